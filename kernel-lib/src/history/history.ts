@@ -1,0 +1,90 @@
+import { unknownName } from "../support/names";
+
+/** One CPU of one node. Its measurements are the rows from `start` up to, not including, `end`. */
+export interface Series {
+  readonly cluster: string;
+  readonly node: string;
+  readonly cpu: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Metric {
+  readonly name: string;
+  /** Such as "°C"; empty when unknown. */
+  readonly unit: string;
+  /** One value a row; NaN where the row lacks this metric. */
+  readonly values: Float64Array;
+}
+
+/** What a log entry applies to: everything, or the names as the measurements spell them. */
+export type Scope = "all" | readonly string[];
+
+/** A changelog entry: from `time` on, its nodes are expected to be at a new level. */
+export interface Change {
+  /** Milliseconds since 1970, UTC. */
+  readonly time: number;
+  readonly clusters: Scope;
+  readonly nodes: Scope;
+  readonly type: string;
+  readonly description: string;
+}
+
+/** An outlier log entry: what its nodes measured in this job is kept out of every reference. */
+export interface Outlier {
+  readonly clusters: Scope;
+  readonly nodes: Scope;
+  readonly jobid: string;
+  readonly description: string;
+}
+
+/**
+ * Measurements as columns, with their two logs. Rows are grouped by series, and each series is
+ * in time order.
+ */
+export interface History {
+  /** The number of rows. */
+  readonly length: number;
+  /** In natural order. */
+  readonly clusters: readonly string[];
+  /** In natural order of cluster, node and CPU. None is empty. */
+  readonly series: readonly Series[];
+  /** Each row's time, in milliseconds since 1970, UTC. */
+  readonly time: Float64Array;
+  /** Each row's job, as an index into `jobids`. */
+  readonly job: Uint32Array;
+  readonly jobids: readonly string[];
+  readonly metrics: readonly Metric[];
+  /** In time order. */
+  readonly changes: readonly Change[];
+  readonly outliers: readonly Outlier[];
+  /** True for generated data, which every view and summary then labels. */
+  readonly synthetic: boolean;
+  /** What was odd in the input, without being wrong enough to stop. */
+  readonly warnings: readonly string[];
+}
+
+export function findMetric(history: History, name: string): Metric {
+  const metric = history.metrics.find((candidate) => candidate.name === name);
+  if (metric) return metric;
+  throw unknownName(
+    "metric",
+    name,
+    history.metrics.map((candidate) => candidate.name),
+  );
+}
+
+/** The series of one cluster, or of them all. */
+export function seriesOf(history: History, cluster?: string): readonly Series[] {
+  if (cluster === undefined) return history.series;
+  if (!history.clusters.includes(cluster)) throw unknownName("cluster", cluster, history.clusters);
+  return history.series.filter((series) => series.cluster === cluster);
+}
+
+export function inScope(scope: Scope, name: string): boolean {
+  return scope === "all" || scope.includes(name);
+}
+
+export function appliesTo(entry: Change | Outlier, series: Series): boolean {
+  return inScope(entry.clusters, series.cluster) && inScope(entry.nodes, series.node);
+}

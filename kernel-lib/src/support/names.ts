@@ -1,0 +1,41 @@
+import { distance } from "fastest-levenshtein";
+import { FleetlensError, quote, type Place } from "./error";
+
+// A fixed locale, so that the order is the same on every machine.
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** Orders `dahu-2` before `dahu-10`. Names that differ, such as `7` and `007`, never tie. */
+export function compareNaturally(a: string, b: string): number {
+  return collator.compare(a, b) || (a < b ? -1 : Number(a > b));
+}
+
+const NAMES_LISTED = 8;
+
+/** An error for a name that is not among `known`, which offers the nearest ones. */
+export function unknownName(
+  kind: string,
+  name: string,
+  known: readonly string[],
+  place?: Place,
+): FleetlensError {
+  const typed = name.toLowerCase().slice(0, 200);
+  const remoteness = (candidate: string): number => {
+    const lower = candidate.toLowerCase();
+    return distance(typed, lower) / (lower.includes(typed) ? 100 : 1);
+  };
+  const nearest = known
+    .map((candidate) => ({ candidate, remoteness: remoteness(candidate) }))
+    .sort((a, b) => a.remoteness - b.remoteness)
+    .slice(0, NAMES_LISTED)
+    .map(({ candidate }) => quote(candidate));
+  const more = known.length > NAMES_LISTED ? ` and ${known.length - NAMES_LISTED} more` : "";
+  const remedy =
+    nearest.length > 0 ? ` Nearest first, there are: ${nearest.join(", ")}${more}.` : "";
+  return new FleetlensError(`There is no ${kind} ${quote(name)}.${remedy}`, place);
+}
+
+/** A misspelt option would otherwise fall back to its default unnoticed. */
+export function rejectUnknownOptions(options: object, known: readonly string[]): void {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw unknownName("option", unknown, known);
+}
