@@ -1,0 +1,45 @@
+import { seriesOf, type History } from "../history/history";
+import { tracksOf, type Track } from "./cadence";
+import { selectRows, type RowFilter } from "./filter";
+import { rowReader, type ResultRow } from "./rows";
+import { scoreHistory } from "./score-history";
+import { Outcome } from "./scores";
+import { resolveSettings, type DetectOptions, type Settings } from "./settings";
+import { summarise, type Summary } from "./summary";
+
+export interface Result {
+  readonly history: History;
+  readonly settings: Settings;
+  /** A row per measurement, by series and then by time. */
+  rows(filter?: RowFilter): ResultRow[];
+  summary(): Summary;
+}
+
+/**
+ * Tests each measurement against the earlier ones of its series.
+ *
+ * @example
+ * const result = detect(history, { cluster: "dahu", metric: "mean_temperature" });
+ * result.rows({ abnormal: true, latest: true });
+ */
+export function detect(history: History, options: DetectOptions): Result {
+  const settings = resolveSettings(options);
+  const scores = scoreHistory(history, settings);
+  let tracks: Track[] | undefined;
+  const tested = (): Track[] =>
+    (tracks ??= tracksOf(
+      seriesOf(history, settings.cluster),
+      (row) => scores.outcome[row] !== Outcome.absent,
+    ));
+  return {
+    history,
+    settings,
+    rows(filter = {}) {
+      const read = rowReader(history, settings, scores);
+      return selectRows(history, scores, tested(), filter).flatMap(({ series, rows }) =>
+        rows.map((row) => read(series, row)),
+      );
+    },
+    summary: () => summarise(history, settings, scores, tested()),
+  };
+}

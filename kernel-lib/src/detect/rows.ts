@@ -1,0 +1,93 @@
+import { findMetric, type History, type Series } from "../history/history";
+import { isScored, Outcome, verdictOf, type Scores, type Verdict } from "./scores";
+import { referenceNeeded, type Settings } from "./settings";
+
+/**
+ * The test's answer for one measurement. Its numbers are null when it is unscored; with several
+ * metrics, only `n`, `score` and `likelihood` are given.
+ */
+export interface ResultRow {
+  readonly cluster: string;
+  readonly node: string;
+  readonly cpu: string;
+  readonly jobid: string;
+  readonly time: Date;
+  /** Whether the outlier log marks this measurement. */
+  readonly outlier: boolean;
+  /** What was measured, by metric. */
+  readonly measured: Readonly<Record<string, number>>;
+  /** The tested value: the measurement, or the mean of its window. */
+  readonly value: number | null;
+  /** The size of the reference. */
+  readonly n: number | null;
+  readonly mean: number | null;
+  /** The reference's standard deviation, before the floor. */
+  readonly sd: number | null;
+  readonly lower: number | null;
+  readonly upper: number | null;
+  /** |ln likelihood|, negative below the mean. */
+  readonly score: number | null;
+  readonly likelihood: number | null;
+  readonly verdict: Verdict;
+  /** Why the measurement is unscored. */
+  readonly reason: string | null;
+}
+
+/** The columns of a result in a CSV or JSON file. */
+export const RESULT_COLUMNS = [
+  "cluster",
+  "node",
+  "cpu",
+  "jobid",
+  "time",
+  "outlier",
+  "value",
+  "n",
+  "mean",
+  "sd",
+  "lower",
+  "upper",
+  "score",
+  "verdict",
+] as const;
+
+export type RowReader = (series: Series, row: number) => ResultRow;
+
+export function rowReader(history: History, settings: Settings, scores: Scores): RowReader {
+  const metrics = settings.metrics.map((name) => findMetric(history, name));
+  return (series, row) => {
+    const outcome = scores.outcome[row];
+    const scored = isScored(outcome);
+    const hasRegion = scored && metrics.length === 1;
+    return {
+      cluster: series.cluster,
+      node: series.node,
+      cpu: series.cpu,
+      jobid: history.jobids[history.job[row]],
+      time: new Date(history.time[row]),
+      outlier: scores.marked[row] === 1,
+      measured: Object.fromEntries(metrics.map(({ name, values }) => [name, values[row]])),
+      value: hasRegion ? scores.value[row] : null,
+      n: scored ? scores.n[row] : null,
+      mean: hasRegion ? scores.mean[row] : null,
+      sd: hasRegion ? scores.sd[row] : null,
+      lower: hasRegion ? scores.mean[row] - scores.margin[row] : null,
+      upper: hasRegion ? scores.mean[row] + scores.margin[row] : null,
+      score: scored ? scores.score[row] : null,
+      likelihood: scored ? Math.exp(-Math.abs(scores.score[row])) : null,
+      verdict: verdictOf(outcome),
+      reason: scored ? null : reasonUnscored(outcome, scores.n[row], settings),
+    };
+  };
+}
+
+function reasonUnscored(outcome: number, n: number, settings: Settings): string {
+  switch (outcome) {
+    case Outcome.markedInWindow:
+      return "An outlier enters no window.";
+    case Outcome.singular:
+      return "The covariance is singular: a metric is constant, or follows from the others.";
+    default:
+      return `The reference needs ${referenceNeeded(settings)} measurements and has ${n}.`;
+  }
+}

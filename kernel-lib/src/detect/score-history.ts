@@ -1,0 +1,69 @@
+import { appliesTo, findMetric, seriesOf, type History, type Series } from "../history/history";
+import { createJudge, type Judge } from "./judge";
+import { outlierFinder } from "./marks";
+import { emptyScores, Outcome, type Scores } from "./scores";
+import { referenceNeeded, type Settings } from "./settings";
+
+/** Runs the prediction-region test of docs/method.md, in one pass over each series. */
+export function scoreHistory(history: History, settings: Settings): Scores {
+  const columns = settings.metrics.map((name) => findMetric(history, name).values);
+  const scores = emptyScores(history.length);
+  const judge = createJudge(columns, settings, scores);
+  const findOutlier = outlierFinder(history);
+  for (const series of seriesOf(history, settings.cluster)) {
+    for (let row = series.start; row < series.end; row++) {
+      if (lacksAny(columns, row)) continue;
+      scores.outcome[row] = Outcome.shortReference;
+      if (findOutlier(series, row)) scores.marked[row] = 1;
+    }
+    scoreSeries(history, series, settings, judge, scores);
+  }
+  return scores;
+}
+
+function lacksAny(columns: readonly Float64Array[], row: number): boolean {
+  for (const column of columns) if (Number.isNaN(column[row])) return true;
+  return false;
+}
+
+function scoreSeries(
+  history: History,
+  series: Series,
+  settings: Settings,
+  judge: Judge,
+  scores: Scores,
+): void {
+  const { window, keep } = settings;
+  const needed = referenceNeeded(settings);
+  const changes = history.changes.filter((change) => appliesTo(change, series));
+
+  // Positions below count unmarked rows. A marked row borrows the next one, and gives it back.
+  const rows = new Uint32Array(series.end - series.start);
+  const periodStarts = [0];
+  let position = 0;
+  let run = 0;
+  let learned = 0;
+  judge.forget();
+
+  for (let row = series.start; row < series.end; row++) {
+    if (scores.outcome[row] === Outcome.absent) continue;
+    while (
+      periodStarts.length <= changes.length &&
+      history.time[row] >= changes[periodStarts.length - 1].time
+    ) {
+      periodStarts.push(position);
+    }
+    // A run reaches `keep` rows into the next period; the earliest that reaches this row judges it.
+    while (run + 1 < periodStarts.length && position - periodStarts[run + 1] >= keep) {
+      learned = periodStarts[++run];
+      judge.forget();
+    }
+    while (learned <= position - window) judge.learn(rows[learned++]);
+
+    rows[position] = row;
+    scores.n[row] = learned - periodStarts[run];
+    if (scores.marked[row] && window > 1) scores.outcome[row] = Outcome.markedInWindow;
+    else if (scores.n[row] >= needed) judge.judge(rows, position);
+    if (!scores.marked[row]) position++;
+  }
+}
