@@ -7,3 +7,4 @@ export type { ResultRow } from "./detect/rows";
 export type { Verdict } from "./detect/scores";
 export type { DetectOptions, Distribution, Settings } from "./detect/settings";
 export type { SilentSeries, Summary } from "./detect/summary";
+export { demoHistory, type DemoOptions } from "./demo/demo-history";
