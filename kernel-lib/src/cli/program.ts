@@ -1,0 +1,21 @@
+import { Command } from "commander";
+import { packageVersion } from "../jupyter/locations";
+import { addDoctorCommand } from "./doctor";
+import { addInstallCommand } from "./install";
+import { addLabCommand } from "./lab";
+import { addUninstallCommand } from "./uninstall";
+
+/** Each command has a file, and loads what is heavy only when it runs. */
+export function createProgram(): Command {
+  const program = new Command("fleetlens")
+    .description("Find the nodes of a compute cluster that changed.")
+    .version(packageVersion())
+    .showHelpAfterError("Add --help for the usage.")
+    .exitOverride();
+  // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
+  addLabCommand(program);
+  addInstallCommand(program);
+  addUninstallCommand(program);
+  addDoctorCommand(program);
+  return program;
+}

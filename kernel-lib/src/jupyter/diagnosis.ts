@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../support/error";
+import { INSTALL_A_TOOL } from "./environment";
+import { dataFolder, installationState } from "./installation";
+import { findJupyterLab } from "./jupyterlab";
+import { extensionFolder, kernelScript, packageRoot } from "./locations";
+import { BUILD_THE_PACKAGE, isExtensionBuilt, parts } from "./parts";
+import { run } from "./programs";
+import { availableRoutes } from "./routes";
+
+/** A note is about something optional, or that mends itself. */
+type Answer = readonly [state: "ok" | "note" | "problem", detail: string];
+
+export interface Finding {
+  readonly subject: string;
+  readonly state: Answer[0];
+  readonly detail: string;
+}
+
+/** Looks at everything that a notebook needs, and changes nothing. */
+export function diagnose(prefix?: string): Promise<Finding[]> {
+  const checks: Record<string, () => Answer | Promise<Answer>> = {
+    "Node.js": checkNode,
+    Kernel: checkKernel,
+    Extension: checkExtension,
+    JupyterLab: checkJupyterLab,
+    "Your Jupyter": () => checkInstallation(prefix),
+    DataFrames: checkDataFrames,
+  };
+  return Promise.all(
+    Object.entries(checks).map(async ([subject, check]): Promise<Finding> => {
+      try {
+        const [state, detail] = await check();
+        return { subject, state, detail };
+      } catch (error) {
+        return { subject, state: "problem", detail: messageOf(error) };
+      }
+    }),
+  );
+}
+
+function checkNode(): Answer {
+  const version = process.versions.node;
+  const [major, minor] = version.split(".").map(Number);
+  return major > 20 || (major === 20 && minor >= 19)
+    ? ["ok", `${version}, ${process.execPath}`]
+    : ["problem", `${version} is too old. Install Node.js 20.19 or later.`];
+}
+
+/** In another process, since a native module that does not fit the machine can crash it. */
+async function canLoad(name: string): Promise<boolean> {
+  const script = `require(${JSON.stringify(name)})`;
+  return (await run(process.execPath, ["-e", script], { cwd: packageRoot, timeout: 120_000 })).ok;
+}
+
+async function checkKernel(): Promise<Answer> {
+  if (!existsSync(kernelScript)) return ["problem", `It is not built. ${BUILD_THE_PACKAGE}`];
+  return (await canLoad("zeromq"))
+    ? ["ok", kernelScript]
+    : ["problem", 'ZeroMQ does not load. Run "npm rebuild zeromq" where fleetlens is installed.'];
+}
+
+function checkExtension(): Answer {
+  return isExtensionBuilt()
+    ? ["ok", extensionFolder]
+    : ["problem", `It is not built. ${BUILD_THE_PACKAGE}`];
+}
+
+async function checkJupyterLab(): Promise<Answer> {
+  const lab = await findJupyterLab();
+  if (lab) return ["ok", `${lab.version}, ${lab.isPrivate ? "private" : "yours"}, ${lab.program}`];
+  const route = availableRoutes().at(0);
+  return route
+    ? ["note", `No version 4 was found. "fleetlens lab" will install one with ${route.name}.`]
+    : ["problem", `No version 4 was found, nor a tool to install it with. ${INSTALL_A_TOOL}`];
+}
+
+async function checkInstallation(prefix: string | undefined): Promise<Answer> {
+  const data = await dataFolder(prefix);
+  const install = `"fleetlens install${prefix === undefined ? "" : ` --prefix ${prefix}`}"`;
+  const states = parts.map((part) => installationState(data, part));
+  if (states.includes("foreign")) {
+    const { folder } = parts[states.indexOf("foreign")];
+    return [
+      "problem",
+      `fleetlens did not write ${folder} in ${data}. Move it, then run ${install}.`,
+    ];
+  }
+  if (states.every((state) => state === "current")) return ["ok", `Installed in ${data}`];
+  return states.every((state) => state === "absent")
+    ? ["note", `Not installed. ${install} adds it; "fleetlens lab" works without.`]
+    : ["problem", `What is in ${data} is incomplete or from another copy. Run ${install}.`];
+}
+
+async function checkDataFrames(): Promise<Answer> {
+  return (await canLoad("danfojs-node"))
+    ? ["ok", "danfojs-node loads."]
+    : ["note", 'danfojs-node does not load. For DataFrames, run "npm install --include=optional".'];
+}

@@ -1,0 +1,41 @@
+import * as fs from "node:fs";
+import path from "node:path";
+import { FleetlensError, messageOf } from "../support/error";
+import { notebooksFolder } from "./locations";
+
+const COPIES = "fleetlens-notebooks";
+const FIRST_NOTEBOOK = "anomalies.ipynb";
+
+/** The absolute path of a folder that exists. */
+export function openFolder(name: string): string {
+  const isFolder = fs.existsSync(name) && fs.statSync(name).isDirectory();
+  if (isFolder) return path.resolve(name);
+  const message = fs.existsSync(name)
+    ? "This is a file. Give the folder that holds it."
+    : "There is no such folder. Create it, or give another.";
+  throw new FleetlensError(message, { file: name });
+}
+
+/**
+ * Gives the user copies of the notebooks that they lack, and returns the path from `folder` of
+ * the one to open. A read-only folder, such as an archive of measurements, only gets a warning.
+ */
+export function provideNotebooks(
+  folder: string,
+  source: string = notebooksFolder,
+): string | undefined {
+  const copies = path.join(folder, COPIES);
+  try {
+    fs.mkdirSync(copies, { recursive: true });
+    for (const name of fs.readdirSync(source).filter((entry) => entry.endsWith(".ipynb"))) {
+      const copy = path.join(copies, name);
+      // Written anew, since a copy of a read-only file would be read-only too.
+      const content = fs.readFileSync(path.join(source, name));
+      if (!fs.existsSync(copy)) fs.writeFileSync(copy, content, { flag: "wx" });
+    }
+  } catch (error) {
+    console.error(`Warning: the notebooks were not copied (${messageOf(error)}).`);
+  }
+  const first = `${COPIES}/${FIRST_NOTEBOOK}`;
+  return fs.existsSync(path.join(folder, first)) ? first : undefined;
+}

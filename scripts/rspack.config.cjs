@@ -1,0 +1,16 @@
+// Added to @jupyter/builder's configuration, so that it bundles TypeScript sources directly.
+module.exports = {
+  resolve: { extensions: [".ts", "..."], extensionAlias: { ".js": [".js", ".ts"] } },
+  module: {
+    rules: [
+      {
+        test: /\.ts$/,
+        loader: "builtin:swc-loader",
+        options: { jsc: { parser: { syntax: "typescript" }, target: "es2022" } },
+      },
+    ],
+  },
+  // Vega and three are large, but are loaded only when a view needs them.
+  performance: false,
+  stats: "errors-warnings",
+};
