@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
+import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const USUAL_PLACES = [
@@ -21,9 +21,5 @@ export function findChromium() {
   if (process.env.FLEETLENS_CHROMIUM) return [process.env.FLEETLENS_CHROMIUM].find(works);
   const folders = (process.env.PATH ?? "").split(path.delimiter);
   const onPath = NAMES.flatMap((name) => folders.map((folder) => path.resolve(folder, name)));
-  return [...onPath, ...USUAL_PLACES].find(works) ?? [downloadedByPlaywright()].find(works);
-}
-
-function downloadedByPlaywright() {
-  return createRequire(import.meta.url)("playwright-core").chromium.executablePath();
+  return [...onPath, ...USUAL_PLACES, chromium.executablePath()].find(works);
 }

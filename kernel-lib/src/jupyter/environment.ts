@@ -18,7 +18,7 @@ export interface Recipe<T> {
   probe(prefix: string): Promise<T | undefined>;
 }
 
-export const INSTALL_A_TOOL =
+export const INSTALL_A_TOOL: string =
   "Install one of micromamba, mamba, conda, uv, or Python 3.9 or later with venv and pip " +
   "(on Debian and Ubuntu: apt install python3-venv).";
 

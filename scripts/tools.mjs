@@ -1,0 +1,40 @@
+// What tests and benchmarks need besides the package. Call these after `setUp`.
+import { fail, node, run, step } from "./shell.mjs";
+
+export async function provideJupyterLab() {
+  const launcher = await import("../kernel-lib/dist/jupyter/jupyterlab.js");
+  const { program, version } = await launcher.provideJupyterLab().catch((error) => {
+    if (error.name === "FleetlensError") fail(error.message);
+    throw error;
+  });
+  console.error(`▸ Using JupyterLab ${version}, ${program}`);
+}
+
+function installWithApt() {
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  const apt = (...args) => run("apt-get", ["-qq", "--yes", ...args], options);
+  return (
+    apt("update") && apt("install", "--no-install-recommends", "chromium", "fonts-dejavu-core")
+  );
+}
+
+const installWithPlaywright = () =>
+  node(["node_modules/playwright-core/cli.js", "install", "--no-shell", "chromium"]);
+
+export async function provideChromium() {
+  const { findChromium } = await import("./chromium.mjs");
+  const chosen = process.env.FLEETLENS_CHROMIUM;
+  if (chosen && !findChromium()) fail(`FLEETLENS_CHROMIUM is ${chosen}, which does not run.`);
+  if (!findChromium() && process.getuid?.() === 0) {
+    step("Installing Chromium with apt", installWithApt);
+  }
+  if (!findChromium()) step("Downloading Chromium with Playwright", installWithPlaywright);
+  const program = findChromium();
+  if (!program) {
+    fail(
+      "The browser tests need Chromium or Chrome. Install one (on Debian: sudo apt install " +
+        "chromium), or set FLEETLENS_CHROMIUM to its path.",
+    );
+  }
+  console.error(`▸ Using ${program}`);
+}
