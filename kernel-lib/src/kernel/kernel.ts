@@ -1,0 +1,80 @@
+import { Cells } from "./cells";
+import { Comms } from "./comms";
+import { ExecutionQueue } from "./execution";
+import { failureOf } from "./failure";
+import type { KernelHost } from "./host";
+import { shielded } from "./interrupts";
+import { languageAnswers } from "./language";
+import { Outputs } from "./outputs";
+import type { Runner } from "./runner";
+import { log, Server, type Request } from "./server";
+
+// ZeroMQ's thread needs a moment to send the last reply.
+const EXIT_DELAY_MS = 100;
+
+/** Routes each of Jupyter's requests to the part that answers it. */
+export class Kernel {
+  readonly outputs: Outputs = new Outputs((message) => this.server.publish(message));
+  private readonly comms = new Comms((...message) => this.outputs.publish(...message));
+  private readonly cells = new Cells();
+  private readonly server: Server;
+  private readonly queue: ExecutionQueue;
+  private readonly answers: Partial<Record<string, (content: object) => object>>;
+
+  readonly host: KernelHost = {
+    display: (output) => this.outputs.display(output),
+    currentCell: () => this.cells.current,
+    openComm: (target, data) => this.comms.open(target, data),
+    onCommOpen: (target, listener) => this.comms.onOpen(target, listener),
+  };
+
+  constructor(connectionFile: string, runner: Runner) {
+    this.server = new Server(connectionFile, (request) => this.receive(request));
+    this.queue = new ExecutionQueue(runner, this.outputs, this.cells);
+    this.answers = {
+      ...languageAnswers(runner.executor),
+      history_request: () => ({ status: "ok", history: [] }),
+      comm_info_request: ({ target_name }: { target_name?: string }) => ({
+        status: "ok",
+        comms: this.comms.list(target_name),
+      }),
+      interrupt_request: () => {
+        runner.interrupt();
+        return { status: "ok" };
+      },
+      shutdown_request: ({ restart = false }: { restart?: boolean }) => {
+        this.shutDown();
+        return { status: "ok", restart };
+      },
+    };
+  }
+
+  listen(): Promise<void> {
+    return this.server.init();
+  }
+
+  private receive(request: Request): void {
+    const type = request.header.msg_type;
+    if (type === "execute_request") {
+      this.queue.add(request);
+      return;
+    }
+    const answer = this.answers[type];
+    this.outputs.status("busy", request);
+    try {
+      if (answer) request.reply(shielded(() => answer(request.content)));
+      else if (/^comm_(open|msg|close)$/.test(type)) this.comms.receive(request);
+      else log(`Ignored a message of type ${type}.`);
+    } catch (error) {
+      request.reply({ status: "error", ...failureOf(error) });
+    }
+    this.outputs.status("idle", request);
+  }
+
+  private shutDown(): void {
+    this.cells.discardAll();
+    this.outputs.flush();
+    // Timers and servers that cells started would keep the process alive.
+    setTimeout(() => process.exit(0), EXIT_DELAY_MS);
+  }
+}

@@ -1,0 +1,46 @@
+import { version } from "@tslab/typescript-for-tslab";
+import type { Executor } from "tslab/dist/executor";
+import { JupyterHandlerImpl } from "tslab/dist/jupyter";
+import { PROTOCOL_VERSION } from "./wire";
+
+interface Cursor {
+  readonly code: string;
+  readonly cursor_pos: number;
+}
+
+/** The requests about the language, by message type, answered by tslab's handler. */
+export function languageAnswers(executor: Executor): Record<string, (content: object) => object> {
+  const handler = new JupyterHandlerImpl(executor, false);
+  return {
+    kernel_info_request: () => {
+      const info = handler.handleKernel();
+      return {
+        ...info,
+        status: "ok",
+        protocol_version: PROTOCOL_VERSION,
+        banner: `fleetlens: TypeScript ${version} on Node ${process.versions.node}`,
+        help_links: [],
+        // tslab's mode is named "javascript", which JupyterLab takes at its word.
+        language_info: { ...info.language_info, version, codemirror_mode: "typescript" },
+      };
+    },
+    is_complete_request: (content) => handler.handleIsComplete(content as Cursor),
+    inspect_request: (content) =>
+      handler.handleInspect({ ...inCodeUnits(content as Cursor), detail_level: 0 }),
+    complete_request: (content) => {
+      const cursor = inCodeUnits(content as Cursor);
+      const reply = handler.handleComplete(cursor);
+      const inCodePoints = (end: number): number => Array.from(cursor.code.slice(0, end)).length;
+      return {
+        ...reply,
+        cursor_start: inCodePoints(reply.cursor_start),
+        cursor_end: inCodePoints(reply.cursor_end),
+      };
+    },
+  };
+}
+
+/** Jupyter counts an emoji as one character, and the compiler as two. */
+function inCodeUnits({ code, cursor_pos }: Cursor): Cursor {
+  return { code, cursor_pos: Array.from(code).slice(0, cursor_pos).join("").length };
+}

@@ -1,0 +1,43 @@
+import { messageOf } from "../support/error";
+import { lendPackagesToCompiler, limitWatchers } from "./compiler-files";
+import { reportStrayError } from "./failure";
+import { provideKernelHost } from "./host";
+import { startWatchdog } from "./interrupts";
+import { Kernel } from "./kernel";
+import type { Outputs } from "./outputs";
+import { lendPackagesToRequire } from "./packages";
+import { Runner } from "./runner";
+import { log } from "./server";
+import { captureStandardStreams } from "./streams";
+import { connectTslabDisplay } from "./tslab-display";
+
+async function main(connectionFile: string | undefined): Promise<void> {
+  if (!connectionFile) throw new Error("Give the path of Jupyter's connection file.");
+  let runner: Runner | undefined = undefined;
+  await startWatchdog(() => runner?.interrupt());
+
+  lendPackagesToRequire();
+  lendPackagesToCompiler();
+  limitWatchers();
+  runner = new Runner();
+
+  const kernel = new Kernel(connectionFile, runner);
+  provideKernelHost(kernel.host);
+  await kernel.listen();
+  sendOutputTo(kernel.outputs);
+}
+
+function sendOutputTo(outputs: Outputs): void {
+  captureStandardStreams(outputs.streams);
+  connectTslabDisplay(outputs);
+  process.on("unhandledRejection", reportStrayError);
+  process.on("uncaughtException", (error: unknown) => {
+    // The watchdog raises this one itself, on its way to stopping a cell.
+    if (error !== Symbol.for("fleetlens.interrupt")) reportStrayError(error);
+  });
+}
+
+main(process.argv.at(2)).catch((error: unknown) => {
+  log(`Could not start. ${messageOf(error)}`);
+  process.exit(2);
+});

@@ -1,0 +1,107 @@
+import { format } from "node:util";
+import { createConverter, type Converter, type ConvertResult } from "tslab/dist/converter";
+import { createExecutor, type Executor } from "tslab/dist/executor";
+import { compile, compileFailure } from "./compile";
+import { failureOf, INTERRUPTED, type Failure } from "./failure";
+import { shielded } from "./interrupts";
+import { declaredNames, gateAwaits } from "./rewrite";
+
+export interface Outcome {
+  /** The value of the cell's last expression, as text. */
+  result?: string;
+  failure?: Failure;
+}
+
+interface Run extends Outcome {
+  readonly name: string;
+  /** What the names that the cell declares held before it. */
+  readonly shadowed: Map<string, unknown>;
+  interrupted: boolean;
+}
+
+const GATE = "__fleetlensGate";
+
+/** Runs cells on tslab's executor, which only prints, and tells how each one ended. */
+export class Runner {
+  readonly executor: Executor;
+  private current: Run | undefined;
+
+  constructor() {
+    const converter = createConverter();
+    let browser: Converter | undefined;
+    const converters = {
+      node: {
+        ...converter,
+        convert: (declarations: string, source: string) =>
+          shielded(() => this.prepare(compile(converter, declarations, source), source)),
+      },
+      get browser(): Converter {
+        return (browser ??= createConverter({ isBrowser: true }));
+      },
+      close: () => converter.close(),
+    };
+    this.executor = createExecutor(process.cwd(), converters, {
+      log: (value: unknown) => {
+        if (this.current) this.current.result = describe(value);
+      },
+      // One argument is what the cell threw; several are a complaint about a `@module` cell.
+      error: (...parts: unknown[]) =>
+        parts.length > 1 ? console.error(...parts) : this.fail(parts[0]),
+    });
+  }
+
+  /** `name` stands for the cell in stack traces. */
+  async run(source: string, name: string): Promise<Outcome> {
+    const run: Run = { name, shadowed: new Map(), interrupted: false };
+    this.current = run;
+    try {
+      await this.executor.execute(source);
+    } catch (error) {
+      this.fail(error);
+    }
+    this.current = undefined;
+    // tslab forgets the types that a failed cell declared, so the values must go back as well.
+    if (run.failure) Object.assign(this.executor.locals, Object.fromEntries(run.shadowed));
+    return run;
+  }
+
+  interrupt(): void {
+    if (!this.current) return;
+    this.current.interrupted = true;
+    this.executor.interrupt();
+  }
+
+  private prepare(compiled: ConvertResult, source: string): ConvertResult {
+    const run = this.current;
+    if (run && compiled.diagnostics.length > 0) {
+      run.failure = compileFailure(compiled.diagnostics, source);
+      throw new Error(run.failure.evalue);
+    }
+    if (!run || !compiled.output) return compiled;
+
+    for (const name of declaredNames(compiled.output)) {
+      run.shadowed.set(name, this.executor.locals[name]);
+    }
+    // Nothing can cancel a promise, but an interrupted cell need never wake from one.
+    const sleepIfInterrupted = (): unknown => run.interrupted && new Promise(() => undefined);
+    this.executor.locals[GATE] = (awaited: unknown) =>
+      Promise.resolve(awaited).finally(sleepIfInterrupted);
+    const gated = gateAwaits(compiled.output, GATE);
+    const output = `const ${GATE} = exports.${GATE};\n${gated}\n//# sourceURL=${run.name}`;
+    return { ...compiled, output };
+  }
+
+  private fail(thrown: unknown): void {
+    const run = this.current;
+    if (!run) return;
+    const { code } = Object(thrown) as { code?: unknown };
+    run.interrupted ||= code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
+    run.failure ??= run.interrupted ? INTERRUPTED : failureOf(thrown);
+  }
+}
+
+function describe(value: unknown): string {
+  // A danfo DataFrame or Series draws itself as a table; inspected, it shows its insides.
+  const isDanfo = typeof value === "object" && value !== null && "$isSeries" in value;
+  return isDanfo ? (value as { toString(): string }).toString() : format(value);
+}

@@ -1,0 +1,94 @@
+import { spawn } from "node:child_process";
+import { setTimeout as delay } from "node:timers/promises";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { startKernel, type TestKernel } from "../support/kernel";
+
+async function begin(kernel: TestKernel, code: string) {
+  const id = kernel.send("execute_request", { code });
+  await kernel.until(({ parentId, type }) => parentId === id && type === "stream");
+  return id;
+}
+
+describe.skipIf(process.platform === "win32")("an interrupt", () => {
+  let kernel: TestKernel;
+  beforeAll(async () => {
+    kernel = await startKernel();
+    await kernel.evaluate(`
+      import { readFile } from "node:fs/promises";
+      const kept = 42;
+      const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+      function spin() { console.log("started"); for (;;) {} }`);
+  });
+  afterAll(() => kernel.stop());
+
+  async function interrupt(code: string) {
+    const id = await begin(kernel, code);
+    const queued = kernel.send("execute_request", { code: "1" });
+    kernel.child.kill("SIGINT");
+    expect((await kernel.finished(id)).reply).toMatchObject({ ename: "Interrupted" });
+    expect((await kernel.finished(queued)).reply.status).toBe("aborted");
+  }
+
+  test.each([
+    ["a loop", "spin()"],
+    ["a wait", `console.log("started"); await new Promise(() => {})`],
+    ["a loop after a microtask", "await null; spin()"],
+    ["a loop after a timer", "await sleep(5); spin()"],
+    ["a loop after a read", `await readFile("connection.json"); spin()`],
+    ["a loop in a timer", "await new Promise(() => setTimeout(spin, 5))"],
+    ["a loop in an immediate", "await new Promise(() => setImmediate(spin))"],
+    ["a loop in a tick", "await new Promise(() => process.nextTick(spin))"],
+    [
+      "a loop between two timers",
+      "void sleep(5); const both = [sleep(5), sleep(5)]; await both[0]; spin()",
+    ],
+    ["endless microtasks", `console.log("started"); for (;;) await null`],
+    ["a cell that listens for SIGINT", `process.on("SIGINT", () => {}); await sleep(5); spin()`],
+    ["a cell that declares a name again", "const kept = await sleep(5).then(spin)"],
+  ])("stops %s and keeps the variables", async (_, code) => {
+    await interrupt(code);
+    expect(await kernel.evaluate("await sleep(5); kept")).toBe("42");
+  });
+
+  test("ends a polling loop for good", async () => {
+    await kernel.evaluate("let polls = 0");
+    await interrupt(
+      `console.log("started"); for (;;) { try { await sleep(5); polls++ } catch {} }`,
+    );
+    expect(await kernel.evaluate("const seen = polls; await sleep(100); polls - seen")).toBe("0");
+  });
+
+  test("does nothing to an idle kernel", async () => {
+    for (let count = 0; count < 5; count++) {
+      kernel.child.kill("SIGINT");
+      await delay(50);
+    }
+    await kernel.request("kernel_info_request");
+    expect(await kernel.evaluate("await sleep(5); kept")).toBe("42");
+  });
+});
+
+test("shutdown discards the cells and exits although a timer is alive", async () => {
+  const kernel = await startKernel();
+  onTestFinished(kernel.stop);
+  await kernel.evaluate(`
+    setInterval(() => {}, 10);
+    globalThis[Symbol.for("fleetlens.kernel-host")].currentCell().onDiscard(() => console.log("bye"))`);
+  const { reply } = await kernel.request(
+    "shutdown_request",
+    { restart: true },
+    { channel: "control" },
+  );
+  expect(reply).toEqual({ status: "ok", restart: true });
+  expect(await kernel.exited).toEqual([0, null]);
+  expect(kernel.received.map(({ content }) => content.text)).toContain("bye\n");
+});
+
+test.skipIf(process.platform === "win32")("a busy kernel exits when Jupyter dies", async () => {
+  const jupyter = spawn(process.execPath, ["-e", "process.stdin.resume()"]);
+  const kernel = await startKernel({ env: { JPY_PARENT_PID: String(jupyter.pid) } });
+  onTestFinished(kernel.stop);
+  await begin(kernel, `console.log("started"); for (;;) {}`);
+  jupyter.kill("SIGKILL");
+  expect(await kernel.exited).toEqual([null, "SIGKILL"]);
+});

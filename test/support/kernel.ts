@@ -1,0 +1,134 @@
+import { spawn } from "node:child_process";
+import { createHmac, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer, type AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { vi } from "vitest";
+import { Dealer, Subscriber } from "zeromq";
+
+export const packageRoot = resolve(__dirname, "../..");
+
+export interface Received {
+  type: string;
+  parentId: string;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- its shape depends on the type
+  content: any;
+  buffers: Buffer[];
+}
+
+interface SendOptions {
+  metadata?: object;
+  buffers?: Uint8Array[];
+  channel?: "shell" | "control";
+  key?: string;
+}
+
+export type TestKernel = Awaited<ReturnType<typeof startKernel>>;
+
+/** The built kernel as a process in a new folder, and a Jupyter client that shares no code with it. */
+export async function startKernel({ root = packageRoot, env = {} } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "fleetlens notebook "));
+  const [shell_port, control_port, iopub_port, stdin_port, hb_port] = await freePorts(5);
+  const ports = { shell_port, control_port, iopub_port, stdin_port, hb_port };
+  const key = randomUUID();
+  const file = join(folder, "connection.json");
+  writeFileSync(file, JSON.stringify({ transport: "tcp", ip: "127.0.0.1", key, ...ports }));
+  const child = spawn(process.execPath, [join(root, "kernel-lib/dist/kernel/main.js"), file], {
+    cwd: folder,
+    env: { ...process.env, JPY_PARENT_PID: String(process.pid), ...env },
+    stdio: ["ignore", "inherit", "inherit"],
+  });
+  const exited = once(child, "exit");
+
+  const received: Received[] = [];
+  const sockets = {
+    shell: new Dealer({ linger: 0, sendTimeout: 0 }),
+    control: new Dealer({ linger: 0, sendTimeout: 0 }),
+    iopub: new Subscriber({ linger: 0 }),
+  };
+  sockets.iopub.subscribe();
+  for (const [name, socket] of Object.entries(sockets)) {
+    socket.connect(`tcp://127.0.0.1:${ports[`${name}_port` as keyof typeof ports]}`);
+    void (async () => {
+      for await (const frames of socket) received.push(parse(frames, key));
+    })();
+  }
+
+  function send(type: string, content: object, options: SendOptions = {}) {
+    const header = { msg_id: randomUUID(), msg_type: type, session: "test", version: "5.3" };
+    const parts = [header, {}, options.metadata ?? {}, content].map((part) => JSON.stringify(part));
+    const frames = ["<IDS|MSG>", sign(parts, options.key ?? key), ...parts];
+    void sockets[options.channel ?? "shell"].send([...frames, ...(options.buffers ?? [])]);
+    return header.msg_id;
+  }
+
+  const until = (matches: (message: Received) => boolean) =>
+    vi.waitUntil(() => received.find(matches), { timeout: 60_000, interval: 5 });
+
+  /** Everything that a request brought about, once the kernel is done with it. */
+  async function finished(id: string) {
+    const reply = await until(({ parentId, type }) => parentId === id && type.endsWith("_reply"));
+    await until(({ parentId, content }) => parentId === id && content.execution_state === "idle");
+    const messages = received.filter((message) => message.parentId === id && message !== reply);
+    const contents = (type: string) =>
+      messages.filter((message) => message.type === type).map(({ content }) => content);
+    return {
+      replyType: reply.type,
+      reply: reply.content,
+      messages,
+      contents,
+      text: contents("stream").reduce((text, stream) => text + stream.text, ""),
+      result: contents("execute_result").at(0)?.data["text/plain"],
+    };
+  }
+
+  const request = (type: string, content: object = {}, options?: SendOptions) =>
+    finished(send(type, content, options));
+  const run = (code: string, metadata?: object) =>
+    request("execute_request", { code }, { metadata });
+
+  /** The text of a cell's last expression. Throws if the cell fails. */
+  async function evaluate(code: string, metadata?: object) {
+    const { reply, result } = await run(code, metadata);
+    if (reply.status !== "ok") throw new Error(reply.traceback.join("\n"));
+    return result;
+  }
+
+  async function stop() {
+    child.kill("SIGKILL");
+    await exited;
+    for (const socket of Object.values(sockets)) socket.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+
+  // A subscription takes effect some time after it is made, so ask until a broadcast arrives.
+  const isHeard = () => {
+    send("kernel_info_request", {});
+    return child.exitCode !== null || received.some(({ type }) => type === "status");
+  };
+  await vi.waitUntil(isHeard, { timeout: 60_000, interval: 200 });
+  if (child.exitCode !== null) throw new Error("The kernel did not start.");
+  return { folder, child, exited, received, send, until, finished, request, run, evaluate, stop };
+}
+
+function sign(parts: (string | Buffer)[], key: string) {
+  return parts.reduce((hmac, part) => hmac.update(part), createHmac("sha256", key)).digest("hex");
+}
+
+function parse(frames: Buffer[], key: string): Received {
+  const [signature, ...rest] = frames.slice(frames.findIndex((f) => `${f}` === "<IDS|MSG>") + 1);
+  const parts = rest.slice(0, 4);
+  if (`${signature}` !== sign(parts, key)) throw new Error("The kernel's signature is wrong.");
+  const [header, parent, , content] = parts.map((part) => JSON.parse(`${part}`));
+  return { type: header.msg_type, parentId: parent.msg_id, content, buffers: rest.slice(4) };
+}
+
+async function freePorts(count: number) {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const ports = servers.map((server) => (server.address() as AddressInfo).port);
+  await Promise.all(servers.map((server) => once(server.close(), "close")));
+  return ports;
+}
