@@ -7,7 +7,8 @@ import { Outcome } from "./scores";
 import { resolveSettings, type DetectOptions, type Settings } from "./settings";
 import { summarise, type Summary } from "./summary";
 
-export interface Result {
+/** Iterating over it gives every row, without holding them all in memory. */
+export interface Result extends Iterable<ResultRow> {
   readonly history: History;
   readonly settings: Settings;
   /** A row per measurement, by series and then by time. */
@@ -39,6 +40,10 @@ export function detect(history: History, options: DetectOptions): Result {
       return selectRows(history, scores, tested(), filter).flatMap(({ series, rows }) =>
         rows.map((row) => read(series, row)),
       );
+    },
+    *[Symbol.iterator]() {
+      const read = rowReader(history, settings, scores);
+      for (const { series, rows } of tested()) for (const row of rows) yield read(series, row);
     },
     summary: () => summarise(history, settings, scores, tested()),
   };

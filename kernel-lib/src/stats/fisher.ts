@@ -1,6 +1,8 @@
 import jStat from "jstat";
 import { solveByNewton } from "./newton";
 
+const LAST_TERM = 1e-11;
+
 /**
  * The upper tail of the F distribution. It works in logarithms, because `1 − cdf` rounds to 0
  * below 10⁻¹⁶, which would give all the worst anomalies the same score.
@@ -23,10 +25,10 @@ export class Fisher {
     const odds = (b * f) / a;
     const x = 1 / (1 + odds);
     const logDensity = this.logDensityOfLog(odds);
-    // The fraction converges quickly on one side of the mean; symmetry serves the other.
+    // The fraction converges quickly in the tail. Elsewhere Iₓ(a, b) = 1 − I₁₋ₓ(b, a) does.
     return x < (a + 1) / (a + b + 2)
       ? logDensity + Math.log(jStat.betacf(x, a, b) / a)
-      : Math.log1p((-Math.exp(logDensity) * jStat.betacf(odds * x, b, a)) / b);
+      : Math.log1p((-Math.exp(logDensity) * betaSeries(odds * x, b, a)) / b);
   }
 
   /** The f that is exceeded with probability `tail`. jstat's own is 200% off at 10⁻⁹. */
@@ -44,4 +46,17 @@ export class Fisher {
   private logDensityOfLog(odds: number): number {
     return this.b * Math.log(odds) - (this.a + this.b) * Math.log1p(odds) - this.logBeta;
   }
+}
+
+/**
+ * The value of `betacf`, as the power series ₂F₁(a + b, 1; a + 1; x). Most measurements are normal
+ * and end up here, where the series is quicker than the fraction and its chain of divisions.
+ */
+function betaSeries(x: number, a: number, b: number): number {
+  let sum = 1;
+  for (let k = 0, term = 1; term > LAST_TERM; k++) {
+    term *= ((a + b + k) * x) / (a + 1 + k);
+    sum += term;
+  }
+  return sum;
 }
