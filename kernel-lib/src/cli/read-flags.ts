@@ -1,0 +1,65 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { ReadOptions } from "../sources/read-history";
+
+/** The flags of `addReadFlags`, as commander hands them to an action. */
+export interface ReadFlags extends Omit<ReadOptions, "columns" | "units" | "ignoreColumns"> {
+  readonly column?: Readonly<Record<string, string>>;
+  readonly unit?: Readonly<Record<string, string>>;
+  readonly ignoreColumn?: readonly string[];
+}
+
+/** Adds a flag for each option of `readHistory`. */
+export function addReadFlags(command: Command): Command {
+  const flags = [
+    new Option("--changelog <file>", "changes after which a new level is expected").argParser(list),
+    new Option("--outliers <file>", "jobs to keep out of every reference").argParser(list),
+    new Option(
+      "--column <role=name>",
+      "the column of a role: cluster, node, cpu, jobid, time, metric, value, subgroup or unit",
+    ).argParser(pairs),
+    new Option("--ignore-column <name>", "a column that is not to be read").argParser(list),
+    new Option("--unit <metric=unit>", "the unit of a metric").argParser(pairs),
+    new Option("--default-cluster <name>", "the cluster of measurements that name none"),
+    new Option("--time-zone <zone>", "the zone of times that name none (default: UTC)"),
+    new Option("--date-order <order>", "how to read 03/04/2020").choices(["dmy", "mdy"]),
+    new Option("--decimal-mark <mark>", "how to read 1,234 and 1.234").choices([".", ","]),
+    new Option("--skip-bad-rows", "leave out and count the rows that cannot be read"),
+    new Option("--synthetic", "label the data as generated"),
+    new Option("--timeout-seconds <n>", "the limit on a download (default: 300)").argParser(number),
+  ];
+  for (const flag of flags) command.addOption(flag.helpGroup("Reading:"));
+  return command;
+}
+
+/** Picks the options of `readHistory` out of all of a command's flags. */
+export function readOptionsFrom(flags: ReadFlags): ReadOptions {
+  return {
+    changelog: flags.changelog,
+    outliers: flags.outliers,
+    columns: flags.column,
+    ignoreColumns: flags.ignoreColumn,
+    units: flags.unit,
+    defaultCluster: flags.defaultCluster,
+    timeZone: flags.timeZone,
+    dateOrder: flags.dateOrder,
+    decimalMark: flags.decimalMark,
+    skipBadRows: flags.skipBadRows,
+    synthetic: flags.synthetic,
+    timeoutSeconds: flags.timeoutSeconds,
+  };
+}
+
+function list(item: string, earlier: readonly string[] | undefined): readonly string[] {
+  return [...(earlier ?? []), item];
+}
+
+function pairs(pair: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const equals = pair.indexOf("=");
+  if (equals < 1) throw new InvalidArgumentError('It needs a name, "=" and a value.');
+  return { ...earlier, [pair.slice(0, equals)]: pair.slice(equals + 1) };
+}
+
+function number(text: string): number {
+  if (Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}

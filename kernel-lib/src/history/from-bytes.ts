@@ -1,0 +1,36 @@
+import { unpacked } from "../table/gzip";
+import { DelimitedReader } from "../table/read-delimited";
+import type { Layout, Table } from "../table/table";
+import { historyFromTables } from "./from-tables";
+import type { History } from "./history";
+import { changelogLayout, outlierLayout } from "./logs";
+import { MeasurementLayout } from "./measurement-layout";
+import { checkOptions, type HistoryOptions } from "./options";
+
+/** A file's content, and its name for messages. */
+export interface NamedBytes {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface BytesOptions extends HistoryOptions {
+  readonly changelog?: NamedBytes;
+  readonly outliers?: NamedBytes;
+}
+
+/** A history from delimited text, gzipped or not, that is already in memory. */
+export function historyFromBytes(file: NamedBytes, options: BytesOptions = {}): History {
+  checkOptions(options);
+  const read = (source: NamedBytes | undefined, layout: Layout): Table[] => {
+    if (!source) return [];
+    const reader = new DelimitedReader(source.name, layout, options);
+    for (const bytes of unpacked(source.name, source.bytes)) reader.push(bytes);
+    return [reader.finish()];
+  };
+  const tables = {
+    measurements: read(file, new MeasurementLayout(options)),
+    changelog: read(options.changelog, changelogLayout),
+    outliers: read(options.outliers, outlierLayout),
+  };
+  return historyFromTables(tables, options);
+}

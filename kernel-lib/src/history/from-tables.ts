@@ -1,0 +1,78 @@
+import { FleetlensError, quote } from "../support/error";
+import { compareNaturally } from "../support/names";
+import type { Table } from "../table/table";
+import { arrange } from "./arrange";
+import type { History } from "./history";
+import { changesOf, outliersOf } from "./logs";
+import { MeasurementLayout } from "./measurement-layout";
+import { metricSources } from "./metric-sources";
+import { gatherMetrics } from "./metrics";
+import type { HistoryOptions } from "./options";
+import { rowKeys, type Part } from "./row-keys";
+import { ScopeResolver } from "./scopes";
+
+/** Tables of any format, each read with its own layout. */
+export interface HistoryTables {
+  readonly measurements: readonly Table[];
+  readonly changelog: readonly Table[];
+  readonly outliers: readonly Table[];
+}
+
+const DEFAULT_CLUSTER = "default";
+
+/** Where every source ends: tables → series and jobs → rows in order → metrics → logs. */
+export function historyFromTables(tables: HistoryTables, options: HistoryOptions): History {
+  const all = [...tables.measurements, ...tables.changelog, ...tables.outliers];
+  const warnings = all.flatMap((table) => table.warnings);
+  const parts = partsOf(tables.measurements, options);
+  const arrangement = arrange(rowKeys(parts, options.defaultCluster ?? DEFAULT_CLUSTER));
+  const { series, time, job, jobids } = arrangement;
+  if (time.length === 0) throw nothingRead(parts, "There are no measurements.", warnings);
+  const metrics = gatherMetrics(metricSources(parts, warnings), arrangement, options, warnings);
+  if (metrics.length === 0) throw nothingRead(parts, noMetricCause(parts), warnings);
+
+  const isUnnamed =
+    !options.defaultCluster && parts.every(({ roles }) => roles.cluster === undefined);
+  const scopes = new ScopeResolver(series, isUnnamed, warnings);
+  return {
+    length: time.length,
+    clusters: [...new Set(series.map(({ cluster }) => cluster))],
+    series,
+    time,
+    job,
+    jobids,
+    metrics,
+    changes: changesOf(tables.changelog, scopes),
+    outliers: outliersOf(tables.outliers, scopes, arrangement, options, warnings),
+    synthetic: options.synthetic ?? false,
+    warnings: [...new Set(warnings)],
+  };
+}
+
+/** In order of name, so that equal times come out alike however the files were listed. */
+function partsOf(tables: readonly Table[], options: HistoryOptions): Part[] {
+  const layout = new MeasurementLayout(options);
+  layout.checkIgnored(tables.map(({ header }) => header));
+  let end = 0;
+  return [...tables]
+    .sort((a, b) => compareNaturally(a.name, b.name))
+    .map((table) => {
+      const offset = end;
+      end += table.length;
+      return { table, offset, roles: layout.locate(table.header, { file: table.name }) };
+    });
+}
+
+function noMetricCause([{ table }]: readonly Part[]): string {
+  const texts = table.columns.flatMap((column, index) =>
+    column.kind === "skip" && column.example
+      ? [` ${quote(table.header[index])} has text such as ${quote(column.example.text)}.`]
+      : [],
+  );
+  return `No column has numbers, so there is no metric.${texts.slice(0, 3).join("")}`;
+}
+
+function nothingRead(parts: readonly Part[], cause: string, warnings: string[]): FleetlensError {
+  const file = parts.length === 1 ? parts[0].table.name : undefined;
+  return new FleetlensError([cause, ...warnings.slice(0, 1)].join(" "), { file });
+}

@@ -1,0 +1,53 @@
+import { createReadStream } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { FleetlensError, messageOf, quote } from "../support/error";
+
+/** Bytes to be read, and a name for them that is safe to show. */
+export interface ByteSource {
+  readonly name: string;
+  readonly chunks: AsyncIterable<Uint8Array>;
+}
+
+export function openFile(location: string | URL): ByteSource {
+  const name = pathOf(location);
+  if (name.includes("\n")) {
+    throw new FleetlensError(`${quote(name)} is not a path. Give a file's name, not its content.`);
+  }
+  return { name, chunks: readChunks(name) };
+}
+
+function pathOf(location: string | URL): string {
+  if (typeof location === "string" && !/^file:/i.test(location)) return location;
+  try {
+    return fileURLToPath(location);
+  } catch (error) {
+    throw new FleetlensError(`The file URL cannot be used: ${messageOf(error)}.`);
+  }
+}
+
+async function* readChunks(file: string): AsyncIterable<Uint8Array> {
+  // A notebook has no shell to expand the tilde.
+  const resolved = path.resolve(file.replace(/^~(?=\/)/, homedir));
+  try {
+    yield* createReadStream(resolved, { highWaterMark: 1 << 20 });
+  } catch (error) {
+    throw new FleetlensError(explain(error as NodeJS.ErrnoException, file, resolved), { file });
+  }
+}
+
+function explain(error: NodeJS.ErrnoException, file: string, resolved: string): string {
+  switch (error.code) {
+    case "ENOENT":
+    case "ENOTDIR":
+      return `There is no such file${resolved === file ? "" : ` (looked for ${resolved})`}.`;
+    case "EISDIR":
+      return "This is a folder. Name the files in it.";
+    case "EACCES":
+    case "EPERM":
+      return "You have no permission to read this file.";
+    default:
+      return `The file cannot be read: ${error.message}.`;
+  }
+}

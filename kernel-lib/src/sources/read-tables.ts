@@ -1,0 +1,46 @@
+import { FleetlensError } from "../support/error";
+import type { TableOptions } from "../table/options";
+import { DelimitedReader } from "../table/read-delimited";
+import { readObjects } from "../table/read-objects";
+import type { Layout, Table } from "../table/table";
+import { openFile } from "./files";
+import { gunzipped } from "./gunzip";
+import { isUrl, openUrl } from "./urls";
+
+/** A path or URL, several of those, or an array with an object per row. */
+export type Source = string | URL | readonly (string | URL)[] | readonly object[];
+
+export interface SourceOptions extends TableOptions {
+  readonly timeoutSeconds?: number;
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 300;
+
+/** Reads each table of a source. `what` names it in messages, as in "the changelog". */
+export async function readTables(
+  what: string,
+  source: Source,
+  layout: Layout,
+  options: SourceOptions,
+): Promise<Table[]> {
+  const items: unknown = isLocation(source) ? [source] : source;
+  if (!Array.isArray(items) || items.includes("")) {
+    throw new FleetlensError(`Give the ${what} as a path, a URL, or an array of those or of rows.`);
+  }
+  if (!items.every(isLocation)) return [readObjects(what, items, layout, options)];
+
+  const tables: Table[] = [];
+  for (const location of items) {
+    const { name, chunks } = isUrl(location)
+      ? openUrl(location, options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS)
+      : openFile(location);
+    const reader = new DelimitedReader(name, layout, options);
+    for await (const bytes of gunzipped(name, chunks)) reader.push(bytes);
+    tables.push(reader.finish());
+  }
+  return tables;
+}
+
+function isLocation(item: unknown): item is string | URL {
+  return typeof item === "string" || item instanceof URL;
+}

@@ -1,0 +1,74 @@
+import { FleetlensError, quote, type Place } from "./error";
+
+export const MOST_HOSTS = 1_000_000;
+const LONGEST_NAME = 255;
+
+interface Range {
+  readonly first: number;
+  readonly count: number;
+  readonly width: number;
+}
+
+/** Literal text, or the ranges inside one pair of brackets. */
+type Piece = string | readonly Range[];
+
+/**
+ * The names in a Slurm hostlist, in order and with their zero padding:
+ * `rack[0-1]_n[01,09],login` has `rack0_n01`, `rack0_n09`, `rack1_n01`, `rack1_n09` and `login`.
+ */
+export function expandHostlist(hostlist: string, place?: Place): string[] {
+  const refuse = (cause: string): never => {
+    throw new FleetlensError(`The hostlist ${quote(hostlist)} ${cause}.`, place);
+  };
+  const patterns = parsePatterns(hostlist, refuse);
+  if (sum(patterns.map(countNames)) > MOST_HOSTS) {
+    refuse(`has more names than the limit of ${MOST_HOSTS.toLocaleString("en")}`);
+  }
+  if (patterns.some((pieces) => sum(pieces.map(widthOf)) > LONGEST_NAME)) {
+    refuse(`has a name longer than the limit of ${LONGEST_NAME} characters`);
+  }
+  return patterns.flatMap((pieces) => pieces.reduce(extend, [""]));
+}
+
+function parsePatterns(hostlist: string, refuse: (cause: string) => never): Piece[][] {
+  let pieces: Piece[] = [];
+  const patterns = [pieces];
+  for (const [token, ranges] of hostlist.matchAll(/\[([^[\]]*)\]|[^[\],\s]+|[^]/g)) {
+    if (token === "[" || token === "]") refuse(`has a "${token}" without its pair`);
+    else if (/^[,\s]$/.test(token)) patterns.push((pieces = []));
+    else if (token.startsWith("[")) pieces.push(ranges.split(",").map(parseRange));
+    else pieces.push(token);
+  }
+  return patterns.filter((pattern) => pattern.length > 0);
+
+  function parseRange(text: string): Range {
+    const match = /^(\d{1,15})(?:-(\d{1,15}))?$/.exec(text.trim());
+    if (!match) return refuse(`has ${quote(text)} where a number or a range such as 1-4 belongs`);
+    const count = Number(match.at(2) ?? match[1]) - Number(match[1]) + 1;
+    if (count < 1) refuse(`has the range ${quote(text)}, which runs backwards`);
+    return { first: Number(match[1]), count, width: match[1].length };
+  }
+}
+
+function extend(prefixes: string[], piece: Piece): string[] {
+  const endings = typeof piece === "string" ? [piece] : piece.flatMap(spell);
+  return prefixes.flatMap((prefix) => endings.map((ending) => prefix + ending));
+}
+
+function spell({ first, count, width }: Range): string[] {
+  return Array.from({ length: count }, (_, index) => String(first + index).padStart(width, "0"));
+}
+
+function countNames(pieces: readonly Piece[]): number {
+  return pieces
+    .map((piece) => (typeof piece === "string" ? 1 : sum(piece.map(({ count }) => count))))
+    .reduce((product, count) => product * count, 1);
+}
+
+function widthOf(piece: Piece): number {
+  return typeof piece === "string" ? piece.length : piece[0].width;
+}
+
+function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

@@ -1,0 +1,115 @@
+import { FleetlensError } from "../support/error";
+import { readNumber, type NumberReading } from "./numbers";
+import { splitQuoted } from "./quoted";
+import { counted, type Row } from "./table";
+
+export const LONGEST_RECORD = 1_000_000;
+
+/** One record of delimited text, as the bounds of its cells in a larger text. */
+export class TextRecord implements Row {
+  source = "";
+  /** Cell i lies between `bounds[i]` and `bounds[i + 1]`, both excluded. */
+  readonly bounds: number[] = [];
+  width = 0;
+  line = 0;
+  /** False for a last line with no line break, which its writer may not have finished. */
+  isTerminated = true;
+  endsInsideQuotes = false;
+
+  text(column: number): string {
+    return this.source.slice(this.bounds[column] + 1, this.bounds[column + 1]).trim();
+  }
+
+  readNumber(column: number, into: NumberReading): void {
+    readNumber(this.source, this.bounds[column] + 1, this.bounds[column + 1], into);
+  }
+
+  cells(): string[] {
+    return Array.from({ length: this.width }, (_, column) => this.text(column));
+  }
+}
+
+/**
+ * Cuts chunks of text into records. Unlike the fast CSV libraries, it knows each record's line
+ * and its true number of cells, and makes no string for a cell that is a number.
+ */
+export class RecordSplitter {
+  private readonly record = new TextRecord();
+  private pending = "";
+
+  constructor(
+    private readonly file: string,
+    private readonly separator: string,
+    private readonly onRecord: (record: TextRecord) => void,
+    private line = 1,
+  ) {}
+
+  push(chunk: string, isLast: boolean): void {
+    // Joining makes one flat string, which is much quicker to index than what `+` makes.
+    const text = [this.pending, chunk].join("");
+    const { record, separator } = this;
+    const find = (sought: string, from: number): number => {
+      const index = text.indexOf(sought, from);
+      return index < 0 ? text.length : index;
+    };
+    let start = 0;
+    let nextQuote = -1;
+    let nextSeparator = -1;
+    while (start < text.length) {
+      let end = find("\n", start);
+      if (end === text.length && !isLast) break;
+      if (nextQuote < start) nextQuote = find('"', start);
+      record.line = this.line;
+      if (nextQuote < end) {
+        const quoted = splitQuoted(text, start, separator);
+        if (quoted.end === text.length && !isLast) break;
+        if (quoted.isUnclosed && end < text.length) throw this.unclosedQuote();
+        this.fill(quoted.cells);
+        record.endsInsideQuotes = quoted.isUnclosed;
+        for (; end < quoted.end; end = find("\n", end + 1)) this.line++;
+      } else {
+        const { bounds } = record;
+        let width = 0;
+        bounds[0] = start - 1;
+        if (nextSeparator < start) nextSeparator = find(separator, start);
+        for (; nextSeparator < end; nextSeparator = find(separator, nextSeparator + 1)) {
+          bounds[++width] = nextSeparator;
+        }
+        bounds[++width] = end;
+        record.width = width;
+        record.source = text;
+      }
+      if (end - start > LONGEST_RECORD) throw tooLong(this.file, record.line);
+      record.isTerminated = end < text.length;
+      this.onRecord(record);
+      this.line++;
+      start = end + 1;
+    }
+    this.pending = text.slice(start);
+    if (this.pending.length > LONGEST_RECORD) {
+      throw this.pending.includes("\n") ? this.unclosedQuote() : tooLong(this.file, this.line);
+    }
+  }
+
+  private fill(cells: readonly string[]): void {
+    const { record } = this;
+    record.source = cells.join(this.separator);
+    record.width = cells.length;
+    record.bounds[0] = -1;
+    cells.forEach((cell, index) => {
+      record.bounds[index + 1] = record.bounds[index] + cell.length + 1;
+    });
+  }
+
+  private unclosedQuote(): FleetlensError {
+    return new FleetlensError(
+      'A quote (") opens a cell and nothing closes it. Close it, and double any quote inside.',
+      { file: this.file, line: this.line },
+    );
+  }
+}
+
+export function tooLong(file: string, line: number): FleetlensError {
+  const limit = counted(LONGEST_RECORD, "character");
+  return new FleetlensError(`The line is longer than the limit of ${limit}.`, { file, line });
+}

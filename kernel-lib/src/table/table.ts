@@ -1,0 +1,70 @@
+import type { Place } from "../support/error";
+import type { NumberReading } from "./numbers";
+
+/** The row being read. A format reuses one such object, so that a row allocates nothing. */
+export interface Row {
+  /** The cell without the spaces around it. */
+  text(column: number): string;
+  readNumber(column: number, into: NumberReading): void;
+}
+
+/**
+ * A "name" is text that no row may lack. A "number?" column is read if at least half of its
+ * filled cells are numbers.
+ */
+export type ColumnKind = "text" | "name" | "time" | "number" | "number?" | "skip";
+
+/** What one kind of table, such as a changelog, expects of its columns. */
+export interface Layout {
+  /** Whether a cell is a known column name, which tells the header from titles above it. */
+  recognises(name: string): boolean;
+  /** The kind of each column. Throws if one that is needed is not there. */
+  plan(header: readonly string[], place: Place): readonly ColumnKind[];
+}
+
+/** Each row's text, as an index into the distinct `texts`. */
+export interface TextColumn {
+  readonly kind: "text";
+  readonly codes: Uint32Array;
+  readonly texts: readonly string[];
+  /** The code of the empty text, in a column where it makes a row bad. */
+  readonly badCode?: number;
+}
+
+/** Numbers, with NaN for missing; or times, in milliseconds since 1970. */
+export interface ValueColumn {
+  readonly kind: "number" | "time";
+  readonly values: Float64Array;
+}
+
+/** A column that was not read. One that proved not to be numeric has an example of why. */
+export interface SkippedColumn {
+  readonly kind: "skip";
+  readonly example?: { readonly text: string; readonly place: Place };
+}
+
+export type Column = TextColumn | ValueColumn | SkippedColumn;
+
+/** What every format is read into. */
+export interface Table {
+  readonly name: string;
+  readonly header: readonly string[];
+  readonly columns: readonly Column[];
+  readonly length: number;
+  readonly placeOf: (row: number) => Place;
+  readonly skippedRows: number;
+  readonly warnings: readonly string[];
+}
+
+/** What is wrong with a cell. */
+export interface Fault {
+  readonly row: number;
+  readonly cause: string;
+}
+
+/** Stands for a bad cell until its row is refused or left out. No good cell is infinite. */
+export const BAD: number = Infinity;
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
