@@ -125,7 +125,7 @@ function actionsOn(page: Page) {
     async setTheme(theme: "light" | "dark") {
       const name = theme === "dark" ? "JupyterLab Dark" : "JupyterLab Light";
       await execute("apputils:change-theme", { theme: name });
-      await page.locator(`body[data-jp-theme-name="${name}"]`).waitFor();
+      await page.locator(`body[data-jp-theme-name="${name}"]`).waitFor({ state: "attached" });
       await page.locator("#jupyterlab-splash").waitFor({ state: "detached" });
     },
 
