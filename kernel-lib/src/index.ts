@@ -18,3 +18,5 @@ export { historyFromRows, type RowsOptions } from "./history/from-rows";
 export type { ColumnNames, HistoryOptions } from "./history/options";
 export { readHistory, type ReadOptions } from "./sources/read-history";
 export type { Source } from "./sources/read-tables";
+export type { DataColumn, DataFrame, DataGroups } from "./sources/danfo";
+export { fromDataFrame, toDataFrame } from "./sources/data-frame";

@@ -1,0 +1,23 @@
+import type { Settings } from "../detect/settings";
+import type { Summary } from "../detect/summary";
+import { formatCount, formatPercent } from "../support/format";
+
+export const SYNTHETIC_LABEL = "Synthetic data";
+
+export function formatConfidence(confidence: number): string {
+  return formatPercent(confidence, 14);
+}
+
+export function describeTest({ window, confidence }: Settings): string {
+  const kind = window === 1 ? "brutal anomalies" : `long-term anomalies over ${window} jobs`;
+  return `${kind} at ${formatConfidence(confidence)}`;
+}
+
+export function describeShare(summary: Summary): string {
+  if (summary.scored === 0) return summary.notes.join(" ");
+  return (
+    `${formatCount(summary.abnormal)} of ${formatCount(summary.scored)} scored measurements are ` +
+    `abnormal (${formatPercent(summary.abnormalShare)}; chance alone gives ` +
+    `${formatPercent(summary.expectedShare)})`
+  );
+}

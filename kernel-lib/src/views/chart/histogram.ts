@@ -1,0 +1,61 @@
+import { lastSeen, silentTracks, tracksOf } from "../../detect/cadence";
+import { findMetric, seriesOf, type History } from "../../history/history";
+import { momentsOf } from "../../stats/moments";
+import { FleetlensError, quote } from "../../support/error";
+import {
+  countOf,
+  digitsToResolve,
+  formatDay,
+  formatNumber,
+  metricLabel,
+  withUnit,
+} from "../../support/format";
+import { rejectUnknownOptions } from "../../support/names";
+import type { Guide, View } from "../payload";
+import { chart } from "./chart";
+
+export interface HistogramOptions {
+  readonly metric: string;
+  /** Default: every cluster. */
+  readonly cluster?: string;
+}
+
+/** The latest measurement of each series that still reports, with their mean and spread. */
+export function histogram(history: History, options: HistogramOptions): View {
+  rejectUnknownOptions(options, ["metric", "cluster"]);
+  const metric = findMetric(history, options.metric);
+  const tracks = tracksOf(
+    seriesOf(history, options.cluster),
+    (row) => !Number.isNaN(metric.values[row]),
+  );
+  const silent = new Set(silentTracks(history, tracks));
+  const reporting = tracks.filter((track) => track.rows.length > 0 && !silent.has(track));
+  if (reporting.length === 0) {
+    throw new FleetlensError(`No measurement has ${quote(metric.name)}. Choose another metric.`);
+  }
+  const values = reporting.map(({ rows }) => metric.values[rows[rows.length - 1]]);
+  const latest = reporting.reduce((last, one) => Math.max(last, lastSeen(history, one)), -Infinity);
+
+  const { mean, sd } = momentsOf(values);
+  const meanText = withUnit(formatNumber(mean, digitsToResolve(mean, sd)), metric.unit);
+  const guides: Guide[] = [{ axis: "x", at: mean, label: "mean" }];
+  const facts = [countOf(values.length, "CPU"), `mean ${meanText}`];
+  if (sd >= 0) {
+    guides.push({ axis: "x", at: mean - sd, to: mean + sd, label: "± 1 sd" });
+    facts.push(`standard deviation ${withUnit(formatNumber(sd, 2), metric.unit)}`);
+  }
+  if (silent.size > 0) facts.push(`${countOf(silent.size, "silent CPU")} left out`);
+  return chart(
+    values.map((value) => ({ value })),
+    {
+      mark: "histogram",
+      x: "value",
+      title: `${options.cluster ?? history.clusters.join(", ")} · latest run, ${formatDay(latest)}`,
+      subtitle: facts.join(" · "),
+      xTitle: metricLabel(metric),
+      yTitle: "CPUs",
+      guides,
+      synthetic: history.synthetic,
+    },
+  );
+}

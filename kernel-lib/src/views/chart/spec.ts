@@ -1,0 +1,137 @@
+import * as v from "valibot";
+import { formatMinute, formatNumber } from "../../support/format";
+import { SYNTHETIC_LABEL } from "../captions";
+import type { Drawing, Surface } from "../drawing";
+import { unpack } from "../pack";
+import type { Channel, ChartPayload, ChartPoint, Guide } from "../payload";
+import { wrap } from "../text-layout";
+import { inksOf, vegaConfig, type Theme } from "../theme";
+import { timeAxisLabels } from "../time-axis";
+import { finite, validate } from "../validate";
+
+const TYPES = { number: "quantitative", time: "temporal", text: "nominal" } as const;
+const HEIGHT = 230;
+const BAR_STEP = 16;
+const WIDEST = 900;
+// Okabe and Ito's set for the colour-blind, with a grey for their black.
+const GROUP_COLOURS = "#0072b2 #e69f00 #009e73 #cc79a7 #56b4e9 #d55e00 #c9b800 #888888".split(" ");
+
+const coordinate = v.union([finite, v.string()]);
+const pointsSchema = v.array(v.tuple([coordinate, coordinate, v.string()]));
+
+export function chartPoints(payload: ChartPayload): ChartPoint[] {
+  return validate(pointsSchema, unpack(payload.points));
+}
+
+/**
+ * The Vega-Lite spec. Fields have fixed names, and the descriptions that Vega-Lite would compile
+ * from titles are off, so the user's text is never read as a path or an expression.
+ */
+export function drawChart(payload: ChartPayload, surface: Surface): Drawing {
+  const { theme } = surface;
+  const points = chartPoints(payload);
+  const width = Math.min(surface.width, WIDEST);
+  const categories = payload.y.type === "text" ? new Set(points.map(([, y]) => y)).size : 0;
+  const subtitle = [payload.synthetic ? SYNTHETIC_LABEL : "", payload.subtitle].filter(Boolean);
+  const guides = (isBand: boolean): object[] =>
+    payload.guides
+      .filter(({ to }) => (to !== undefined) === isBand)
+      .flatMap((guide) => guideLayers(guide, payload, theme));
+  const spec = {
+    width,
+    height: categories > 0 ? categories * BAR_STEP : HEIGHT,
+    autosize: { type: "fit-x", contains: "padding" },
+    padding: 8,
+    title: {
+      text: wrap(payload.title, width, 14),
+      subtitle: wrap(subtitle.join(" · "), width),
+      anchor: "start",
+      offset: payload.guides.length > 0 ? 6 : 12,
+      color: theme.text,
+      font: theme.font,
+      subtitleColor: theme.mutedText,
+      subtitleFont: theme.font,
+      subtitleFontSize: 11,
+    },
+    config: { ...vegaConfig(theme), view: { stroke: null }, mark: { aria: false } },
+    layer: [...guides(true), dataLayer(payload, points, theme), ...guides(false)],
+  };
+  const title = payload.title || `${payload.y.title} by ${payload.x.title}`;
+  return { language: "vega-lite", spec, description: [title, ...subtitle].join("\n") };
+}
+
+function dataLayer(payload: ChartPayload, points: readonly ChartPoint[], theme: Theme): object {
+  const { mark, x, y, group } = payload;
+  const color = inksOf(theme).accent;
+  const isFilled = mark !== "line" && mark !== "point";
+  const xEncoding = position("x", x, isFilled && y.type === "text");
+  const yEncoding = position("y", y, isFilled && y.type !== "text");
+  const tipOf = (point: ChartPoint): string =>
+    [describe(x, point[0]), describe(y, point[1]), point[2]].filter(Boolean).join(" · ");
+  const marks = {
+    bar: { type: "bar", continuousBandSize: 3 },
+    histogram: { type: "bar" },
+    line: { type: "line", strokeWidth: 1.5 },
+    area: { type: "area", opacity: 0.6 },
+    point: { type: "circle", size: points.length > 2000 ? 10 : 36, opacity: 0.7 },
+  };
+  return {
+    data: { values: points.map(([x, y, group]) => ({ x, y, group, tip: tipOf([x, y, group]) })) },
+    mark: { ...marks[mark], color },
+    encoding: {
+      x: mark === "histogram" ? { ...xEncoding, bin: { maxbins: 30 } } : xEncoding,
+      y:
+        mark === "histogram"
+          ? { aggregate: "count", axis: { title: y.title, tickMinStep: 1, tickCount: 5 } }
+          : yEncoding,
+      tooltip: mark === "histogram" ? { aggregate: "count" } : { field: "tip" },
+      ...(group && {
+        color: {
+          field: "group",
+          sort: null,
+          scale: { range: GROUP_COLOURS },
+          legend: { title: group.title, orient: "bottom", titleOrient: "left", columns: 8 },
+        },
+      }),
+    },
+  };
+}
+
+function describe({ title, type }: Channel, value: number | string): string {
+  if (typeof value === "string") return `${title}: ${value}`;
+  return type === "time" ? formatMinute(value) : `${title}: ${formatNumber(value, 6)}`;
+}
+
+function position(field: "x" | "y", { title, type }: Channel, fromZero: boolean): object {
+  const byType = {
+    number: { scale: { zero: fromZero }, axis: { title, tickCount: field === "x" ? 10 : 5 } },
+    time: { scale: { type: "utc" }, axis: { title: null, format: timeAxisLabels, tickCount: 8 } },
+    text: { sort: null, axis: { title, labelOverlap: field === "x" } },
+  };
+  return { field, type: TYPES[type], ...byType[type] };
+}
+
+function guideLayers(
+  { axis, at, to, label }: Guide,
+  payload: ChartPayload,
+  theme: Theme,
+): object[] {
+  const data = { values: [{ at, to, label }] };
+  const start = { [axis]: { field: "at", type: TYPES[payload[axis].type] } };
+  const shape =
+    to === undefined
+      ? { mark: { type: "rule", color: theme.text, strokeDash: [4, 3] }, encoding: start }
+      : {
+          mark: { type: "rect", color: inksOf(theme).region },
+          encoding: { ...start, [`${axis}2`]: { field: "to" } },
+        };
+  const placement =
+    axis === "x"
+      ? { y: -4, align: to === undefined ? "center" : "left" }
+      : { x: "width", dy: -3, align: "right" };
+  const text = {
+    mark: { type: "text", baseline: "bottom", color: theme.text, ...placement },
+    encoding: { ...start, text: { field: "label" } },
+  };
+  return [shape, text].map((layer) => ({ data, ...layer }));
+}

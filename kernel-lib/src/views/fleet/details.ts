@@ -1,0 +1,78 @@
+import { outlierFinder } from "../../detect/marks";
+import { rowReader, type ResultRow } from "../../detect/rows";
+import type { Series } from "../../history/history";
+import {
+  digitsToResolve,
+  formatDay,
+  formatLogProbability,
+  formatMinute,
+  formatNumber,
+  withUnit,
+} from "../../support/format";
+import type { Details, Fact } from "../details";
+import type { Cursor } from "./cursor";
+import type { FleetFigure } from "./figure";
+import type { FleetModel } from "./model";
+import { visibleChanges } from "./timeline";
+
+/** How near a change's mark the cursor must be, in pixels, for the change to be named. */
+const CHANGE_REACH = 6;
+
+export function detailsOf({ model, timeline }: FleetFigure, cursor: Cursor): Details {
+  const { series } = cursor.track;
+  const cpu = series.cpu === "" ? "" : `, CPU ${series.cpu}`;
+  const changes = visibleChanges(model, timeline, [series])
+    .filter(({ time }) => Math.abs(timeline.x(time) - timeline.x(cursor.time)) <= CHANGE_REACH)
+    .map(({ time, description, type }): Fact => [
+      "change",
+      `${formatDay(time)}: ${description || type}`,
+    ]);
+  const missing: Fact[] = timeline.shows(cursor.time)
+    ? [["missing", `no measurement around ${formatDay(cursor.time)}`]]
+    : [];
+  return {
+    title: `${series.cluster} · node ${series.node}${cpu}`,
+    facts: [
+      ...(cursor.row === undefined ? missing : factsOf(model, series, cursor.row)),
+      ...changes,
+    ],
+  };
+}
+
+function factsOf(model: FleetModel, series: Series, row: number): Fact[] {
+  const { history, settings, scores, metrics } = model;
+  const result = rowReader(history, settings, scores)(series, row);
+  const digits = Math.max(digitsToResolve(scores.mean[row], scores.margin[row]), 4);
+  const outlier = outlierFinder(history)(series, row);
+  return [
+    ["time", formatMinute(history.time[row])],
+    ["job", result.jobid],
+    ...metrics.map(({ name, unit, values }): Fact => [
+      name,
+      withUnit(formatNumber(values[row], digits), unit),
+    ]),
+    ...regionFacts(model, result, digits),
+    ...verdictFacts(result),
+    ...(outlier ? [["outlier", outlier.description || "logged"] as const] : []),
+  ];
+}
+
+function regionFacts({ settings, metrics }: FleetModel, row: ResultRow, digits: number): Fact[] {
+  const { value, lower, upper } = row;
+  if (value === null || lower === null || upper === null) return [];
+  const format = (number: number): string => formatNumber(number, digits);
+  const { unit } = metrics[0];
+  const region: Fact = ["region", withUnit(`${format(lower)} to ${format(upper)}`, unit)];
+  if (settings.window === 1) return [region];
+  return [[`mean of ${settings.window}`, withUnit(format(value), unit)], region];
+}
+
+function verdictFacts({ n, score, verdict, reason }: ResultRow): Fact[] {
+  if (n === null || score === null) return [["unscored", reason ?? ""]];
+  return [
+    ["reference", `n = ${n}`],
+    ["likelihood", formatLogProbability(-Math.abs(score))],
+    ["score", `${score > 0 ? "+" : ""}${formatNumber(score, 3)}`],
+    ["verdict", verdict],
+  ];
+}

@@ -1,0 +1,191 @@
+import { silentTracks } from "../../detect/cadence";
+import { summarise } from "../../detect/summary";
+import { countOf, metricLabel } from "../../support/format";
+import { describeShare, describeTest, SYNTHETIC_LABEL } from "../captions";
+import type { Drawing, Surface } from "../drawing";
+import { drawKey, drawText, type TextStyle } from "../key";
+import { marks, type Part } from "../marks";
+import { textWidth } from "../text-layout";
+import { FONT_SIZE, inksOf, vegaConfig, type Theme } from "../theme";
+import { drawHeatmap, heatmapKey, seriesLabel, type Heatmap } from "./heatmap";
+import type { FleetModel } from "./model";
+import { paletteOf } from "./palette";
+import { drawPanel, panelKey, type Panel } from "./panel";
+import { Timeline, visibleChanges } from "./timeline";
+
+/** One Vega spec for heatmap and evolution, so that they line up and are saved together. */
+export interface FleetFigure extends Drawing {
+  readonly model: FleetModel;
+  readonly timeline: Timeline;
+  readonly heatmap?: Heatmap;
+  readonly panels: readonly Panel[];
+}
+
+export const FIGURE_PADDING = 6;
+const NODES_NAMED = 6;
+
+/** Parts, one under the other. */
+class Column {
+  readonly marks: object[] = [];
+  readonly words: string[] = [];
+  top = 0;
+
+  constructor(readonly width: number) {}
+
+  add<P extends Part>(part: P): P {
+    this.marks.push(...part.marks);
+    this.top += part.height;
+    return part;
+  }
+
+  write(text: string, style: TextStyle): void {
+    this.words.push(text);
+    this.add(drawText(text, style, this.top, this.width));
+  }
+}
+
+export function drawFleet(model: FleetModel, surface: Surface): FleetFigure {
+  const { theme } = surface;
+  const column = new Column(Math.floor(surface.width) - 2 * FIGURE_PADDING);
+  const left = labelMargin(model, column.width);
+  const timeline = new Timeline(model.period, left, column.width - left - 4);
+
+  if (model.history.synthetic) {
+    column.write(SYNTHETIC_LABEL, {
+      ...headingStyle(theme, FONT_SIZE),
+      fill: inksOf(theme).warning,
+    });
+  }
+  const heatmap = model.state.hasHeatmap
+    ? addOverview(column, model, timeline, surface)
+    : undefined;
+  const panels = model.selected.length > 0 ? addEvolution(column, model, timeline, theme) : [];
+
+  const spec = {
+    width: column.width,
+    height: column.top,
+    padding: FIGURE_PADDING,
+    autosize: "none",
+    config: vegaConfig(theme),
+    marks: column.marks,
+  };
+  const description = column.words.join("\n");
+  return { language: "vega", spec, description, model, timeline, heatmap, panels };
+}
+
+function addOverview(
+  column: Column,
+  model: FleetModel,
+  timeline: Timeline,
+  surface: Surface,
+): Heatmap | undefined {
+  const { theme } = surface;
+  const { history, state, settings, scores, tracks } = model;
+  const what = state.mode === "raw" ? "measured values" : describeTest(settings);
+  column.write(`${state.cluster} · ${metricsLabel(model)} · ${what}`, headingStyle(theme, 14));
+  if (tracks.length === 0) {
+    column.write("No node matches the filter.", noteStyle(theme));
+    return undefined;
+  }
+  const summary = summarise(history, settings, scores, tracks);
+  const facts =
+    state.mode === "raw" ? countOf(summary.measurements, "measurement") : describeShare(summary);
+  column.write([facts, ...silentNodes(model)].join(" · "), noteStyle(theme));
+
+  const palette = paletteOf(model, theme);
+  column.add(drawKey(heatmapKey(model, palette, theme), column.top, column.width));
+  const heatmap = column.add(drawHeatmap(model, palette, timeline, column.top, surface));
+  column.add(timeline.drawAxis(column.top));
+  return heatmap;
+}
+
+function addEvolution(
+  column: Column,
+  model: FleetModel,
+  timeline: Timeline,
+  theme: Theme,
+): Panel[] {
+  const { state, settings, selected, metrics } = model;
+  const node = `${state.cluster} · node ${selected[0].series.node}`;
+  column.top += state.hasHeatmap ? 6 : 0;
+  column.write(`${node} · ${describeTest(settings)}`, headingStyle(theme, 14));
+  column.add(drawKey(panelKey(model, theme), column.top, column.width));
+  column.add(changeLabels(model, timeline, column.top, theme));
+
+  const height = selected.length * metrics.length > 2 ? 90 : 130;
+  const panels = selected.flatMap((track) =>
+    metrics.map((metric) =>
+      column.add(drawPanel(model, { track, metric }, timeline, { top: column.top, height }, theme)),
+    ),
+  );
+  column.add(timeline.drawAxis(column.top - 2));
+  return panels;
+}
+
+const LANES = 3;
+const LANE_HEIGHT = 13;
+
+/** Descriptions take turns on a few lines, each cut short where the next on its line begins. */
+function changeLabels(model: FleetModel, timeline: Timeline, top: number, theme: Theme): Part {
+  const changes = visibleChanges(model, timeline, [model.selected[0].series]);
+  const lanes = Math.min(changes.length, LANES);
+  const xs = changes.map(({ time }) => Math.round(timeline.x(time)) - 0.5);
+  const height = lanes * LANE_HEIGHT;
+  const right = timeline.left + timeline.width;
+  const labels = changes.map(({ description, type }, index) => {
+    const text = description || type;
+    const x = xs[index];
+    const next = xs.at(index + lanes);
+    const previous = index >= lanes ? xs[index - lanes] : undefined;
+    const roomAfter = (next ?? right) - x - 8;
+    // The last on a line may lie too near the edge, and then reads leftwards from its mark.
+    const previousEnd =
+      previous === undefined ? 0 : previous + textWidth(changes[index - lanes].description, 10);
+    const roomBefore = x - previousEnd - 12;
+    const flips = next === undefined && textWidth(text, 10) > roomAfter && roomBefore > roomAfter;
+    return {
+      x: x + (flips ? -3 : 3),
+      y: top + (index % lanes) * LANE_HEIGHT + 10,
+      text,
+      align: flips ? "right" : "left",
+      limit: Math.max(flips ? roomBefore : roomAfter, 1),
+    };
+  });
+  const stems = labels.map(({ y }, index) => ({ x: xs[index], y: y - 8, y2: top + height }));
+  return {
+    height,
+    marks: [
+      marks("rule", "change-stem", stems, { stroke: theme.mutedText, strokeOpacity: 0.5 }),
+      marks("text", "change-label", labels, { fontSize: 10 }),
+    ],
+  };
+}
+
+function silentNodes({ history, tracks }: FleetModel): string[] {
+  const nodes = [...new Set(silentTracks(history, tracks).map(({ series }) => series.node))];
+  if (nodes.length === 0) return [];
+  const more = nodes.length > NODES_NAMED ? ", …" : "";
+  return [
+    `${countOf(nodes.length, "node")} silent: ${nodes.slice(0, NODES_NAMED).join(", ")}${more}`,
+  ];
+}
+
+function metricsLabel({ metrics }: FleetModel): string {
+  return metrics.length > 1 ? metrics.map(({ name }) => name).join(" + ") : metricLabel(metrics[0]);
+}
+
+function labelMargin({ tracks }: FleetModel, width: number): number {
+  const widest = tracks.reduce(
+    (most, { series }) => Math.max(most, textWidth(seriesLabel(series))),
+    0,
+  );
+  return Math.round(Math.max(Math.min(widest + 8, width / 4), 54));
+}
+
+function headingStyle(theme: Theme, fontSize: number): TextStyle {
+  return { fill: theme.text, fontSize, fontWeight: "bold" };
+}
+
+function noteStyle(theme: Theme): TextStyle {
+  return { fill: theme.mutedText, fontSize: FONT_SIZE };
+}

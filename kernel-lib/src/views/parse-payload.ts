@@ -1,0 +1,54 @@
+import * as v from "valibot";
+import type { Payload } from "./payload";
+import { finite, natural, validate } from "./validate";
+
+const packed = v.object({ bytes: natural, deflated: v.string() });
+
+const fleet = v.object({
+  kind: v.picklist(["overview", "evolution"]),
+  history: packed,
+  settings: v.object({
+    metrics: v.array(v.string()),
+    cluster: v.optional(v.string()),
+    window: finite,
+    confidence: finite,
+    minHistory: finite,
+    keep: finite,
+    distribution: v.picklist(["f", "normal"]),
+    sdFloor: finite,
+  }),
+  look: v.object({
+    raw: v.boolean(),
+    bands: v.boolean(),
+    worstFirst: v.boolean(),
+    nodes: v.string(),
+    selected: v.optional(v.string()),
+  }),
+});
+
+const channel = v.object({ title: v.string(), type: v.picklist(["number", "time", "text"]) });
+
+const chart = v.object({
+  kind: v.literal("chart"),
+  mark: v.picklist(["bar", "line", "point", "area", "histogram"]),
+  title: v.string(),
+  subtitle: v.string(),
+  synthetic: v.boolean(),
+  x: channel,
+  y: channel,
+  group: v.optional(channel),
+  points: packed,
+  guides: v.array(
+    v.object({
+      axis: v.picklist(["x", "y"]),
+      at: finite,
+      to: v.optional(finite),
+      label: v.string(),
+    }),
+  ),
+});
+
+/** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
+export function parsePayload(input: unknown): Payload {
+  return validate<Payload>(v.variant("kind", [fleet, chart]), input);
+}

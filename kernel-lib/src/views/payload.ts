@@ -1,0 +1,69 @@
+import type { Settings } from "../detect/settings";
+
+/**
+ * Payloads are saved in notebooks, so every later release must open them. Add optional fields and
+ * new kinds freely; any other change needs a new version. See docs/architecture.md.
+ */
+export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
+
+export type Payload = FleetPayload | ChartPayload;
+
+/** Something to `show`. Its payload is the stored format, not an interface to program against. */
+export interface View {
+  readonly payload: { readonly kind: string };
+}
+
+/** Measurements, not scores: the page runs the test again whenever a control changes. */
+export interface FleetPayload {
+  readonly kind: "overview" | "evolution";
+  readonly history: Packed;
+  readonly settings: Settings;
+  readonly look: Look;
+}
+
+/** How an overview is first shown. */
+export interface Look {
+  readonly raw: boolean;
+  readonly bands: boolean;
+  readonly worstFirst: boolean;
+  readonly nodes: string;
+  readonly selected?: string;
+}
+
+/** JSON, deflated, in base64. A notebook would otherwise give each number a line of its own. */
+export interface Packed {
+  /** The size of the JSON text. */
+  readonly bytes: number;
+  readonly deflated: string;
+}
+
+export type Mark = "bar" | "line" | "point" | "area" | "histogram";
+
+export interface ChartPayload {
+  readonly kind: "chart";
+  readonly mark: Mark;
+  readonly title: string;
+  readonly subtitle: string;
+  readonly synthetic: boolean;
+  readonly x: Channel;
+  readonly y: Channel;
+  readonly group?: Channel;
+  /** `ChartPoint`s. */
+  readonly points: Packed;
+  readonly guides: readonly Guide[];
+}
+
+export interface Channel {
+  readonly title: string;
+  readonly type: "number" | "time" | "text";
+}
+
+export type ChartPoint = readonly [x: number | string, y: number | string, group: string];
+
+/** A labelled line at a value of one axis or, with `to`, a shaded band. */
+export interface Guide {
+  readonly axis: "x" | "y";
+  readonly at: number;
+  readonly to?: number;
+  readonly label: string;
+}

@@ -1,0 +1,14 @@
+import { drawChart } from "./chart/spec";
+import type { Drawing, Surface } from "./drawing";
+import { drawFleet } from "./fleet/figure";
+import { unpackHistory } from "./fleet/history-codec";
+import { buildModel } from "./fleet/model";
+import { initialState } from "./fleet/state";
+import type { Payload } from "./payload";
+
+/** A payload as it first appears. */
+export function drawStill(payload: Payload, surface: Surface): Drawing {
+  if (payload.kind === "chart") return drawChart(payload, surface);
+  const history = unpackHistory(payload.history);
+  return drawFleet(buildModel(history, initialState(history, payload)), surface);
+}

@@ -1,0 +1,19 @@
+import * as v from "valibot";
+import { FleetlensError } from "../support/error";
+
+/** A notebook may come from anyone, so nothing in an output is believed until it is checked. */
+export function validate<T>(schema: v.GenericSchema<unknown, T>, input: unknown): T {
+  const result = v.safeParse(schema, input, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  throw damagedOutput(`${v.getDotPath(issue) ?? "it"} is not ${issue.expected ?? "valid"}`);
+}
+
+export function damagedOutput(cause: string): FleetlensError {
+  return new FleetlensError(
+    `This output is damaged, or from a newer fleetlens (${cause}). Run its cell again, or upgrade.`,
+  );
+}
+
+export const finite: v.GenericSchema<number> = v.pipe(v.number(), v.finite());
+export const natural: v.GenericSchema<number> = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

@@ -1,0 +1,73 @@
+import { ABCWidgetFactory, DocumentWidget, type DocumentRegistry } from "@jupyterlab/docregistry";
+import type { Contents } from "@jupyterlab/services";
+import { Widget as LuminoWidget } from "@lumino/widgets";
+import type { NamedBytes } from "../../../kernel-lib/src/history/from-bytes";
+import { element, labelled, select, setChoices, type Choice } from "../widgets/dom";
+import type { Preferences } from "../widgets/fleet/from-history";
+import { decodeFile, fetchFile, siblingsOf } from "./files";
+import { WidgetHost } from "./widget-host";
+
+const TABLE_FILE = /\.(csv|tsv)(\.gz)?$/i;
+
+/** Opens a file of measurements in the overview. Its toolbar picks the logs from the same folder. */
+export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
+  constructor(
+    name: string,
+    private readonly contents: Contents.IManager,
+    private readonly preferences: () => Promise<Preferences>,
+  ) {
+    super({ name, fileTypes: ["csv", "tsv"], modelName: "base64", readOnly: true });
+  }
+
+  protected createNewWidget(context: DocumentRegistry.Context): DocumentWidget {
+    const content = new WidgetHost();
+    content.addClass("fl-tab");
+    const changelog = select([], "", () => void load());
+    const outliers = select([], "", () => void load());
+    const fetchLog = async ({ value }: HTMLSelectElement): Promise<NamedBytes | undefined> =>
+      value === "" ? undefined : fetchFile(this.contents, value);
+
+    const load = (): Promise<void> =>
+      content.present(async () => {
+        const { historyFromBytes } = await import("../../../kernel-lib/src/history/from-bytes");
+        const { createOverview } = await import("../widgets/fleet/from-history");
+        const history = historyFromBytes(decodeFile(context.path, context.model.toString()), {
+          changelog: await fetchLog(changelog),
+          outliers: await fetchLog(outliers),
+        });
+        const widget = createOverview(history, await this.preferences());
+        widget.node.prepend(
+          ...history.warnings.map((text) => element("p", { className: "fl-warning" }, text)),
+        );
+        return widget;
+      });
+
+    const open = async (): Promise<void> => {
+      await context.ready;
+      const tables = (await siblingsOf(this.contents, context.path)).filter(({ name }) =>
+        TABLE_FILE.test(name),
+      );
+      offerLogs(changelog, tables, /change/i);
+      offerLogs(outliers, tables, /outlier/i);
+      context.model.contentChanged.connect(() => void load(), content);
+      await load();
+    };
+
+    const widget = new DocumentWidget({ content, context, reveal: open() });
+    const node = element(
+      "div",
+      { className: "fl-controls" },
+      labelled("Changelog", changelog),
+      labelled("Outlier log", outliers),
+    );
+    widget.toolbar.addItem("logs", new LuminoWidget({ node }));
+    return widget;
+  }
+}
+
+/** Chooses a log only when its name leaves no doubt. */
+function offerLogs(list: HTMLSelectElement, files: Contents.IModel[], likelyName: RegExp): void {
+  const likely = files.filter(({ name }) => likelyName.test(name));
+  const choices = files.map(({ path, name }): Choice => [path, name]).sort();
+  setChoices(list, [["", "none"], ...choices], likely.length === 1 ? likely[0].path : "");
+}

@@ -1,0 +1,75 @@
+type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<
+  Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML" | "style">
+>;
+
+/** Makes an element. Strings become text nodes, never markup. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Properties<Tag> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+export function button(label: string, title: string, onclick: () => void): HTMLButtonElement {
+  return element("button", { type: "button", title, onclick }, label);
+}
+
+export type Choice<Value extends string = string> = readonly [value: Value, label: string];
+
+export function select<Value extends string>(
+  choices: readonly Choice<Value>[],
+  value: Value,
+  onChange: (value: Value) => void,
+): HTMLSelectElement {
+  const node = element("select");
+  setChoices(node, choices, value);
+  node.onchange = () => onChange(node.value as Value);
+  return node;
+}
+
+export function setChoices(
+  node: HTMLSelectElement,
+  choices: readonly Choice[],
+  value: string,
+): void {
+  node.replaceChildren(...choices.map(([value, label]) => element("option", { value }, label)));
+  node.value = value;
+}
+
+export function labelled(text: string, control: HTMLElement): HTMLLabelElement {
+  control.ariaLabel = text;
+  return element("label", {}, text, control);
+}
+
+export function checkbox(
+  text: string,
+  checked: boolean,
+  onChange: (checked: boolean) => void,
+): HTMLLabelElement {
+  const box = element("input", { type: "checkbox", checked });
+  box.onchange = () => onChange(box.checked);
+  return element("label", {}, box, text);
+}
+
+/** Lets keys reach `node` rather than the shortcuts of the page around it. */
+export function keepKeys(node: HTMLElement): void {
+  node.dataset.lmSuppressShortcuts = "true";
+}
+
+export function errorBox(message: string): HTMLElement {
+  return element("div", { className: "fl-error", role: "alert" }, message);
+}
+
+export function placeAt(
+  node: HTMLElement,
+  box: { left: number; top: number; width: number; height: number } | undefined,
+): void {
+  node.hidden = !box;
+  if (!box) return;
+  for (const side of ["left", "top", "width", "height"] as const) {
+    node.style[side] = `${box[side]}px`;
+  }
+}

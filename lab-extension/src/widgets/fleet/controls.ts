@@ -1,0 +1,99 @@
+import { metricLabel } from "../../../../kernel-lib/src/support/format";
+import { formatConfidence } from "../../../../kernel-lib/src/views/captions";
+import { longTermWindow, type Mode } from "../../../../kernel-lib/src/views/fleet/state";
+import { button, checkbox, element, keepKeys, labelled, select, type Choice } from "../dom";
+import type { FleetSession } from "./session";
+
+const CONFIDENCES = [0.9, 0.95, 0.99, 0.999, 0.9999, 0.99999, 0.999999];
+
+export interface Controls {
+  readonly node: HTMLElement;
+  /** Shows and hides the controls that depend on the state. */
+  refresh(): void;
+}
+
+export function createControls(session: FleetSession): Controls {
+  const state = session.state();
+  const bands = checkbox("Bands", state.bands, (bands) => session.update({ bands }));
+  bands.title = "Colour by probability band";
+  const resetZoom = button("Reset zoom", "Show all the time", () =>
+    session.update({ zoom: undefined }),
+  );
+  const node = element(
+    "div",
+    { className: "fl-controls", role: "group", ariaLabel: "View settings" },
+    ...(session.history.clusters.length > 1 ? [clusterControl(session)] : []),
+    metricControl(session),
+    modeControl(session),
+    confidenceControl(session),
+    ...(state.hasHeatmap
+      ? [
+          nodesControl(session),
+          checkbox("Worst first", state.worstFirst, (worstFirst) => session.update({ worstFirst })),
+          bands,
+        ]
+      : []),
+    resetZoom,
+  );
+  keepKeys(node);
+  // They keep their place, so that the figure does not jump under the pointer.
+  const refresh = (): void => {
+    bands.classList.toggle("fl-unavailable", session.state().mode === "raw");
+    resetZoom.classList.toggle("fl-unavailable", !session.state().zoom);
+  };
+  refresh();
+  return { node, refresh };
+}
+
+function clusterControl(session: FleetSession): HTMLElement {
+  const choices = session.history.clusters.map((name): Choice => [name, name]);
+  const choose = (cluster: string): void =>
+    session.update({ cluster, selected: undefined, zoom: undefined });
+  return labelled("Cluster", select(choices, session.state().cluster, choose));
+}
+
+function metricControl(session: FleetSession): HTMLElement {
+  const { metrics } = session.state();
+  const options = session.history.metrics.map((metric) => ({
+    names: [metric.name] as readonly string[],
+    label: metricLabel(metric),
+  }));
+  if (metrics.length > 1) options.unshift({ names: metrics, label: metrics.join(" + ") });
+  const choices = options.map(({ names, label }): Choice => [JSON.stringify(names), label]);
+  const choose = (names: string): void =>
+    session.update({ metrics: JSON.parse(names) as string[] });
+  return labelled("Metric", select(choices, JSON.stringify(metrics), choose));
+}
+
+function modeControl(session: FleetSession): HTMLElement {
+  const state = session.state();
+  const choices: Choice<Mode>[] = [
+    ["brutal", "Brutal"],
+    ["long-term", `Long-term (${longTermWindow(state)} jobs)`],
+  ];
+  if (state.hasHeatmap) choices.push(["raw", "Raw values"]);
+  return labelled(
+    "Show",
+    select(choices, state.mode, (mode) => session.update({ mode })),
+  );
+}
+
+function confidenceControl(session: FleetSession): HTMLElement {
+  const { confidence } = session.state();
+  const choices = [...new Set([...CONFIDENCES, confidence])]
+    .sort((a, b) => a - b)
+    .map((level): Choice => [String(level), formatConfidence(level)]);
+  const choose = (level: string): void => session.update({ confidence: Number(level) });
+  return labelled("Confidence", select(choices, String(confidence), choose));
+}
+
+function nodesControl(session: FleetSession): HTMLElement {
+  const input = element("input", {
+    type: "search",
+    value: session.state().nodes,
+    placeholder: "13-16, 26",
+    title: "Names, ranges, hostlists or parts of names",
+    oninput: () => session.update({ nodes: input.value }),
+  });
+  return labelled("Nodes", input);
+}

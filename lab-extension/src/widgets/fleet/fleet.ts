@@ -1,0 +1,57 @@
+import type { History } from "../../../../kernel-lib/src/history/history";
+import { fleetCsv, fleetFileName } from "../../../../kernel-lib/src/views/fleet/export";
+import { drawFleet, type FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
+import { buildModel } from "../../../../kernel-lib/src/views/fleet/model";
+import type { FleetState } from "../../../../kernel-lib/src/views/fleet/state";
+import { element } from "../dom";
+import { Stage } from "../stage";
+import type { Widget } from "../widget";
+import { createControls } from "./controls";
+import { listenToKeys, KEY_HELP } from "./keyboard";
+import { Overlay } from "./overlay";
+import { listenToPointer } from "./pointer";
+import type { FleetSession } from "./session";
+
+/** The overview heatmap and a node's evolution. The test runs here, so no kernel is needed. */
+export function createFleet(history: History, initial: FleetState): Widget {
+  let model = buildModel(history, initial);
+  const stage = new Stage<FleetFigure>((surface) => drawFleet(model, surface), {
+    onDrawn: (figure) => overlay.follow(figure),
+  });
+  const overlay = new Overlay(stage.node);
+  const session: FleetSession = {
+    history,
+    state: () => model.state,
+    figure: () => stage.figure,
+    update(change) {
+      model = buildModel(history, { ...model.state, ...change });
+      controls.refresh();
+      stage.redraw();
+    },
+  };
+  const controls = createControls(session);
+  controls.node.append(
+    stage.saveButtons(
+      () => fleetFileName(model),
+      () => fleetCsv(model),
+    ),
+  );
+  listenToPointer(session, overlay);
+  listenToKeys(session, overlay);
+
+  const pointerHelp = `${initial.hasHeatmap ? "Click a row for its evolution. " : ""}Drag to zoom.`;
+  const help = element(
+    "p",
+    { className: "fl-help" },
+    pointerHelp,
+    element("span", { className: "fl-key-help" }, ` ${KEY_HELP}`),
+  );
+  const node = element(
+    "div",
+    { className: "fl-widget fl-fleet" },
+    controls.node,
+    overlay.node,
+    help,
+  );
+  return { node, dispose: () => stage.dispose() };
+}

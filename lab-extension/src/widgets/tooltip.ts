@@ -1,0 +1,28 @@
+import type { Details } from "../../../kernel-lib/src/views/details";
+import { element } from "./dom";
+
+const OFFSET = 14;
+
+/** A box of facts. As a popover it is in the top layer, where no scrolling output can clip it. */
+export class Tooltip {
+  readonly node = element("div", { className: "fl-tooltip", role: "tooltip", popover: "manual" });
+
+  /** Shows the details beside a point of the window. */
+  show({ title, facts }: Details, x: number, y: number): void {
+    const list = facts.flatMap(([name, value]) => [
+      element("dt", {}, name),
+      element("dd", {}, value),
+    ]);
+    this.node.replaceChildren(element("strong", {}, title), element("dl", {}, ...list));
+    if (!this.node.isConnected) return;
+    this.node.togglePopover(true);
+    const beside = (at: number, size: number, room: number): string =>
+      `${Math.max(at + OFFSET + size > room ? at - OFFSET - size : at + OFFSET, 0)}px`;
+    this.node.style.left = beside(x, this.node.offsetWidth, window.innerWidth);
+    this.node.style.top = beside(y, this.node.offsetHeight, window.innerHeight);
+  }
+
+  hide(): void {
+    if (this.node.isConnected) this.node.togglePopover(false);
+  }
+}
