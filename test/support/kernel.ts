@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -28,8 +28,9 @@ interface SendOptions {
 export type TestKernel = Awaited<ReturnType<typeof startKernel>>;
 
 /** The built kernel as a process in a new folder, and a Jupyter client that shares no code with it. */
-export async function startKernel({ root = packageRoot, env = {} } = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "fleetlens notebook "));
+export async function startKernel({ root = packageRoot, within = tmpdir(), env = {} } = {}) {
+  mkdirSync(within, { recursive: true });
+  const folder = mkdtempSync(join(within, "fleetlens notebook "));
   const [shell_port, control_port, iopub_port, stdin_port, hb_port] = await freePorts(5);
   const ports = { shell_port, control_port, iopub_port, stdin_port, hb_port };
   const key = randomUUID();

@@ -1,15 +1,23 @@
 import type { Converter, ConvertResult, Diagnostic } from "tslab/dist/converter";
 import type { Failure } from "./failure";
-import { shareMutableVariables, spellOutProperties } from "./rewrite";
+import {
+  assignImports,
+  awaitsAtTopLevel,
+  blankExports,
+  shareMutableVariables,
+  spellOutProperties,
+} from "./rewrite";
 
 const MODULE_NOT_FOUND = 2307;
 
 /** tslab's conversion of a cell, between our rewrites. */
-export function compile(converter: Converter, declarations: string, source: string): ConvertResult {
+export function compile(converter: Converter, declarations: string, cell: string): ConvertResult {
+  const source = blankExports(cell);
   const spelledOut = spellOutProperties(source);
   const result = converter.convert(declarations, spelledOut);
   if (result.diagnostics.length === 0) {
-    return { ...result, output: result.output && shareMutableVariables(result.output) };
+    const output = shareMutableVariables(assignImports(result.output ?? ""));
+    return { ...result, output, hasToplevelAwait: awaitsAtTopLevel(output) };
   }
   // Positions must be those of the text as it was typed.
   const asTyped = spelledOut === source ? result : converter.convert(declarations, source);

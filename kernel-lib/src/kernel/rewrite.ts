@@ -20,10 +20,30 @@ export function spellOutProperties(source: string): string {
   });
 }
 
+/** tslab exports every name itself, and a second `export` clashes. Spaces keep the positions. */
+export function blankExports(source: string): string {
+  let result = source;
+  for (const statement of parse(source, "cell.ts").statements) {
+    const modifiers = (ts.canHaveModifiers(statement) && ts.getModifiers(statement)) || [];
+    if (modifiers.some(({ kind }) => kind === ts.SyntaxKind.DefaultKeyword)) continue;
+    const keyword = modifiers.find(({ kind }) => kind === ts.SyntaxKind.ExportKeyword);
+    if (keyword)
+      result = result.slice(0, keyword.getStart()).padEnd(keyword.end) + result.slice(keyword.end);
+  }
+  return result;
+}
+
 /** The names that a compiled cell gives a value. The compiler clears them all at its start. */
 export function declaredNames(compiled: string): string[] {
   const clearings = compiled.match(/^(exports\.\S+ = )+void 0;$/gm) ?? [];
   return clearings.flatMap((line) => [...line.matchAll(/exports\.(\S+)/g)].map(([, name]) => name));
+}
+
+/** Imports are compiled to getters, which a later cell could not declare again. */
+export function assignImports(compiled: string): string {
+  const getter =
+    /^Object\.defineProperty\(exports, (".+"), \{ enumerable: true, get: function \(\) \{ return (.+); \} \}\);$/gm;
+  return compiled.replace(getter, "exports[$1] = $2;");
 }
 
 /** Moves `let` and `var` onto `exports`, so that a cell's functions see later cells' assignments. */
@@ -53,6 +73,20 @@ export function gateAwaits(compiled: string, gate: string): string {
   });
 }
 
+/** tslab's own test for this misses `for await` and `await (x)`. */
+export function awaitsAtTopLevel(compiled: string): boolean {
+  const awaits = (node: ts.Node): boolean =>
+    ts.isAwaitExpression(node) ||
+    (ts.isForOfStatement(node) && node.awaitModifier !== undefined) ||
+    (!ts.isFunctionLike(node) && node.forEachChild(awaits) === true);
+  return awaits(parse(compiled, "cell.js"));
+}
+
+function parse(code: string, name: string): ts.SourceFile {
+  // As a module, so that `await (x)` at the top level is not read as a call.
+  return ts.createSourceFile(name, `${code}\nexport {};`, ts.ScriptTarget.ES2022, true);
+}
+
 function surround(node: ts.Node, before: string, after: string): Insertion[] {
   return [
     [node.getStart(), before],
@@ -61,14 +95,12 @@ function surround(node: ts.Node, before: string, after: string): Insertion[] {
 }
 
 function insert(code: string, name: string, choose: (node: ts.Node) => Insertion[]): string {
-  // As a module, so that `await (x)` at the top level is not read as a call.
-  const text = `${code}\nexport {};`;
   const insertions: Insertion[] = [];
   const visit = (node: ts.Node): void => {
     node.forEachChild(visit);
     insertions.push(...choose(node));
   };
-  visit(ts.createSourceFile(name, text, ts.ScriptTarget.ES2022, true));
+  visit(parse(code, name));
 
   let result = "";
   let copied = 0;

@@ -16,6 +16,8 @@ interface Run extends Outcome {
   readonly name: string;
   /** What the names that the cell declares held before it. */
   readonly shadowed: Map<string, unknown>;
+  /** The variable that holds the value of the last expression. */
+  resultName?: string;
   interrupted: boolean;
 }
 
@@ -24,6 +26,8 @@ const GATE = "__fleetlensGate";
 /** Runs cells on tslab's executor, which only prints, and tells how each one ended. */
 export class Runner {
   readonly executor: Executor;
+  // tslab's own store is a Proxy, through which a loop at a cell's top level crawls.
+  private readonly variables: Record<string, unknown> = {};
   private current: Run | undefined;
 
   constructor() {
@@ -41,9 +45,7 @@ export class Runner {
       close: () => converter.close(),
     };
     this.executor = createExecutor(process.cwd(), converters, {
-      log: (value: unknown) => {
-        if (this.current) this.current.result = describe(value);
-      },
+      log: console.log,
       // One argument is what the cell threw; several are a complaint about a `@module` cell.
       error: (...parts: unknown[]) =>
         parts.length > 1 ? console.error(...parts) : this.fail(parts[0]),
@@ -56,12 +58,13 @@ export class Runner {
     this.current = run;
     try {
       await this.executor.execute(source);
+      if (!run.failure && run.resultName) run.result = describe(this.variables[run.resultName]);
     } catch (error) {
       this.fail(error);
     }
     this.current = undefined;
     // tslab forgets the types that a failed cell declared, so the values must go back as well.
-    if (run.failure) Object.assign(this.executor.locals, Object.fromEntries(run.shadowed));
+    if (run.failure) Object.assign(this.variables, Object.fromEntries(run.shadowed));
     return run;
   }
 
@@ -80,15 +83,23 @@ export class Runner {
     if (!run || !compiled.output) return compiled;
 
     for (const name of declaredNames(compiled.output)) {
-      run.shadowed.set(name, this.executor.locals[name]);
+      run.shadowed.set(name, this.variables[name]);
     }
     // Nothing can cancel a promise, but an interrupted cell need never wake from one.
     const sleepIfInterrupted = (): unknown => run.interrupted && new Promise(() => undefined);
-    this.executor.locals[GATE] = (awaited: unknown) =>
+    const gate = (awaited: unknown): unknown =>
       Promise.resolve(awaited).finally(sleepIfInterrupted);
-    const gated = gateAwaits(compiled.output, GATE);
-    const output = `const ${GATE} = exports.${GATE};\n${gated}\n//# sourceURL=${run.name}`;
-    return { ...compiled, output };
+
+    // tslab calls the code with its store as `exports`, which serves to hand ours over.
+    Object.assign(this.executor.locals, { gate, variables: this.variables });
+    const output = [
+      `const ${GATE} = exports.gate;`,
+      "exports = exports.variables;",
+      gateAwaits(compiled.output, GATE),
+      `//# sourceURL=${run.name}`,
+    ].join("\n");
+    run.resultName = compiled.lastExpressionVar;
+    return { ...compiled, output, lastExpressionVar: undefined };
   }
 
   private fail(thrown: unknown): void {
@@ -100,8 +111,9 @@ export class Runner {
   }
 }
 
-function describe(value: unknown): string {
+function describe(value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
   // A danfo DataFrame or Series draws itself as a table; inspected, it shows its insides.
-  const isDanfo = typeof value === "object" && value !== null && "$isSeries" in value;
+  const isDanfo = typeof value === "object" && "$isSeries" in value;
   return isDanfo ? (value as { toString(): string }).toString() : format(value);
 }

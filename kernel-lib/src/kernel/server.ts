@@ -10,22 +10,22 @@ interface Socket {
 }
 
 /** The members of tslab's server that we build on. It declares them private, hence the exact pin. */
-declare class TslabServer {
-  constructor(handler: { close(): void }, connectionFile: string);
-  protected connInfo: { key: string };
-  protected iopub: Socket;
-  protected bindSocket(socket: Socket, port: number): Promise<void>;
-  protected handleShellMessage(socket: Socket, ...frames: Buffer[]): void;
+interface TslabServer {
+  connInfo: { key: string };
+  iopub: Socket;
+  bindSocket(socket: Socket, port: number): Promise<void>;
+  handleShellMessage(socket: Socket, ...frames: Buffer[]): void;
   init(): Promise<void>;
-  close(): void;
 }
+
+type TslabServerClass = new (handler: null, connectionFile: string) => TslabServer;
 
 export interface Request extends Message {
   reply(content: object): void;
 }
 
 const LINGER_MS = 1000;
-const Base: typeof TslabServer = ZmqServer as unknown as typeof TslabServer;
+const Base: TslabServerClass = ZmqServer as unknown as TslabServerClass;
 
 /** tslab's sockets and heartbeat, with sends that cannot be lost and requests handed to us. */
 export class Server extends Base {
@@ -33,14 +33,14 @@ export class Server extends Base {
     connectionFile: string,
     private readonly onRequest: (request: Request) => void,
   ) {
-    super({ close: () => undefined }, connectionFile);
+    super(null, connectionFile);
   }
 
   publish(message: Message): void {
     this.send(this.iopub, { ...message, identities: [Buffer.from(message.header.msg_type)] });
   }
 
-  protected override bindSocket(socket: Socket, port: number): Promise<void> {
+  override bindSocket(socket: Socket, port: number): Promise<void> {
     // With no limit and no wait, every send joins ZeroMQ's queue at once and in order. Its own
     // thread empties that queue, so output also flows while a cell keeps this one busy.
     socket.sendHighWaterMark = 0;
@@ -49,7 +49,7 @@ export class Server extends Base {
     return super.bindSocket(socket, port);
   }
 
-  protected override handleShellMessage(socket: Socket, ...frames: Buffer[]): void {
+  override handleShellMessage(socket: Socket, ...frames: Buffer[]): void {
     const message = decode(frames, this.connInfo.key);
     if (!message) {
       log("Ignored a message that is malformed or wrongly signed.");
