@@ -1,5 +1,7 @@
 import { Command } from "commander";
 import { packageVersion } from "../jupyter/locations";
+import { addCheckCommand } from "./check";
+import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
 import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
@@ -14,6 +16,8 @@ export function createProgram(): Command {
     .exitOverride();
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
+  addCheckCommand(program);
+  addDemoCommand(program);
   addInstallCommand(program);
   addUninstallCommand(program);
   addDoctorCommand(program);

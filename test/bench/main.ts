@@ -1,0 +1,37 @@
+// `npm run bench [-- NAME…]` runs the benchmarks whose names contain one of the words.
+import { availableParallelism, cpus } from "node:os";
+import { detectDahu } from "./detect-dahu";
+import { detectMillion } from "./detect-million";
+import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
+
+const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion];
+
+async function main(words: string[]): Promise<number> {
+  const chosen = BENCHMARKS.filter(
+    ({ name }) => words.length === 0 || words.some((word) => name.includes(word)),
+  );
+  if (chosen.length === 0) {
+    console.error(
+      `No such benchmark. There are: ${BENCHMARKS.map(({ name }) => name).join(", ")}.`,
+    );
+    return 2;
+  }
+
+  const figures: Figure[] = [];
+  let hasFailed = false;
+  for (const benchmark of chosen) {
+    console.error(`${benchmark.name}${benchmark.skip ? ` is skipped: ${benchmark.skip}` : "…"}`);
+    if (benchmark.skip) continue;
+    try {
+      figures.push(...(await benchmark.run()));
+    } catch (error) {
+      console.error(`${benchmark.name} failed:`, error);
+      hasFailed = true;
+    }
+  }
+  console.log(`\nNode ${process.versions.node}, ${availableParallelism()} × ${cpus()[0]?.model}\n`);
+  console.log(formatFigures(figures));
+  return hasFailed || !figures.every(isMet) ? 1 : 0;
+}
+
+main(process.argv.slice(2)).then((status) => (process.exitCode = status));
