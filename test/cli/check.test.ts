@@ -42,6 +42,7 @@ Abnormal in their latest run, worst first (2 series):
   lab      2     0    2024-01-15 00:00 UTC  20 °C  45.5 to 54.5  −31.8  low
   lab      1     0    2024-01-15 00:00 UTC  60 °C  45.5 to 54.5  18.0   high
 No verdict on the latest run of 1 series.
+  As for lab node 4: The reference needs 10 measurements and has 1.
 
 Silent while their cluster went on (1 series):
   cluster  node  cpu  last seen

@@ -95,8 +95,13 @@ function valueCells(row: ResultRow, metrics: readonly Metric[]): string[] {
 
 /** Soon after a change nothing is scored, which must not pass for good news. */
 function describeUnscored(result: Result): string[] {
-  const { length } = result.rows({ latest: true, verdict: "unscored" });
-  return length > 0 ? [`No verdict on the latest run of ${formatCount(length)} series.`] : [];
+  const rows = result.rows({ latest: true, verdict: "unscored" });
+  if (rows.length === 0) return [];
+  const [{ cluster, node, reason }] = rows;
+  return [
+    `No verdict on the latest run of ${formatCount(rows.length)} series.`,
+    `  As for ${cluster} node ${node}: ${reason ?? ""}`,
+  ];
 }
 
 function describeSilent(silent: readonly SilentSeries[]): string[] {
