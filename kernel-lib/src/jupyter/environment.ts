@@ -80,8 +80,8 @@ function startAttempt(name: string): string {
 
 async function follow<T>(route: Route, recipe: Recipe<T>, attempt: string): Promise<T | undefined> {
   const prefix = prefixOf(attempt);
-  // Stay out of the user's list of environments, and away from their project's settings.
-  const env = { CONDA_REGISTER_ENVS: "false", MAMBA_REGISTER_ENVS: "false" };
+  // Stay out of conda's list of environments, and away from the settings of the user's project.
+  const env = { CONDA_REGISTER_ENVS: "false" };
   for (const [program, ...args] of route.commands(prefix, recipe.packages)) {
     const { ok, log } = await run(program, args, { cwd: attempt, env });
     if (!ok) {
