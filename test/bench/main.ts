@@ -3,8 +3,9 @@ import { availableParallelism, cpus } from "node:os";
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
+import { overviewDahu } from "./overview";
 
-const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion];
+const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion, overviewDahu];
 
 async function main(words: string[]): Promise<number> {
   const chosen = BENCHMARKS.filter(

@@ -45,7 +45,7 @@ export async function startLab(folder: string, options: LabOptions = {}) {
 
   try {
     const page = await browser.newPage({ viewport });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(45_000);
     /** Exceptions that no script of the page caught. */
     const pageErrors: string[] = [];
     page.on("pageerror", ({ message }) => {

@@ -17,7 +17,7 @@ type Channels = Readonly<Record<string, string | number | boolean | readonly num
  * A Vega mark per item, whose keys are its channels, in pixels. The user's text only ever travels
  * as data, so none of it can be read as an expression.
  *
- * @param role Becomes the SVG class `role-fleetlens-…`.
+ * @param role Becomes the SVG class `fl-…`.
  */
 export function marks(
   type: "rect" | "rule" | "symbol" | "text" | "area" | "line" | "image",
@@ -33,9 +33,7 @@ export function marks(
     type: "group",
     aria: false,
     data: [{ name: "items", values: items }],
-    marks: [
-      { type, role: `fleetlens-${role}`, aria: false, from: { data: "items" }, encode: { enter } },
-    ],
+    marks: [{ type, name: `fl-${role}`, aria: false, from: { data: "items" }, encode: { enter } }],
   };
 }
 

@@ -1,4 +1,4 @@
-import embed, { type Result, type VisualizationSpec } from "vega-embed";
+import embed, { type Result } from "vega-embed";
 import { messageOf } from "../../../kernel-lib/src/support/error";
 import type { Drawing, Raster, Surface } from "../../../kernel-lib/src/views/drawing";
 import { button, element, errorBox } from "./dom";
@@ -90,7 +90,7 @@ export class Stage<Figure extends Drawing> {
     const figure = this.draw({ width, theme, rasterToUrl });
     // Off the page until it is whole, so that nothing flickers or jumps.
     const holder = element("div", { role: "img", ariaLabel: figure.description });
-    const embedded = await embed(holder, figure.spec as VisualizationSpec, {
+    const embedded = await embed(holder, figure.spec, {
       mode: figure.language,
       renderer: "svg",
       actions: false,

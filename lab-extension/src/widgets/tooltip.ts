@@ -10,10 +10,13 @@ export class Tooltip {
   /** Shows the details beside a point of the window. */
   show({ title, facts }: Details, x: number, y: number): void {
     const list = facts.flatMap(([name, value]) => [
-      element("dt", {}, name),
-      element("dd", {}, value),
+      element("span", { className: "fl-muted" }, name),
+      element("span", {}, value),
     ]);
-    this.node.replaceChildren(element("strong", {}, title), element("dl", {}, ...list));
+    this.node.replaceChildren(
+      element("strong", {}, title),
+      element("div", { className: "fl-facts" }, ...list),
+    );
     if (!this.node.isConnected) return;
     this.node.togglePopover(true);
     const beside = (at: number, size: number, room: number): string =>

@@ -4,7 +4,7 @@ import { SYNTHETIC_LABEL } from "../captions";
 import type { Drawing, Surface } from "../drawing";
 import { unpack } from "../pack";
 import type { Channel, ChartPayload, ChartPoint, Guide } from "../payload";
-import { wrap } from "../text-layout";
+import { textWidth, wrap } from "../text-layout";
 import { inksOf, vegaConfig, type Theme } from "../theme";
 import { timeAxisLabels } from "../time-axis";
 import { finite, validate } from "../validate";
@@ -54,17 +54,22 @@ export function drawChart(payload: ChartPayload, surface: Surface): Drawing {
       subtitleFontSize: 11,
     },
     config: { ...vegaConfig(theme), view: { stroke: null }, mark: { aria: false } },
-    layer: [...guides(true), dataLayer(payload, points, theme), ...guides(false)],
+    layer: [...guides(true), dataLayer(payload, points, theme, width), ...guides(false)],
   };
   const title = payload.title || `${payload.y.title} by ${payload.x.title}`;
   return { language: "vega-lite", spec, description: [title, ...subtitle].join("\n") };
 }
 
-function dataLayer(payload: ChartPayload, points: readonly ChartPoint[], theme: Theme): object {
+function dataLayer(
+  payload: ChartPayload,
+  points: readonly ChartPoint[],
+  theme: Theme,
+  width: number,
+): object {
   const { mark, x, y, group } = payload;
   const color = inksOf(theme).accent;
   const isFilled = mark !== "line" && mark !== "point";
-  const xEncoding = position("x", x, isFilled && y.type === "text");
+  const xEncoding = position("x", x, isFilled && y.type === "text", labelsFit(points, width));
   const yEncoding = position("y", y, isFilled && y.type !== "text");
   const tipOf = (point: ChartPoint): string =>
     [describe(x, point[0]), describe(y, point[1]), point[2]].filter(Boolean).join(" · ");
@@ -97,16 +102,29 @@ function dataLayer(payload: ChartPayload, points: readonly ChartPoint[], theme: 
   };
 }
 
+function labelsFit(points: readonly ChartPoint[], width: number): boolean {
+  const labels = [...new Set(points.map(([x]) => String(x)))];
+  return labels.every((label) => textWidth(`${label} `) * labels.length < width);
+}
+
 function describe({ title, type }: Channel, value: number | string): string {
   if (typeof value === "string") return `${title}: ${value}`;
   return type === "time" ? formatMinute(value) : `${title}: ${formatNumber(value, 6)}`;
 }
 
-function position(field: "x" | "y", { title, type }: Channel, fromZero: boolean): object {
+function position(
+  field: "x" | "y",
+  { title, type }: Channel,
+  fromZero: boolean,
+  isLevel = true,
+): object {
   const byType = {
     number: { scale: { zero: fromZero }, axis: { title, tickCount: field === "x" ? 10 : 5 } },
     time: { scale: { type: "utc" }, axis: { title: null, format: timeAxisLabels, tickCount: 8 } },
-    text: { sort: null, axis: { title, labelOverlap: field === "x" } },
+    text: {
+      sort: null,
+      axis: { title, labelOverlap: field === "x", labelAngle: isLevel ? 0 : -45 },
+    },
   };
   return { field, type: TYPES[type], ...byType[type] };
 }

@@ -89,7 +89,7 @@ export function drawHeatmap(
       marks("symbol", "outlier", outlierDots(model, cells, box), styles.outlier),
       marks("rule", "change", strokes, { stroke: theme.text }),
       marks("symbol", "change-head", heads, styles.change),
-      marks("rect", "selection", selection, { ...frame, stroke: theme.text, strokeWidth: 1.2 }),
+      marks("rect", "selected", selection, { ...frame, stroke: theme.text, strokeWidth: 1.2 }),
       marks("text", "row-label", rowLabels(model, rows, theme), {
         x: left - 5,
         align: "right",

@@ -17,7 +17,7 @@ export interface Panel extends Part {
   pointOf(row: number): { x: number; y: number };
 }
 
-const TITLE_HEIGHT = 18;
+const TITLE_HEIGHT = 22;
 /** Past this many, ordinary measurements are a line instead of points. */
 const MOST_POINTS = 1500;
 
@@ -128,7 +128,7 @@ export function drawPanel(
         "outlier",
         rows.filter((row) => scores.marked[row]),
       ),
-      marks("text", "panel-title", [{ x: 0, y: box.top - 5, text: title, fontWeight: "bold" }]),
+      marks("text", "panel-title", [{ x: 0, y: box.top - 8, text: title, fontWeight: "bold" }]),
     ],
   };
 }

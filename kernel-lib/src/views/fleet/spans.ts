@@ -27,7 +27,8 @@ export function spanEnds(
       const nextRun = runTimes.at(firstNotBelow(runTimes, start + 0.75 * interval));
       const due = nextRun ?? start + interval;
       const end = next - due <= 0.75 * interval ? next : due;
-      ends[row] = Math.max(Math.min(end, start + LONGEST_SPAN * interval), start + 1);
+      ends[row] =
+        end - start > LONGEST_SPAN * interval ? start + interval : Math.max(end, start + 1);
     });
   }
   return ends;

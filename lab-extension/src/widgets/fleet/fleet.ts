@@ -30,28 +30,27 @@ export function createFleet(history: History, initial: FleetState): Widget {
     },
   };
   const controls = createControls(session);
-  controls.node.append(
-    stage.saveButtons(
-      () => fleetFileName(model),
-      () => fleetCsv(model),
-    ),
-  );
   listenToPointer(session, overlay);
   listenToKeys(session, overlay);
 
   const pointerHelp = `${initial.hasHeatmap ? "Click a row for its evolution. " : ""}Drag to zoom.`;
   const help = element(
-    "p",
+    "span",
     { className: "fl-help" },
     pointerHelp,
     element("span", { className: "fl-key-help" }, ` ${KEY_HELP}`),
   );
+  const save = stage.saveButtons(
+    () => fleetFileName(model),
+    () => fleetCsv(model),
+  );
+  const footer = element("div", { className: "fl-controls" }, help, save);
   const node = element(
     "div",
     { className: "fl-widget fl-fleet" },
     controls.node,
     overlay.node,
-    help,
+    footer,
   );
   return { node, dispose: () => stage.dispose() };
 }

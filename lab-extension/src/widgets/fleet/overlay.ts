@@ -19,11 +19,13 @@ export class Overlay {
   private readonly brush = element("div", { className: "fl-brush", hidden: true });
   private readonly spoken = element("div", { className: "fl-spoken", ariaLive: "polite" });
   private readonly tooltip = new Tooltip();
+  private readonly foot = element("div");
   private isKeyboards = false;
+  private scrollsOnDraw = false;
 
   constructor(stage: HTMLElement) {
     keepKeys(this.node);
-    this.node.append(stage, this.outline, this.brush, this.tooltip.node, this.spoken);
+    this.node.append(stage, this.foot, this.outline, this.brush, this.tooltip.node, this.spoken);
   }
 
   /** A point of the window, in the figure's pixels. */
@@ -56,8 +58,15 @@ export class Overlay {
     placeAt(this.brush, box && padded(box));
   }
 
+  /** Scrolls to the foot of the next figure, as an evolution may open out of sight. */
+  revealEvolution(): void {
+    this.scrollsOnDraw = true;
+  }
+
   /** Keeps the keyboard's cursor on its measurement in a new figure. */
   follow(figure: FleetFigure): void {
+    if (this.scrollsOnDraw) this.foot.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    this.scrollsOnDraw = false;
     const { row, track: old } = this.cursor ?? {};
     const track = figure.model.tracks.find(({ series }) => series === old?.series);
     const isShown = track && row !== undefined && visibleRows(figure.model, track).includes(row);

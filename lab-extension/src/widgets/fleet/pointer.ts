@@ -44,7 +44,9 @@ export function listenToPointer(session: FleetSession, overlay: Overlay): void {
       return session.update({ zoom: zoomWithin(model.extent, period) });
     }
     const selected = cursorAt(figure, x, y)?.track.series.node;
-    if (selected !== undefined && selected !== model.state.selected) session.update({ selected });
+    if (selected === undefined || selected === model.state.selected) return;
+    if (model.state.selected === undefined) overlay.revealEvolution();
+    session.update({ selected });
   };
   node.onpointercancel = release;
   node.onpointerleave = () => overlay.hideCursor();

@@ -1,0 +1,104 @@
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { toCsv } from "../../kernel-lib/src/table/write-csv";
+import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { startLab, type Lab } from "../support/lab";
+import { scratchFolder } from "../support/notebooks";
+import { overviewIn } from "../support/overview";
+
+const MARKUP = "<img src=x onerror=window.ran=1>";
+const SAVED = path.join(__dirname, "../views/fixtures/outputs-v1.ipynb");
+const folder = scratchFolder();
+let lab: Lab;
+
+const write = (name: string, text: string) => writeFileSync(path.join(folder, name), text);
+const currentView = () => overviewIn(lab.page.locator(".fl-tab:visible .fl-fleet"));
+const openInOverview = (file: string) =>
+  lab.execute("docmanager:open", { path: file, factory: "fleetlens Overview" });
+
+beforeAll(async () => {
+  const rows = ["n10", "n2", MARKUP].flatMap((node) =>
+    Array.from({ length: 30 }, (_, day) => [
+      node,
+      new Date(Date.UTC(2024, 0, day + 1)).toISOString(),
+      50 + (day % 3) + (node === "n2" && day === 29 ? 40 : 0),
+    ]),
+  );
+  write("stats.csv", toCsv(["node", "time", "a.b[0]"], rows));
+  write("changes.csv", `date,cluster,node,type,description\n2024-01-04,all,all,x,${MARKUP}\n`);
+  write("broken.csv", "node,time,speed\na,2024-01-01,1\na,2024-01-02,2\na,someday,3\n");
+  copyFileSync(SAVED, path.join(folder, "saved.ipynb"));
+  const notebook = JSON.parse(readFileSync(SAVED, "utf8"));
+  notebook.cells[0].outputs[0].data[MIME_TYPE].history.deflated = "AAAA";
+  write("damaged.ipynb", JSON.stringify({ ...notebook, cells: notebook.cells.slice(0, 1) }));
+  lab = await startLab(folder, { settings: { "fleetlens:overview": { confidence: 0.999 } } });
+});
+
+afterAll(async () => {
+  await lab?.stop();
+  rmSync(folder, { recursive: true, force: true });
+});
+
+test("the launcher opens the demo, labelled synthetic, with its eight clusters", async () => {
+  await lab.page.locator(".jp-LauncherCard", { hasText: "Anomaly Overview" }).click();
+  const view = currentView();
+  expect(await view.caption()).toMatch(/^Synthetic data aspen/);
+  const clusters = await view.widget.getByLabel("Cluster").locator("option").allTextContents();
+  expect(clusters).toHaveLength(8);
+  await view.choose("Cluster", clusters[3]);
+  await expect.poll(view.caption).toContain(clusters[3]);
+});
+
+test("Open With shows a CSV with the log beside it, and keeps its text as text", async () => {
+  const { page } = lab;
+  await page.locator(".jp-DirListing-item", { hasText: "stats.csv" }).click({ button: "right" });
+  await page.locator(".lm-Menu-itemLabel", { hasText: "Open With" }).click();
+  await page.locator(".lm-Menu-itemLabel", { hasText: "fleetlens Overview" }).click();
+  const view = currentView();
+  await expect.poll(view.caption).toMatch(/a\.b\[0\] · brutal anomalies at 99\.9% 1 of /);
+  expect(await view.texts("row-label")).toEqual([MARKUP, "n2", "n10"]);
+
+  await view.clickRow(MARKUP);
+  await expect.poll(() => view.texts("change-label")).toEqual([MARKUP]);
+  await page.mouse.move(...(await view.pointOn(MARKUP, 0.7)));
+  expect(await view.tooltip()).toContain(MARKUP);
+  expect(await view.widget.locator("img").count()).toBe(0);
+
+  await page.getByLabel("Changelog").selectOption({ label: "none" });
+  await expect.poll(() => view.count("change")).toBe(0);
+});
+
+test("the tab comes back after a reload", async () => {
+  const workspace = () =>
+    lab.page.evaluate(async () =>
+      JSON.stringify(await window.jupyterapp.serviceManager.workspaces.list()),
+    );
+  await expect.poll(workspace).toContain('"current":"fleetlens-overview:stats.csv"');
+  await lab.reload();
+  expect(await currentView().caption()).toContain("a.b[0]");
+});
+
+test("a bad file gives its line and cause", async () => {
+  await openInOverview("broken.csv");
+  const message = await lab.page.locator(".fl-tab:visible .fl-error").innerText();
+  expect(message).toMatch(/broken\.csv, line 4.*someday/);
+});
+
+test("outputs saved in format 1 are drawn", async () => {
+  await lab.openNotebook("saved.ipynb", { kernel: false });
+  const cells = lab.page.locator(".jp-NotebookPanel:visible .jp-Cell");
+  for (const [index, words] of ["measurements are abnormal", "node b", "latest run"].entries()) {
+    await lab.scrollToCell(index);
+    await expect
+      .poll(() => cells.nth(index).locator(".fl-stage svg").textContent())
+      .toContain(words);
+  }
+});
+
+test("a damaged output says so", async () => {
+  await lab.openNotebook("damaged.ipynb", { kernel: false });
+  const message = await lab.page.locator(".jp-NotebookPanel:visible .fl-error").innerText();
+  expect(message).toContain("This output is damaged");
+  expect(lab.pageErrors).toEqual([]);
+});
