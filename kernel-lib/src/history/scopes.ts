@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { atPlace, quote, type Place } from "../support/error";
 import { expandHostlist } from "../support/hostlist";
+import { compareNaturally } from "../support/names";
 import { theOption } from "../table/options";
 import type { Scope, Series } from "./history";
 import { NodeIndex } from "./node-index";
@@ -83,7 +84,7 @@ export class ScopeResolver {
       const where = clusters === "all" ? "" : ` in ${this.loaded(clusters).map(quote).join(", ")}`;
       this.warn(place, `No measurement${where} is of node ${names}.`);
     }
-    return [...new Set(nodes)];
+    return [...new Set(nodes)].sort(compareNaturally);
   }
 
   private warn(place: Place, message: string): void {

@@ -1,5 +1,5 @@
 import { atPlace, FleetlensError, quote, type Place } from "../support/error";
-import { NumberColumnBuilder, usualMark, type DecimalMark } from "./number-column";
+import { NumberColumnBuilder, usualMark, type DecimalMark, type Example } from "./number-column";
 import { Shape } from "./numbers";
 import { theOption, type TableOptions } from "./options";
 import type { Column, ColumnKind, Fault } from "./table";
@@ -94,16 +94,19 @@ function isMostlyNumbers(builder: NumberColumnBuilder): boolean {
 }
 
 function decimalMarkOf(builder: NumberColumnBuilder, context: ColumnContext): DecimalMark {
-  const known = context.options.decimalMark ?? usualMark([builder]) ?? context.tableMark;
-  if (known) return known;
+  if (context.options.decimalMark) return context.options.decimalMark;
+  const own = usualMark([builder]);
+  const mark = own ?? context.tableMark;
   const mayGroupWithPoints = context.suggestsDecimalComma && builder.count(Shape.Neutral) > 0;
-  const doubt =
-    builder.example(Shape.MaybeComma) ??
-    (mayGroupWithPoints ? builder.example(Shape.MaybePoint) : undefined);
-  if (!doubt) return ".";
+  let doubt: Example | undefined;
+  // One stray `2,5` among many `2.345` must not turn those into thousands.
+  if (own) doubt = builder.outvoted(own);
+  if (!mark) doubt = builder.example(Shape.MaybeComma);
+  if (!mark && mayGroupWithPoints) doubt ??= builder.example(Shape.MaybePoint);
+  if (!doubt) return mark ?? ".";
   throw new FleetlensError(
-    `${quote(doubt.text)} may have a decimal mark or a thousands mark, and no other number ` +
-      `settles it. Set ${theOption("decimalMark")} to "." or ",".`,
+    `${quote(doubt.text)} may have a decimal mark or a thousands mark, and the other numbers ` +
+      `do not settle it. Set ${theOption("decimalMark")} to "." or ",".`,
     context.placeOf(doubt.row),
   );
 }

@@ -46,6 +46,13 @@ export class NumberColumnBuilder {
     return this.length - this.counts[Shape.Missing] - this.counts[Shape.Text];
   }
 
+  /** A cell that this mark would make a thousand times larger, against most of the evidence. */
+  outvoted(mark: DecimalMark): Example | undefined {
+    const telling = mark === "." ? Shape.Point : Shape.Comma;
+    const grouped = mark === "." ? Shape.MaybeComma : Shape.MaybePoint;
+    return this.count(grouped) > this.count(telling) ? this.example(grouped) : undefined;
+  }
+
   /** The values, with BAD for each cell that is no number with this mark, and the first such. */
   finish(mark: DecimalMark): { values: Float64Array; fault?: Fault } {
     const values = this.values.subarray(0, this.length);
@@ -82,10 +89,5 @@ export function usualMark(columns: readonly NumberColumnBuilder[]): DecimalMark 
     columns.reduce((sum, column) => sum + column.count(shape), 0);
   const [points, commas] = [total(Shape.Point), total(Shape.Comma)];
   if (points + commas === 0) return undefined;
-  // One stray `2,5` among many `2.345` must not turn those into thousands.
-  const hasNoThousands = total(Shape.Neutral) === 0;
-  const [maybePoints, maybeCommas] = [total(Shape.MaybePoint), total(Shape.MaybeComma)];
-  if (hasNoThousands && points === 0 && maybePoints > 10 * commas) return ".";
-  if (hasNoThousands && commas === 0 && maybeCommas > 10 * points) return ",";
   return commas > points ? "," : ".";
 }
