@@ -109,3 +109,9 @@ test.each<[unknown, unknown, RegExp]>([
 ])("names the fault, case %#", (rows, options, message) => {
   expect(() => historyFromRows(rows as object[], options as object)).toThrow(message);
 });
+
+test("warns of names that look alike, and keeps them apart", () => {
+  const { series, warnings } = historyFromRows([row, { ...row, node: "A" }]);
+  expect(series).toHaveLength(2);
+  expect(warnings).toEqual([expect.stringContaining('"default:a:0" and "default:A:0"')]);
+});

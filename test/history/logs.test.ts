@@ -78,3 +78,10 @@ test.each([
 ])("refuses %j", (entry, message) => {
   expect(() => historyFromRows(fleet(["1"]), { changelog: [entry] })).toThrow(message);
 });
+
+test("a job and a cluster are found however a spreadsheet or a keyboard spelt them", () => {
+  const { outliers } = historyFromRows(fleet(["1"]), {
+    outliers: [{ cluster: "ＤＡＨＵ", node: "1.0", jobid: "7.0E+00" }],
+  });
+  expect(outliers).toEqual([{ clusters: ["dahu"], nodes: ["1"], jobid: "7", description: "" }]);
+});

@@ -4,6 +4,7 @@ import type { Table } from "../table/table";
 import { arrange } from "./arrange";
 import type { History } from "./history";
 import { changesOf, outliersOf } from "./logs";
+import { lookAlikeWarnings } from "./look-alikes";
 import { MeasurementLayout } from "./measurement-layout";
 import { metricSources } from "./metric-sources";
 import { gatherMetrics } from "./metrics";
@@ -31,6 +32,7 @@ export function historyFromTables(tables: HistoryTables, options: HistoryOptions
   const metrics = gatherMetrics(metricSources(parts, warnings), arrangement, options, warnings);
   if (metrics.length === 0) throw nothingRead(parts, noMetricCause(parts), warnings);
 
+  warnings.push(...lookAlikeWarnings(series));
   const isUnnamed =
     !options.defaultCluster && parts.every(({ roles }) => roles.cluster === undefined);
   const scopes = new ScopeResolver(series, isUnnamed, warnings);

@@ -95,7 +95,10 @@ export function outliersOf(
     const { dmy, mdy } = parseTime(typed, zone);
     const time = options.dateOrder ? { dmy, mdy }[options.dateOrder] : dmy === mdy ? dmy : NaN;
     const asTimes = [time, fromEpoch(Number(typed))].filter(Number.isFinite).map(jobAt);
-    const jobid = [typed, typed.replace(/\.0$/, ""), `${typed}.0`, ...asTimes].find((spelling) =>
+    // Spreadsheets and pandas rewrite 108 as 1.08E+02 or 108.0.
+    const number = Number(typed.normalize("NFKC"));
+    const asNumbers = Number.isSafeInteger(number) ? [`${number}`, `${number}.0`] : [];
+    const jobid = [typed, ...asNumbers, ...asTimes].find((spelling) =>
       loaded.some((cluster) => jobs.get(cluster)?.has(spelling)),
     );
     if (jobid === undefined && loaded.length > 0) {

@@ -1,3 +1,5 @@
+import { folded } from "./look-alikes";
+
 /** The nodes of one cluster, found by any spelling that fits just one of them. */
 export class NodeIndex {
   private readonly nodes = new Set<string>();
@@ -36,8 +38,7 @@ export class NodeIndex {
 
 /** Without case, domain or zero padding, nor the `.0` that pandas adds to whole numbers. */
 function plainly(name: string): string {
-  return name
-    .toLowerCase()
-    .replace(/\.[a-z].*$|\.0$/, "")
+  return folded(name)
+    .replace(/\.[a-z].*$/, "")
     .replace(/(?<!\d)0+(?=\d)/g, "");
 }

@@ -4,6 +4,7 @@ import { expandHostlist } from "../support/hostlist";
 import { compareNaturally } from "../support/names";
 import { theOption } from "../table/options";
 import type { Scope, Series } from "./history";
+import { folded } from "./look-alikes";
 import { NodeIndex } from "./node-index";
 
 export interface Scopes {
@@ -48,11 +49,11 @@ export class ScopeResolver {
     const names = cell.split(/[/,;]/).map((name) => name.trim());
     return names.filter(Boolean).map((name) => {
       if (known.includes(name)) return name;
-      const lower = name.toLowerCase();
-      const same = known.find((other) => other.toLowerCase() === lower);
+      const lower = folded(name);
+      const same = known.find((other) => folded(other) === lower);
       if (same !== undefined) return same;
       // A site's log covers clusters that are not loaded, so only a near miss is worth a word.
-      const near = known.find((other) => isMisspelling(lower, other.toLowerCase()));
+      const near = known.find((other) => isMisspelling(lower, folded(other)));
       if (near !== undefined) {
         this.warn(place, `No measurement is of cluster ${quote(name)}. Is it ${quote(near)}?`);
       } else if (this.isUnnamed) {
@@ -93,7 +94,7 @@ export class ScopeResolver {
 }
 
 function isAll(cell: string): boolean {
-  return cell.toLowerCase() === "all" || cell === "*";
+  return folded(cell) === "all" || cell === "*";
 }
 
 /** One slip, or two letters swapped. Names that differ in a digit are sister clusters. */

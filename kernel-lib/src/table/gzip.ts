@@ -26,7 +26,10 @@ export function damagedGzip(file: string, error: unknown): FleetlensError {
 
 /** Yields the bytes, unpacked piece by piece if they are gzip. */
 export function* unpacked(file: string, bytes: Uint8Array): Iterable<Uint8Array> {
-  if (!isGzip(bytes)) return yield bytes;
+  if (!isGzip(bytes)) {
+    yield bytes;
+    return;
+  }
   const pieces: Uint8Array[] = [];
   const gunzip = new Gunzip((piece) => pieces.push(piece));
   let total = 0;
