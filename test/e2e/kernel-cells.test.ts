@@ -111,7 +111,7 @@ test("a missing package can be installed, and comes before the kernel's", async 
   await expect(kernel.evaluate(`import { mine } from "site-tools"`)).rejects.toThrow(
     "Cannot find module",
   );
-  for (const name of ["site-tools", "udsv"]) {
+  for (const name of ["site-tools", "jstat"]) {
     const folder = join(kernel.folder, "node_modules", name);
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "index.js"), "exports.mine = 1");

@@ -1,7 +1,10 @@
 import { chromium, type Browser } from "playwright-core";
 import { findChromium } from "../../scripts/chromium.mjs";
 
-/** Headless Chromium, with WebGL in software so that it draws the same on any machine. */
+/**
+ * Headless Chromium, with WebGL in software so that it draws the same on any machine. The page
+ * itself is painted without that emulated GPU, which would be several times slower.
+ */
 export function launchBrowser(): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath) {
@@ -9,6 +12,6 @@ export function launchBrowser(): Promise<Browser> {
   }
   return chromium.launch({
     executablePath,
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+    args: ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic"],
   });
 }

@@ -2,7 +2,7 @@ import { ABCWidgetFactory, DocumentWidget, type DocumentRegistry } from "@jupyte
 import type { Contents } from "@jupyterlab/services";
 import { Widget as LuminoWidget } from "@lumino/widgets";
 import type { NamedBytes } from "../../../kernel-lib/src/history/from-bytes";
-import { element, labelled, select, setChoices, type Choice } from "../widgets/dom";
+import { element, labelled, select, setChoices, warningBox, type Choice } from "../widgets/dom";
 import type { Preferences } from "../widgets/fleet/from-history";
 import { decodeFile, fetchFile, siblingsOf } from "./files";
 import { WidgetHost } from "./widget-host";
@@ -36,9 +36,7 @@ export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
           outliers: await fetchLog(outliers),
         });
         const widget = createOverview(history, await this.preferences());
-        widget.node.prepend(
-          ...history.warnings.map((text) => element("p", { className: "fl-warning" }, text)),
-        );
+        widget.node.prepend(...warningBox(history.warnings));
         return widget;
       });
 

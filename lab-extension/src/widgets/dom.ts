@@ -63,6 +63,14 @@ export function errorBox(message: string): HTMLElement {
   return element("div", { className: "fl-error", role: "alert" }, message);
 }
 
+/** No element for no warning; a folded list for several. */
+export function warningBox(warnings: readonly string[]): HTMLElement[] {
+  const className = "fl-warning";
+  if (warnings.length < 2) return warnings.map((text) => element("div", { className }, text));
+  const summary = element("summary", {}, `${warnings.length} warnings`);
+  return [element("details", { className }, summary, warnings.join("\n"))];
+}
+
 export function placeAt(
   node: HTMLElement,
   box: { left: number; top: number; width: number; height: number } | undefined,

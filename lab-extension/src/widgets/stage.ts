@@ -113,8 +113,11 @@ export class Stage<Figure extends Drawing> {
   }
 }
 
+// One for all figures: a new canvas for each redraw sets off the garbage collector.
+const canvas = element("canvas");
+
 function rasterToUrl({ width, height, pixels }: Raster): string {
-  const canvas = element("canvas", { width, height });
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   // In main memory: a canvas on the GPU is slow to read back.
   const context = canvas.getContext("2d", { willReadFrequently: true });
   context?.putImageData(new ImageData(pixels as ImageDataArray, width, height), 0, 0);

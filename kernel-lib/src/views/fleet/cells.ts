@@ -33,7 +33,6 @@ export function placeCells(model: FleetModel, palette: Palette, width: number): 
     Math.max(Math.round(((time - period[0]) / (period[1] - period[0])) * width), 0);
 
   const owners = new Int32Array(bands * width).fill(NO_ROW);
-  const urgencies = new Float64Array(bands * width).fill(-Infinity);
   tracks.forEach((track, index) => {
     const offset = bandOf(index) * width;
     for (const row of visibleRows(model, track)) {
@@ -42,9 +41,8 @@ export function placeCells(model: FleetModel, palette: Palette, width: number): 
       const to = Math.min(Math.max(toColumn(ends[row]), from + narrowest), width);
       const urgency = palette.urgency(row);
       for (let pixel = offset + from; pixel < offset + to; pixel++) {
-        if (urgency < urgencies[pixel]) continue;
-        urgencies[pixel] = urgency;
-        owners[pixel] = row;
+        const rival = owners[pixel];
+        if (rival === NO_ROW || urgency >= palette.urgency(rival)) owners[pixel] = row;
       }
     }
   });

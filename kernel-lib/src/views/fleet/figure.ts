@@ -4,14 +4,15 @@ import { countOf, metricLabel } from "../../support/format";
 import { describeShare, describeTest, SYNTHETIC_LABEL } from "../captions";
 import type { Drawing, Surface } from "../drawing";
 import { drawKey, drawText, type TextStyle } from "../key";
-import { marks, type Part } from "../marks";
+import type { Part } from "../marks";
 import { textWidth } from "../text-layout";
 import { FONT_SIZE, inksOf, vegaConfig, type Theme } from "../theme";
+import { changeLabels } from "./change-labels";
 import { drawHeatmap, heatmapKey, seriesLabel, type Heatmap } from "./heatmap";
 import type { FleetModel } from "./model";
 import { paletteOf } from "./palette";
 import { drawPanel, panelKey, type Panel } from "./panel";
-import { Timeline, visibleChanges } from "./timeline";
+import { Timeline } from "./timeline";
 
 /** One Vega spec for heatmap and evolution, so that they line up and are saved together. */
 export interface FleetFigure extends Drawing {
@@ -120,45 +121,6 @@ function addEvolution(
   );
   column.add(timeline.drawAxis(column.top - 2));
   return panels;
-}
-
-const LANES = 3;
-const LANE_HEIGHT = 13;
-
-/** Descriptions take turns on a few lines, each cut short where the next on its line begins. */
-function changeLabels(model: FleetModel, timeline: Timeline, top: number, theme: Theme): Part {
-  const changes = visibleChanges(model, timeline, [model.selected[0].series]);
-  const lanes = Math.min(changes.length, LANES);
-  const xs = changes.map(({ time }) => Math.round(timeline.x(time)) - 0.5);
-  const height = lanes * LANE_HEIGHT;
-  const right = timeline.left + timeline.width;
-  const labels = changes.map(({ description, type }, index) => {
-    const text = description || type;
-    const x = xs[index];
-    const next = xs.at(index + lanes);
-    const previous = index >= lanes ? xs[index - lanes] : undefined;
-    const roomAfter = (next ?? right) - x - 8;
-    // The last on a line may lie too near the edge, and then reads leftwards from its mark.
-    const previousEnd =
-      previous === undefined ? 0 : previous + textWidth(changes[index - lanes].description, 10);
-    const roomBefore = x - previousEnd - 12;
-    const flips = next === undefined && textWidth(text, 10) > roomAfter && roomBefore > roomAfter;
-    return {
-      x: x + (flips ? -3 : 3),
-      y: top + (index % lanes) * LANE_HEIGHT + 10,
-      text,
-      align: flips ? "right" : "left",
-      limit: Math.max(flips ? roomBefore : roomAfter, 1),
-    };
-  });
-  const stems = labels.map(({ y }, index) => ({ x: xs[index], y: y - 8, y2: top + height }));
-  return {
-    height,
-    marks: [
-      marks("rule", "change-stem", stems, { stroke: theme.mutedText, strokeOpacity: 0.5 }),
-      marks("text", "change-label", labels, { fontSize: 10 }),
-    ],
-  };
 }
 
 function silentNodes({ history, tracks }: FleetModel): string[] {

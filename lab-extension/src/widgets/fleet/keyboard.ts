@@ -8,9 +8,7 @@ import type { FleetState } from "../../../../kernel-lib/src/views/fleet/state";
 import type { Overlay } from "./overlay";
 import type { FleetSession } from "./session";
 
-export const KEY_HELP =
-  "Keys: arrows move, N and P go to the next and previous anomaly, Enter opens the node, " +
-  "+ and − zoom, 0 zooms out, Esc closes.";
+export const KEY_HELP = "Arrows move, N/P jump to anomalies, Enter opens, +/−/0 zoom, Esc closes.";
 
 const MOVES: Partial<Record<string, Move>> = {
   ArrowLeft: { along: "time", steps: -1 },
