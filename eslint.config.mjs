@@ -5,8 +5,19 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 // Data goes one way: a folder may import those before it in these lists, never those after.
-const pureLayers = ["support", "stats", "table", "history", "demo", "detect", "views"];
-const nodeLayers = ["sources", "kernel", "display", "jupyter", "cli"];
+const pureLayers = [
+  "support",
+  "stats",
+  "table",
+  "history",
+  "demo",
+  "detect",
+  "topology",
+  "counters",
+  "layout",
+  "views",
+];
+const nodeLayers = ["sources", "kernel", "display", "live", "jupyter", "cli"];
 const layers = [...pureLayers, ...nodeLayers];
 
 const noNode = {

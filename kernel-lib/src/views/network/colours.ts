@@ -1,0 +1,59 @@
+import type { Values } from "../../counters/frame";
+import { along, fromHex, type Rgb } from "../colour";
+import { inksOf, type Theme } from "../theme";
+import type { Scale } from "./scale";
+
+// Contrast with the page grows with the value, so what is busy stands out in either theme.
+const LIGHT_HEAT = ["#f3dd94", "#f7a545", "#e8532e", "#b01540", "#500a4d"].map(fromHex);
+const DARK_HEAT = ["#37357d", "#8c2f92", "#dd4f5a", "#fba23a", "#f8f577"].map(fromHex);
+
+/** By `Gap`. None of these colours is on a scale. */
+export const GAP_STYLES: readonly { readonly name: string; readonly colour: string }[] = [
+  { name: "missing", colour: "#969696" },
+  { name: "stale", colour: "#5d8fa6" },
+  { name: "saturated", colour: "#00b07a" },
+  { name: "overflow", colour: "#19b8dc" },
+  { name: "reset", colour: "#93ab72" },
+];
+
+export function colourStops({ isSigned }: Scale, theme: Theme): readonly Rgb[] {
+  if (!isSigned) return theme.dark ? DARK_HEAT : LIGHT_HEAT;
+  const { low, high } = inksOf(theme);
+  const quiet = theme.dark ? "#454b52" : "#e2e4e6";
+  return [low, quiet, quiet, high].map(fromHex);
+}
+
+const SHADES = 255;
+
+const word = ([red, green, blue]: Rgb, alpha: number): number =>
+  new Uint32Array(Uint8Array.of(red, green, blue, alpha).buffer)[0];
+
+/**
+ * Fills `into` with a word of red, green, blue and emphasis bytes for each value. Emphasis runs from
+ * 1 to 255 with the weight, which leaves 0 for the caller to mean hidden.
+ */
+export function paintValues(
+  into: Uint32Array,
+  shown: { readonly values: Values; readonly scale: Scale } | undefined,
+  theme: Theme,
+): void {
+  const gapWords = GAP_STYLES.map(({ colour }, gap) => word(fromHex(colour), gap ? 160 : 1));
+  if (!shown) {
+    into.fill(gapWords[0]);
+    return;
+  }
+  const { scale } = shown;
+  const { values, gaps } = shown.values;
+  const stops = colourStops(scale, theme);
+  const shades = Uint32Array.from({ length: SHADES }, (_, shade) => {
+    const weight = shade / (SHADES - 1);
+    const emphasis = scale.isSigned ? Math.abs(2 * weight - 1) : weight;
+    return word(along(stops, weight), 1 + Math.round(emphasis * 254));
+  });
+  for (let index = 0; index < into.length; index++) {
+    const value = values[index];
+    into[index] = Number.isNaN(value)
+      ? gapWords[gaps ? gaps[index] : 0]
+      : shades[(scale.weight(value) * (SHADES - 1) + 0.5) | 0];
+  }
+}

@@ -1,0 +1,19 @@
+export type ScaleKind = "linear" | "log" | "percentile";
+
+/** The ends of a colour scale: each frame's own, those of all the frames, or given ones. */
+export type ColourRange = "frame" | "fixed" | { readonly nodes?: Ends; readonly links?: Ends };
+export type Ends = readonly [low: number, high: number];
+
+/** How a network is first shown. The viewer's controls can change each of these. */
+export interface NetworkLook {
+  /** Default: the first counter. */
+  readonly counter?: string;
+  /** Default: "linear". "percentile" leaves the lowest and highest 2% off the ends. */
+  readonly scale?: ScaleKind;
+  /** Default: "frame". */
+  readonly range?: ColourRange;
+  /** The flat view, in which nothing is hidden. */
+  readonly flat?: boolean;
+  /** The index of the frame to show. Default: the last. */
+  readonly frame?: number;
+}

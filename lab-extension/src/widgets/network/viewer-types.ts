@@ -1,0 +1,20 @@
+import type { Frame } from "../../../../kernel-lib/src/counters/frame";
+import type { Widget } from "../widget";
+
+export interface StreamStatus {
+  /** A "stale" stream still runs, but its source fails. An "ended" one sends no more. */
+  readonly state: "live" | "stale" | "ended";
+  /** The source's name, or the cause. */
+  readonly message: string;
+}
+
+export interface NetworkViewer extends Widget {
+  /**
+   * Adds a live frame, keeping the camera and the selection. Resolves once it is on screen, or as
+   * soon as it is known that it will not be drawn: paused, out of sight, or overtaken.
+   */
+  push(frame: Frame): Promise<void>;
+  setStatus(status: StreamStatus | undefined): void;
+  /** Adds a button of the host page, such as "Open in a tab". */
+  addAction(label: string, title: string, act: () => void): void;
+}
