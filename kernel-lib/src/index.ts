@@ -20,3 +20,13 @@ export { readHistory, type ReadOptions } from "./sources/read-history";
 export type { Source } from "./sources/read-tables";
 export type { DataColumn, DataFrame, DataGroups } from "./sources/danfo";
 export { fromDataFrame, toDataFrame } from "./sources/data-frame";
+export { dragonfly, fatTree, mesh, racks, torus } from "./topology/generators";
+export type { DragonflyOptions, FatTreeOptions, RacksOptions } from "./topology/generators";
+export type {
+  Grid,
+  Links,
+  NodeKind,
+  Topology,
+  TopologyKind,
+  TopologyNode,
+} from "./topology/topology";
