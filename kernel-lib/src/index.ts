@@ -30,3 +30,7 @@ export type {
   TopologyKind,
   TopologyNode,
 } from "./topology/topology";
+export type { Counter, Frame, Values } from "./counters/frame";
+export { toFrames } from "./counters/frame-builder";
+export { simulated, type SimulatedOptions, type SimulatedSource } from "./counters/simulated";
+export type { CounterArrays, CounterSource, Reading, Sample } from "./counters/source";

@@ -14,6 +14,10 @@ export interface Reading {
   readonly unit?: string;
   /** A total, to be turned into a rate. */
   readonly cumulative?: boolean;
+  /** The counter is stuck at its largest value. A total of 4294967295 needs no such mark. */
+  readonly saturated?: boolean;
+  /** When it was read, if not at the time of its sample. */
+  readonly time?: number;
 }
 
 /** A counter's values in the order of the topology's nodes or links. NaN is missing. */
