@@ -1,4 +1,4 @@
-import { kernelHost, type Output } from "../kernel/host";
+import { kernelHost, type KernelHost, type Output } from "../kernel/host";
 import { FleetlensError } from "../support/error";
 import { parsePayload } from "../views/parse-payload";
 import { MIME_TYPE, type Payload, type View } from "../views/payload";
@@ -10,13 +10,16 @@ const PICTURE_WIDTH = 900;
 
 /** Shows a view under the running cell. */
 export async function show(view: View): Promise<void> {
+  requireKernel("show").display(await toOutput(payloadOf(view)));
+}
+
+/** `caller` is the function to name if there is no kernel. */
+export function requireKernel(caller: string): KernelHost {
   const host = kernelHost();
-  if (!host) {
-    throw new FleetlensError(
-      'show needs a notebook on the "TypeScript (fleetlens)" kernel: start one with `fleetlens lab`.',
-    );
-  }
-  host.display(await toOutput(payloadOf(view)));
+  if (host) return host;
+  throw new FleetlensError(
+    `${caller} needs a notebook on the "TypeScript (fleetlens)" kernel: start one with \`fleetlens lab\`.`,
+  );
 }
 
 function payloadOf(view: Partial<View> | undefined): Payload {

@@ -59,6 +59,11 @@ export class Kernel {
       this.queue.add(request);
       return;
     }
+    // A live view writes many times a second, which would keep the kernel's light blinking.
+    if (type === "comm_msg" && request.metadata.quiet === true) {
+      this.comms.receive(request);
+      return;
+    }
     const answer = this.answers[type];
     this.outputs.status("busy", request);
     try {

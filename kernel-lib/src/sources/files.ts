@@ -27,9 +27,13 @@ function pathOf(location: string | URL): string {
   }
 }
 
+/** A notebook has no shell to expand the tilde. */
+export function resolvePath(file: string): string {
+  return path.resolve(file.replace(/^~(?=\/)/, homedir));
+}
+
 async function* readChunks(file: string): AsyncIterable<Uint8Array> {
-  // A notebook has no shell to expand the tilde.
-  const resolved = path.resolve(file.replace(/^~(?=\/)/, homedir));
+  const resolved = resolvePath(file);
   try {
     yield* createReadStream(resolved, { highWaterMark: 1 << 20 });
   } catch (error) {
