@@ -34,3 +34,6 @@ export type { Counter, Frame, Values } from "./counters/frame";
 export { toFrames } from "./counters/frame-builder";
 export { simulated, type SimulatedOptions, type SimulatedSource } from "./counters/simulated";
 export type { CounterArrays, CounterSource, Reading, Sample } from "./counters/source";
+export type { NetworkLook } from "./views/network/look";
+export { network, type NetworkOptions } from "./views/network/network";
+export { scoreFrames } from "./views/network/score-frames";

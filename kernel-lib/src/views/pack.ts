@@ -4,7 +4,7 @@ import type { Packed } from "./payload";
 import { damagedOutput } from "./validate";
 
 const MEGABYTE = 2 ** 20;
-const MOST_BYTES = 256 * MEGABYTE;
+export const MOST_BYTES: number = 256 * MEGABYTE;
 
 export function pack(value: unknown): Packed {
   const text = strToU8(JSON.stringify(value));
@@ -31,6 +31,6 @@ export function toBase64(bytes: Uint8Array): string {
   return btoa(strFromU8(bytes, true));
 }
 
-function fromBase64(text: string): Uint8Array {
+export function fromBase64(text: string): Uint8Array {
   return strToU8(atob(text), true);
 }

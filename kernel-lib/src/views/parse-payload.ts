@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { lookSchema } from "./network/check-look";
 import type { Payload } from "./payload";
 import { finite, natural, validate } from "./validate";
 
@@ -48,7 +49,17 @@ const chart = v.object({
   ),
 });
 
+const network = v.object({
+  kind: v.literal("network"),
+  topology: packed,
+  frames: v.array(packed),
+  excerpt: v.optional(v.object({ first: natural, total: natural })),
+  look: lookSchema,
+  title: v.optional(v.string()),
+  stream: v.optional(v.object({ id: v.string() })),
+});
+
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
 export function parsePayload(input: unknown): Payload {
-  return validate<Payload>(v.variant("kind", [fleet, chart]), input);
+  return validate<Payload>(v.variant("kind", [fleet, chart, network]), input);
 }

@@ -1,4 +1,5 @@
 import type { Settings } from "../detect/settings";
+import type { NetworkLook } from "./network/look";
 
 /**
  * Payloads are saved in notebooks, so every later release must open them. Add optional fields and
@@ -6,7 +7,7 @@ import type { Settings } from "../detect/settings";
  */
 export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
 
-export type Payload = FleetPayload | ChartPayload;
+export type Payload = FleetPayload | ChartPayload | NetworkPayload;
 
 /** Something to `show`. Its payload is the stored format, not an interface to program against. */
 export interface View {
@@ -35,6 +36,19 @@ export interface Packed {
   /** The size of the JSON text. */
   readonly bytes: number;
   readonly deflated: string;
+}
+
+export interface NetworkPayload {
+  readonly kind: "network";
+  readonly topology: Packed;
+  /** Each packed by itself; see network/frames-codec.ts. */
+  readonly frames: readonly Packed[];
+  /** Where the frames come from, if there were too many to keep. */
+  readonly excerpt?: { readonly first: number; readonly total: number };
+  readonly look: NetworkLook;
+  readonly title?: string;
+  /** The live stream that has further frames, while its kernel runs. */
+  readonly stream?: { readonly id: string };
 }
 
 export type Mark = "bar" | "line" | "point" | "area" | "histogram";

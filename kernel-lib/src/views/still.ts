@@ -4,11 +4,17 @@ import { drawFleet } from "./fleet/figure";
 import { unpackHistory } from "./fleet/history-codec";
 import { buildModel } from "./fleet/model";
 import { initialState } from "./fleet/state";
+import { openNetworkPayload } from "./network/payload";
+import { drawNetworkStill } from "./network/still";
 import type { Payload } from "./payload";
 
 /** A payload as it first appears. */
 export function drawStill(payload: Payload, surface: Surface): Drawing {
   if (payload.kind === "chart") return drawChart(payload, surface);
+  if (payload.kind === "network") {
+    const { topology, frames } = openNetworkPayload(payload);
+    return drawNetworkStill(topology, frames, { ...payload.look, title: payload.title }, surface);
+  }
   const history = unpackHistory(payload.history);
   return drawFleet(buildModel(history, initialState(history, payload)), surface);
 }

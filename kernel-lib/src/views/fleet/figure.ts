@@ -1,12 +1,12 @@
 import { silentTracks } from "../../detect/cadence";
 import { summarise } from "../../detect/summary";
 import { countOf, metricLabel } from "../../support/format";
-import { describeShare, describeTest, SYNTHETIC_LABEL } from "../captions";
+import { describeShare, describeTest } from "../captions";
+import { Column } from "../column";
 import type { Drawing, Surface } from "../drawing";
-import { drawKey, drawText, type TextStyle } from "../key";
-import type { Part } from "../marks";
+import { drawKey } from "../key";
 import { textWidth } from "../text-layout";
-import { FONT_SIZE, inksOf, vegaConfig, type Theme } from "../theme";
+import type { Theme } from "../theme";
 import { changeLabels } from "./change-labels";
 import { drawHeatmap, heatmapKey, seriesLabel, type Heatmap } from "./heatmap";
 import type { FleetModel } from "./model";
@@ -22,56 +22,21 @@ export interface FleetFigure extends Drawing {
   readonly panels: readonly Panel[];
 }
 
-export const FIGURE_PADDING = 6;
 const NODES_NAMED = 6;
-
-/** Parts, one under the other. */
-class Column {
-  readonly marks: object[] = [];
-  readonly words: string[] = [];
-  top = 0;
-
-  constructor(readonly width: number) {}
-
-  add<P extends Part>(part: P): P {
-    this.marks.push(...part.marks);
-    this.top += part.height;
-    return part;
-  }
-
-  write(text: string, style: TextStyle): void {
-    this.words.push(text);
-    this.add(drawText(text, style, this.top, this.width));
-  }
-}
 
 export function drawFleet(model: FleetModel, surface: Surface): FleetFigure {
   const { theme } = surface;
-  const column = new Column(Math.floor(surface.width) - 2 * FIGURE_PADDING);
+  const column = new Column(surface);
   const left = labelMargin(model, column.width);
   const timeline = new Timeline(model.period, left, column.width - left - 4);
 
-  if (model.history.synthetic) {
-    column.write(SYNTHETIC_LABEL, {
-      ...headingStyle(theme, FONT_SIZE),
-      fill: inksOf(theme).warning,
-    });
-  }
+  if (model.history.synthetic) column.synthetic();
   const heatmap = model.state.hasHeatmap
     ? addOverview(column, model, timeline, surface)
     : undefined;
   const panels = model.selected.length > 0 ? addEvolution(column, model, timeline, theme) : [];
 
-  const spec = {
-    width: column.width,
-    height: column.top,
-    padding: FIGURE_PADDING,
-    autosize: "none",
-    config: vegaConfig(theme),
-    marks: column.marks,
-  };
-  const description = column.words.join("\n");
-  return { language: "vega", spec, description, model, timeline, heatmap, panels };
+  return { ...column.finish(), model, timeline, heatmap, panels };
 }
 
 function addOverview(
@@ -83,15 +48,15 @@ function addOverview(
   const { theme } = surface;
   const { history, state, settings, scores, tracks } = model;
   const what = state.mode === "raw" ? "measured values" : describeTest(settings);
-  column.write(`${state.cluster} · ${metricsLabel(model)} · ${what}`, headingStyle(theme, 14));
+  column.heading(`${state.cluster} · ${metricsLabel(model)} · ${what}`);
   if (tracks.length === 0) {
-    column.write("No node matches the filter.", noteStyle(theme));
+    column.note("No node matches the filter.");
     return undefined;
   }
   const summary = summarise(history, settings, scores, tracks);
   const facts =
     state.mode === "raw" ? countOf(summary.measurements, "measurement") : describeShare(summary);
-  column.write([facts, ...silentNodes(model)].join(" · "), noteStyle(theme));
+  column.note([facts, ...silentNodes(model)].join(" · "));
 
   const palette = paletteOf(model, theme);
   column.add(drawKey(heatmapKey(model, palette, theme), column.top, column.width));
@@ -109,7 +74,7 @@ function addEvolution(
   const { state, settings, selected, metrics } = model;
   const node = `${state.cluster} · node ${selected[0].series.node}`;
   column.top += state.hasHeatmap ? 6 : 0;
-  column.write(`${node} · ${describeTest(settings)}`, headingStyle(theme, 14));
+  column.heading(`${node} · ${describeTest(settings)}`);
   column.add(drawKey(panelKey(model, theme), column.top, column.width));
   column.add(changeLabels(model, timeline, column.top, theme));
 
@@ -142,12 +107,4 @@ function labelMargin({ tracks }: FleetModel, width: number): number {
     0,
   );
   return Math.round(Math.max(Math.min(widest + 8, width / 4), 54));
-}
-
-function headingStyle(theme: Theme, fontSize: number): TextStyle {
-  return { fill: theme.text, fontSize, fontWeight: "bold" };
-}
-
-function noteStyle(theme: Theme): TextStyle {
-  return { fill: theme.mutedText, fontSize: FONT_SIZE };
 }

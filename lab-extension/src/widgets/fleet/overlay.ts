@@ -1,6 +1,7 @@
 import { cursorOn, type Cursor } from "../../../../kernel-lib/src/views/fleet/cursor";
 import { detailsOf } from "../../../../kernel-lib/src/views/fleet/details";
-import { FIGURE_PADDING, type FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
+import { FIGURE_PADDING } from "../../../../kernel-lib/src/views/column";
+import type { FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
 import { visibleRows } from "../../../../kernel-lib/src/views/fleet/model";
 import type { Box } from "../../../../kernel-lib/src/views/marks";
 import { element, keepKeys, placeAt } from "../dom";

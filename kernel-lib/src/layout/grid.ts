@@ -1,0 +1,103 @@
+import type { Grid, Topology } from "../topology/topology";
+import { coordinateOn, foldGrid, times, type Axis } from "./folded-grid";
+import type { Label, Layout, Slicing, Vector } from "./layout";
+import { spreadOutwards } from "./slicing";
+
+const MOST_BLOCK_LABELS = 256;
+
+/** A torus or mesh. Links that wrap around, or that join two blocks, are stubs. */
+export function gridLayout({ nodes, links }: Topology, grid: Grid, isFlat: boolean): Layout {
+  const axes = foldGrid(grid, isFlat);
+  const positions = new Float32Array(3 * nodes.length);
+  for (const axis of axes) {
+    for (let node = 0; node < nodes.length; node++) {
+      const offset = axis.offsets[coordinateOn(axis, node)];
+      for (let i = 0; i < 3; i++) positions[3 * node + i] += offset[i];
+    }
+  }
+
+  const ports = links.portNames.map((port) => {
+    const axis = axes.find(({ name }) => name === port.slice(1)) ?? axes[0];
+    const isPlus = port.startsWith("+");
+    return { axis, edge: isPlus ? axis.size - 1 : 0, stub: times(axis.stub, isPlus ? 1 : -1) };
+  });
+  const isStub = new Uint8Array(links.length);
+  const bends = new Float32Array(3 * links.length);
+  for (let link = 0; link < links.length; link++) {
+    const { axis, edge, stub } = ports[links.port[link]];
+    if (!axis.isFolded && coordinateOn(axis, links.from[link]) !== edge) continue;
+    isStub[link] = 1;
+    bends.set(stub, 3 * link);
+  }
+
+  const long = axes.filter(({ size }) => size > 1);
+  const isSolid = !isFlat && long.length > 2;
+  const isFolded = long.some((axis) => axis.isFolded);
+  return {
+    positions,
+    sizes: new Float32Array(nodes.length).fill(isSolid ? 0.34 : 0.44),
+    isStub,
+    bends,
+    slicings: long.map((axis) => sliceAlong(axis, long, positions)),
+    directions: links.portNames,
+    directionOf: Uint8Array.from(links.port),
+    labels: gridLabels(long, nodes.length, isSolid),
+    viewpoint: !isSolid ? [0, 0, 1] : isFolded ? [0.3, 0.25, 1] : [0.62, 0.42, 1],
+  };
+}
+
+function sliceAlong(axis: Axis, axes: readonly Axis[], positions: Float32Array): Slicing {
+  const cut = {
+    name: axis.name,
+    planes: axis.offsets.map((_, coordinate) => `${axis.name} = ${coordinate}`),
+    planeOf: new Uint32Array(positions.length / 3).map((_, node) => coordinateOn(axis, node)),
+  };
+  // Where a later axis repeats these planes, they must move clear of the repeats too.
+  const repeats = axes.filter(({ isFolded, stride }) => isFolded && stride > axis.stride);
+  const reach = ({ offsets }: Axis, i: number): number =>
+    offsets.reduce((most, offset) => Math.max(most, Math.abs(offset[i])), 0);
+  const [x, y, z] = [0, 1, 2].map((i) => {
+    const step = Math.abs(axis.offsets.find((offset) => offset[i] !== 0)?.[i] ?? 1);
+    const repeated = repeats.reduce((sum, repeat) => sum + reach(repeat, i), 0);
+    return repeated / step + (axis.isFolded ? 0.5 : 3);
+  });
+  return spreadOutwards(cut, positions, [x, y, z]);
+}
+
+/** The axes' names, then each block's coordinates, then numbers along the first block's edges. */
+function gridLabels(axes: readonly Axis[], count: number, isSolid: boolean): Label[] {
+  const straight = axes.filter(({ isFolded }) => !isFolded);
+  const folded = axes.filter(({ isFolded }) => isFolded);
+  const last = (axis: Axis | undefined): number => (axis ? (axis.size - 1) * axis.stride : 0);
+  const margin = Math.max(1, Math.sqrt(count) / 45);
+  const edges = straight.map((axis, index) => {
+    const sides: Vector[] = [
+      [0, -1, isSolid ? 0.4 : 0],
+      [-1, 0, 0],
+      [0.9, -0.6, 0],
+    ];
+    return { axis, start: index === 2 ? last(straight[0]) : 0, side: times(sides[index], margin) };
+  });
+
+  const names = edges.map(({ axis, start, side }): Label => {
+    const node = start + Math.floor(axis.size / 2) * axis.stride;
+    return { text: axis.name, node, offset: times(side, folded.length > 0 ? 1 : 1.9) };
+  });
+  const numbers = edges.flatMap(({ axis, start, side }) =>
+    axis.offsets
+      .slice(0, MOST_BLOCK_LABELS)
+      .map((_, at) => ({ text: `${at}`, node: start + at * axis.stride, offset: side })),
+  );
+  if (folded.length === 0) return [...names, ...numbers];
+
+  const [{ stride }] = folded;
+  const blocks = Array.from(
+    { length: Math.min(count / stride, MOST_BLOCK_LABELS) },
+    (_, block): Label => ({
+      text: folded.map((axis) => `${axis.name} = ${coordinateOn(axis, block * stride)}`).join(", "),
+      node: block * stride + last(straight.at(1)) + last(straight.at(2)),
+      offset: [(straight[0].size - 1) / 2, 1.1 * margin, 0],
+    }),
+  );
+  return [...names, ...blocks];
+}

@@ -1,0 +1,80 @@
+import type { Frame, Values } from "../../counters/frame";
+import { toFrames } from "../../counters/frame-builder";
+import type { Sample } from "../../counters/source";
+import { FleetlensError, quote } from "../../support/error";
+import { countOf } from "../../support/format";
+import { rejectUnknownOptions, unknownName } from "../../support/names";
+import type { Topology } from "../../topology/topology";
+import type { View } from "../payload";
+import { checkLook, LOOK_OPTIONS } from "./check-look";
+import type { NetworkLook } from "./look";
+import { networkPayload } from "./payload";
+
+export interface NetworkOptions extends NetworkLook {
+  /** Default: the topology's name. */
+  readonly title?: string;
+}
+
+/**
+ * A network in 3D, coloured by frames of counters. Without frames, it shows the structure alone.
+ *
+ * @example
+ * await show(network(torus([2, 2]), { counters: { load: { nodes: [1, 5, 2, 9] } } }));
+ */
+export function network(
+  topology: Topology,
+  frames: Frame | Sample | readonly Frame[] | readonly Sample[] = [],
+  options: NetworkOptions = {},
+): View {
+  if (!(topology as Partial<Topology> | undefined)?.links) {
+    throw new FleetlensError(
+      "network takes a topology first, as in network(await readTopology(file)).",
+    );
+  }
+  rejectUnknownOptions(options, [...LOOK_OPTIONS, "title"]);
+  const { title, ...look } = options;
+  checkLook(look);
+  const all = framesOf(topology, [frames].flat());
+  const names = [...new Set(all.flatMap(({ counters }) => counters.map(({ name }) => name)))];
+  if (look.counter !== undefined && !names.includes(look.counter)) {
+    throw unknownName("counter", look.counter, names);
+  }
+  if (look.frame !== undefined && look.frame >= all.length) {
+    throw new FleetlensError(
+      `There is no frame ${look.frame} among ${countOf(all.length, "frame")}. They count from 0.`,
+    );
+  }
+  return { payload: networkPayload(topology, all, look, title === undefined ? {} : { title }) };
+}
+
+const isFrame = (item: Frame | Sample | undefined): item is Frame => Array.isArray(item?.counters);
+
+const isSample = (item: Frame | Sample | undefined): item is Sample =>
+  !isFrame(item) && (item?.counters ?? item?.readings ?? item?.down) !== undefined;
+
+function framesOf(topology: Topology, given: readonly (Frame | Sample)[]): readonly Frame[] {
+  if (given.every(isFrame)) {
+    for (const frame of given) checkFit(topology, frame);
+    return given;
+  }
+  if (given.every(isSample)) return toFrames(topology, given);
+  throw new FleetlensError(
+    "network takes frames or samples second, and options third. For a value per node, " +
+      "give { counters: { load: { nodes: values } } }.",
+  );
+}
+
+function checkFit(topology: Topology, { counters }: Frame): void {
+  for (const counter of counters) {
+    for (const element of ["nodes", "links"] as const) {
+      const { length } = topology[element];
+      const given: Partial<Values> | undefined = counter[element];
+      if (!given && element === "links") continue;
+      if (given?.values?.byteLength === length * Float64Array.BYTES_PER_ELEMENT) continue;
+      throw new FleetlensError(
+        `The counter ${quote(counter.name)} needs a Float64Array with a value for each of the ` +
+          `${length} ${element} of ${quote(topology.name)}. Make its frames with toFrames, for this topology.`,
+      );
+    }
+  }
+}

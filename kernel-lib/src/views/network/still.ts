@@ -1,0 +1,83 @@
+import type { Counter, Frame } from "../../counters/frame";
+import { flatLayout } from "../../layout/flat";
+import { countOf, formatCount } from "../../support/format";
+import type { Topology } from "../../topology/topology";
+import { along, toCss } from "../colour";
+import { Column } from "../column";
+import type { Drawing, Surface } from "../drawing";
+import { drawKey, ramp, swatch } from "../key";
+import { colourStops, paintValues } from "./colours";
+import { describeFrame, legendOf } from "./legend";
+import type { NetworkLook } from "./look";
+import { counterOf, scaleOf, type Element, type Scale } from "./scale";
+import { drawPicture, LEAST_ZOOM_FOR_LINKS } from "./still-picture";
+import { sceneOf } from "./still-scene";
+
+const RAMP_STEPS = 26;
+const MOST_NOTES = 8;
+
+/** One frame in the flat layout, for where there is no extension or no WebGL. */
+export function drawNetworkStill(
+  topology: Topology,
+  frames: readonly Frame[],
+  look: NetworkLook & { readonly title?: string },
+  surface: Surface,
+): Drawing {
+  const { theme } = surface;
+  const frame = frames.at(look.frame ?? -1);
+  const counter = counterOf(frame, look.counter);
+  const column = new Column(surface);
+  if (frame?.synthetic) column.synthetic();
+  column.heading([look.title ?? topology.name, counter?.name].filter(Boolean).join(" · "));
+  const position = `frame ${formatCount((look.frame ?? frames.length - 1) + 1)} of ${formatCount(frames.length)}`;
+  const facts = [
+    describeSize(topology),
+    frame && describeFrame(frame),
+    frames.length > 1 && position,
+  ];
+  column.note(facts.filter(Boolean).join(" · "));
+
+  const scene = sceneOf(flatLayout(topology), topology.links, column.width, column.width * 0.9);
+  const hasLinks = scene.zoom >= LEAST_ZOOM_FOR_LINKS;
+  const [nodes, links] = (["nodes", "links"] as const).map((element) => {
+    const words = new Uint32Array(topology[element].length);
+    const values = counter?.[element];
+    const scale = counter && scaleOf(counter, element, look, frames);
+    paintValues(words, values && scale && { values, scale }, theme);
+    if (counter && scale && (element === "nodes" || hasLinks))
+      addLegend(column, counter, element, scale);
+    return words;
+  });
+  column.add(drawPicture(scene, { nodes, links }, column.top, surface));
+
+  if (frame && !counter) column.note("This frame has no values of the counter.");
+  if (!hasLinks && links.length > 0) column.note("Links are too small to draw at this size.");
+  const notes = frame?.notes ?? [];
+  for (const note of notes.slice(-MOST_NOTES)) column.note(note);
+  return column.finish();
+}
+
+function describeSize({ nodes, links }: Topology): string {
+  const switches = nodes.filter(({ kind }) => kind === "switch").length;
+  const among =
+    switches > 0 ? ` (${formatCount(switches)} ${switches === 1 ? "switch" : "switches"})` : "";
+  return `${countOf(nodes.length, "node")}${among}, ${countOf(links.length / 2, "cable")}`;
+}
+
+function addLegend(column: Column, counter: Counter, element: Element, scale: Scale): void {
+  const { low, high, remark, gaps } = legendOf(counter, element, scale);
+  const stops = colourStops(scale, column.theme);
+  const colours = Array.from({ length: RAMP_STEPS }, (_, step) =>
+    toCss(along(stops, step / (RAMP_STEPS - 1))),
+  );
+  const name = element === "nodes" ? "Nodes" : "Links";
+  const end = [high, remark && `(${remark})`].filter(Boolean).join(" ");
+  const entries = [
+    ramp(`${name}: ${low}`, colours, end),
+    ...gaps.map(({ label, colour }) => swatch(label, colour)),
+  ];
+  column.add(drawKey(entries, column.top, column.width));
+  column.words.push(
+    [`${name}: ${low && `${low} to `}${end}`, ...gaps.map(({ label }) => label)].join(", "),
+  );
+}
