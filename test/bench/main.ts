@@ -3,9 +3,10 @@ import { availableParallelism, cpus } from "node:os";
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
+import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
 
-const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion, overviewDahu];
+const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion, overviewDahu, networkFrame];
 
 async function main(words: string[]): Promise<number> {
   const chosen = BENCHMARKS.filter(

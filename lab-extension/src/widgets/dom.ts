@@ -81,3 +81,18 @@ export function placeAt(
     node.style[side] = `${box[side]}px`;
   }
 }
+
+export function slider(
+  { min, max, step = 1 }: { min: number; max: number; step?: number },
+  onInput: (value: number) => void,
+): HTMLInputElement {
+  const input = element("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}` });
+  input.oninput = () => onInput(input.valueAsNumber);
+  return input;
+}
+
+export function swatch(colour: string): HTMLElement {
+  const node = element("span", { className: "fl-swatch" });
+  node.style.background = colour;
+  return node;
+}

@@ -1,14 +1,20 @@
+import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
 import { unpackHistory } from "../../../kernel-lib/src/views/fleet/history-codec";
 import { initialState } from "../../../kernel-lib/src/views/fleet/state";
-import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
+import { openNetworkPayload } from "../../../kernel-lib/src/views/network/payload";
 import { createChart } from "./chart";
 import { createFleet } from "./fleet/fleet";
 import type { Widget } from "./widget";
 
 /** The widget for a payload from anywhere. A bad payload is a FleetlensError. */
-export function createWidget(input: unknown): Widget {
+export async function createWidget(input: unknown): Promise<Widget> {
   const payload = parsePayload(input);
   if (payload.kind === "chart") return createChart(payload);
+  if (payload.kind === "network") {
+    // three.js loads with the first network.
+    const { createNetworkViewer } = await import("./network/viewer");
+    return createNetworkViewer({ ...payload, ...openNetworkPayload(payload) });
+  }
   const history = unpackHistory(payload.history);
   return createFleet(history, initialState(history, payload));
 }

@@ -1,4 +1,4 @@
-import type { Details } from "../../../kernel-lib/src/views/details";
+import type { Details, Fact } from "../../../kernel-lib/src/views/details";
 import { element } from "./dom";
 
 const OFFSET = 14;
@@ -9,14 +9,7 @@ export class Tooltip {
 
   /** Shows the details beside a point of the window. */
   show({ title, facts }: Details, x: number, y: number): void {
-    const list = facts.flatMap(([name, value]) => [
-      element("span", { className: "fl-muted" }, name),
-      element("span", {}, value),
-    ]);
-    this.node.replaceChildren(
-      element("strong", {}, title),
-      element("div", { className: "fl-facts" }, ...list),
-    );
+    this.node.replaceChildren(element("strong", {}, title), factList(facts));
     if (!this.node.isConnected) return;
     this.node.togglePopover(true);
     const beside = (at: number, size: number, room: number): string =>
@@ -28,4 +21,12 @@ export class Tooltip {
   hide(): void {
     if (this.node.isConnected) this.node.togglePopover(false);
   }
+}
+
+export function factList(facts: readonly Fact[]): HTMLElement {
+  const cells = facts.flatMap(([name, value]) => [
+    element("span", { className: "fl-muted" }, name),
+    element("span", {}, value),
+  ]);
+  return element("div", { className: "fl-facts" }, ...cells);
 }

@@ -25,7 +25,7 @@ export function colourStops({ isSigned }: Scale, theme: Theme): readonly Rgb[] {
 
 const SHADES = 255;
 
-const word = ([red, green, blue]: Rgb, alpha: number): number =>
+export const word = ([red, green, blue]: Rgb, alpha: number): number =>
   new Uint32Array(Uint8Array.of(red, green, blue, alpha).buffer)[0];
 
 /**

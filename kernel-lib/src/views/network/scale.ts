@@ -22,6 +22,7 @@ export interface Scale {
   readonly isSigned: boolean;
   /** From 0 to 1; 0.5 when the ends are equal. */
   weight(value: number): number;
+  valueAt(weight: number): number;
 }
 
 const CLIPPED_SHARE = 0.02;
@@ -110,7 +111,10 @@ export function scaleOf(
     const share = ((isLog ? Math.log(value) : value) - start) / span;
     return share < 0 ? 0 : share > 1 ? 1 : share;
   };
-  return { extent: extentOf(values), low, high, isLog, isSigned: signed !== undefined, weight };
+  const valueAt = (share: number): number =>
+    isLog ? Math.exp(start + share * span) : start + share * span;
+  const isSigned = signed !== undefined;
+  return { extent: extentOf(values), low, high, isLog, isSigned, weight, valueAt };
 }
 
 function widest(all: readonly Float64Array[], kind: ScaleKind): Ends {

@@ -1,0 +1,47 @@
+import { countOf } from "../../../../kernel-lib/src/support/format";
+import { SYNTHETIC_LABEL } from "../../../../kernel-lib/src/views/captions";
+import { element, warningBox } from "../dom";
+import type { NetworkSession, Panel } from "./session";
+
+const STATE_WORDS = { live: "Live", stale: "Stale", ended: "Stopped" };
+
+/** The title, the size of the machine, and the state of its stream. */
+export function createHeader(session: NetworkSession, title: string): Panel {
+  const { nodes, links } = session.topology;
+  const size = `${countOf(nodes.length, "node")}, ${countOf(links.length / 2, "cable")}`;
+  const synthetic = element("strong", { className: "fl-synthetic" }, SYNTHETIC_LABEL);
+  const status = element("span", { className: "fl-status", role: "status" });
+  const node = element(
+    "div",
+    { className: "fl-header" },
+    element("strong", { className: "fl-title" }, title),
+    element("span", { className: "fl-muted" }, size),
+    synthetic,
+    status,
+  );
+  return {
+    node,
+    refresh() {
+      const { state, message } = session.state().status ?? {};
+      const text = [state && STATE_WORDS[state], message].filter(Boolean).join(": ");
+      synthetic.hidden = !session.reel.current?.synthetic;
+      status.dataset.state = state ?? "";
+      if (status.textContent !== text) status.textContent = text;
+    },
+  };
+}
+
+/** What the topology's reader and the frame's source have to say. */
+export function createNotes({ topology, reel }: NetworkSession): Panel {
+  const node = element("div", { className: "fl-notes" });
+  let listed = "";
+  return {
+    node,
+    refresh() {
+      const notes = [...(reel.current?.notes ?? []), ...topology.warnings];
+      if (notes.join() === listed) return;
+      listed = notes.join();
+      node.replaceChildren(...notes.flatMap((note) => warningBox([note])));
+    },
+  };
+}

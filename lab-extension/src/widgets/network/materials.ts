@@ -1,0 +1,84 @@
+import { DoubleSide, ShaderMaterial } from "three";
+
+/** What the shaders need to know of the view. */
+export type ViewUniforms = Record<
+  /** The size of a CSS pixel at depth 1. */
+  | "pixelSize"
+  | "pixelRatio"
+  /** What is nearer than this depth is cut away. */
+  | "nearest"
+  /** Of cubes, as a share of their edge. */
+  | "thickness",
+  { value: number }
+>;
+
+// `shade` is a word of `paintValues`: a colour, then an emphasis in which 0 means hidden.
+const PRELUDE = `
+  uniform float pixelSize, pixelRatio, nearest, thickness;
+  attribute vec4 shade;
+  varying vec3 colour;
+
+  vec3 seen(vec3 point) { return (modelViewMatrix * vec4(point, 1.0)).xyz; }
+
+  void place(vec3 point, float depth) {
+    bool isHidden = shade.a == 0.0 || depth < nearest;
+    gl_Position = isHidden ? vec4(2.0, 2.0, 2.0, 1.0) : projectionMatrix * vec4(point, 1.0);
+    colour = shade.rgb;
+  }`;
+
+const VERTEX_SHADERS = {
+  // The face towards +z, which the flat view shows, has exactly the colour of the scale.
+  cubes: `
+    attribute vec3 centre;
+    attribute float size;
+    void main() {
+      place(seen(centre + position * size * vec3(1.0, 1.0, thickness)), -seen(centre).z);
+      colour *= 1.0 - 0.2 * abs(normal.x) - 0.09 * abs(normal.y);
+    }`,
+  points: `
+    attribute float size;
+    void main() {
+      vec3 centre = seen(position);
+      place(centre + vec3(0.0, 0.0, size / 2.0), -centre.z);
+      gl_PointSize = max(size / (-centre.z * pixelSize), 1.5) * pixelRatio;
+    }`,
+  // Bands that face the camera, wider for busier links and when seen from near.
+  ribbons: `
+    attribute vec3 along;
+    attribute float side;
+    void main() {
+      vec3 end = seen(position);
+      vec3 across = normalize(cross(mat3(modelViewMatrix) * along, end));
+      float emphasis = shade.a * shade.a;
+      float least = mix(1.0, 3.0, emphasis) * -end.z * pixelSize;
+      float width = min(max(least, mix(0.03, 0.13, emphasis)), least * 3.0);
+      place(end + across * side * width / 2.0, nearest);
+      depth = -end.z;
+    }`,
+  lines: `
+    void main() {
+      vec3 end = seen(position);
+      place(end, nearest);
+      depth = -end.z;
+    }`,
+};
+
+export function createMaterial(
+  kind: keyof typeof VERTEX_SHADERS,
+  uniforms: ViewUniforms,
+): ShaderMaterial {
+  // A link may cross the cut, so it is cut pixel by pixel.
+  const isLink = kind === "ribbons" || kind === "lines";
+  return new ShaderMaterial({
+    uniforms,
+    ...(isLink && { side: DoubleSide }),
+    vertexShader: `${PRELUDE}\n${isLink ? "varying float depth;" : ""}\n${VERTEX_SHADERS[kind]}`,
+    fragmentShader: `
+      varying vec3 colour;
+      ${isLink ? "uniform float nearest; varying float depth;" : ""}
+      void main() {
+        ${isLink ? "if (depth < nearest) discard;" : ""}
+        gl_FragColor = vec4(colour, 1.0);
+      }`,
+  });
+}

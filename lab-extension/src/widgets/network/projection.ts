@@ -1,0 +1,88 @@
+import { Vector3 } from "three";
+import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
+import { HIDDEN, type Shades } from "../../../../kernel-lib/src/views/network/shading";
+import type { Target } from "../../../../kernel-lib/src/views/network/target";
+import type { Rig } from "./camera";
+
+const LINK_REACH = 4;
+const LEAST_NODE_REACH = 3;
+
+/** Maps the machine to a canvas's CSS pixels, and back. */
+export class Projection {
+  /** The last point projected: its place on the canvas, and its depth. */
+  x = 0;
+  y = 0;
+  depth = 0;
+  readonly pixelSize: number;
+  private readonly view: readonly number[];
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly width: number,
+    private readonly height: number,
+  ) {
+    this.view = rig.camera.matrixWorldInverse.elements;
+    this.pixelSize = rig.pixelSize(height);
+  }
+
+  /** Projects the point at `at` in `points`, allocating nothing. False if it is behind the camera. */
+  project(points: ArrayLike<number>, at = 0): boolean {
+    const m = this.view;
+    const x = points[at];
+    const y = points[at + 1];
+    const z = points[at + 2];
+    this.depth = -(m[2] * x + m[6] * y + m[10] * z + m[14]);
+    const scale = 1 / (this.depth * this.pixelSize);
+    this.x = this.width / 2 + (m[0] * x + m[4] * y + m[8] * z + m[12]) * scale;
+    this.y = this.height / 2 - (m[1] * x + m[5] * y + m[9] * z + m[13]) * scale;
+    return this.depth > 0;
+  }
+
+  /** The nearest node or link under a point of the canvas. */
+  pick(
+    { positions, segments, layout }: Geometry,
+    shades: Shades,
+    x: number,
+    y: number,
+  ): Target | undefined {
+    const { nearest } = this.rig;
+    let found: Target | undefined;
+    let foundDepth = Infinity;
+    for (let index = 0; index < shades.nodes.length; index++) {
+      if (shades.nodes[index] === HIDDEN || !this.project(positions, index * 3)) continue;
+      const half = layout.sizes[index] / 2;
+      const reach = Math.max((half * 1.15) / (this.depth * this.pixelSize), LEAST_NODE_REACH);
+      if (Math.abs(this.x - x) > reach || Math.abs(this.y - y) > reach) continue;
+      // A node wins against its own links, which start at its centre.
+      const front = this.depth - 2 * half;
+      if (this.depth < nearest || front >= foundDepth) continue;
+      [found, foundDepth] = [{ element: "nodes", index }, front];
+    }
+    // Over a node, only a link right under the pointer hides it.
+    let reach = found ? 1 : LINK_REACH;
+    for (let index = 0; index < shades.links.length; index++) {
+      if (shades.links[index] === HIDDEN || !this.project(segments, index * 6)) continue;
+      const { x: fromX, y: fromY, depth: fromDepth } = this;
+      if (!this.project(segments, index * 6 + 3)) continue;
+      const dx = this.x - fromX;
+      const dy = this.y - fromY;
+      const ahead = ((x - fromX) * dx + (y - fromY) * dy) / (dx * dx + dy * dy);
+      const share = Math.min(Math.max(ahead, 0), 1);
+      const distance = Math.sqrt((fromX + share * dx - x) ** 2 + (fromY + share * dy - y) ** 2);
+      const depth = fromDepth + share * (this.depth - fromDepth);
+      if (!(distance <= reach && depth >= nearest)) continue;
+      if (depth >= foundDepth && (found?.element === "nodes" || reach <= 1)) continue;
+      [found, foundDepth, reach] = [{ element: "links", index }, depth, Math.max(distance, 1)];
+    }
+    return found;
+  }
+}
+
+/** The middle of a node or link. */
+export function middleOf({ positions, segments }: Geometry, { element, index }: Target): Vector3 {
+  if (element === "nodes") return new Vector3().fromArray(positions, index * 3);
+  const [start, end] = [0, 3].map((offset) =>
+    new Vector3().fromArray(segments, index * 6 + offset),
+  );
+  return start.lerp(end, 0.5);
+}

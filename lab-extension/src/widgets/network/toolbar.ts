@@ -1,0 +1,105 @@
+import { nodeFinder } from "../../../../kernel-lib/src/topology/find";
+import type {
+  ColourRange,
+  NetworkLook,
+  ScaleKind,
+} from "../../../../kernel-lib/src/views/network/look";
+import {
+  button,
+  checkbox,
+  element,
+  keepKeys,
+  labelled,
+  select,
+  setChoices,
+  type Choice,
+} from "../dom";
+import type { NetworkSession, Panel } from "./session";
+
+const SCALES: Choice<ScaleKind>[] = [
+  ["linear", "Linear"],
+  ["log", "Log"],
+  ["percentile", "2–98%"],
+];
+
+/** The counter, its colours, and the camera. */
+export function createToolbar(session: NetworkSession): Panel {
+  const { look } = session.state();
+  const setLook = (change: NetworkLook): void =>
+    session.update({ look: { ...session.state().look, ...change } });
+
+  const counters = select([], "", (counter) => {
+    session.update({ filters: { ...session.state().filters, bounds: {} } });
+    setLook({ counter });
+  });
+  const given: Choice[] = typeof look.range === "object" ? [["given", "As given"]] : [];
+  const ranges: Choice[] = [["frame", "Per frame"], ["fixed", "Fixed"], ...given];
+  const range = select(
+    ranges,
+    typeof look.range === "object" ? "given" : (look.range ?? "frame"),
+    (value) => setLook({ range: value === "given" ? look.range : (value as ColourRange) }),
+  );
+  range.title = "A fixed range covers all the frames, so that they can be compared";
+  const colouring = [
+    labelled("Counter", counters),
+    labelled(
+      "Scale",
+      select(SCALES, look.scale ?? "linear", (scale) => setLook({ scale })),
+    ),
+    labelled("Range", range),
+  ];
+  const spatial = [
+    checkbox("Flat", look.flat ?? false, (flat) => setLook({ flat })),
+    labelled("Find", findControl(session)),
+    button("Reset view", "Show the whole machine", () => session.resetView()),
+  ];
+  for (const control of spatial) control.classList.add("fl-needs-webgl");
+  const node = element("div", { className: "fl-controls" }, ...colouring, ...spatial);
+  keepKeys(node);
+
+  let listed = "";
+  return {
+    node,
+    refresh({ shown }) {
+      const chosen = session.state().look.counter ?? shown.counter?.name;
+      const inFrame = session.reel.current?.counters.map(({ name }) => name) ?? [];
+      const names = [...new Set([...inFrame, ...(chosen === undefined ? [] : [chosen])])];
+      // Refilling a list closes it, which live frames would do all the time.
+      if (JSON.stringify(names) === listed) return;
+      listed = JSON.stringify(names);
+      setChoices(
+        counters,
+        names.map((name) => [name, name]),
+        chosen ?? "",
+      );
+      for (const control of colouring) control.hidden = names.length === 0;
+    },
+  };
+}
+
+/** Enter goes to the next match: an exact name if there is one, else any that contains the text. */
+function findControl(session: NetworkSession): HTMLInputElement {
+  const { nodes } = session.topology;
+  let find: ReturnType<typeof nodeFinder> | undefined;
+  const input = element("input", { type: "search", placeholder: "node name" });
+  input.oninput = () => input.setCustomValidity("");
+  input.onkeydown = ({ key }) => {
+    const text = input.value.trim();
+    if (key !== "Enter" || text === "") return;
+    const exact = (find ??= nodeFinder(session.topology))(text);
+    const part = text.toLowerCase();
+    const matches =
+      exact.length > 0
+        ? exact
+        : nodes.flatMap(({ name }, index) => (name.toLowerCase().includes(part) ? index : []));
+    if (matches.length === 0) {
+      input.setCustomValidity("No node has this in its name.");
+      input.reportValidity();
+      return;
+    }
+    const { selected } = session.state();
+    const previous = selected?.element === "nodes" ? matches.indexOf(selected.index) : -1;
+    session.visit({ element: "nodes", index: matches[(previous + 1) % matches.length] });
+  };
+  return input;
+}

@@ -1,0 +1,191 @@
+import type { Frame } from "../../../../kernel-lib/src/counters/frame";
+import { flatLayout } from "../../../../kernel-lib/src/layout/flat";
+import type { Layout } from "../../../../kernel-lib/src/layout/layout";
+import { spatialLayout } from "../../../../kernel-lib/src/layout/spatial";
+import type { Topology } from "../../../../kernel-lib/src/topology/topology";
+import { SYNTHETIC_LABEL } from "../../../../kernel-lib/src/views/captions";
+import { describeFrame } from "../../../../kernel-lib/src/views/network/legend";
+import type { NetworkLook } from "../../../../kernel-lib/src/views/network/look";
+import { Reel } from "../../../../kernel-lib/src/views/network/reel";
+import {
+  ELEMENTS,
+  emptyShades,
+  hideFiltered,
+  NO_FILTERS,
+  shade,
+  shownOf,
+  type Shades,
+} from "../../../../kernel-lib/src/views/network/shading";
+import type { Target } from "../../../../kernel-lib/src/views/network/target";
+import { button, element } from "../dom";
+import { downloadCanvas } from "../download";
+import { pageTheme } from "../page-theme";
+import { Rig } from "./camera";
+import { createFilterBar } from "./filter-bar";
+import { FrameLoop } from "./frame-loop";
+import { createHeader, createNotes } from "./header";
+import { createHotList } from "./hot-list";
+import { createInspector } from "./inspector";
+import { createLegendBar } from "./legend-bar";
+import { createPlayer } from "./player";
+import { hasWebGl } from "./renderer";
+import { stillScreen, webGlScreen, type Screen } from "./screen";
+import type { NetworkSession, NetworkState, Panel, Picture } from "./session";
+import { snapshot } from "./snapshot";
+import { createToolbar } from "./toolbar";
+import type { NetworkViewer, StreamStatus } from "./viewer-types";
+
+export interface NetworkContent {
+  readonly topology: Topology;
+  readonly frames: readonly Frame[];
+  readonly look: NetworkLook;
+  readonly title?: string;
+}
+
+export function createNetworkViewer(content: NetworkContent): NetworkViewer {
+  return new Viewer(content);
+}
+
+class Viewer implements NetworkViewer, NetworkSession {
+  readonly node = element("div", { className: "fl-widget fl-network" });
+  readonly topology: Topology;
+  readonly reel: Reel;
+  private current: NetworkState;
+  private readonly title: string;
+  private readonly shades: Shades;
+  private readonly rig = new Rig();
+  private readonly layouts = new Map<boolean, Layout>();
+  private readonly panels: Panel[] = [];
+  private readonly actions = element("span", { className: "fl-save" });
+  private readonly screen: Screen;
+  private readonly loop: FrameLoop;
+  /** Undefined when it is out of date. A move of the camera alone keeps it. */
+  private picture: Picture | undefined;
+  private theme = pageTheme();
+
+  constructor({ topology, frames, look, title = topology.name }: NetworkContent) {
+    this.topology = topology;
+    this.title = title;
+    this.reel = new Reel(frames, look.frame);
+    this.current = { look, filters: NO_FILTERS };
+    this.shades = emptyShades(topology);
+    this.screen = hasWebGl() ? webGlScreen(this, this.shades, this.rig) : stillScreen(this);
+    this.assemble();
+    this.loop = new FrameLoop(this.screen.node, () => this.draw(), {
+      onResize: () => {
+        if (this.rig.isUntouched) this.screen.viewport?.fit();
+        this.loop.invalidate();
+      },
+      onRestyle: () => {
+        this.theme = pageTheme();
+        this.update();
+      },
+    });
+    this.rig.onMove(() => this.loop.invalidate());
+  }
+
+  state(): NetworkState {
+    return this.current;
+  }
+
+  update(change: Partial<NetworkState> = {}): void {
+    const { look, filters } = this.current;
+    // Planes and directions are those of one layout.
+    const changesLayout = change.look !== undefined && !change.look.flat !== !look.flat;
+    const reset = changesLayout && { filters: { ...NO_FILTERS, bounds: filters.bounds } };
+    this.current = { ...this.current, ...change, ...reset };
+    if (!this.current.selected) this.rig.isCutAway = false;
+    this.picture = undefined;
+    this.loop.invalidate();
+  }
+
+  visit(target: Target): void {
+    const { filters } = this.current;
+    const isHidden = this.shades[target.element][target.index] === 0;
+    const unfiltered = { ...NO_FILTERS, slicing: filters.slicing, spread: filters.spread };
+    this.update({ selected: target, filters: isHidden ? unfiltered : filters });
+    this.screen.flyTo(target);
+  }
+
+  resetView(): void {
+    this.screen.viewport?.fit();
+  }
+
+  push(frame: Frame): Promise<void> {
+    this.reel.add(frame);
+    this.update();
+    return this.loop.drawn();
+  }
+
+  setStatus(status: StreamStatus | undefined): void {
+    this.node.classList.toggle("fl-is-stale", status?.state === "stale");
+    this.update({ status });
+  }
+
+  addAction(label: string, title: string, act: () => void): void {
+    this.actions.prepend(button(label, title, act));
+  }
+
+  dispose(): void {
+    this.rig.land();
+    this.loop.dispose();
+    this.screen.dispose();
+    for (const panel of this.panels) panel.dispose?.();
+  }
+
+  private assemble(): void {
+    const add = (panel: Panel): HTMLElement => {
+      this.panels.push(panel);
+      return panel.node;
+    };
+    const lists = ELEMENTS.map((kind) => add(createHotList(this, kind)));
+    const side = element("aside", { className: "fl-side" }, add(createInspector(this)), ...lists);
+    if (this.screen.viewport) this.addAction("PNG", "Save the view as PNG", () => this.savePng());
+    this.node.classList.toggle("fl-no-webgl", !this.screen.viewport);
+    this.node.append(
+      add(createHeader(this, this.title)),
+      add(createToolbar(this)),
+      add(createFilterBar(this)),
+      element("div", { className: "fl-body" }, this.screen.node, side),
+      add(createLegendBar(this)),
+      element("div", { className: "fl-controls" }, add(createPlayer(this)), this.actions),
+      add(createNotes(this)),
+    );
+  }
+
+  private draw(): void {
+    const start = performance.now();
+    const { drawCalls, glMilliseconds } = this.screen.draw((this.picture ??= this.compose()));
+    const ownMilliseconds = performance.now() - start - glMilliseconds;
+    const detail = { time: this.reel.current?.time, drawCalls, ownMilliseconds };
+    this.node.dataset.flying = String(this.rig.isFlying);
+    this.node.dispatchEvent(new CustomEvent("fl-drawn", { bubbles: true, detail }));
+  }
+
+  private compose(): Picture {
+    const { topology, reel, shades, theme } = this;
+    const { look, filters } = this.current;
+    const flat = look.flat ?? false;
+    const layout = this.layouts.get(flat) ?? (flat ? flatLayout : spatialLayout)(topology);
+    this.layouts.set(flat, layout);
+    const shown = shownOf(reel.current, look, reel.frames);
+    shade(shades, topology, shown, theme);
+    hideFiltered(shades, topology, layout, shown, filters);
+    const picture = { shown, shades, layout, theme };
+    for (const panel of this.panels) panel.refresh(picture);
+    this.screen.load(picture);
+    return picture;
+  }
+
+  private savePng(): void {
+    this.draw();
+    const { picture, reel, screen } = this;
+    if (!picture || !screen.viewport) return;
+    const label = reel.current?.synthetic ? SYNTHETIC_LABEL : "";
+    const subject = [label, this.title, picture.shown.counter?.name].filter(Boolean).join(" · ");
+    const caption = [subject, reel.current && describeFrame(reel.current)]
+      .filter(Boolean)
+      .join(" · ");
+    downloadCanvas(subject, snapshot(screen.viewport.canvas, caption, picture));
+  }
+}

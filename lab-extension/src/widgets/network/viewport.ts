@@ -1,0 +1,145 @@
+import { Box3, Scene, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
+import type { Shades } from "../../../../kernel-lib/src/views/network/shading";
+import type { Target } from "../../../../kernel-lib/src/views/network/target";
+import type { Theme } from "../../../../kernel-lib/src/views/theme";
+import { element, keepKeys } from "../dom";
+import { drawLabels, drawMarker } from "./annotations";
+import { linkBatch, nodeBatch, type Batch } from "./batches";
+import { outlineOf, setFlatControls, type Rig } from "./camera";
+import type { ViewUniforms } from "./materials";
+import { Projection } from "./projection";
+import { renderOnto } from "./renderer";
+
+const MOST_PIXEL_RATIO = 2;
+
+export interface DrawReport {
+  readonly drawCalls: number;
+  /** The time spent in WebGL and in copying its picture. */
+  readonly glMilliseconds: number;
+}
+
+/** A canvas that shows a geometry through a rig. It draws only when told to. */
+export class Viewport {
+  readonly canvas = element("canvas", {
+    className: "fl-viewport",
+    tabIndex: 0,
+    role: "application",
+    ariaLabel: "The network. Arrows turn it, + and − zoom, and 0 resets the view.",
+  });
+  isFlat = false;
+  private readonly scene = new Scene();
+  private readonly controls: OrbitControls;
+  private readonly uniforms: ViewUniforms = {
+    pixelSize: { value: 1 },
+    pixelRatio: { value: 1 },
+    nearest: { value: 0 },
+    thickness: { value: 1 },
+  };
+  private content: { geometry: Geometry; nodes: Batch; links: Batch; reach: number } | undefined;
+
+  constructor(
+    readonly rig: Rig,
+    readonly shades: Shades,
+  ) {
+    const { canvas } = this;
+    keepKeys(canvas);
+    // The wheel scrolls the notebook until the canvas is clicked.
+    canvas.addEventListener("wheel", (event) => {
+      if (document.activeElement !== canvas && !event.ctrlKey) event.stopImmediatePropagation();
+    });
+    canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
+    // A right-drag pans, so the page's menu stays shut.
+    canvas.addEventListener("contextmenu", (event) => event.stopPropagation());
+    this.controls = new OrbitControls(rig.camera, canvas);
+    this.controls.target = rig.target;
+    this.controls.addEventListener("start", () => rig.land());
+    this.controls.addEventListener("change", () => {
+      rig.isUntouched = false;
+      rig.moved();
+    });
+  }
+
+  get geometry(): Geometry | undefined {
+    return this.content?.geometry;
+  }
+
+  setGeometry(geometry: Geometry, isFlat: boolean): void {
+    this.clear();
+    const nodes = nodeBatch(geometry, this.uniforms);
+    const links = linkBatch(geometry, this.uniforms);
+    const reach = new Box3().setFromArray(geometry.positions).getSize(new Vector3()).length();
+    this.content = { geometry, nodes, links, reach };
+    this.scene.add(nodes.object, links.object);
+    this.isFlat = isFlat;
+    this.uniforms.thickness.value = isFlat ? 0.1 : 1;
+    setFlatControls(this.controls, isFlat);
+    this.repaint();
+  }
+
+  /** Takes up a change to the shades. */
+  repaint(): void {
+    this.content?.nodes.paint(this.shades.nodes);
+    this.content?.links.paint(this.shades.links);
+  }
+
+  /** Frames the whole machine, from the layout's own viewpoint unless `keepAngle` is set. */
+  fit({ keepAngle = false } = {}): void {
+    const { geometry, canvas } = this;
+    if (!geometry || canvas.clientHeight === 0) return;
+    const direction = keepAngle ? undefined : new Vector3(...geometry.layout.viewpoint);
+    this.rig.fit(outlineOf(geometry), canvas.clientWidth / canvas.clientHeight, direction);
+    this.rig.isUntouched ||= !keepAngle;
+  }
+
+  pick({ offsetX, offsetY }: MouseEvent): Target | undefined {
+    return this.geometry && this.projection().pick(this.geometry, this.shades, offsetX, offsetY);
+  }
+
+  draw(theme: Theme, marked: Target | undefined): DrawReport {
+    const { canvas, rig, uniforms, geometry } = this;
+    const context = canvas.getContext("2d");
+    if (!context || !geometry || canvas.clientHeight === 0)
+      return { drawCalls: 0, glMilliseconds: 0 };
+    const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
+      Math.max(Math.round(size * ratio), 1),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    const projection = this.projection();
+    uniforms.pixelSize.value = projection.pixelSize;
+    uniforms.pixelRatio.value = ratio;
+    uniforms.nearest.value = this.isFlat ? 0 : rig.nearest;
+
+    const start = performance.now();
+    context.resetTransform();
+    context.fillStyle = theme.background;
+    context.fillRect(0, 0, width, height);
+    const drawCalls = renderOnto(context, this.scene, rig.camera);
+    const glMilliseconds = performance.now() - start;
+    context.scale(ratio, ratio);
+    drawLabels(context, projection, geometry, this.shades, theme);
+    if (marked) drawMarker(context, projection, geometry, marked, theme);
+    return { drawCalls, glMilliseconds };
+  }
+
+  dispose(): void {
+    this.clear();
+    this.controls.dispose();
+  }
+
+  private projection(): Projection {
+    const { clientWidth, clientHeight } = this.canvas;
+    this.rig.prepare(clientWidth / clientHeight, this.content?.reach ?? 0);
+    return new Projection(this.rig, clientWidth, clientHeight);
+  }
+
+  private clear(): void {
+    this.content?.nodes.dispose();
+    this.content?.links.dispose();
+    this.content = undefined;
+    this.scene.clear();
+  }
+}
