@@ -27,6 +27,12 @@ export function npm(args) {
   return run("npm", args, { shell: process.platform === "win32" });
 }
 
+export function installWithApt(packages) {
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  const apt = (...args) => run("apt-get", ["-qq", "--yes", ...args], options);
+  return apt("update") && apt("install", "--no-install-recommends", ...packages);
+}
+
 /** Announces `work`, which returns whether it succeeded, and says how long it took. */
 export function step(label, work) {
   console.error(`▸ ${label}`);

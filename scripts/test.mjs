@@ -1,3 +1,4 @@
+import { providePrometheus } from "./prometheus.mjs";
 import { setUp } from "./setup.mjs";
 import { node, step, tsc } from "./shell.mjs";
 import { provideChromium, provideJupyterLab } from "./tools.mjs";
@@ -15,6 +16,7 @@ const CHECKS = {
 setUp();
 await provideJupyterLab();
 await provideChromium();
+providePrometheus();
 
 // `npm test -- NAME` runs only the test files that match.
 const filters = process.argv.slice(2);

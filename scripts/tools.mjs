@@ -1,5 +1,5 @@
 // What tests and benchmarks need besides the package. Call these after `setUp`.
-import { fail, node, run, step } from "./shell.mjs";
+import { fail, installWithApt, node, step } from "./shell.mjs";
 
 export async function provideJupyterLab() {
   const launcher = await import("../kernel-lib/dist/jupyter/jupyterlab.js");
@@ -10,14 +10,6 @@ export async function provideJupyterLab() {
   console.error(`▸ Using JupyterLab ${version}, ${program}`);
 }
 
-function installWithApt() {
-  const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
-  const apt = (...args) => run("apt-get", ["-qq", "--yes", ...args], options);
-  return (
-    apt("update") && apt("install", "--no-install-recommends", "chromium", "fonts-dejavu-core")
-  );
-}
-
 const installWithPlaywright = () =>
   node(["node_modules/playwright-core/cli.js", "install", "--no-shell", "chromium"]);
 
@@ -26,7 +18,7 @@ export async function provideChromium() {
   const chosen = process.env.FLEETLENS_CHROMIUM;
   if (chosen && !findChromium()) fail(`FLEETLENS_CHROMIUM is ${chosen}, which does not run.`);
   if (!findChromium() && process.getuid?.() === 0) {
-    step("Installing Chromium with apt", installWithApt);
+    step("Installing Chromium with apt", () => installWithApt(["chromium", "fonts-dejavu-core"]));
   }
   if (!findChromium()) step("Downloading Chromium with Playwright", installWithPlaywright);
   const program = findChromium();

@@ -37,3 +37,8 @@ export type { CounterArrays, CounterSource, Reading, Sample } from "./counters/s
 export type { NetworkLook } from "./views/network/look";
 export { network, type NetworkOptions } from "./views/network/network";
 export { scoreFrames } from "./views/network/score-frames";
+export type { Labels, MetricCounter, MetricOptions, ReadyCounter } from "./counters/metrics";
+export { exporters, type ExportersOptions } from "./sources/exporters";
+export type { Targets } from "./sources/exporters-targets";
+export { prometheus, type PrometheusSource, type TimeRange } from "./sources/prometheus";
+export type { PrometheusOptions, QueryCounter } from "./sources/prometheus-queries";

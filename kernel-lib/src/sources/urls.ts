@@ -46,7 +46,7 @@ async function* download(url: URL, file: string, seconds: number): AsyncIterable
   }
 }
 
-function explainStatus(status: number): string {
+export function explainStatus(status: number): string {
   const isDenied = status === 401 || status === 403;
   const remedy =
     status >= 500 ? "Try again later" : `Check the ${isDenied ? "credentials" : "address"}`;
@@ -62,7 +62,7 @@ const FAILURES = new Map([
 ]);
 
 /** Goes by the error's code alone, since its message may quote the whole URL. */
-function explainFailure(error: unknown): string {
+export function explainFailure(error: unknown): string {
   const code = (error as { cause?: { code?: string } }).cause?.code ?? "no reason given";
   if (/CERT|SIGNATURE/.test(code)) {
     return `The server's certificate is not trusted (${code}). Name your site's authority in NODE_EXTRA_CA_CERTS.`;

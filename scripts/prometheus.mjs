@@ -1,0 +1,35 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { installWithApt, step } from "./shell.mjs";
+
+const PACKAGES = ["prometheus", "prometheus-node-exporter"];
+const POLICY = "/usr/sbin/policy-rc.d";
+
+const runs = (program) => spawnSync(program, ["--version"]).status === 0;
+const missing = () =>
+  PACKAGES.filter((name) => !runs(name) && (name === "prometheus" || !runs("node_exporter")));
+
+/** Left alone, these packages would listen on every interface, now and after each boot. */
+function installWithoutServices(packages) {
+  // A policy that is already there is the administrator's, so it stays.
+  const addsPolicy = !existsSync(POLICY);
+  if (addsPolicy) writeFileSync(POLICY, "#!/bin/sh\nexit 101\n", { mode: 0o755 });
+  try {
+    return installWithApt(packages);
+  } finally {
+    if (addsPolicy) rmSync(POLICY);
+    spawnSync("systemctl", ["disable", "--now", ...packages]);
+  }
+}
+
+export function providePrometheus() {
+  if (missing().length > 0 && process.getuid?.() === 0 && runs("apt-get")) {
+    step("Installing Prometheus with apt", () => installWithoutServices(missing()));
+  }
+  const absent = missing();
+  console.error(
+    absent.length === 0
+      ? "▸ Using Prometheus and node_exporter from the PATH"
+      : `▸ Not on the PATH: ${absent.join(", ")}. The tests that need Prometheus cannot run.`,
+  );
+}

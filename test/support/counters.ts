@@ -1,0 +1,17 @@
+import type { Frame } from "../../kernel-lib/src/counters/frame";
+import { TopologyBuilder } from "../../kernel-lib/src/topology/builder";
+
+/** Hosts around one switch, "hub", which is the last node. Link i leaves host i. */
+export function star(...hosts: string[]) {
+  const builder = new TopologyBuilder();
+  for (const id of hosts) builder.addNode({ id, kind: "host" });
+  const hub = builder.addNode({ id: "hub", kind: "switch" });
+  hosts.forEach((_, host) => builder.addCable(host, hub));
+  return builder.finish("star");
+}
+
+export function counterIn({ counters }: Frame, name: string) {
+  const counter = counters.find((one) => one.name === name);
+  if (!counter) throw new Error(`No ${name} among: ${counters.map((one) => one.name)}`);
+  return counter;
+}
