@@ -23,6 +23,8 @@ export interface FleetFigure extends Drawing {
 }
 
 const NODES_NAMED = 6;
+/** The selected row's label is bold, and about as wide as plain text of this size. */
+const BOLD_LABEL_SIZE = 13;
 
 export function drawFleet(model: FleetModel, surface: Surface): FleetFigure {
   const { theme } = surface;
@@ -103,7 +105,7 @@ function metricsLabel({ metrics }: FleetModel): string {
 
 function labelMargin({ tracks }: FleetModel, width: number): number {
   const widest = tracks.reduce(
-    (most, { series }) => Math.max(most, textWidth(seriesLabel(series))),
+    (most, { series }) => Math.max(most, textWidth(seriesLabel(series), BOLD_LABEL_SIZE)),
     0,
   );
   return Math.round(Math.max(Math.min(widest + 8, width / 4), 54));

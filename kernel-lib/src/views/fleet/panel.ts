@@ -83,7 +83,15 @@ export function drawPanel(
 
   const region = rows
     .filter((row) => hasRegion(row) || !scores.marked[row])
-    .map((row) => ({ x: x(row), y: y(upper(row)), y2: y(lower(row)), defined: hasRegion(row) }));
+    .flatMap((row) =>
+      // Some width, or the region of a scored row between two unscored ones would not show.
+      [-1.5, 1.5].map((side) => ({
+        x: x(row) + side,
+        y: y(upper(row)),
+        y2: y(lower(row)),
+        defined: hasRegion(row),
+      })),
+    );
   const changes = visibleChanges(model, timeline, [track.series]).map(({ time }) => ({
     x: Math.round(timeline.x(time)) - 0.5,
   }));

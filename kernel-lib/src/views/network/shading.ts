@@ -57,7 +57,7 @@ export function shade(into: Shades, topology: Topology, shown: Shown, theme: The
   const { counter, nodes, links } = shown;
   if (counter && nodes) paintValues(into.nodes, { values: counter.nodes, scale: nodes }, theme);
   else {
-    const [host, other] = [inks.accent, inks.point].map((ink) => word(fromHex(ink), 1));
+    const [host, other] = [inks.accent, inks.point].map((ink) => word(fromHex(ink), 160));
     topology.nodes.forEach(({ kind }, node) => (into.nodes[node] = kind === "host" ? host : other));
   }
   if (counter?.links && links)

@@ -19,6 +19,7 @@ export function createControls(session: FleetSession): Controls {
   const resetZoom = button("Reset zoom", "Show all the time", () =>
     session.update({ zoom: undefined }),
   );
+  resetZoom.className = "fl-reset-zoom";
   const node = element(
     "div",
     { className: "fl-controls", role: "group", ariaLabel: "View settings" },

@@ -7,18 +7,29 @@ export type ViewUniforms = Record<
   | "pixelRatio"
   /** What is nearer than this depth is cut away. */
   | "nearest"
-  /** Of cubes, as a share of their edge. */
-  | "thickness",
+  /** 1 in the flat view, else 0. */
+  | "flatness",
   { value: number }
 >;
 
+// Quiet nodes shrink, so that the busy ones show through a dense machine.
+const QUIET_SIZE = 0.6;
+const BUSY_SIZE = 1.25;
+
+/** What the shaders multiply the size of a node with this shade by, outside the flat view. */
+export function growthOf(shade: number): number {
+  return QUIET_SIZE + ((BUSY_SIZE - QUIET_SIZE) * (shade >>> 24)) / 255;
+}
+
 // `shade` is a word of `paintValues`: a colour, then an emphasis in which 0 means hidden.
 const PRELUDE = `
-  uniform float pixelSize, pixelRatio, nearest, thickness;
+  uniform float pixelSize, pixelRatio, nearest, flatness;
   attribute vec4 shade;
   varying vec3 colour;
 
   vec3 seen(vec3 point) { return (modelViewMatrix * vec4(point, 1.0)).xyz; }
+
+  float grown(float size) { return size * mix(mix(${QUIET_SIZE}, ${BUSY_SIZE}, shade.a), 1.0, flatness); }
 
   void place(vec3 point, float depth) {
     bool isHidden = shade.a == 0.0 || depth < nearest;
@@ -32,7 +43,7 @@ const VERTEX_SHADERS = {
     attribute vec3 centre;
     attribute float size;
     void main() {
-      place(seen(centre + position * size * vec3(1.0, 1.0, thickness)), -seen(centre).z);
+      place(seen(centre + position * grown(size) * vec3(1.0, 1.0, 1.0 - 0.9 * flatness)), -seen(centre).z);
       colour *= 1.0 - 0.2 * abs(normal.x) - 0.09 * abs(normal.y);
     }`,
   points: `
@@ -40,7 +51,7 @@ const VERTEX_SHADERS = {
     void main() {
       vec3 centre = seen(position);
       place(centre + vec3(0.0, 0.0, size / 2.0), -centre.z);
-      gl_PointSize = max(size / (-centre.z * pixelSize), 1.5) * pixelRatio;
+      gl_PointSize = max(grown(size) / (-centre.z * pixelSize), 1.5) * pixelRatio;
     }`,
   // Bands that face the camera, wider for busier links and when seen from near.
   ribbons: `

@@ -3,6 +3,7 @@ import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry
 import { HIDDEN, type Shades } from "../../../../kernel-lib/src/views/network/shading";
 import type { Target } from "../../../../kernel-lib/src/views/network/target";
 import type { Rig } from "./camera";
+import { growthOf } from "./materials";
 
 const LINK_REACH = 4;
 const LEAST_NODE_REACH = 3;
@@ -20,6 +21,7 @@ export class Projection {
     private readonly rig: Rig,
     private readonly width: number,
     private readonly height: number,
+    private readonly isFlat: boolean,
   ) {
     this.view = rig.camera.matrixWorldInverse.elements;
     this.pixelSize = rig.pixelSize(height);
@@ -45,12 +47,12 @@ export class Projection {
     x: number,
     y: number,
   ): Target | undefined {
-    const { nearest } = this.rig;
+    const nearest = this.isFlat ? 0 : this.rig.nearest;
     let found: Target | undefined;
     let foundDepth = Infinity;
     for (let index = 0; index < shades.nodes.length; index++) {
       if (shades.nodes[index] === HIDDEN || !this.project(positions, index * 3)) continue;
-      const half = layout.sizes[index] / 2;
+      const half = (layout.sizes[index] * (this.isFlat ? 1 : growthOf(shades.nodes[index]))) / 2;
       const reach = Math.max((half * 1.15) / (this.depth * this.pixelSize), LEAST_NODE_REACH);
       if (Math.abs(this.x - x) > reach || Math.abs(this.y - y) > reach) continue;
       // A node wins against its own links, which start at its centre.

@@ -35,7 +35,7 @@ export class Viewport {
     pixelSize: { value: 1 },
     pixelRatio: { value: 1 },
     nearest: { value: 0 },
-    thickness: { value: 1 },
+    flatness: { value: 0 },
   };
   private content: { geometry: Geometry; nodes: Batch; links: Batch; reach: number } | undefined;
 
@@ -73,7 +73,7 @@ export class Viewport {
     this.content = { geometry, nodes, links, reach };
     this.scene.add(nodes.object, links.object);
     this.isFlat = isFlat;
-    this.uniforms.thickness.value = isFlat ? 0.1 : 1;
+    this.uniforms.flatness.value = Number(isFlat);
     setFlatControls(this.controls, isFlat);
     this.repaint();
   }
@@ -133,7 +133,7 @@ export class Viewport {
   private projection(): Projection {
     const { clientWidth, clientHeight } = this.canvas;
     this.rig.prepare(clientWidth / clientHeight, this.content?.reach ?? 0);
-    return new Projection(this.rig, clientWidth, clientHeight);
+    return new Projection(this.rig, clientWidth, clientHeight, this.isFlat);
   }
 
   private clear(): void {
