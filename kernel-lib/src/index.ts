@@ -42,3 +42,6 @@ export { exporters, type ExportersOptions } from "./sources/exporters";
 export type { Targets } from "./sources/exporters-targets";
 export { prometheus, type PrometheusSource, type TimeRange } from "./sources/prometheus";
 export type { PrometheusOptions, QueryCounter } from "./sources/prometheus-queries";
+export { topologyFromRows, type TopologyRows } from "./topology/from-rows";
+export { readBoxfish, readTopology, type TopologyOptions } from "./sources/read-topology";
+export type { BoxfishRun } from "./counters/boxfish";

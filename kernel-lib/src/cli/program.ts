@@ -5,6 +5,7 @@ import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
 import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
+import { addTopologyCommand } from "./topology";
 import { addUninstallCommand } from "./uninstall";
 
 /** Each command has a file, and loads what is heavy only when it runs. */
@@ -17,6 +18,7 @@ export function createProgram(): Command {
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
   addCheckCommand(program);
+  addTopologyCommand(program);
   addDemoCommand(program);
   addInstallCommand(program);
   addUninstallCommand(program);

@@ -3,7 +3,7 @@ import type { TableOptions } from "../table/options";
 import { DelimitedReader } from "../table/read-delimited";
 import { readObjects } from "../table/read-objects";
 import type { Layout, Table } from "../table/table";
-import { openFile } from "./files";
+import { openFile, type ByteSource } from "./files";
 import { gunzipped } from "./gunzip";
 import { isUrl, openUrl } from "./urls";
 
@@ -31,14 +31,21 @@ export async function readTables(
 
   const tables: Table[] = [];
   for (const location of items) {
-    const { name, chunks } = isUrl(location)
-      ? openUrl(location, options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS)
-      : openFile(location);
+    const { name, chunks } = openLocation(location, options.timeoutSeconds);
     const reader = new DelimitedReader(name, layout, options);
-    for await (const bytes of gunzipped(name, chunks)) reader.push(bytes);
+    for await (const bytes of chunks) reader.push(bytes);
     tables.push(reader.finish());
   }
   return tables;
+}
+
+/** The bytes of a file or URL, unpacked if they are gzip. */
+export function openLocation(
+  location: string | URL,
+  timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS,
+): ByteSource {
+  const { name, chunks } = isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location);
+  return { name, chunks: gunzipped(name, chunks) };
 }
 
 function isLocation(item: unknown): item is string | URL {

@@ -1,7 +1,10 @@
 import { FleetlensError, quote, type Place } from "../support/error";
+import { formatCount } from "../support/format";
 import { compareNaturally } from "../support/names";
 import { checkSize, MOST_NODES } from "./limits";
 import type { Links, Topology, TopologyKind, TopologyNode } from "./topology";
+
+const NAMES_LISTED = 3;
 
 /** A node, whose name is its id unless it has another. */
 export type NewNode = Omit<TopologyNode, "name"> & { readonly name?: string };
@@ -22,6 +25,7 @@ export class TopologyBuilder {
   private readonly endPorts: (number | undefined)[] = [];
   private readonly portCodes = new Map<string, number>();
   private readonly takenPorts = new Set<number>();
+  private readonly loops: string[] = [];
   private readonly warnings: string[] = [];
 
   /** Returns the node's index. */
@@ -43,6 +47,10 @@ export class TopologyBuilder {
   }
 
   addCable(from: number, to: number, { fromPort, toPort, place }: CableDetails = {}): void {
+    if (from === to) {
+      this.loops.push(this.nodes[from].name);
+      return;
+    }
     checkSize(0, this.endNodes.length / 2 + 1, place);
     this.endPorts.push(this.takePort(from, fromPort, place), this.takePort(to, toPort, place));
     this.endNodes.push(from, to);
@@ -52,7 +60,16 @@ export class TopologyBuilder {
     this.warnings.push(message);
   }
 
+  /** One warning for many cases: `Nodes with no cable: "a", "b", "c" and 9 more.` */
+  warnOf(oddity: string, names: readonly string[]): void {
+    if (names.length === 0) return;
+    const more = names.length - NAMES_LISTED;
+    const listed = names.slice(0, NAMES_LISTED).map(quote).join(", ");
+    this.warn(`${oddity}: ${listed}${more > 0 ? ` and ${formatCount(more)} more` : ""}.`);
+  }
+
   finish(name: string, kind: TopologyKind = "graph"): Topology {
+    this.warnOf("Cables from a node to itself are left out", this.loops);
     if (this.nodes.length === 0) {
       throw new FleetlensError("There are no nodes. A topology needs at least one.", {
         file: name,

@@ -82,9 +82,10 @@ function withDevice(
     found.filter((node) => nodes[node].device?.toLowerCase() === name);
   const exact = named(device.toLowerCase());
   if (exact.length > 0) return exact;
-  // OFED describes a host's devices as HCA-1, HCA-2, … in alphabetical order. Only the first two
-  // are certain, since mlx5_10 comes before mlx5_2 and the fabric need not show every device.
-  const number = /^mlx\d_([01])$/.exec(device)?.[1];
-  const numbered = number === undefined ? [] : named(`hca-${Number(number) + 1}`);
+  // OFED describes a host's devices as HCA-1, HCA-2, … in alphabetical order. That is their order
+  // by number only up to ten devices, since mlx5_10 comes before mlx5_2.
+  const number = /^mlx\d_(\d)$/.exec(device)?.[1];
+  const hasMany = found.some((node) => /^HCA-(?!10$)\d\d/.test(nodes[node].device ?? ""));
+  const numbered = number === undefined || hasMany ? [] : named(`hca-${Number(number) + 1}`);
   return numbered.length > 0 ? numbered : found.filter((node) => nodes[node].device === undefined);
 }

@@ -1,0 +1,104 @@
+import { countOf, formatCount } from "../support/format";
+import { linksOf } from "../topology/find";
+import type { Topology } from "../topology/topology";
+import { formatTable, printable } from "./text";
+
+const EXAMPLES = 2;
+
+/** What an operator checks first: the counts, the tiers, and what is cut off or short of cables. */
+export function describeTopology(topology: Topology): string {
+  const { name, kind, grid, nodes, links } = topology;
+  const shape = grid ? `${grid.sizes.join("×")} ${kind}, ` : "";
+  const counts = `${countOf(nodes.length, "node")}, ${countOf(links.length / 2, "cable")}`;
+  const rows = [...tiersOf(topology)].map(([tier, members]) => [
+    tier,
+    formatCount(members.length),
+    cableRange(topology, members),
+    examples(topology, members),
+  ]);
+  const lines = [
+    `${printable(name)}: ${shape}${counts}.`,
+    "",
+    ...formatTable([["", "count", "cables each", "such as"], ...rows]).map((row) => `  ${row}`),
+    "",
+    ...remarks(topology).map(printable),
+  ];
+  return `${lines.join("\n")}\n`;
+}
+
+/** A switch's level is its distance from the nearest host. */
+function tiersOf(topology: Topology): Map<string, number[]> {
+  const { nodes } = topology;
+  const ofKind = (kind: string): number[] =>
+    [...nodes.keys()].filter((node) => nodes[node].kind === kind);
+  const hosts = ofKind("host");
+  const levels = new Int32Array(nodes.length).fill(-1);
+  const reached = spread(topology, hosts, levels);
+  const tiers = new Map<string, number[]>();
+  const add = (tier: string, node: number): void => {
+    if (!tiers.get(tier)?.push(node)) tiers.set(tier, [node]);
+  };
+  const hasAdapters = nodes.some(({ device }) => device !== undefined);
+  for (const node of hosts) add(hasAdapters ? "host adapters" : "hosts", node);
+  for (const node of reached) {
+    if (nodes[node].kind === "switch") add(`level ${levels[node]} switches`, node);
+  }
+  for (const node of ofKind("switch")) if (levels[node] < 0) add("switches with no host", node);
+  for (const node of ofKind("other")) add("others", node);
+  return tiers;
+}
+
+/** Visits, nearest first, the nodes whose distance is still −1, and fills that in. */
+function spread({ links }: Topology, starts: readonly number[], distances: Int32Array): number[] {
+  const queue = [...starts];
+  for (const node of queue) distances[node] = 0;
+  for (const node of queue) {
+    for (const next of links.to.subarray(links.starts[node], links.starts[node + 1])) {
+      if (distances[next] >= 0) continue;
+      distances[next] = distances[node] + 1;
+      queue.push(next);
+    }
+  }
+  return queue;
+}
+
+function cableRange(topology: Topology, members: readonly number[]): string {
+  const counts = Uint32Array.from(members, (node) => linksOf(topology, node).length).sort();
+  const [fewest, most] = [counts[0], counts[counts.length - 1]];
+  return fewest === most ? formatCount(most) : `${formatCount(fewest)} to ${formatCount(most)}`;
+}
+
+function examples({ nodes }: Topology, members: readonly number[]): string {
+  // Adapters that name their host say more than those that do not.
+  const named = members.filter((node) => nodes[node].host !== undefined);
+  const shown = (named.length > 0 ? named : members).slice(0, EXAMPLES);
+  const names = shown.map((node) => nodes[node].name);
+  return [...names, ...(members.length > shown.length ? ["…"] : [])].join("; ");
+}
+
+function remarks(topology: Topology): string[] {
+  const { nodes } = topology;
+  const distinct = (key: "host" | "group"): number =>
+    new Set(nodes.flatMap((node) => node[key] ?? [])).size;
+  const sentences: string[] = [];
+  if (distinct("host") > 0) {
+    const unnamed = nodes.filter(({ kind, host }) => kind === "host" && host === undefined).length;
+    const rest = unnamed > 0 ? `, apart from ${formatCount(unnamed)} with no host name` : "";
+    sentences.push(`The adapters belong to ${countOf(distinct("host"), "host")}${rest}.`);
+  }
+  if (distinct("group") > 0)
+    sentences.push(`The nodes are in ${countOf(distinct("group"), "group")}.`);
+
+  const distances = new Int32Array(nodes.length).fill(-1);
+  const parts = nodes
+    .flatMap((_, node) => (distances[node] < 0 ? [spread(topology, [node], distances)] : []))
+    .sort((a, b) => a.length - b.length);
+  const [smallest] = parts;
+  sentences.push(
+    parts.length === 1
+      ? "Every node can reach every other."
+      : `There are ${formatCount(parts.length)} parts with no cable between them. The smallest has ` +
+          `${countOf(smallest.length, "node")}: ${examples(topology, smallest)}`,
+  );
+  return sentences;
+}
