@@ -1,6 +1,6 @@
 import { atPlace, FleetlensError, quote, type Place } from "../support/error";
+import { countOf } from "../support/format";
 import { unknownName } from "../support/names";
-import { counted } from "../table/table";
 import type { Arrangement } from "./arrange";
 import type { Metric } from "./history";
 import { columnOption } from "./measurement-layout";
@@ -34,8 +34,8 @@ export function gatherMetrics(
   if (unknown !== undefined) throw unknownName("metric", unknown, [...byName.keys()]);
   if (byName.size * arrangement.time.length > MOST_VALUES) {
     throw new FleetlensError(
-      `${counted(byName.size, "metric")} of ${counted(arrangement.time.length, "measurement")} ` +
-        `are past the limit of ${counted(MOST_VALUES, "value")}. Read fewer at a time.`,
+      `${countOf(byName.size, "metric")} of ${countOf(arrangement.time.length, "measurement")} ` +
+        `are past the limit of ${countOf(MOST_VALUES, "value")}. Read fewer at a time.`,
     );
   }
 
@@ -48,7 +48,7 @@ export function gatherMetrics(
     return { name, unit: given ?? stated ?? guessUnit(name, values), values };
   });
   if (repeats.first) {
-    const message = `This row repeats an earlier one. Counted once: ${counted(repeats.count, "repeated row")} in all.`;
+    const message = `This row repeats an earlier one. Counted once: ${countOf(repeats.count, "repeated row")} in all.`;
     warnings.push(atPlace(repeats.first, message));
   }
   return metrics.filter(({ values }) => !values.every(Number.isNaN));

@@ -1,7 +1,8 @@
 import { FleetlensError } from "../support/error";
+import { countOf } from "../support/format";
 import { readNumber, type NumberReading } from "./numbers";
 import { splitQuoted } from "./quoted";
-import { counted, type Row } from "./table";
+import { type Row } from "./table";
 
 export const LONGEST_RECORD = 1_000_000;
 
@@ -110,6 +111,6 @@ export class RecordSplitter {
 }
 
 export function tooLong(file: string, line: number): FleetlensError {
-  const limit = counted(LONGEST_RECORD, "character");
+  const limit = countOf(LONGEST_RECORD, "character");
   return new FleetlensError(`The line is longer than the limit of ${limit}.`, { file, line });
 }

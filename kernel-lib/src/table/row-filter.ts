@@ -1,5 +1,5 @@
+import { countOf } from "../support/format";
 import type { TextRecord } from "./records";
-import { counted } from "./table";
 import type { TableBuilder } from "./table-builder";
 
 const ROWS_SAMPLED = 50;
@@ -67,7 +67,7 @@ export class RowFilter {
     const { length } = this.header;
     const shown = JSON.stringify(this.separator);
     const hint = width > length ? ` A cell with ${shown} in it needs quotes around it.` : "";
-    return `The row has ${counted(width, "cell")}, but the header has ${length}.${hint}`;
+    return `The row has ${countOf(width, "cell")}, but the header has ${length}.${hint}`;
   }
 }
 

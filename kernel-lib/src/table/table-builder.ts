@@ -1,9 +1,10 @@
 import { atPlace, FleetlensError, quote, type Place } from "../support/error";
+import { countOf } from "../support/format";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
 import { doubled, FIRST_CAPACITY } from "./growing";
 import { NumberColumnBuilder } from "./number-column";
 import { theOption, type TableOptions } from "./options";
-import { BAD, counted, type Column, type ColumnKind, type Layout } from "./table";
+import { BAD, type Column, type ColumnKind, type Layout } from "./table";
 import type { Row, Table } from "./table";
 import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";
@@ -39,7 +40,7 @@ export class TableBuilder {
   ) {
     const { header, headerPlace } = start;
     if (header.length > MOST_COLUMNS) {
-      const limit = counted(MOST_COLUMNS, "column");
+      const limit = countOf(MOST_COLUMNS, "column");
       throw new FleetlensError(`The header is past the limit of ${limit}.`, headerPlace);
     }
     this.kinds = layout.plan(header, headerPlace);
@@ -94,7 +95,7 @@ export class TableBuilder {
     }
     const { skippedRows, firstSkipped } = this;
     if (firstSkipped !== undefined) {
-      warnings.push(`Left out ${counted(skippedRows, "bad row")}, such as ${firstSkipped}`);
+      warnings.push(`Left out ${countOf(skippedRows, "bad row")}, such as ${firstSkipped}`);
     }
     return { name, header, columns, length: positions.length, placeOf, skippedRows, warnings };
   }

@@ -64,7 +64,3 @@ export interface Fault {
 
 /** Stands for a bad cell until its row is refused or left out. No good cell is infinite. */
 export const BAD: number = Infinity;
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
