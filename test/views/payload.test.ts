@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { detect, FleetlensError, overview } from "../../kernel-lib/src";
+import { detect, overview } from "../../kernel-lib/src";
 import { chartPoints } from "../../kernel-lib/src/views/chart/spec";
 import { unpackHistory } from "../../kernel-lib/src/views/fleet/history-codec";
 import { pack, unpack } from "../../kernel-lib/src/views/pack";
 import { parsePayload } from "../../kernel-lib/src/views/parse-payload";
 import { MIME_TYPE, type FleetPayload } from "../../kernel-lib/src/views/payload";
 import { drawStill } from "../../kernel-lib/src/views/still";
+import { drawMutations } from "../support/mutated-payloads";
 import { smallFleet, surface } from "../support/small-fleet";
 
 // Users' notebooks hold outputs like these. The file is never regenerated.
@@ -40,31 +40,6 @@ test("unknown fields are dropped, and a false size is refused", () => {
   expect(() => unpack({ ...large, bytes: 2 ** 40 })).toThrow(/passes 256 MB/);
 });
 
-/** Replaces the value that `route` leads to, unpacking and repacking data on the way. */
-function mutate(value, route: number[], replacement: unknown) {
-  if (route.length === 0 || typeof value !== "object" || value === null) return replacement;
-  if ("deflated" in value && route[0] % 8) return pack(mutate(unpack(value), route, replacement));
-  const copy = Array.isArray(value) ? [...value] : { ...value };
-  const keys = Object.keys(copy);
-  const key = keys[route[0] % keys.length];
-  copy[key] = mutate(copy[key], route.slice(1), replacement);
-  return copy;
-}
-
 test("a mutated payload is drawn, or gives our own error", () => {
-  const replacements = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(0, -1, 1e15, 1e300));
-  const route = fc.array(fc.nat(1000), { minLength: 1, maxLength: 5 });
-  let drawn = 0;
-  fc.assert(
-    fc.property(fc.nat(payloads.length - 1), route, replacements, (index, steps, replacement) => {
-      try {
-        drawStill(parsePayload(mutate(payloads[index], steps, replacement)), surface);
-        drawn++;
-      } catch (error) {
-        if (!(error instanceof FleetlensError)) throw error;
-      }
-    }),
-    { seed: 1, numRuns: 1000 },
-  );
-  expect(drawn).toBeGreaterThan(20);
+  expect(drawMutations(payloads, 1000)).toBeGreaterThan(20);
 });

@@ -65,7 +65,7 @@ export function encircle(boxes: readonly Box[], gap: number): Box {
   const radius = (Math.hypot(width, depth) + gap) / (2 * Math.sin(Math.PI / boxes.length));
   const place = (left: number, back: number): void =>
     boxes.forEach((box, index) => {
-      const angle = (2 * Math.PI * index) / boxes.length;
+      const angle = (2 * Math.PI * (index - 0.5)) / boxes.length;
       box.place(
         left + radius * (1 + Math.sin(angle)) + (width - box.width) / 2,
         back + radius * (1 - Math.cos(angle)) + (depth - box.depth) / 2,

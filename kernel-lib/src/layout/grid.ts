@@ -94,7 +94,7 @@ function gridLabels(axes: readonly Axis[], count: number, isSolid: boolean): Lab
   const blocks = Array.from(
     { length: Math.min(count / stride, MOST_BLOCK_LABELS) },
     (_, block): Label => ({
-      text: folded.map((axis) => `${axis.name} = ${coordinateOn(axis, block * stride)}`).join(", "),
+      text: folded.map((axis) => `${axis.name}=${coordinateOn(axis, block * stride)}`).join(" "),
       node: block * stride + last(straight.at(1)) + last(straight.at(2)),
       offset: [(straight[0].size - 1) / 2, 1.1 * margin, 0],
     }),

@@ -26,7 +26,7 @@ const MOST_FLAT_CABLES = 1200;
 
 /** The reach of a switch's stubs, which grows to leave room between them. */
 export function fanRadius({ links }: Topology, node: number): number {
-  return Math.max(1.1, Math.sqrt(neighboursOf(links, node).length) / 4.5);
+  return Math.max(1.1, Math.sqrt(neighboursOf(links, node).length) / 4);
 }
 
 /**
@@ -72,15 +72,18 @@ export class Planner {
     return this.plan;
   }
 
-  /** A part for each pod, or for each group of pods, as in a dragonfly. */
+  /** A part for each pod, or for each group that no higher switch holds together, as in a dragonfly. */
   private groupParts(pods: readonly Pod[]): Part[] {
-    return [...groupBy(pods, (pod) => pod.group ?? pod).values()].map((members) => {
+    const { links } = this.topology;
+    const leadsUp = (leaf: number): boolean =>
+      neighboursOf(links, leaf).some((peer) => this.tiers.levels[peer] > 1);
+    return [...groupBy(pods, (pod) => pod.group ?? pod).values()].flatMap((members) => {
       const parts = members.map((pod) => ({
         box: this.pod(pod),
         nodes: pod.leaves.length > 0 ? pod.leaves : pod.machines.flat(),
       }));
-      if (parts.length === 1) return parts[0];
-      const box = arrangePeers(parts, this.topology.links, { gap: 0.8, aspect: 3 });
+      if (parts.length === 1 || members.some(({ leaves }) => leaves.some(leadsUp))) return parts;
+      const box = arrangePeers(parts, links, { gap: 0.8, aspect: 3 });
       return { box, nodes: parts.flatMap((part) => part.nodes) };
     });
   }

@@ -22,7 +22,7 @@ export function drawPicture(scene: Scene, paint: Paint, top: number, surface: Su
   const { width, height } = scene;
   const shapes =
     paint.nodes.length + paint.links.length <= MOST_SHAPES
-      ? drawShapes(scene, paint, top)
+      ? drawShapes(scene, paint, top, surface.theme.mutedText)
       : [
           marks("image", "network", [{ url: surface.rasterToUrl(rasterise(scene, paint)) }], {
             x: 0,
@@ -52,7 +52,7 @@ function byEmphasis(words: Uint32Array): number[] {
   return buckets.flat();
 }
 
-function drawShapes(scene: Scene, paint: Paint, top: number): object[] {
+function drawShapes(scene: Scene, paint: Paint, top: number, outline: string): object[] {
   const colourOf = (words: Uint32Array, index: number): string => {
     const [red, green, blue] = bytesOf(words).subarray(4 * index);
     return toCss([red, green, blue]);
@@ -67,7 +67,7 @@ function drawShapes(scene: Scene, paint: Paint, top: number): object[] {
   });
   return [
     marks("rule", "link", links, { strokeWidth: scene.linkWidth }),
-    marks("rect", "node", nodes),
+    marks("rect", "node", nodes, { stroke: outline, strokeWidth: 0.7, strokeOpacity: 0.5 }),
   ];
 }
 
