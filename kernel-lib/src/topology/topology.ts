@@ -12,6 +12,8 @@ export interface TopologyNode {
   readonly device?: string;
   /** The rack, block, pod or dragonfly group that holds it. */
   readonly group?: string;
+  /** Its InfiniBand addresses, by which `perfquery` names it. */
+  readonly lids?: readonly number[];
 }
 
 /**
