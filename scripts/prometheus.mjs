@@ -5,20 +5,30 @@ import { installWithApt, step } from "./shell.mjs";
 const PACKAGES = ["prometheus", "prometheus-node-exporter"];
 const POLICY = "/usr/sbin/policy-rc.d";
 
+const bootLink = (name) => `/etc/systemd/system/multi-user.target.wants/${name}.service`;
+
 const runs = (program) => spawnSync(program, ["--version"]).status === 0;
 const missing = () =>
   PACKAGES.filter((name) => !runs(name) && (name === "prometheus" || !runs("node_exporter")));
 
 /** Left alone, these packages would listen on every interface, now and after each boot. */
 function installWithoutServices(packages) {
-  // A policy that is already there is the administrator's, so it stays.
   const addsPolicy = !existsSync(POLICY);
+  // A policy that is already there is the administrator's, so it stays.
+  if (!addsPolicy && packages.some((name) => spawnSync(POLICY, [name, "start"]).status !== 101)) {
+    console.error(`  ${POLICY} would let the services start. Install the packages yourself.`);
+    return false;
+  }
+  const newServices = packages.filter((name) => !existsSync(bootLink(name)));
   if (addsPolicy) writeFileSync(POLICY, "#!/bin/sh\nexit 101\n", { mode: 0o755 });
   try {
     return installWithApt(packages);
   } finally {
     if (addsPolicy) rmSync(POLICY);
-    spawnSync("systemctl", ["disable", "--now", ...packages]);
+    for (const name of newServices) {
+      spawnSync("update-rc.d", [name, "disable"]);
+      rmSync(bootLink(name), { force: true });
+    }
   }
 }
 

@@ -45,3 +45,10 @@ export type { PrometheusOptions, QueryCounter } from "./sources/prometheus-queri
 export { topologyFromRows, type TopologyRows } from "./topology/from-rows";
 export { readBoxfish, readTopology, type TopologyOptions } from "./sources/read-topology";
 export type { BoxfishRun } from "./counters/boxfish";
+export type { WatchOptions } from "./live/options";
+export { watch, type LiveStream } from "./live/watch";
+export { readStream, type ReadStreamOptions } from "./sources/read-stream";
+export type { SavedStream } from "./views/network/stream-file";
+export type { RecordingOptions } from "./counters/from-bytes";
+export { hasLocalCounters, localMachine, type LocalMachine } from "./sources/local";
+export { readRecording } from "./sources/recording";

@@ -31,6 +31,10 @@ export function stuckValues(unit: string | undefined): number[] {
   return unit === "bytes" ? [LARGEST_32_BIT, 4 * LARGEST_32_BIT] : [LARGEST_32_BIT];
 }
 
+export function seriesKey({ counter, node, device = "", port = "", direction }: Reading): string {
+  return [counter, node, device, port, direction ?? "out"].join("\0");
+}
+
 /** Turns totals into rates. A series that stops coming is forgotten, so memory stays bounded. */
 export class Rates {
   private readonly series = new Map<string, Series>();
@@ -65,8 +69,8 @@ export class Rates {
     return outcome;
   }
 
-  private seriesOf({ counter, node, device = "", port = "", direction }: Reading): Series {
-    const key = [counter, node, device, port, direction ?? "out"].join("\0");
+  private seriesOf(reading: Reading): Series {
+    const key = seriesKey(reading);
     let series = this.series.get(key);
     if (!series) this.series.set(key, (series = { round: 0, count: 0, totals: [] }));
     if (series.round !== this.round) series.count = 0;

@@ -14,7 +14,7 @@ export interface SourceOptions extends TableOptions {
   readonly timeoutSeconds?: number;
 }
 
-const DEFAULT_TIMEOUT_SECONDS = 300;
+export const DEFAULT_TIMEOUT_SECONDS = 300;
 
 /** Reads each table of a source. `what` names it in messages, as in "the changelog". */
 export async function readTables(
@@ -48,6 +48,6 @@ export function openLocation(
   return { name, chunks: gunzipped(name, chunks) };
 }
 
-function isLocation(item: unknown): item is string | URL {
+export function isLocation(item: unknown): item is string | URL {
   return typeof item === "string" || item instanceof URL;
 }
