@@ -1,4 +1,6 @@
+import { livePlugin } from "./plugins/live";
+import { networkPlugin } from "./plugins/network";
 import { overviewPlugin } from "./plugins/overview";
 import { themePlugin } from "./plugins/theme";
 
-export default [themePlugin, overviewPlugin];
+export default [themePlugin, overviewPlugin, networkPlugin, livePlugin];

@@ -5,8 +5,9 @@ import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
+import { stream } from "./stream";
 
-const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion, overviewDahu, networkFrame];
+const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion, overviewDahu, networkFrame, stream];
 
 async function main(words: string[]): Promise<number> {
   const chosen = BENCHMARKS.filter(

@@ -1,4 +1,4 @@
-import { FleetlensError } from "../support/error";
+import { badOption } from "../table/options";
 import type { Frame, Values } from "./frame";
 
 /** The latest frames of a stream, within a count and a size. The very last is always kept. */
@@ -12,7 +12,7 @@ export class RecentFrames {
     private readonly mostFrames: number,
     private readonly mostBytes: number,
   ) {
-    if (!(mostFrames >= 1)) throw new FleetlensError("keepFrames must be a number, 1 or more.");
+    if (!(mostFrames >= 1)) throw badOption("keepFrames", mostFrames, "a number, 1 or more");
   }
 
   add(frame: Frame): void {
@@ -30,7 +30,7 @@ export class RecentFrames {
   }
 
   /** Oldest first. The very last is given whatever its size. */
-  last(mostFrames = Infinity, mostBytes = Infinity): Frame[] {
+  last(mostFrames: number = Infinity, mostBytes: number = Infinity): Frame[] {
     const frames: Frame[] = [];
     let total = 0;
     for (let index = this.kept.length - 1; index >= 0 && frames.length < mostFrames; index--) {

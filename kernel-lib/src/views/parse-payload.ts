@@ -56,7 +56,7 @@ const network = v.object({
   excerpt: v.optional(v.object({ first: natural, total: natural })),
   look: lookSchema,
   title: v.optional(v.string()),
-  stream: v.optional(v.object({ id: v.string() })),
+  stream: v.optional(v.object({ id: v.string(), count: v.optional(natural) })),
 });
 
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */

@@ -47,8 +47,8 @@ export interface NetworkPayload {
   readonly excerpt?: { readonly first: number; readonly total: number };
   readonly look: NetworkLook;
   readonly title?: string;
-  /** The live stream that has further frames, while its kernel runs. */
-  readonly stream?: { readonly id: string };
+  /** The live stream that has further frames, while its kernel runs, and how many it had made. */
+  readonly stream?: { readonly id: string; readonly count?: number };
 }
 
 export type Mark = "bar" | "line" | "point" | "area" | "histogram";

@@ -1,13 +1,52 @@
 import type { IRenderMime } from "@jupyterlab/rendermime-interfaces";
-import { MIME_TYPE } from "../../../kernel-lib/src/views/payload";
-import { WidgetHost } from "./widget-host";
+import { OUTPUT_METHOD, OUTPUT_NOTICE } from "../../../kernel-lib/src/views/network/stream-names";
+import { MIME_TYPE, type NetworkPayload } from "../../../kernel-lib/src/views/payload";
+import type { Connection } from "../widgets/connection";
+import type { NetworkViewer } from "../widgets/network/viewer-types";
+import { endpointOf } from "./output-place";
+import { outputServices } from "./output-services";
+import { PayloadHost } from "./payload-host";
 
-export class OutputRenderer extends WidgetHost implements IRenderMime.IRenderer {
-  renderModel(model: IRenderMime.IMimeModel): Promise<void> {
-    return this.present(async () => {
-      // Vega is large, so it loads with the first output rather than with JupyterLab.
-      const { createWidget } = await import("../widgets/mount");
-      return createWidget(model.data[MIME_TYPE]);
+/** How long the kernel's own update of an output is given to arrive. */
+const UPDATE_MS = 1000;
+
+export class OutputRenderer extends PayloadHost implements IRenderMime.IRenderer {
+  private model: IRenderMime.IMimeModel | undefined;
+  private endpointId: string | undefined;
+
+  async renderModel(model: IRenderMime.IMimeModel): Promise<void> {
+    this.model = model;
+    const payload = this.payload;
+    const endpointId = endpointOf(payload);
+    // A stream renews its output only for the notebook to save: the viewer has those frames.
+    if (endpointId !== undefined && endpointId === this.endpointId) return;
+    this.endpointId = endpointId;
+    const viewer = await this.showPayload(payload);
+    if (viewer) void this.equip(viewer, payload, endpointId);
+  }
+
+  private get payload(): unknown {
+    return this.model?.data[MIME_TYPE];
+  }
+
+  private async equip(viewer: NetworkViewer, payload: unknown, endpointId?: string): Promise<void> {
+    const services = await outputServices;
+    viewer.addAction("Open in a tab", "Show this view in a tab of its own", () => {
+      void services.openInTab(this, this.payload);
     });
+    if (endpointId === undefined) return;
+    const connection = await services.connect(this, endpointId).catch(() => undefined);
+    connection?.onNotice(OUTPUT_NOTICE, (count) => {
+      setTimeout(() => void this.renewOutput(connection, Number(count)), UPDATE_MS);
+    });
+    await this.follow(viewer, payload, connection);
+  }
+
+  /** After a reload, JupyterLab no longer knows which output the kernel's updates are for. */
+  private async renewOutput(connection: Connection, count: number): Promise<void> {
+    const saved = (this.payload as NetworkPayload | undefined)?.stream?.count ?? 0;
+    if (this.isDisposed || saved >= count) return;
+    const output = await connection.request(OUTPUT_METHOD).catch(() => undefined);
+    if (output) this.model?.setData({ data: output.value as IRenderMime.IMimeModel["data"] });
   }
 }

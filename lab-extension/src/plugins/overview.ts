@@ -1,14 +1,13 @@
 import { ILayoutRestorer, type JupyterFrontEndPlugin } from "@jupyterlab/application";
-import { ICommandPalette, MainAreaWidget, WidgetTracker } from "@jupyterlab/apputils";
+import { ICommandPalette } from "@jupyterlab/apputils";
 import { IDocumentManager } from "@jupyterlab/docmanager";
-import { FileDialog } from "@jupyterlab/filebrowser";
 import { ILauncher } from "@jupyterlab/launcher";
 import { ISettingRegistry } from "@jupyterlab/settingregistry";
 import type { Preferences } from "../widgets/fleet/from-history";
+import { addDemoCommand, addOpenCommand } from "./commands";
 import { overviewIcon } from "./icons";
 import { MeasurementsFactory } from "./measurements-document";
 import { registerViewer } from "./viewer-factory";
-import { WidgetHost } from "./widget-host";
 
 const PLUGIN = "fleetlens:overview";
 const OPEN_FILE = "fleetlens:open-measurements";
@@ -37,47 +36,20 @@ export const overviewPlugin: JupyterFrontEndPlugin<void> = {
     const factory = new MeasurementsFactory(FACTORY, app.serviceManager.contents, preferences);
     registerViewer(app, factory, overviewIcon, restorer);
 
-    app.commands.addCommand(OPEN_FILE, {
-      label: "Open Measurements in the Overview…",
-      describedBy: { args: { type: "object", properties: {} } },
-      async execute() {
-        const { value } = await FileDialog.getOpenFiles({ manager: documents });
-        const files = value?.filter(({ type }) => type !== "directory") ?? [];
-        for (const { path } of files) documents.openOrReveal(path, FACTORY);
-      },
-    });
-
-    const demos = new WidgetTracker<MainAreaWidget>({ namespace: "fleetlens-demo-overview" });
-    void restorer?.restore(demos, { command: OPEN_DEMO, name: () => "demo" });
-    app.commands.addCommand(OPEN_DEMO, {
+    const menus = { app, documents, restorer, palette, launcher };
+    addOpenCommand(menus, OPEN_FILE, "Open Measurements in the Overview…", FACTORY);
+    addDemoCommand(menus, {
+      command: OPEN_DEMO,
+      namespace: "fleetlens-demo-overview",
       label: "Anomaly Overview (Demo)",
       caption: "The overview of a synthetic fleet",
-      icon: ({ isPalette }) => (isPalette ? undefined : overviewIcon),
-      describedBy: { args: { type: "object", properties: { isPalette: { type: "boolean" } } } },
-      async execute() {
-        const tab = demos.currentWidget ?? demoTab(preferences);
-        if (!demos.has(tab)) await demos.add(tab);
-        if (!tab.isAttached) app.shell.add(tab, "main");
-        app.shell.activateById(tab.id);
-        return tab;
+      title: "Synthetic fleet",
+      icon: overviewIcon,
+      async create() {
+        const { demoHistory } = await import("../../../kernel-lib/src/demo/demo-history");
+        const { createOverview } = await import("../widgets/fleet/from-history");
+        return createOverview(demoHistory(), await preferences());
       },
     });
-
-    launcher?.add({ command: OPEN_DEMO, category: "fleetlens" });
-    palette?.addItem({ command: OPEN_FILE, category: "fleetlens" });
-    palette?.addItem({ command: OPEN_DEMO, category: "fleetlens", args: { isPalette: true } });
   },
 };
-
-function demoTab(preferences: () => Promise<Preferences>): MainAreaWidget {
-  const content = new WidgetHost();
-  content.addClass("fl-tab");
-  content.title.label = "Synthetic fleet";
-  content.title.icon = overviewIcon;
-  const reveal = content.present(async () => {
-    const { demoHistory } = await import("../../../kernel-lib/src/demo/demo-history");
-    const { createOverview } = await import("../widgets/fleet/from-history");
-    return createOverview(demoHistory(), await preferences());
-  });
-  return new MainAreaWidget({ content, reveal });
-}

@@ -47,7 +47,8 @@ export function network(
   return { payload: networkPayload(topology, all, look, title === undefined ? {} : { title }) };
 }
 
-const isFrame = (item: Frame | Sample | undefined): item is Frame => Array.isArray(item?.counters);
+export const isFrame = (item: Frame | Sample | undefined): item is Frame =>
+  Array.isArray(item?.counters);
 
 const isSample = (item: Frame | Sample | undefined): item is Sample =>
   !isFrame(item) && (item?.counters ?? item?.readings ?? item?.down) !== undefined;
@@ -64,7 +65,7 @@ function framesOf(topology: Topology, given: readonly (Frame | Sample)[]): reado
   );
 }
 
-function checkFit(topology: Topology, { counters }: Frame): void {
+export function checkFit(topology: Topology, { counters }: Frame): void {
   for (const counter of counters) {
     for (const element of ["nodes", "links"] as const) {
       const { length } = topology[element];

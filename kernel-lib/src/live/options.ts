@@ -1,0 +1,52 @@
+import { rejectUnknownOptions } from "../support/names";
+import { badOption } from "../table/options";
+import { checkLook, LOOK_OPTIONS } from "../views/network/check-look";
+import type { NetworkLook } from "../views/network/look";
+
+export interface WatchOptions extends Omit<NetworkLook, "frame"> {
+  readonly title?: string;
+  /** From the start of one read of the source to the start of the next. Default: 1. */
+  readonly intervalSeconds?: number;
+  /** A read that takes longer is aborted, and tried again. Default: 30. */
+  readonly timeoutSeconds?: number;
+  /** The most frames that the kernel keeps; never more than 256 MB of them. Default: 600. */
+  readonly keepFrames?: number;
+  /** A new file to which every frame is written, for `readStream`. */
+  readonly record?: string;
+}
+
+export interface WatchSettings {
+  readonly look: NetworkLook;
+  readonly title?: string;
+  readonly intervalSeconds: number;
+  readonly timeoutSeconds: number;
+  readonly keepFrames: number;
+  readonly record?: string;
+}
+
+const LOOK = LOOK_OPTIONS.filter((name) => name !== "frame");
+const OWN = ["title", "intervalSeconds", "timeoutSeconds", "keepFrames", "record"];
+const [LEAST_SECONDS, MOST_SECONDS] = [0.01, 86_400];
+
+export function watchSettings(options: WatchOptions): WatchSettings {
+  rejectUnknownOptions(options, [...LOOK, ...OWN]);
+  const {
+    title,
+    intervalSeconds = 1,
+    timeoutSeconds = 30,
+    keepFrames = 600,
+    record,
+    ...look
+  } = options;
+  checkLook(look);
+  if (title !== undefined && typeof title !== "string") throw badOption("title", title, "text");
+  for (const [name, seconds] of Object.entries({ intervalSeconds, timeoutSeconds })) {
+    if (!(seconds >= LEAST_SECONDS && seconds <= MOST_SECONDS)) {
+      throw badOption(name, seconds, `a number from ${LEAST_SECONDS} to ${MOST_SECONDS}`);
+    }
+  }
+  if (record !== undefined && (typeof record !== "string" || record === "")) {
+    throw badOption("record", record, "the path of a new file");
+  }
+  return { look, title, intervalSeconds, timeoutSeconds, keepFrames, record };
+}

@@ -1,0 +1,67 @@
+import type { ISessionContext } from "@jupyterlab/apputils";
+import type { CodeCell } from "@jupyterlab/cells";
+import type { NotebookPanel } from "@jupyterlab/notebook";
+import type { Contents } from "@jupyterlab/services";
+import type { Widget as LuminoWidget } from "@lumino/widgets";
+import { MIME_TYPE } from "../../../kernel-lib/src/views/payload";
+
+/** Where an output is, in terms that outlast a reload. */
+export type OutputPlace = { path?: string; cell?: string; index?: number };
+
+/** A notebook or a console. */
+export type SessionPanel = LuminoWidget & { readonly sessionContext: ISessionContext };
+
+export function panelAround(output: LuminoWidget): SessionPanel | undefined {
+  return ancestorWith<SessionPanel>(output, "sessionContext");
+}
+
+export function placeOf(output: LuminoWidget): OutputPlace {
+  const cell = ancestorWith<CodeCell>(output, "outputArea");
+  return {
+    path: ancestorWith<NotebookPanel>(output, "context")?.context.path,
+    cell: cell?.model.id,
+    index: cell?.outputArea.widgets.findIndex((widget) => widget.contains(output)),
+  };
+}
+
+function ancestorWith<Kind extends LuminoWidget>(
+  start: LuminoWidget,
+  key: keyof Kind,
+): Kind | undefined {
+  for (let widget = start.parent; widget; widget = widget.parent) {
+    if (key in widget) return widget as Kind;
+  }
+  return undefined;
+}
+
+/** The id of the endpoint that serves a payload, which need not be a valid one. */
+export function endpointOf(payload: unknown): string | undefined {
+  const id = (payload as { stream?: { id?: unknown } } | undefined)?.stream?.id;
+  return typeof id === "string" ? id : undefined;
+}
+
+export function showsEndpoint({ model }: NotebookPanel, endpointId: string): boolean {
+  return [...(model?.cells ?? [])].some((cell) => {
+    if (cell.type !== "code") return false;
+    const { outputs } = cell as CodeCell["model"];
+    const indices = Array.from({ length: outputs.length }, (_, index) => index);
+    return indices.some((index) => endpointOf(outputs.get(index).data[MIME_TYPE]) === endpointId);
+  });
+}
+
+interface SavedNotebook {
+  readonly cells: { id?: string; outputs?: { data?: Record<string, unknown> }[] }[];
+}
+
+/** The payload at a place, as its notebook was last saved. */
+export async function savedPayload(
+  contents: Contents.IManager,
+  place: OutputPlace,
+): Promise<unknown> {
+  if (place.path === undefined) return undefined;
+  const file = await contents.get(place.path, { type: "notebook" }).catch(() => undefined);
+  const cell = (file?.content as SavedNotebook | undefined)?.cells.find(
+    ({ id }) => id === place.cell,
+  );
+  return cell?.outputs?.at(place.index ?? 0)?.data?.[MIME_TYPE];
+}
