@@ -1,7 +1,7 @@
 import type { Topology } from "../topology/topology";
 import { groupBy } from "./graph";
 import type { Layout } from "./layout";
-import { fanRadius } from "./plan";
+import { fanRadius } from "./ground";
 
 type Cables = Pick<Layout, "isStub" | "bends" | "directions" | "directionOf">;
 

@@ -1,5 +1,5 @@
 import type { Links } from "../topology/topology";
-import { encircle, shelve, type Box, type Shelves, type Shelving } from "./boxes";
+import { encircle, largest, shelve, type Box, type Shelves, type Shelving } from "./boxes";
 import { layersFrom, neighboursOf } from "./graph";
 
 /** A box, and those of its nodes whose cables may leave it. */
@@ -58,8 +58,8 @@ function walk(members: readonly number[], peers: readonly (readonly number[])[])
 /** Rows that run each way in turn, so that neighbours in a long chain stay next to each other. */
 function snake(boxes: readonly Box[], gap: number): Box {
   const columns = Math.ceil(Math.sqrt(2 * boxes.length));
-  const width = boxes.reduce((most, box) => Math.max(most, box.width), 0) + gap;
-  const depth = boxes.reduce((most, box) => Math.max(most, box.depth), 0) + gap;
+  const width = largest(boxes, (box) => box.width) + gap;
+  const depth = largest(boxes, (box) => box.depth) + gap;
   const place = (left: number, back: number): void =>
     boxes.forEach((box, index) => {
       const row = Math.floor(index / columns);
@@ -70,7 +70,7 @@ function snake(boxes: readonly Box[], gap: number): Box {
 }
 
 function centredRow(boxes: readonly Box[], gap: number): Box {
-  const depth = boxes.reduce((most, box) => Math.max(most, box.depth), 0);
+  const depth = largest(boxes, (box) => box.depth);
   const centred = boxes.map((box): Box => {
     const margin = (depth - box.depth) / 2;
     return { width: box.width, depth, place: (left, back) => box.place(left, back + margin) };

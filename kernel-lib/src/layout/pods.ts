@@ -10,6 +10,8 @@ export interface Pod {
   readonly leaves: readonly number[];
   readonly machines: readonly Machine[];
   readonly group?: string;
+  /** After its leaves: `leaf3`, or `leaf*-rack2` for several. */
+  readonly name?: string;
 }
 
 /** Leaves are in one pod if they share this much of their machines, as the rails of a rack do. */
@@ -43,12 +45,28 @@ export function podsOf(topology: Topology, levels: Uint32Array): Pod[] {
   const switched = [...leaves].map(([key, members]): Pod => {
     const held = machinesOf(under.get(key));
     const group = nodes[members[0]].group ?? nodes[held.at(0)?.[0] ?? members[0]].group;
-    return { leaves: members, machines: held, group };
+    return {
+      leaves: members,
+      machines: held,
+      group,
+      name: patternOf(members.map((leaf) => nodes[leaf].name)),
+    };
   });
   const switchless = [...under].flatMap(([group, indices]): Pod[] =>
     typeof group === "number" ? [] : [{ leaves: [], machines: machinesOf(indices), group }],
   );
   return [...switched, ...switchless];
+}
+
+/** What some names start and end with, around a `*`, or the first name if that says too little. */
+function patternOf(names: readonly string[]): string {
+  const [first] = names;
+  if (names.length === 1) return first;
+  let [start, end] = [first, first];
+  while (!names.every((name) => name.startsWith(start))) start = start.slice(0, -1);
+  while (!names.every((name) => name.slice(start.length).endsWith(end))) end = end.slice(1);
+  // Without an end, every pod of numbered leaves would be `leaf*`.
+  return end === "" ? `${first} +${names.length - 1}` : `${start}*${end}`;
 }
 
 function joinRails(count: number, leavesOf: readonly (readonly number[])[]): Sets {
