@@ -70,7 +70,7 @@ function plainSpelling(name: string): string {
 
 /** Undefined if there is no domain, as in an IP address. */
 function withoutDomain(name: string): string | undefined {
-  return /^([^.\s]+)\.\S*[a-z][^.\s]*$/.exec(name.toLowerCase())?.[1];
+  return /^([^.\s]+)\.(?:\S*\.)?[a-z][^.\s]*$/.exec(name.toLowerCase())?.[1];
 }
 
 function withDevice(

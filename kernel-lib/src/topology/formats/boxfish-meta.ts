@@ -51,7 +51,7 @@ export function readBoxfishMeta(file: TextFile): BoxfishMeta {
   const perAxis = <T>(values: Record<string, T>, fallback: (axis: string) => T): T[] =>
     hardware.coords.map((axis) => (Object.hasOwn(values, axis) ? values[axis] : fallback(axis)));
   const place = run.placeOf(["hardware", "dim"]);
-  const sizes = perAxis(hardware.dim, (axis) => {
+  const sizes = perAxis<number>(hardware.dim, (axis) => {
     throw new FleetlensError(`"dim" has no size for the axis ${quote(axis)}. Add it.`, place);
   });
   checkGrid(sizes, place);
