@@ -68,10 +68,21 @@ describe("nothing is hidden", () => {
     { ...mesh([5, 5, 3]), grid: undefined, name: "A mesh known only by its cables" },
   ])("in: $name", expectBothClear);
 
+  test("in a long chain of switches", () => {
+    const switches = Array(30).fill({ kind: "switch" });
+    expectBothClear(
+      graph(
+        [{}, ...switches],
+        switches.map((_, node) => [node, node + 1]),
+      ),
+    );
+  });
+
   test("in any graph", () => {
     const node = fc.record({
       kind: fc.constantFrom("host", "host", "switch", "other"),
       host: fc.constantFrom(undefined, undefined, "a", "b"),
+      device: fc.constantFrom(undefined, undefined, undefined, "mlx5_0"),
       group: fc.constantFrom(undefined, "g", "h"),
     });
     const cables = fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 40, size: "max" });

@@ -20,14 +20,15 @@ export function routeCables(
 ): Cables {
   const { nodes, links } = topology;
   const { from, to, starts } = links;
-  const directionOf = Uint8Array.from(from, (node, link) => {
+  const directionOf = new Uint8Array(links.length).map((_, link) => {
+    const node = from[link];
     const rise = levels[to[link]] - levels[node];
     if (rise !== 0) return rise > 0 ? UP : DOWN;
     const [own, other] = [nodes[node].group, nodes[to[link]].group];
     return own === other || own === undefined || other === undefined ? ACROSS : BETWEEN_GROUPS;
   });
-  const isStub = Uint8Array.from(from, (node, link) =>
-    Number(node === to[link] || isCut(node, to[link])),
+  const isStub = directionOf.map((_, link) =>
+    Number(from[link] === to[link] || isCut(from[link], to[link])),
   );
   const bends = new Float32Array(3 * links.length);
 
@@ -52,16 +53,23 @@ export function routeCables(
         bends.set([offset * sideX, offset * sideY], 3 * half);
     });
   };
+  const lastSender = new Int32Array(nodes.length).fill(-1);
   nodes.forEach((_, node) => {
-    const own = Array.from({ length: starts[node + 1] - starts[node] }, (_, i) => starts[node] + i);
-    const stubs = own.filter((link) => isStub[link]);
-    for (const [isDown, fan] of groupBy(stubs, (link) => directionOf[link] === DOWN)) {
-      fanOut(node, fan, isDown);
+    const [up, down, whole]: number[][] = [[], [], []];
+    let hasParallel = false;
+    for (let link = starts[node]; link < starts[node + 1]; link++) {
+      if (isStub[link]) (directionOf[link] === DOWN ? down : up).push(link);
+      else if (to[link] > node) {
+        whole.push(link);
+        hasParallel ||= lastSender[to[link]] === node;
+        lastSender[to[link]] = node;
+      }
     }
-    const whole = own.filter((link) => !isStub[link] && to[link] > node);
-    for (const [peer, parallel] of groupBy(whole, (link) => to[link])) {
-      if (parallel.length > 1) separate(node, peer, parallel);
-    }
+    fanOut(node, up, false);
+    fanOut(node, down, true);
+    if (!hasParallel) return;
+    for (const [peer, parallel] of groupBy(whole, (link) => to[link]))
+      separate(node, peer, parallel);
   });
 
   const used = [...DIRECTIONS.keys()].filter((direction) => directionOf.includes(direction));

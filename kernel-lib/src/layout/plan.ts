@@ -4,7 +4,7 @@ import { Ground, type Places } from "./ground";
 import { groupBy, neighboursOf, Sets } from "./graph";
 import { arrangePeers, type Part } from "./peers";
 import type { Pod } from "./pods";
-import type { Tiers } from "./tiers";
+import { TOP_LEVEL, type Tiers } from "./tiers";
 
 /** Where the nodes of a switched network are, seen from above. */
 export interface Plan extends Places {
@@ -61,7 +61,7 @@ export class Planner {
     for (const [level, switches] of byLevel) {
       for (const node of switches) {
         for (const peer of neighboursOf(links, node)) {
-          if (levels[peer] < level) sets.join(node, peer);
+          if (levels[peer] < level || level === TOP_LEVEL) sets.join(node, peer);
         }
       }
       const heads = groupBy(switches, (node) => sets.find(node));

@@ -10,6 +10,8 @@ export interface Tiers {
 
 /** A switch is no leaf if most switches next to it have this many times its hosts. */
 const LEAF_RATIO = 4;
+/** Switches further up share this tier, or a long chain of them would be a tower. */
+export const TOP_LEVEL = 6;
 
 /** Finds each switch's level from its distance to the hosts. */
 export function tiersOf({ nodes, links }: Topology): Tiers {
@@ -27,7 +29,7 @@ export function tiersOf({ nodes, links }: Topology): Tiers {
   const levels = new Uint32Array(nodes.length);
   for (const node of switches) levels[node] = 1;
   layersFrom(leaves, switchesAt).forEach((layer, hops) => {
-    for (const node of layer) levels[node] = hops + 1;
+    for (const node of layer) levels[node] = Math.min(hops + 1, TOP_LEVEL);
   });
 
   const satellites = new Map<number, number[]>(switches.map((node) => [node, []]));
