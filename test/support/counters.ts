@@ -1,3 +1,7 @@
+import { once } from "node:events";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { onTestFinished } from "vitest";
 import type { Frame } from "../../kernel-lib/src/counters/frame";
 import { TopologyBuilder } from "../../kernel-lib/src/topology/builder";
 
@@ -14,4 +18,12 @@ export function counterIn({ counters }: Frame, name: string) {
   const counter = counters.find((one) => one.name === name);
   if (!counter) throw new Error(`No ${name} among: ${counters.map((one) => one.name)}`);
   return counter;
+}
+
+/** A server on loopback that lasts as long as the test. Returns its `host:port`. */
+export async function serve(listener: RequestListener) {
+  const server = createServer(listener).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }

@@ -80,7 +80,7 @@ const READY: readonly ChosenMetric[] = [
   }),
   { counter: "temperature", unit: "°C", metric: TEMPERATURE },
 ];
-const READY_NAMES = [...new Set(READY.map(({ counter }) => counter))];
+const READY_NAMES: readonly string[] = [...new Set(READY.map(({ counter }) => counter))];
 
 export function chooseMetrics(options: MetricOptions, hasQueries = false): ChosenMetric[] {
   const { network, metrics = {} } = options;
