@@ -82,6 +82,11 @@ describe("nodes and links", () => {
     expect(() => parse("from,to\na,b\na,d", { nodes })).toThrow(/line 3: There is no node "d"/);
   });
 
+  test("a misspelt kind gets a warning", () => {
+    const { warnings } = parse('{"nodes":[{"id":"a","kind":"swich"}],"links":[]}');
+    expect(warnings).toEqual([expect.stringContaining('"swich"')]);
+  });
+
   test.each([
     ["from,to\na,b\nb,a\nb,c\nc,b", 2],
     ["from,to\na,b\nb,a\nb,c", 3],
@@ -122,6 +127,8 @@ test.each([
   [`${conf}SwitchName=top Nodes=x`, /line 6: .*"top" is defined twice/],
   ["SwitchName=a Nodes=n\nSwitchName=b Switches=a,b", /line 2: .*"b" is under itself/],
   ["SwitchName=a Nodes=n[1-99999999999]", /line 1: .*limit of 1,000,000/],
+  [[..."abcde"].map((s) => `SwitchName=${s} Nodes=${s}[1-999999]`).join("\n"), /line 5: .*limit/],
+  ["SwichName=a Nodes=n1", /line 1: This line needs a SwitchName=/],
   ["SwitchName=a Nodes=n1, n2", /line 1: "n2" is not Key=value/],
   [yaml.replace("children", "childs"), /line 14: "childs" is not a key/],
   [yaml.replace("x: 3", "x: three"), /line 7: "x" takes a whole number/],

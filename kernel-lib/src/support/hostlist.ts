@@ -17,6 +17,15 @@ type Piece = string | readonly Range[];
  * `rack[0-1]_n[01,09],login` has `rack0_n01`, `rack0_n09`, `rack1_n01`, `rack1_n09` and `login`.
  */
 export function expandHostlist(hostlist: string, place?: Place): string[] {
+  return checkedPatterns(hostlist, place).flatMap((pieces) => pieces.reduce(extend, [""]));
+}
+
+/** How many names a hostlist has, without making them. */
+export function countHostlist(hostlist: string, place?: Place): number {
+  return sum(checkedPatterns(hostlist, place).map(countNames));
+}
+
+function checkedPatterns(hostlist: string, place?: Place): Piece[][] {
   const refuse = (cause: string): never => {
     throw new FleetlensError(`The hostlist ${quote(hostlist)} ${cause}.`, place);
   };
@@ -27,7 +36,7 @@ export function expandHostlist(hostlist: string, place?: Place): string[] {
   if (patterns.some((pieces) => sum(pieces.map(widthOf)) > LONGEST_NAME)) {
     refuse(`has a name longer than the limit of ${LONGEST_NAME} characters`);
   }
-  return patterns.flatMap((pieces) => pieces.reduce(extend, [""]));
+  return patterns;
 }
 
 function parsePatterns(hostlist: string, refuse: (cause: string) => never): Piece[][] {

@@ -34,6 +34,7 @@ export const nodeLayout: Layout = nodeColumns;
 export const linkLayout: Layout = linkColumns;
 
 const HOST = /^(?:host|node|compute|server|login|storage|gpu|ca|hca|adapter)$/i;
+const OTHER = /^(?:other|router|gateway)$/i;
 const SWITCH = /(?:^|[^a-z])(?:sw|switch|leaf|spine|core|tor)(?:[^a-z]|$)/i;
 
 type CableRow = Pick<Cable, "from" | "to"> & Partial<Cable> & { readonly row: number };
@@ -74,6 +75,7 @@ function addNodes(
 ): void {
   const roles = ["id", "kind", "name", "host", "device", "group"] as const;
   const readers = roles.map((role) => nodeColumns.reader(table, role));
+  const unknownKinds = new Set<string>();
   for (let row = 0; row < table.length; row++) {
     const [given, kind, name, host, device, group] = readers.map((read) => read(row));
     const id = given ?? name ?? host;
@@ -81,7 +83,11 @@ function addNodes(
     const details = { ...(host && { host }), ...(device && { device }), ...(group && { group }) };
     const node = { id, kind: kind ? kindNamed(kind) : guessKind(name ?? id), name, ...details };
     builder.addNode(node, table.placeOf(row));
+    if (kind && node.kind === "other" && !OTHER.test(kind)) unknownKinds.add(kind);
   }
+  builder.warnOf('These kinds are neither "host" nor "switch", so they are "other"', [
+    ...unknownKinds,
+  ]);
 }
 
 function kindNamed(kind: string): NodeKind {

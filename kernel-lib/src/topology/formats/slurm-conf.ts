@@ -13,7 +13,9 @@ const KEYS = {
 const TYPES = ["switch", "block", "ring"] as const;
 
 export function isSlurmConf(line: string): boolean {
-  return /^(?:SwitchName|BlockName|BlockSizes|RingName)\s*=/i.test(line);
+  return /^(?:SwitchName|BlockName|BlockSizes|RingName|(?:\w+=\S+\s+)?(?:Nodes|Switches))\s*=/i.test(
+    line,
+  );
 }
 
 export function readSlurmConf(file: TextFile): Topology {

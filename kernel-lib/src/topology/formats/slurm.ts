@@ -1,5 +1,5 @@
 import { FleetlensError, quote, type Place } from "../../support/error";
-import { expandHostlist } from "../../support/hostlist";
+import { countHostlist, expandHostlist } from "../../support/hostlist";
 import { unknownName } from "../../support/names";
 import { TopologyBuilder } from "../builder";
 import { checkSize } from "../limits";
@@ -21,7 +21,8 @@ interface Expanded extends Unit {
 
 /** A block is drawn as one switch over its hosts. A ring joins each host to the next. */
 export function slurmTopology(name: string, units: readonly Unit[]): Topology {
-  const expanded = expand(units);
+  checkUnits(units);
+  const expanded = units.map(expand);
   const builder = new TopologyBuilder();
   for (const { type, name: group, hosts, place } of expanded) {
     for (const id of hosts) {
@@ -57,22 +58,24 @@ function keyOf({ type, name }: Pick<Unit, "type" | "name">): string {
   return `${type}:${name}`;
 }
 
-function expand(units: readonly Unit[]): Expanded[] {
+/** Before any hostlist is expanded, since a few short lines can stand for millions of names. */
+function checkUnits(units: readonly Unit[]): void {
   const seen = new Set<string>();
   let cables = 0;
-  return units.map((unit) => {
-    const { type, name, place } = unit;
+  for (const unit of units) {
+    const { type, name, nodes = "", switches = "", place } = unit;
     if (seen.has(keyOf(unit))) {
       const cause = `The ${type} ${quote(name)} is defined twice. Rename or remove one.`;
       throw new FleetlensError(cause, place);
     }
     seen.add(keyOf(unit));
-    const [hosts, children] = [unit.nodes, unit.switches].map((hostlist) => [
-      ...new Set(expandHostlist(hostlist ?? "", place)),
-    ]);
-    checkSize(0, (cables += hosts.length + children.length), place);
-    return { ...unit, hosts, children };
-  });
+    checkSize(0, (cables += countHostlist(nodes, place) + countHostlist(switches, place)), place);
+  }
+}
+
+function expand(unit: Unit): Expanded {
+  const namesIn = (hostlist = ""): string[] => [...new Set(expandHostlist(hostlist, unit.place))];
+  return { ...unit, hosts: namesIn(unit.nodes), children: namesIn(unit.switches) };
 }
 
 function addSwitch(builder: TopologyBuilder, unit: Unit): number {
