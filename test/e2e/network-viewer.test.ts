@@ -254,8 +254,12 @@ test("without WebGL there is a flat picture that follows the controls", async ()
 
 test.skipIf(!hasShared)("the real Blue Gene/P run and the real fabric are drawn", async () => {
   const run = await readBoxfish(shared("data/bluegene/bgpc_meta.yaml"));
-  const blueGene = await open(network(run.topology, run.frames, { frame: 0 }));
+  const blueGene = await open(
+    network(run.topology, run.frames, { frame: 0, title: "Blue Gene/P" }),
+  );
   expect(await blueGene.legend()).toContain("Links 63 17,304");
+  await blueGene.slide("Spread", 1);
+  await blueGene.control("Spread").blur();
   await screenshotForDocs(blueGene.widget, "blue-gene");
   await blueGene.control("Flat").check();
   await blueGene.drawn();

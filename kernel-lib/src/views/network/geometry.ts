@@ -12,7 +12,7 @@ export interface Geometry {
 }
 
 export function geometryOf(
-  { links }: Topology,
+  { links, grid }: Topology,
   layout: Layout,
   { slicing, spread }: Pick<Filters, "slicing" | "spread">,
 ): Geometry {
@@ -22,14 +22,16 @@ export function geometryOf(
       ? coordinate + spread * cut.shifts[cut.planeOf[Math.floor(at / 3)]][at % 3]
       : coordinate,
   );
+  // A grid's links keep their length, or they would fill the room that spreading makes.
+  const spanned = grid ? layout.positions : positions;
   const segments = new Float32Array(links.length * 6);
   for (let link = 0; link < links.length; link++) {
     for (let axis = 0; axis < 3; axis++) {
       const start = positions[links.from[link] * 3 + axis];
-      const middle = (start + positions[links.to[link] * 3 + axis]) / 2;
+      const span = spanned[links.to[link] * 3 + axis] - spanned[links.from[link] * 3 + axis];
       segments[link * 6 + axis] = start;
       segments[link * 6 + 3 + axis] =
-        (layout.isStub[link] ? start : middle) + layout.bends[link * 3 + axis];
+        start + (layout.isStub[link] ? 0 : span / 2) + layout.bends[link * 3 + axis];
     }
   }
   return { layout, positions, segments };

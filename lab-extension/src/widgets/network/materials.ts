@@ -64,7 +64,7 @@ const VERTEX_SHADERS = {
       float least = mix(1.0, 3.0, emphasis) * -end.z * pixelSize;
       float width = min(max(least, mix(0.03, 0.13, emphasis)), least * 3.0);
       // Towards the camera, so that a busy link is in front of quiet ones in its plane.
-      vec3 lift = normalize(-end) * 0.04 * shade.a;
+      vec3 lift = normalize(-end) * mix(0.04, 0.008, flatness) * shade.a;
       place(end + lift + across * side * width / 2.0, nearest);
       depth = -end.z;
     }`,
