@@ -127,7 +127,7 @@ describe.skipIf(!hasShared)("real recordings", () => {
   test("perfquery output goes on both directions of a switch's cable", async () => {
     const fabric = await readTopology(shared("data/infiniband/ports.ibnetdiscover"));
     const file = shared("data/infiniband/perfquery.txt");
-    const [frame] = await readRecording(fabric, file, { nodes: { "Lid 1719": "ib-i1l1s01" } });
+    const [frame] = await readRecording(fabric, file);
     const [link] = linksOf(fabric, nodeFinder(fabric)("ib-i1l1s01")[0]);
     const { links } = counterIn(frame, "bytes");
     expect(links?.values[link]).toBe(4 * numberAfter(file, "PortXmitData"));

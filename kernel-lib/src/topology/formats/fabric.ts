@@ -20,6 +20,7 @@ interface Sighting {
 export class Fabric {
   private readonly devices = new Map<string, Device>();
   private readonly sightings = new Map<string, Sighting>();
+  private readonly lids = new Map<string, Set<number>>();
 
   has(id: string): boolean {
     return this.devices.has(id);
@@ -28,6 +29,12 @@ export class Fabric {
   addDevice(device: Device, place: Place): void {
     checkSize(this.devices.size + 1, 0, place);
     this.devices.set(device.id, device);
+  }
+
+  /** A port that the subnet manager has not reached has LID 0. */
+  addLid(id: string, digits: string | undefined): void {
+    const lid = Number(digits);
+    if (lid > 0) this.lids.set(id, (this.lids.get(id) ?? new Set<number>()).add(lid));
   }
 
   addCable(near: End, far: End, place: Place): void {
@@ -64,7 +71,8 @@ export class Fabric {
   private nodes(): TopologyNode[] {
     const peers = new Map([...this.sightings.values()].map(({ near, far }) => [near.id, far.id]));
     const nodes = [...this.devices.values()].map((device) => {
-      const node = nodeOfDevice(device);
+      const lids = this.lids.get(device.id);
+      const node = { ...nodeOfDevice(device), ...(lids && { lids: [...lids] }) };
       const peer = this.devices.get(peers.get(device.id) ?? "");
       if (!peer || !isAggregationNode(device)) return node;
       return { ...node, name: `${nodeOfDevice(peer).name} aggregation` };

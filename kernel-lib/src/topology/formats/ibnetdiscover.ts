@@ -15,12 +15,14 @@ const KINDS: Readonly<Record<string, NodeKind>> = {
 const DEVICE = /^(Switch|Ca|Hca|Rt)\s+\d+\s+"([^"]+)"\s*(?:#[^"]*(?:"(.*)")?|$)/i;
 /** `[1](port GUID) "S-…"[7] # …`, where a chassis adds `[ext 3]`. */
 const CABLE = /^\[(\d+)\](?:\[ext \d+\])?(?:\([\da-f]+\))?\s*"([^"]+)"\s*\[(\d+)\]/i;
+/** On a switch's line, or on that of an adapter's cable. A peer's LID has no `lmc` after it. */
+const OWN_LID = /\blid (\d+) lmc \d/;
 /** Identifiers, the headings of `--grouping`, and the tool's own warnings. */
 const ASIDE =
   /^(?:(?:vendid|devid|\w+guid)=|Chassis \d|Non-Chassis Nodes|Hostname:|ibwarn:|src\/\w+\.c:\d|DR path )/;
 
 /** With `-p`, each end of a cable is its type, LID, port and GUID. */
-const END = String.raw`(CA|SW|RT)\s+\d+\s+(\d+)\s+(0x[\da-fA-F]{1,16})`;
+const END = String.raw`(CA|SW|RT)\s+(\d+)\s+(\d+)\s+(0x[\da-fA-F]{1,16})`;
 const PORT = String.raw`^${END}\s[^'(]*?`;
 const CABLED_PORT = new RegExp(String.raw`${PORT}- ${END} +\( '(.{0,256}?)' - '(.{0,256})' \)$`);
 const FREE_PORT = new RegExp(String.raw`${PORT}'(.*)'$`);
@@ -54,6 +56,7 @@ export function readIbnetdiscover(file: TextFile): Topology {
     } else if (!ASIDE.test(text)) {
       throw unexpected(line, id === undefined ? "a Switch, Ca or Rt line" : "a device or a cable");
     }
+    if (id !== undefined) fabric.addLid(id, OWN_LID.exec(text)?.[1]);
   }
   return fabric.finish(titleOf(file));
 }
@@ -62,19 +65,20 @@ export function readIbnetdiscover(file: TextFile): Topology {
 export function readPortList(file: TextFile): Topology {
   const fabric = new Fabric();
   for (const line of linesOf(file)) {
-    const add = ([type, port, guid]: string[], description: string): End => {
+    const add = ([type, lid, port, guid]: string[], description: string): End => {
       fabric.addDevice(
         { id: idOf(guid), kind: KINDS[type.toLowerCase()], description },
         line.place,
       );
+      fabric.addLid(idOf(guid), lid);
       return endOf(guid, port);
     };
     const cabled = CABLED_PORT.exec(line.text);
     const free = cabled ? null : FREE_PORT.exec(line.text);
     if (cabled) {
-      const [near, far] = [add(cabled.slice(1), cabled[7]), add(cabled.slice(4), cabled[8])];
+      const [near, far] = [add(cabled.slice(1), cabled[9]), add(cabled.slice(5), cabled[10])];
       fabric.addCable(near, far, line.place);
-    } else if (free) add(free.slice(1), free[4]);
+    } else if (free) add(free.slice(1), free[5]);
     else if (!ASIDE.test(line.text)) throw unexpected(line, "a port");
   }
   return fabric.finish(titleOf(file));

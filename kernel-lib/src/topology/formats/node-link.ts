@@ -15,6 +15,7 @@ const nodeColumns = new TextColumns(
     host: ["host", "hostname"],
     device: ["device"],
     group: ["group", "rack", "pod", "block"],
+    lids: ["lids", "lid"],
   },
   [],
   "",
@@ -73,14 +74,20 @@ function addNodes(
   table: Table,
   guessKind: (id: string) => NodeKind,
 ): void {
-  const roles = ["id", "kind", "name", "host", "device", "group"] as const;
+  const roles = ["id", "kind", "name", "host", "device", "group", "lids"] as const;
   const readers = roles.map((role) => nodeColumns.reader(table, role));
   const unknownKinds = new Set<string>();
   for (let row = 0; row < table.length; row++) {
-    const [given, kind, name, host, device, group] = readers.map((read) => read(row));
+    const [given, kind, name, host, device, group, addresses] = readers.map((read) => read(row));
+    const lids = addresses?.match(/0x[\da-f]+|\d+/gi)?.map(Number);
     const id = given ?? name ?? host;
     if (id === undefined) throw new FleetlensError("A node needs an id.", table.placeOf(row));
-    const details = { ...(host && { host }), ...(device && { device }), ...(group && { group }) };
+    const details = {
+      ...(host && { host }),
+      ...(device && { device }),
+      ...(group && { group }),
+      ...(lids && { lids }),
+    };
     const node = { id, kind: kind ? kindNamed(kind) : guessKind(name ?? id), name, ...details };
     builder.addNode(node, table.placeOf(row));
     if (kind && node.kind === "other" && !OTHER.test(kind)) unknownKinds.add(kind);
