@@ -104,7 +104,7 @@ describe("with no kernel", () => {
     await expect.poll(() => inTab().widget.innerText()).toContain("4 nodes, 3 cables");
 
     await file("run.flstream").dblclick();
-    await expect.poll(inTab().frame).toContain("step 2");
+    await expect.poll(inTab().frame).toMatch(/1\/3.*step 0/);
 
     await lab.execute("docmanager:open", { path: "broken.conf", factory: "fleetlens Network" });
     expect(await page.locator(".fl-tab:visible .fl-error").innerText()).toMatch(
@@ -190,6 +190,15 @@ describe("a stream", () => {
     expect(await readShown(view)).toBeGreaterThan(0);
     expect(await view.colourOf("0,0,0")).not.toBe(await view.colourOf("2,2,2"));
   });
+
+  test("comes back in its tab from the saved notebook", async () => {
+    const last = await readShown(inNotebook());
+    await inNotebook().widget.getByRole("button", { name: "Open in a tab" }).click();
+    await expect.poll(live.workspace).toContain('"current":"fleetlens-network-tab');
+    await lab.reload();
+    await expect.poll(inTab().status).toMatch(/^Stopped/);
+    expect(await readShown(inTab())).toBe(last);
+  });
 });
 
 test("twenty viewers in one notebook all show", async () => {
@@ -254,7 +263,7 @@ const stream = await watch(await readTopology("topology.conf"), source, { interv
 test("the page had no error", () => expect(lab.pageErrors).toEqual([]));
 
 test("nbconvert is not held up, and saves real frames of the manual's streams", async () => {
-  const pushing = `(await watch(torus([3]))).push({ counters: { load: { nodes: [1, 2, 3] } } });`;
+  const pushing = `(await watch(torus([3, 1]))).push({ counters: { load: { nodes: [1, 2, 3] } } });`;
   const codes = [...snippets("docs/live.md", "ts"), pushing];
   const notebook = await nbconvert(writeNotebook(inFolder("batch.ipynb"), codes));
   const [simulation, feed, pushed] = codes.map((_, cell) => savedFrames(notebook, cell));

@@ -12,12 +12,13 @@ export class KernelLines {
 
   constructor(private readonly kernels: Kernel.IManager) {}
 
-  /** Undefined when no fleetlens kernel has that id. */
+  /** Undefined when no fleetlens kernel of that id can be found. */
   async connect(
     kernelId: string | undefined,
     endpointId: string,
   ): Promise<ChannelConnection | undefined> {
-    const model = kernelId === undefined ? undefined : await this.kernels.findById(kernelId);
+    if (kernelId === undefined) return undefined;
+    const model = await this.kernels.findById(kernelId).catch(() => undefined);
     if (model?.name !== KERNEL_NAME) return undefined;
     let line = this.lines.get(model.id);
     if (!line) {

@@ -14,12 +14,14 @@ const RESTORE = "fleetlens:open-network-tab";
 /** All that a reload keeps of a tab. A payload is too large for the workspace. */
 export type TabAddress = OutputPlace & { kernel?: string; endpoint?: string; title?: string };
 
+type Tab = MainAreaWidget<PayloadHost>;
+
 /** Outputs shown in tabs of their own. */
 export class NetworkTabs {
-  private readonly tracker = new WidgetTracker<MainAreaWidget>({
+  private readonly tracker = new WidgetTracker<Tab>({
     namespace: "fleetlens-network-tab",
   });
-  private readonly addresses = new WeakMap<MainAreaWidget, TabAddress>();
+  private readonly addresses = new WeakMap<Tab, TabAddress>();
 
   constructor(
     private readonly app: JupyterFrontEnd,
@@ -52,7 +54,7 @@ export class NetworkTabs {
     this.addresses.set(tab, address);
     await (this.tracker.has(tab) ? this.tracker.save(tab) : this.tracker.add(tab));
     this.app.shell.activateById(tab.id);
-    void this.fill(tab.content as PayloadHost, address, payload);
+    void this.fill(tab.content, address, payload);
   }
 
   private async fill(host: PayloadHost, address: TabAddress, given: unknown): Promise<void> {

@@ -59,7 +59,9 @@ export async function savedPayload(
   place: OutputPlace,
 ): Promise<unknown> {
   if (place.path === undefined) return undefined;
-  const file = await contents.get(place.path, { type: "notebook" }).catch(() => undefined);
+  const file = await contents
+    .get(place.path, { type: "notebook", content: true })
+    .catch(() => undefined);
   const cell = (file?.content as SavedNotebook | undefined)?.cells.find(
     ({ id }) => id === place.cell,
   );

@@ -24,7 +24,8 @@ export async function createFileViewer(files: NetworkFiles): Promise<Widget> {
   const viewer = createNetworkViewer({
     topology,
     frames: files.counters ? framesFromBytes(topology, files.counters) : frames,
-    look: {},
+    // A recording is played from its start.
+    look: { frame: 0 },
     title,
   });
   viewer.node.prepend(...warningBox(warnings));
