@@ -58,7 +58,7 @@ export class Rig {
     const up = forward.clone().cross(right);
     const centre = new Box3().setFromPoints([...points]).getCenter(this.target);
     const offset = new Vector3();
-    let distance = CLOSE_DISTANCE / 2;
+    let distance = CLOSE_DISTANCE;
     for (const point of points) {
       offset.subVectors(point, centre);
       const sideways = (Math.abs(offset.dot(right)) + MARGIN) / aspect;
