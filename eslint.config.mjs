@@ -15,6 +15,10 @@ const pureLayers = [
   "topology",
   "counters",
   "layout",
+  "traffic",
+  "mapping",
+  "optimise",
+  "trials",
   "views",
 ];
 const nodeLayers = ["sources", "kernel", "display", "live", "jupyter", "cli"];
