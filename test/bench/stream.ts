@@ -8,6 +8,7 @@ import { networkIn } from "../support/network";
 import { scratchFolder } from "../support/notebooks";
 import type { Benchmark } from "./harness";
 
+/** Under 150 s, what is reported as growth includes the frames that are still being gathered. */
 const SECONDS = Number(process.env.FLEETLENS_STREAM_SECONDS ?? 300);
 /** The kernel and the viewer each keep a minute of frames, so memory is flat only after that. */
 const FILLING_SHARE = 0.4;
