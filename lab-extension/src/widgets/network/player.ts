@@ -1,6 +1,7 @@
 import { describeFrame } from "../../../../kernel-lib/src/views/network/legend";
 import { button, element, keepKeys, slider } from "../dom";
 import type { NetworkSession, Panel } from "./session";
+import { createTicks } from "./ticks";
 
 const REPLAY_MILLISECONDS = 250;
 
@@ -39,16 +40,19 @@ export function createPlayer(session: NetworkSession): Panel {
   position.ariaLabel = "Frame";
   const live = button("Live", "Follow the latest frame", () => jump("latest"));
   const caption = element("span", { className: "fl-frame-caption" });
-  const node = element("span", { className: "fl-player" }, toggle, position, live, caption);
+  const ticks = createTicks(session, jump);
+  const timeline = element("span", { className: "fl-timeline" }, position, ticks.node);
+  const node = element("span", { className: "fl-player" }, toggle, timeline, live, caption);
   keepKeys(node);
 
   return {
     node,
     dispose: stop,
-    refresh() {
+    refresh(picture) {
+      ticks.refresh(picture);
       const { frames, current, index } = reel;
       const hasSeveral = frames.length > 1 || isStreaming();
-      toggle.hidden = position.hidden = !hasSeveral;
+      toggle.hidden = timeline.hidden = !hasSeveral;
       const action = isMoving() ? "Pause" : "Play";
       if (toggle.textContent !== action) toggle.textContent = action;
       position.max = String(frames.length - 1);

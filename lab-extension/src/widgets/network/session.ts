@@ -5,13 +5,14 @@ import type { Reel } from "../../../../kernel-lib/src/views/network/reel";
 import type { Filters, Shades, Shown } from "../../../../kernel-lib/src/views/network/shading";
 import type { Target } from "../../../../kernel-lib/src/views/network/target";
 import type { Theme } from "../../../../kernel-lib/src/views/theme";
-import type { StreamStatus } from "./viewer-types";
+import type { StreamStatus, TimeMark } from "./viewer-types";
 
 export interface NetworkState {
   readonly look: NetworkLook;
   readonly filters: Filters;
   readonly selected?: Target;
   readonly status?: StreamStatus;
+  readonly marks?: readonly TimeMark[];
 }
 
 /** What the controls and panels of a viewer act on. */

@@ -8,6 +8,13 @@ export interface StreamStatus {
   readonly message: string;
 }
 
+/** A moment to point out on the player's timeline. */
+export interface TimeMark {
+  /** As a frame's time. */
+  readonly time: number;
+  readonly label: string;
+}
+
 export interface NetworkViewer extends Widget {
   /**
    * Adds a live frame, keeping the camera and the selection. Resolves once it is on screen, or as
@@ -17,4 +24,9 @@ export interface NetworkViewer extends Widget {
   setStatus(status: StreamStatus | undefined): void;
   /** Adds a button of the host page, such as "Open in a tab". */
   addAction(label: string, title: string, act: () => void): void;
+  /** Adds a section at the top of the side column, which widens for it. */
+  addPanel(node: HTMLElement): void;
+  /** Adds a part of full width under the player. */
+  addBelow(node: HTMLElement): void;
+  setMarks(marks: readonly TimeMark[]): void;
 }

@@ -33,7 +33,7 @@ import { stillScreen, webGlScreen, type Screen } from "./screen";
 import type { NetworkSession, NetworkState, Panel, Picture } from "./session";
 import { snapshot } from "./snapshot";
 import { createToolbar } from "./toolbar";
-import type { NetworkViewer, StreamStatus } from "./viewer-types";
+import type { NetworkViewer, StreamStatus, TimeMark } from "./viewer-types";
 
 export interface NetworkContent {
   readonly topology: Topology;
@@ -57,6 +57,7 @@ class Viewer implements NetworkViewer, NetworkSession {
   private readonly layouts = new Map<boolean, Layout>();
   private readonly panels: Panel[] = [];
   private readonly actions = element("span", { className: "fl-save" });
+  private readonly side = element("aside", { className: "fl-side" });
   private readonly screen: Screen;
   private readonly loop: FrameLoop;
   /** Undefined when it is out of date. A move of the camera alone keeps it. */
@@ -126,6 +127,18 @@ class Viewer implements NetworkViewer, NetworkSession {
     this.actions.prepend(button(label, title, act));
   }
 
+  addPanel(node: HTMLElement): void {
+    this.side.prepend(element("section", { className: "fl-added" }, node));
+  }
+
+  addBelow(node: HTMLElement): void {
+    this.node.append(node);
+  }
+
+  setMarks(marks: readonly TimeMark[]): void {
+    this.update({ marks });
+  }
+
   dispose(): void {
     this.rig.land();
     this.loop.dispose();
@@ -139,14 +152,14 @@ class Viewer implements NetworkViewer, NetworkSession {
       return panel.node;
     };
     const lists = ELEMENTS.map((kind) => add(createHotList(this, kind)));
-    const side = element("aside", { className: "fl-side" }, add(createInspector(this)), ...lists);
+    this.side.append(add(createInspector(this)), ...lists);
     if (this.screen.viewport) this.addAction("PNG", "Save the view as PNG", () => this.savePng());
     this.node.classList.toggle("fl-no-webgl", !this.screen.viewport);
     this.node.append(
       add(createHeader(this, this.title)),
       add(createToolbar(this)),
       add(createFilterBar(this)),
-      element("div", { className: "fl-body" }, this.screen.node, side),
+      element("div", { className: "fl-body" }, this.screen.node, this.side),
       add(createLegendBar(this)),
       element("div", { className: "fl-controls" }, add(createPlayer(this)), this.actions),
       add(createNotes(this)),
