@@ -4,6 +4,7 @@ import { spatialLayout } from "../../kernel-lib/src/layout/spatial";
 import { torus } from "../../kernel-lib/src/topology/generators";
 import { formatValue, legendOf } from "../../kernel-lib/src/views/network/legend";
 import type { NetworkLook } from "../../kernel-lib/src/views/network/look";
+import { network } from "../../kernel-lib/src/views/network/network";
 import { Reel } from "../../kernel-lib/src/views/network/reel";
 import { scaleOf } from "../../kernel-lib/src/views/network/scale";
 import * as shading from "../../kernel-lib/src/views/network/shading";
@@ -96,4 +97,13 @@ test("a reel is bounded, and stays on the frame that the user holds", () => {
 test("values are short, and exact under a million", () => {
   const texts = [0.5, 17_304, 999_999_999, 30_908_106, -2500].map(formatValue);
   expect(texts).toEqual(["0.5", "17,304", "1G", "30.91M", "−2,500"]);
+});
+
+test("a run that ends on zeros opens on its last busy frame", () => {
+  const opening = (...values: number[]) =>
+    network(
+      torus([2, 1]),
+      values.map((value) => frame([0, value])),
+    ).payload.look.frame;
+  expect([opening(1, 2, 0, 0), opening(0, 2), opening(0, 0)]).toEqual([1, undefined, undefined]);
 });

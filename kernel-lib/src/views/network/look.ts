@@ -14,6 +14,6 @@ export interface NetworkLook {
   readonly range?: ColourRange;
   /** The flat view, in which nothing is hidden. */
   readonly flat?: boolean;
-  /** The index of the frame to show. Default: the last. */
+  /** The index of the frame to show. Default: the last that is not all zeros. */
   readonly frame?: number;
 }

@@ -9,6 +9,7 @@ import type { View } from "../payload";
 import { checkLook, LOOK_OPTIONS } from "./check-look";
 import type { NetworkLook } from "./look";
 import { networkPayload } from "./payload";
+import { counterOf } from "./scale";
 
 export interface NetworkOptions extends NetworkLook {
   /** Default: the topology's name. */
@@ -44,7 +45,16 @@ export function network(
       `There is no frame ${look.frame} among ${countOf(all.length, "frame")}. They count from 0.`,
     );
   }
-  return { payload: networkPayload(topology, all, look, title === undefined ? {} : { title }) };
+  const opening = { ...look, frame: look.frame ?? lastBusyFrame(all, look.counter) };
+  return { payload: networkPayload(topology, all, opening, title === undefined ? {} : { title }) };
+}
+
+/** A run often ends on frames of zeros, which make a poor first picture. Undefined for the last. */
+function lastBusyFrame(frames: readonly Frame[], counter?: string): number | undefined {
+  const index = frames.findLastIndex((frame) =>
+    counterOf(frame, counter)?.nodes.values.some(Boolean),
+  );
+  return index >= 0 && index < frames.length - 1 ? index : undefined;
 }
 
 export const isFrame = (item: Frame | Sample | undefined): item is Frame =>
