@@ -16,11 +16,11 @@ export const GAP_STYLES: readonly { readonly name: string; readonly colour: stri
   { name: "reset", colour: "#93ab72" },
 ];
 
-export function colourStops({ isSigned }: Scale, theme: Theme): readonly Rgb[] {
+export function colourStops({ isSigned, isDifference }: Scale, theme: Theme): readonly Rgb[] {
   if (!isSigned) return theme.dark ? DARK_HEAT : LIGHT_HEAT;
   const { low, high } = inksOf(theme);
   const quiet = theme.dark ? "#454b52" : "#e2e4e6";
-  return [low, quiet, quiet, high].map(fromHex);
+  return (isDifference ? [low, quiet, high] : [low, quiet, quiet, high]).map(fromHex);
 }
 
 const SHADES = 255;

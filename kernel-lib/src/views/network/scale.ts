@@ -20,6 +20,8 @@ export interface Scale {
   readonly high: number;
   readonly isLog: boolean;
   readonly isSigned: boolean;
+  /** For a signed scale on which only zero is quiet, unlike that of a score. */
+  readonly isDifference?: boolean;
   /** From 0 to 1; 0.5 when the ends are equal. */
   weight(value: number): number;
   valueAt(weight: number): number;

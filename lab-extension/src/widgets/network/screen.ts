@@ -8,6 +8,7 @@ import { Tooltip } from "../tooltip";
 import type { Rig } from "./camera";
 import { interactWith } from "./interaction";
 import { middleOf } from "./projection";
+import { hasWebGl } from "./renderer";
 import type { NetworkSession, Picture } from "./session";
 import { Viewport, type DrawReport } from "./viewport";
 
@@ -23,7 +24,11 @@ export interface Screen {
   dispose(): void;
 }
 
-export function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen {
+export function createScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen {
+  return hasWebGl() ? webGlScreen(session, shades, rig) : stillScreen(session);
+}
+
+function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen {
   const { topology, reel } = session;
   const viewport = new Viewport(rig, shades);
   const tooltip = new Tooltip();
@@ -58,7 +63,7 @@ export function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): 
 }
 
 /** The flat picture that a saved notebook has, for a browser without WebGL. */
-export function stillScreen(session: NetworkSession): Screen {
+function stillScreen(session: NetworkSession): Screen {
   const { topology, reel } = session;
   const stage = new Stage((surface) =>
     drawNetworkStill(

@@ -1,8 +1,15 @@
+import { flatLayout } from "../../../../kernel-lib/src/layout/flat";
 import type { Layout } from "../../../../kernel-lib/src/layout/layout";
+import { spatialLayout } from "../../../../kernel-lib/src/layout/spatial";
 import type { Topology } from "../../../../kernel-lib/src/topology/topology";
 import type { NetworkLook } from "../../../../kernel-lib/src/views/network/look";
 import type { Reel } from "../../../../kernel-lib/src/views/network/reel";
-import type { Filters, Shades, Shown } from "../../../../kernel-lib/src/views/network/shading";
+import {
+  NO_FILTERS,
+  type Filters,
+  type Shades,
+  type Shown,
+} from "../../../../kernel-lib/src/views/network/shading";
 import type { Target } from "../../../../kernel-lib/src/views/network/target";
 import type { Theme } from "../../../../kernel-lib/src/views/theme";
 import type { StreamStatus, TimeMark } from "./viewer-types";
@@ -13,6 +20,21 @@ export interface NetworkState {
   readonly selected?: Target;
   readonly status?: StreamStatus;
   readonly marks?: readonly TimeMark[];
+}
+
+export function changedState(state: NetworkState, change: Partial<NetworkState>): NetworkState {
+  // Planes and directions are those of one layout.
+  const changesLayout = change.look !== undefined && !change.look.flat !== !state.look.flat;
+  const reset = changesLayout && { filters: { ...NO_FILTERS, bounds: state.filters.bounds } };
+  return { ...state, ...change, ...reset };
+}
+
+/** The layout that a look asks for, made when it is first needed. */
+export function layoutCache(topology: Topology): (look: NetworkLook) => Layout {
+  let flat: Layout | undefined;
+  let spatial: Layout | undefined;
+  return (look) =>
+    look.flat ? (flat ??= flatLayout(topology)) : (spatial ??= spatialLayout(topology));
 }
 
 /** What the controls and panels of a viewer act on. */

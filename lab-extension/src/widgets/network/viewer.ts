@@ -1,7 +1,4 @@
 import type { Frame } from "../../../../kernel-lib/src/counters/frame";
-import { flatLayout } from "../../../../kernel-lib/src/layout/flat";
-import type { Layout } from "../../../../kernel-lib/src/layout/layout";
-import { spatialLayout } from "../../../../kernel-lib/src/layout/spatial";
 import type { Topology } from "../../../../kernel-lib/src/topology/topology";
 import { SYNTHETIC_LABEL } from "../../../../kernel-lib/src/views/captions";
 import { describeFrame } from "../../../../kernel-lib/src/views/network/legend";
@@ -28,8 +25,8 @@ import { createHotList } from "./hot-list";
 import { createInspector } from "./inspector";
 import { createLegendBar } from "./legend-bar";
 import { createPlayer } from "./player";
-import { hasWebGl } from "./renderer";
-import { stillScreen, webGlScreen, type Screen } from "./screen";
+import { createScreen, type Screen } from "./screen";
+import { changedState, layoutCache } from "./session";
 import type { NetworkSession, NetworkState, Panel, Picture } from "./session";
 import { snapshot } from "./snapshot";
 import { createToolbar } from "./toolbar";
@@ -54,7 +51,7 @@ class Viewer implements NetworkViewer, NetworkSession {
   private readonly title: string;
   private readonly shades: Shades;
   private readonly rig = new Rig();
-  private readonly layouts = new Map<boolean, Layout>();
+  private readonly layoutOf: ReturnType<typeof layoutCache>;
   private readonly panels: Panel[] = [];
   private readonly actions = element("span", { className: "fl-save" });
   private readonly side = element("aside", { className: "fl-side" });
@@ -67,10 +64,11 @@ class Viewer implements NetworkViewer, NetworkSession {
   constructor({ topology, frames, look, title = topology.name }: NetworkContent) {
     this.topology = topology;
     this.title = title;
+    this.layoutOf = layoutCache(topology);
     this.reel = new Reel(frames, look.frame);
     this.current = { look, filters: NO_FILTERS };
     this.shades = emptyShades(topology);
-    this.screen = hasWebGl() ? webGlScreen(this, this.shades, this.rig) : stillScreen(this);
+    this.screen = createScreen(this, this.shades, this.rig);
     this.assemble();
     this.loop = new FrameLoop(this.screen.node, () => this.draw(), {
       onResize: () => {
@@ -90,11 +88,7 @@ class Viewer implements NetworkViewer, NetworkSession {
   }
 
   update(change: Partial<NetworkState> = {}): void {
-    const { look, filters } = this.current;
-    // Planes and directions are those of one layout.
-    const changesLayout = change.look !== undefined && !change.look.flat !== !look.flat;
-    const reset = changesLayout && { filters: { ...NO_FILTERS, bounds: filters.bounds } };
-    this.current = { ...this.current, ...change, ...reset };
+    this.current = changedState(this.current, change);
     if (!this.current.selected) this.rig.isCutAway = false;
     this.picture = undefined;
     this.loop.invalidate();
@@ -178,9 +172,7 @@ class Viewer implements NetworkViewer, NetworkSession {
   private compose(): Picture {
     const { topology, reel, shades, theme } = this;
     const { look, filters } = this.current;
-    const flat = look.flat ?? false;
-    const layout = this.layouts.get(flat) ?? (flat ? flatLayout : spatialLayout)(topology);
-    this.layouts.set(flat, layout);
+    const layout = this.layoutOf(look);
     const shown = shownOf(reel.current, look, reel.frames);
     shade(shades, topology, shown, theme);
     hideFiltered(shades, topology, layout, shown, filters);

@@ -1,0 +1,66 @@
+import type { Frame } from "../../../../kernel-lib/src/counters/frame";
+import type { Topology } from "../../../../kernel-lib/src/topology/topology";
+import { Reel } from "../../../../kernel-lib/src/views/network/reel";
+import {
+  emptyShades,
+  hideFiltered,
+  shade,
+  type Shades,
+} from "../../../../kernel-lib/src/views/network/shading";
+import type { Target } from "../../../../kernel-lib/src/views/network/target";
+import { element } from "../dom";
+import type { Rig } from "../network/camera";
+import { createScreen, type Screen } from "../network/screen";
+import type { NetworkSession, NetworkState, Picture } from "../network/session";
+
+/** One picture of a comparison. It has frames of its own, and shares all else with the others. */
+export class Pane implements NetworkSession {
+  readonly node: HTMLElement;
+  readonly reel = new Reel([]);
+  readonly screen: Screen;
+  private readonly shades: Shades;
+  private readonly caption = element("figcaption");
+
+  constructor(
+    readonly topology: Topology,
+    rig: Rig,
+    private readonly shared: Pick<NetworkSession, "state" | "update">,
+  ) {
+    this.shades = emptyShades(topology);
+    this.screen = createScreen(this, this.shades, rig);
+    this.node = element("figure", { className: "fl-pane" }, this.caption, this.screen.node);
+  }
+
+  /** Shows `frames[index]`, in a range that covers them all. */
+  hold(caption: string, frames: readonly Frame[], index: number): void {
+    this.caption.textContent = this.caption.title = caption;
+    this.reel.frames.splice(0, Infinity, ...frames);
+    this.reel.hold(index);
+  }
+
+  paint({ shown, layout, theme }: Omit<Picture, "shades">): Picture {
+    const { topology, shades } = this;
+    shade(shades, topology, shown, theme);
+    hideFiltered(shades, topology, layout, shown, this.state().filters);
+    const picture = { shown, shades, layout, theme };
+    this.screen.load(picture);
+    return picture;
+  }
+
+  state(): NetworkState {
+    return this.shared.state();
+  }
+
+  update(change?: Partial<NetworkState>): void {
+    this.shared.update(change);
+  }
+
+  visit(target: Target): void {
+    this.update({ selected: target });
+    this.screen.flyTo(target);
+  }
+
+  resetView(): void {
+    this.screen.viewport?.fit();
+  }
+}
