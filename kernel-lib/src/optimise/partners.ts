@@ -1,0 +1,54 @@
+import type { Traffic } from "../traffic/traffic";
+
+/** Who talks to whom, in either direction. Rank r's rows run from `starts[r]` to `starts[r + 1]`. */
+export interface Partners {
+  readonly ranks: number;
+  readonly starts: Int32Array;
+  readonly partner: Int32Array;
+  /** The volume both ways together. */
+  readonly weight: Float64Array;
+}
+
+type Rows = Pick<Traffic, "ranks" | "source" | "target" | "volume">;
+
+export function partnersOf({ ranks, source, target, volume }: Rows): Partners {
+  const counts = (row: number): boolean => source[row] !== target[row] && volume[row] > 0;
+  const starts = new Int32Array(ranks + 1);
+  for (let row = 0; row < volume.length; row++) {
+    if (!counts(row)) continue;
+    starts[source[row] + 1]++;
+    starts[target[row] + 1]++;
+  }
+  for (let rank = 0; rank < ranks; rank++) starts[rank + 1] += starts[rank];
+  const partner = new Int32Array(starts[ranks]);
+  const weight = new Float64Array(starts[ranks]);
+  const next = starts.slice();
+  for (let row = 0; row < volume.length; row++) {
+    if (!counts(row)) continue;
+    partner[next[source[row]]] = target[row];
+    partner[next[target[row]]] = source[row];
+    weight[next[source[row]]++] = weight[next[target[row]]++] = volume[row];
+  }
+  return withoutRepeats({ ranks, starts, partner, weight });
+}
+
+/** Sums the rows of each pair, in place. */
+function withoutRepeats({ ranks, starts, partner, weight }: Partners): Partners {
+  const rowOf = new Int32Array(ranks).fill(-1);
+  let length = 0;
+  for (let rank = 0; rank < ranks; rank++) {
+    const first = length;
+    for (let row = starts[rank]; row < starts[rank + 1]; row++) {
+      const other = partner[row];
+      if (rowOf[other] >= first) weight[rowOf[other]] += weight[row];
+      else {
+        rowOf[other] = length;
+        partner[length] = other;
+        weight[length++] = weight[row];
+      }
+    }
+    starts[rank] = first;
+  }
+  starts[ranks] = length;
+  return { ranks, starts, partner: partner.slice(0, length), weight: weight.slice(0, length) };
+}
