@@ -1,6 +1,9 @@
+import * as v from "valibot";
 import { toOutput } from "../display/show";
 import type { Display, KernelHost, Output } from "../kernel/host";
-import { MIME_TYPE, type Payload } from "../views/payload";
+import { OUTPUT_METHOD, OUTPUT_NOTICE } from "../views/network/stream-names";
+import { MIME_TYPE, type EndpointAddress, type Payload } from "../views/payload";
+import type { Endpoint } from "./channel";
 
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
@@ -9,7 +12,8 @@ const PAUSE_PER_COST = 50;
 
 /** Keeps an output, which is what a notebook saves, not far behind what it shows live. */
 export class SavedOutput {
-  latest: Output = { data: {} };
+  private latest: Output = { data: {} };
+  private revision = 0;
   private display: Display | undefined;
   private isBehind = false;
   private timer: NodeJS.Timeout | undefined;
@@ -17,13 +21,19 @@ export class SavedOutput {
   private renewal: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly payload: () => Payload,
-    private readonly onRenewed: () => void,
-  ) {}
+    private readonly endpoint: Endpoint,
+    private readonly payload: (address: EndpointAddress) => Payload,
+  ) {
+    endpoint.serve(OUTPUT_METHOD, v.null(), () => ({ value: this.latest.data }));
+    endpoint.onClose(() => {
+      clearTimeout(this.timer);
+      this.display = undefined;
+    });
+  }
 
   async show(host: KernelHost): Promise<void> {
     this.isBehind = false;
-    this.latest = await toOutput(this.payload());
+    this.latest = await toOutput(this.nextPayload());
     this.display = host.display(this.latest);
     await this.flush();
   }
@@ -40,17 +50,15 @@ export class SavedOutput {
     return (this.renewal = this.renewal.then(() => this.renew()));
   }
 
-  /** Ends the updates, for an output that is gone. */
-  close(): void {
-    clearTimeout(this.timer);
-    this.display = undefined;
+  private nextPayload(): Payload {
+    return this.payload({ id: this.endpoint.id, revision: ++this.revision });
   }
 
   private async renew(): Promise<void> {
     if (!this.isBehind || !this.display) return;
     this.isBehind = false;
     const start = performance.now();
-    const payload = this.payload();
+    const payload = this.nextPayload();
     // Frames matter more than their picture: if it cannot be drawn, the last one stays.
     this.latest = await toOutput(payload).catch(() => ({
       data: { ...this.latest.data, [MIME_TYPE]: payload },
@@ -61,7 +69,7 @@ export class SavedOutput {
   private publish(cost: number): void {
     if (!this.display) return;
     this.display.update(this.latest);
-    this.onRenewed();
+    this.endpoint.notify(OUTPUT_NOTICE, this.revision);
     clearTimeout(this.timer);
     const pause = Math.max(this.pause, cost * PAUSE_PER_COST);
     this.pause = Math.min(this.pause * 2, LONGEST_PAUSE_MS);

@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import type { Frame } from "../counters/frame";
 import { FrameBuilder } from "../counters/frame-builder";
 import { RecentFrames } from "../counters/recent-frames";
@@ -8,9 +7,9 @@ import type { Topology } from "../topology/topology";
 import { decodeFrame, encodeFrame } from "../views/network/frames-codec";
 import { checkFit, isFrame } from "../views/network/network";
 import { networkPayload } from "../views/network/payload";
-import { FRAMES_METHOD, OUTPUT_METHOD, OUTPUT_NOTICE } from "../views/network/stream-names";
+import { FRAMES_METHOD } from "../views/network/stream-names";
 import { encodeBatch, positionSchema } from "../views/network/stream-protocol";
-import type { Payload } from "../views/payload";
+import type { EndpointAddress, Payload } from "../views/payload";
 import { Endpoint } from "./channel";
 import { Feed } from "./feed";
 import type { WatchSettings } from "./options";
@@ -34,7 +33,6 @@ export class Stream {
   private readonly builder: FrameBuilder;
   private readonly recorder: Recorder | undefined;
   private readonly stopping = new AbortController();
-  private savedCount = 0;
 
   constructor(
     host: KernelHost,
@@ -50,18 +48,11 @@ export class Stream {
     });
     this.recorder = record === undefined ? undefined : new Recorder(record, topology, title);
     this.endpoint = new Endpoint(host);
-    this.output = new SavedOutput(
-      () => this.payload(),
-      () => this.endpoint.notify(OUTPUT_NOTICE, this.savedCount),
-    );
+    this.output = new SavedOutput(this.endpoint, (address) => this.payload(address));
     this.endpoint.serve(FRAMES_METHOD, positionSchema, async (position) =>
       encodeBatch(await this.feed.after(position)),
     );
-    this.endpoint.serve(OUTPUT_METHOD, v.null(), () => ({ value: this.output.latest.data }));
-    this.endpoint.onClose((reason) => {
-      this.output.close();
-      this.end(reason);
-    });
+    this.endpoint.onClose((reason) => this.end(reason));
   }
 
   push(given: Sample | Frame): void {
@@ -123,11 +114,10 @@ export class Stream {
     return this.recorder?.failure ? `${message} · ${this.recorder.failure}` : message;
   }
 
-  private payload(): Payload {
+  private payload(address: EndpointAddress): Payload {
     const { recent } = this.feed;
     const { look, title } = this.settings;
-    this.savedCount = recent.count;
-    const stream = { id: this.endpoint.id, count: recent.count };
+    const stream = { ...address, count: recent.count };
     return networkPayload(this.topology, recent.last(SAVED_FRAMES, SAVED_BYTES), look, {
       title,
       stream,

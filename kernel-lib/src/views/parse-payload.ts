@@ -5,6 +5,8 @@ import { finite, natural, validate } from "./validate";
 
 const packed = v.object({ bytes: natural, deflated: v.string() });
 
+const endpoint = v.object({ id: v.string(), revision: v.optional(natural) });
+
 const fleet = v.object({
   kind: v.picklist(["overview", "evolution"]),
   history: packed,
@@ -56,7 +58,7 @@ const network = v.object({
   excerpt: v.optional(v.object({ first: natural, total: natural })),
   look: lookSchema,
   title: v.optional(v.string()),
-  stream: v.optional(v.object({ id: v.string(), count: v.optional(natural) })),
+  stream: v.optional(v.object({ ...endpoint.entries, count: v.optional(natural) })),
 });
 
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */

@@ -48,7 +48,13 @@ export interface NetworkPayload {
   readonly look: NetworkLook;
   readonly title?: string;
   /** The live stream that has further frames, while its kernel runs, and how many it had made. */
-  readonly stream?: { readonly id: string; readonly count?: number };
+  readonly stream?: EndpointAddress & { readonly count?: number };
+}
+
+/** What serves an output while its kernel runs, and how often it had renewed that output. */
+export interface EndpointAddress {
+  readonly id: string;
+  readonly revision?: number;
 }
 
 export type Mark = "bar" | "line" | "point" | "area" | "histogram";

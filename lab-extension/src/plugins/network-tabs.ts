@@ -67,10 +67,10 @@ export class NetworkTabs {
       await host.present(() => Promise.reject(new FleetlensError(message)));
       return;
     }
-    const viewer = await host.showPayload(payload);
+    const widget = await host.showPayload(payload);
     const endpointId = endpointOf(payload);
-    if (!viewer || endpointId === undefined) return;
-    await host.follow(viewer, payload, await this.lines.connect(address.kernel, endpointId));
+    if (!widget || endpointId === undefined) return;
+    host.connect(widget, await this.lines.connect(address.kernel, endpointId));
   }
 
   private async livePayload({ kernel, endpoint }: TabAddress): Promise<unknown> {

@@ -36,8 +36,21 @@ function ancestorWith<Kind extends LuminoWidget>(
 
 /** The id of the endpoint that serves a payload, which need not be a valid one. */
 export function endpointOf(payload: unknown): string | undefined {
-  const id = (payload as { stream?: { id?: unknown } } | undefined)?.stream?.id;
+  const id = addressIn(payload)?.id;
   return typeof id === "string" ? id : undefined;
+}
+
+/** How many times the kernel had renewed the output when it made this payload. */
+export function revisionOf(payload: unknown): number {
+  return Number(addressIn(payload)?.revision ?? 0);
+}
+
+type Address = { id?: unknown; revision?: unknown } | undefined;
+
+/** A network's endpoint is its stream. */
+function addressIn(payload: unknown): Address {
+  const fields = payload as { endpoint?: Address; stream?: Address } | undefined;
+  return fields?.endpoint ?? fields?.stream;
 }
 
 export function showsEndpoint({ model }: NotebookPanel, endpointId: string): boolean {

@@ -1,9 +1,9 @@
 import type { IRenderMime } from "@jupyterlab/rendermime-interfaces";
 import { OUTPUT_METHOD, OUTPUT_NOTICE } from "../../../kernel-lib/src/views/network/stream-names";
-import { MIME_TYPE, type NetworkPayload } from "../../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../../kernel-lib/src/views/payload";
 import type { Connection } from "../widgets/connection";
-import type { NetworkViewer } from "../widgets/network/viewer-types";
-import { endpointOf } from "./output-place";
+import type { Widget } from "../widgets/widget";
+import { endpointOf, revisionOf } from "./output-place";
 import { outputServices } from "./output-services";
 import { PayloadHost } from "./payload-host";
 
@@ -18,34 +18,33 @@ export class OutputRenderer extends PayloadHost implements IRenderMime.IRenderer
     this.model = model;
     const payload = this.payload;
     const endpointId = endpointOf(payload);
-    // A stream renews its output only for the notebook to save: the viewer has those frames.
+    // An endpoint renews its output only for the notebook to save: the widget is ahead of it.
     if (endpointId !== undefined && endpointId === this.endpointId) return;
     this.endpointId = endpointId;
-    const viewer = await this.showPayload(payload);
-    if (viewer) void this.equip(viewer, payload, endpointId);
+    const widget = await this.showPayload(payload);
+    if (widget) void this.equip(widget, endpointId);
   }
 
   private get payload(): unknown {
     return this.model?.data[MIME_TYPE];
   }
 
-  private async equip(viewer: NetworkViewer, payload: unknown, endpointId?: string): Promise<void> {
+  private async equip(widget: Widget, endpointId?: string): Promise<void> {
     const services = await outputServices;
-    viewer.addAction("Open in a tab", "Show this view in a tab of its own", () => {
+    widget.addAction?.("Open in a tab", "Show this view in a tab of its own", () => {
       void services.openInTab(this, this.payload);
     });
     if (endpointId === undefined) return;
     const connection = await services.connect(this, endpointId).catch(() => undefined);
-    connection?.onNotice(OUTPUT_NOTICE, (count) => {
-      setTimeout(() => void this.renewOutput(connection, Number(count)), UPDATE_MS);
+    connection?.onNotice(OUTPUT_NOTICE, (revision) => {
+      setTimeout(() => void this.renewOutput(connection, Number(revision)), UPDATE_MS);
     });
-    await this.follow(viewer, payload, connection);
+    this.connect(widget, connection);
   }
 
   /** After a reload, JupyterLab no longer knows which output the kernel's updates are for. */
-  private async renewOutput(connection: Connection, count: number): Promise<void> {
-    const saved = (this.payload as NetworkPayload | undefined)?.stream?.count ?? 0;
-    if (this.isDisposed || saved >= count) return;
+  private async renewOutput(connection: Connection, revision: number): Promise<void> {
+    if (this.isDisposed || revisionOf(this.payload) >= revision) return;
     const output = await connection.request(OUTPUT_METHOD).catch(() => undefined);
     if (output) this.model?.setData({ data: output.value as IRenderMime.IMimeModel["data"] });
   }

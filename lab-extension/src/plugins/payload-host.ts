@@ -1,5 +1,4 @@
 import type { Connection } from "../widgets/connection";
-import type { NetworkViewer } from "../widgets/network/viewer-types";
 import type { Widget } from "../widgets/widget";
 import { WidgetHost } from "./widget-host";
 
@@ -7,8 +6,8 @@ import { WidgetHost } from "./widget-host";
 export class PayloadHost extends WidgetHost {
   private connection: Connection | undefined;
 
-  /** The viewer, if `payload` is a network and is still the one to show. */
-  async showPayload(payload: unknown): Promise<NetworkViewer | undefined> {
+  /** The widget, if `payload` is valid and is still the one to show. */
+  async showPayload(payload: unknown): Promise<Widget | undefined> {
     this.connection?.close();
     const made: Widget[] = [];
     await this.present(async () => {
@@ -17,21 +16,14 @@ export class PayloadHost extends WidgetHost {
       made.push(await createWidget(payload));
       return made[0];
     });
-    return made.find(
-      (widget): widget is NetworkViewer => widget === this.widget && "push" in widget,
-    );
+    return made.find((widget) => widget === this.widget);
   }
 
-  /** Feeds `viewer` from its stream, and hangs up when it is replaced. */
-  async follow(
-    viewer: NetworkViewer,
-    payload: unknown,
-    connection: Connection | undefined,
-  ): Promise<void> {
-    if (this.isDisposed || this.widget !== viewer) return connection?.close();
+  /** Gives `widget` its line, and hangs up when it is replaced. */
+  connect(widget: Widget, connection: Connection | undefined): void {
+    if (this.isDisposed || this.widget !== widget) return connection?.close();
     this.connection = connection;
-    const { connectViewer } = await import("../widgets/live/connect-viewer");
-    await connectViewer(viewer, payload, connection);
+    widget.connect?.(connection);
   }
 
   override dispose(): void {

@@ -1,7 +1,6 @@
 import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
 import { unpackHistory } from "../../../kernel-lib/src/views/fleet/history-codec";
 import { initialState } from "../../../kernel-lib/src/views/fleet/state";
-import { openNetworkPayload } from "../../../kernel-lib/src/views/network/payload";
 import { createChart } from "./chart";
 import { createFleet } from "./fleet/fleet";
 import type { Widget } from "./widget";
@@ -12,8 +11,8 @@ export async function createWidget(input: unknown): Promise<Widget> {
   if (payload.kind === "chart") return createChart(payload);
   if (payload.kind === "network") {
     // three.js loads with the first network.
-    const { createNetworkViewer } = await import("./network/viewer");
-    return createNetworkViewer({ ...payload, ...openNetworkPayload(payload) });
+    const { createPayloadViewer } = await import("./live/payload-viewer");
+    return createPayloadViewer(payload);
   }
   const history = unpackHistory(payload.history);
   return createFleet(history, initialState(history, payload));

@@ -3,5 +3,5 @@
 export const FRAMES_METHOD = "frames";
 /** Answers with the stream's output as a notebook should save it now. */
 export const OUTPUT_METHOD = "output";
-/** Says that the output was renewed, and how many frames the stream had made by then. */
+/** Says that the output was renewed, and gives its revision. */
 export const OUTPUT_NOTICE = "output";
