@@ -6,6 +6,7 @@ import { addDoctorCommand } from "./doctor";
 import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
 import { addTopologyCommand } from "./topology";
+import { addTrafficCommand } from "./traffic";
 import { addUninstallCommand } from "./uninstall";
 
 /** Each command has a file, and loads what is heavy only when it runs. */
@@ -19,6 +20,7 @@ export function createProgram(): Command {
   addLabCommand(program);
   addCheckCommand(program);
   addTopologyCommand(program);
+  addTrafficCommand(program);
   addDemoCommand(program);
   addInstallCommand(program);
   addUninstallCommand(program);

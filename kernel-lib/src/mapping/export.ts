@@ -23,6 +23,7 @@ export function exportMapping(topology: Topology, mapping: Mapping, format: Mapp
   const lineOf = (node: number, rank: number): string => {
     if (format === "bluegene") return [...pointOf(topology, node), slots[rank]].join(" ");
     const host = launcherName(topology, node);
+    if (host === undefined) throw notAHostName(hostName(topology, node));
     return format === "hostlist" ? host : `rank ${rank}=${host} slot=${slots[rank]}`;
   };
   return `${Array.from(nodeOf, lineOf).join("\n")}\n`;
@@ -40,12 +41,16 @@ function pointOf({ grid }: Topology, node: number): number[] {
   );
 }
 
-function launcherName(topology: Topology, node: number): string {
+/** What a launcher calls a node, if it has a name that is safe to write. */
+export function launcherName(topology: Topology, node: number): string | undefined {
   const name = hostName(topology, node);
   if (HOST_NAME.test(name)) return name;
   // A generated grid's nodes are known by their coordinates, and stand for no real hosts.
-  if (topology.grid && /^\d+(?:,\d+)+$/.test(name)) return `node${node}`;
-  throw new FleetlensError(
+  return topology.grid && /^\d+(?:,\d+)+$/.test(name) ? `node${node}` : undefined;
+}
+
+function notAHostName(name: string): FleetlensError {
+  return new FleetlensError(
     `${quote(name)} is not a host name that a launcher can take. Name its host in the topology, or leave it out of the job's nodes.`,
   );
 }

@@ -42,7 +42,7 @@ export async function readBoxfish(source: string | URL): Promise<BoxfishRun> {
   return readBoxfishRun(meta, (fileName) => readWhole("table", beside(fileName)));
 }
 
-async function readWhole(what: string, location: unknown): Promise<NamedBytes> {
+export async function readWhole(what: string, location: unknown): Promise<NamedBytes> {
   if (!(location instanceof URL) && (typeof location !== "string" || location === "")) {
     throw new FleetlensError(`Give the ${what} as a path or a URL.`);
   }

@@ -17,6 +17,8 @@ export interface Traffic {
   readonly grid?: readonly number[];
   /** True for a pattern, as opposed to a measurement. */
   readonly synthetic: boolean;
+  /** What was odd in a file, without being wrong enough to stop. */
+  readonly warnings?: readonly string[];
 }
 
 export interface JobOptions {

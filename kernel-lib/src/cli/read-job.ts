@@ -1,0 +1,56 @@
+import { isMappingName } from "../mapping/named";
+import { placeJob, type PlacedJob } from "../mapping/place";
+import { readMapping } from "../sources/read-mapping";
+import { readTopology } from "../sources/read-topology";
+import { readTraffic } from "../sources/read-traffic";
+import { FleetlensError } from "../support/error";
+import { mesh, torus } from "../topology/generators";
+import type { Topology } from "../topology/topology";
+import { allocationOf } from "../traffic/job";
+import { checkWhole, MOST_RANKS } from "../traffic/limits";
+import { patternFor, PATTERNS } from "../traffic/patterns";
+import type { Mapping, Traffic } from "../traffic/traffic";
+import type { JobFlags } from "./job-flags";
+import { printable } from "./text";
+
+export async function readJob(flags: JobFlags): Promise<PlacedJob> {
+  const { mapping: name = "default", ranksPerNode, nodes, routing, seed } = flags;
+  const topology = await topologyFrom(flags);
+  const file = isMappingName(name) ? undefined : await readMapping(topology, name);
+  const traffic = await trafficFrom(flags, topology, file);
+  for (const warning of [...topology.warnings, ...(traffic.warnings ?? [])]) {
+    console.error(`warning: ${printable(warning)}`);
+  }
+  return placeJob(topology, traffic, { mapping: file ?? name, ranksPerNode, nodes, routing, seed });
+}
+
+async function topologyFrom(flags: JobFlags): Promise<Topology> {
+  if (flags.torus) return torus(flags.torus);
+  if (flags.mesh) return mesh(flags.mesh);
+  if (flags.topology !== undefined) return readTopology(flags.topology);
+  throw new FleetlensError(
+    "Give the machine, with --torus 8x8x8, --mesh 16x16 or --topology FILE.",
+  );
+}
+
+async function trafficFrom(
+  flags: JobFlags,
+  topology: Topology,
+  mapping?: Mapping,
+): Promise<Traffic> {
+  const { matrix, skipBadRows, decimalMark, pattern, grid, periodic, root, seed } = flags;
+  if (matrix) {
+    const files = matrix.map((file) => (file === "-" ? "/dev/stdin" : file));
+    return readTraffic(files, { skipBadRows, decimalMark });
+  }
+  if (pattern === undefined) {
+    throw new FleetlensError(
+      `Give the traffic, with --matrix FILE or --pattern ${PATTERNS.join("|")}.`,
+    );
+  }
+  const ranksPerNode = checkWhole("ranksPerNode", flags.ranksPerNode ?? 1, 1, MOST_RANKS);
+  const enough =
+    mapping?.nodeOf.length ?? allocationOf(topology, flags.nodes).length * ranksPerNode;
+  const ranks = flags.ranks ?? (grid ? undefined : enough);
+  return patternFor(pattern, { topology, ranks }, { grid, periodic, root, seed });
+}

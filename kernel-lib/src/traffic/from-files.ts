@@ -1,0 +1,17 @@
+import type { NamedBytes } from "../history/from-bytes";
+import { DelimitedReader } from "../table/read-delimited";
+import { decodeFile } from "../topology/formats/text-file";
+import type { Matrix } from "./matrix";
+import { addMonitoring, isMonitoring } from "./open-mpi";
+import { addPairTable, PAIR_LAYOUT, type TrafficOptions } from "./pair-table";
+import { addSquare, isSquare } from "./square";
+
+/** Adds a file's traffic to a matrix. The content tells the format. */
+export function addTrafficFile(matrix: Matrix, file: NamedBytes, options: TrafficOptions): void {
+  const text = decodeFile(file);
+  if (isMonitoring(text)) return addMonitoring(matrix, text);
+  if (isSquare(text)) return addSquare(matrix, text);
+  const reader = new DelimitedReader(file.name, PAIR_LAYOUT, options);
+  reader.push(file.bytes);
+  addPairTable(matrix, reader.finish());
+}
