@@ -62,3 +62,6 @@ export { loadsFrame } from "./traffic/loads-frame";
 export { trafficFromRows, type TrafficOptions } from "./traffic/pair-table";
 export { pattern, PATTERNS, type PatternName, type PatternOptions } from "./traffic/patterns";
 export type { JobOptions, Loads, Mapping, Traffic } from "./traffic/traffic";
+export { whatIf, type WhatIf } from "./live/what-if";
+export type { WhatIfOptions } from "./trials/start-study";
+export type { WhatIfTrial } from "./trials/what-if-trials";

@@ -15,7 +15,7 @@ export class Feed {
 
   constructor(
     readonly recent: RecentFrames,
-    private status: Status,
+    public status: Status,
   ) {}
 
   get hasEnded(): boolean {
@@ -24,13 +24,23 @@ export class Feed {
 
   add(frame: Frame): void {
     this.recent.add(frame);
+    this.events.emit("frame", frame);
     this.events.emit("change");
   }
 
   setStatus(status: Status): void {
     if (this.hasEnded) return;
     this.status = status;
+    this.events.emit("status");
     this.events.emit("change");
+  }
+
+  onFrame(listener: (frame: Frame) => void): void {
+    this.events.on("frame", listener);
+  }
+
+  onStatus(listener: () => void): void {
+    this.events.on("status", listener);
   }
 
   /** Waits until there is something that a view at `position` does not have. */

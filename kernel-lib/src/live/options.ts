@@ -1,9 +1,12 @@
 import { rejectUnknownOptions } from "../support/names";
 import { badOption } from "../table/options";
+import type { Knobs } from "../trials/knobs";
 import { checkLook, LOOK_OPTIONS } from "../views/network/check-look";
 import type { NetworkLook } from "../views/network/look";
+import { KNOB_OPTIONS, knobSettings, type KnobOptions, type KnobSettings } from "./knob-options";
 
-export interface WatchOptions extends Omit<NetworkLook, "frame"> {
+export interface WatchOptions<Declared extends Knobs = Knobs>
+  extends Omit<NetworkLook, "frame">, KnobOptions<Declared> {
   readonly title?: string;
   /** From the start of one read of the source to the start of the next. Default: 1. */
   readonly intervalSeconds?: number;
@@ -22,6 +25,7 @@ export interface WatchSettings {
   readonly timeoutSeconds: number;
   readonly keepFrames: number;
   readonly record?: string;
+  readonly tuning?: KnobSettings;
 }
 
 const LOOK = LOOK_OPTIONS.filter((name) => name !== "frame");
@@ -29,15 +33,11 @@ const OWN = ["title", "intervalSeconds", "timeoutSeconds", "keepFrames", "record
 const [LEAST_SECONDS, MOST_SECONDS] = [0.01, 86_400];
 
 export function watchSettings(options: WatchOptions): WatchSettings {
-  rejectUnknownOptions(options, [...LOOK, ...OWN]);
-  const {
-    title,
-    intervalSeconds = 1,
-    timeoutSeconds = 30,
-    keepFrames = 600,
-    record,
-    ...look
-  } = options;
+  rejectUnknownOptions(options, [...LOOK, ...OWN, ...KNOB_OPTIONS]);
+  const { title, intervalSeconds = 1, timeoutSeconds = 30, keepFrames = 600, record } = options;
+  const look: NetworkLook = Object.fromEntries(
+    Object.entries(options).filter(([name]) => (LOOK as readonly string[]).includes(name)),
+  );
   checkLook(look);
   if (title !== undefined && typeof title !== "string") throw badOption("title", title, "text");
   for (const [name, seconds] of Object.entries({ intervalSeconds, timeoutSeconds })) {
@@ -48,5 +48,6 @@ export function watchSettings(options: WatchOptions): WatchSettings {
   if (record !== undefined && (typeof record !== "string" || record === "")) {
     throw badOption("record", record, "the path of a new file");
   }
-  return { look, title, intervalSeconds, timeoutSeconds, keepFrames, record };
+  const tuning = knobSettings(options, intervalSeconds);
+  return { look, title, intervalSeconds, timeoutSeconds, keepFrames, record, tuning };
 }

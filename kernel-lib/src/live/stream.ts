@@ -4,6 +4,7 @@ import { RecentFrames } from "../counters/recent-frames";
 import type { CounterSource, Sample } from "../counters/source";
 import type { KernelHost } from "../kernel/host";
 import type { Topology } from "../topology/topology";
+import { isUnderWay } from "../trials/measured-trial";
 import { decodeFrame, encodeFrame } from "../views/network/frames-codec";
 import { checkFit, isFrame } from "../views/network/network";
 import { networkPayload } from "../views/network/payload";
@@ -16,6 +17,8 @@ import type { WatchSettings } from "./options";
 import { poll } from "./poll";
 import { Recorder } from "./recorder";
 import { SavedOutput } from "./saved-output";
+import { knobsPayload, serveKnobs } from "./serve-knobs";
+import { Tuner } from "./tuner";
 
 const MEGABYTE = 2 ** 20;
 const KEPT_BYTES = 256 * MEGABYTE;
@@ -30,6 +33,7 @@ export class Stream {
   readonly feed: Feed;
   readonly endpoint: Endpoint;
   readonly output: SavedOutput;
+  readonly tuner: Tuner | undefined;
   private readonly builder: FrameBuilder;
   private readonly recorder: Recorder | undefined;
   private readonly stopping = new AbortController();
@@ -40,7 +44,7 @@ export class Stream {
     private readonly name: string,
     private readonly settings: WatchSettings,
   ) {
-    const { keepFrames, record, title } = settings;
+    const { keepFrames, record, title, tuning } = settings;
     this.builder = new FrameBuilder(topology);
     this.feed = new Feed(new RecentFrames(keepFrames, KEPT_BYTES), {
       state: "live",
@@ -53,6 +57,15 @@ export class Stream {
       encodeBatch(await this.feed.after(position)),
     );
     this.endpoint.onClose((reason) => this.end(reason));
+    if (!tuning) return;
+    this.tuner = new Tuner(this.feed, tuning);
+    serveKnobs(this.endpoint, this.tuner);
+    const { log } = this.tuner;
+    log.events.on("change", () => {
+      this.output.invalidate();
+      // A notebook that is saved just after a trial must have it.
+      if (!log.all().some(isUnderWay)) void this.output.flush();
+    });
   }
 
   push(given: Sample | Frame): void {
@@ -121,6 +134,7 @@ export class Stream {
     return networkPayload(this.topology, recent.last(SAVED_FRAMES, SAVED_BYTES), look, {
       title,
       stream,
+      ...(this.tuner && { knobs: knobsPayload(this.tuner) }),
     });
   }
 }

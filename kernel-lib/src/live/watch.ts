@@ -6,13 +6,15 @@ import { requireKernel } from "../display/show";
 import { FleetlensError } from "../support/error";
 import { countOf } from "../support/format";
 import type { Topology } from "../topology/topology";
+import type { Knobs, KnobValues } from "../trials/knobs";
+import type { MeasuredTrial } from "../trials/measured-trial";
 import { watchSettings, type WatchOptions } from "./options";
 import { Stream } from "./stream";
 
 /** How long the viewer waits for a first frame, which is all that nbconvert may get to save. */
 const FIRST_FRAME_MS = 2000;
 
-export interface LiveStream {
+export interface LiveStream<Declared extends Knobs = Knobs> {
   /** False after `stop`, and once its cell is run again, cleared or deleted. */
   readonly running: boolean;
   /** Adds a frame of your own. A stream that has stopped ignores it. */
@@ -21,19 +23,28 @@ export interface LiveStream {
   stop(): Promise<void>;
   /** The frames that are kept, oldest first. */
   frames(): Frame[];
+  /**
+   * Changes some knobs, as the viewer does, and resolves when their trial has ended. It rejects if
+   * a value is not allowed, or if `apply` fails or is still running.
+   */
+  set(values: Partial<KnobValues<Declared>>): Promise<MeasuredTrial<Declared>>;
+  /** The values that `apply` last took, or else the knobs' first ones. */
+  settings(): KnobValues<Declared>;
+  /** Every trial, from the viewer or from `set`, oldest first. */
+  trials(): MeasuredTrial<Declared>[];
 }
 
 /**
  * Shows a network under the running cell and keeps colouring it, from `source` or from what you
  * push. The cell goes on meanwhile.
  */
-export async function watch(
+export async function watch<const Declared extends Knobs = Knobs>(
   topology: Topology,
   source?: CounterSource,
-  options: WatchOptions = {},
-): Promise<LiveStream> {
+  options: WatchOptions<Declared> = {},
+): Promise<LiveStream<Declared>> {
   const host = requireKernel("watch");
-  const settings = watchSettings(options);
+  const settings = watchSettings(options as WatchOptions);
   checkArguments(topology, source);
 
   const stream = new Stream(
@@ -49,7 +60,8 @@ export async function watch(
     stream.endpoint.close("It could not be shown.");
     throw error;
   }
-  return handleOf(stream);
+  // The tuner lets through only values of the declared knobs.
+  return handleOf(stream) as LiveStream<Declared>;
 }
 
 function checkArguments(
@@ -68,7 +80,7 @@ function checkArguments(
 }
 
 function handleOf(stream: Stream): LiveStream {
-  const { feed, output } = stream;
+  const { feed, output, tuner } = stream;
   const handle: LiveStream = {
     get running() {
       return !feed.hasEnded;
@@ -79,6 +91,18 @@ function handleOf(stream: Stream): LiveStream {
       return output.flush();
     },
     frames: () => feed.recent.last(),
+    async set(values) {
+      if (!tuner)
+        throw new FleetlensError(
+          "This stream has no knobs. Give watch the options knobs and apply.",
+        );
+      const trial = await tuner.begin(values);
+      await output.flush();
+      if (trial.state === "failed") throw new FleetlensError(trial.message ?? "apply failed.");
+      return trial;
+    },
+    settings: () => tuner?.values ?? {},
+    trials: () => tuner?.log.all() ?? [],
   };
   // A cell that ends in `await watch(…)` prints the handle.
   const describe = (): string =>

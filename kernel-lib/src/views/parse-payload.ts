@@ -1,15 +1,19 @@
 import * as v from "valibot";
+import { knobsSchema } from "./knobs/protocol";
 import { lookSchema } from "./network/check-look";
-import type { Payload } from "./payload";
+import type { Packed, Payload } from "./payload";
 import { finite, natural, validate } from "./validate";
 
-const packed = v.object({ bytes: natural, deflated: v.string() });
+export const packedSchema: v.GenericSchema<unknown, Packed> = v.object({
+  bytes: natural,
+  deflated: v.string(),
+});
 
 const endpoint = v.object({ id: v.string(), revision: v.optional(natural) });
 
 const fleet = v.object({
   kind: v.picklist(["overview", "evolution"]),
-  history: packed,
+  history: packedSchema,
   settings: v.object({
     metrics: v.array(v.string()),
     cluster: v.optional(v.string()),
@@ -40,7 +44,7 @@ const chart = v.object({
   x: channel,
   y: channel,
   group: v.optional(channel),
-  points: packed,
+  points: packedSchema,
   guides: v.array(
     v.object({
       axis: v.picklist(["x", "y"]),
@@ -53,15 +57,25 @@ const chart = v.object({
 
 const network = v.object({
   kind: v.literal("network"),
-  topology: packed,
-  frames: v.array(packed),
+  topology: packedSchema,
+  frames: v.array(packedSchema),
   excerpt: v.optional(v.object({ first: natural, total: natural })),
   look: lookSchema,
   title: v.optional(v.string()),
   stream: v.optional(v.object({ ...endpoint.entries, count: v.optional(natural) })),
+  knobs: v.optional(knobsSchema),
+});
+
+const tuning = v.object({
+  kind: v.literal("tuning"),
+  topology: packedSchema,
+  job: packedSchema,
+  trials: v.pipe(v.array(packedSchema), v.nonEmpty()),
+  title: v.optional(v.string()),
+  endpoint: v.optional(endpoint),
 });
 
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
 export function parsePayload(input: unknown): Payload {
-  return validate<Payload>(v.variant("kind", [fleet, chart, network]), input);
+  return validate<Payload>(v.variant("kind", [fleet, chart, network, tuning]), input);
 }

@@ -1,4 +1,5 @@
 import type { Settings } from "../detect/settings";
+import type { KnobsPayload } from "./knobs/protocol";
 import type { NetworkLook } from "./network/look";
 
 /**
@@ -7,7 +8,7 @@ import type { NetworkLook } from "./network/look";
  */
 export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
 
-export type Payload = FleetPayload | ChartPayload | NetworkPayload;
+export type Payload = FleetPayload | ChartPayload | NetworkPayload | TuningPayload;
 
 /** Something to `show`. Its payload is the stored format, not an interface to program against. */
 export interface View {
@@ -49,6 +50,17 @@ export interface NetworkPayload {
   readonly title?: string;
   /** The live stream that has further frames, while its kernel runs, and how many it had made. */
   readonly stream?: EndpointAddress & { readonly count?: number };
+  readonly knobs?: KnobsPayload;
+}
+
+/** What-if trials, with the job that the page needs to make more. See tuning/study-codec.ts. */
+export interface TuningPayload {
+  readonly kind: "tuning";
+  readonly topology: Packed;
+  readonly job: Packed;
+  readonly trials: readonly Packed[];
+  readonly title?: string;
+  readonly endpoint?: EndpointAddress;
 }
 
 /** What serves an output while its kernel runs, and how often it had renewed that output. */

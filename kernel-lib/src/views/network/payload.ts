@@ -20,7 +20,7 @@ export function networkPayload(
   topology: Topology,
   frames: readonly Frame[],
   look: NetworkLook,
-  extra: Pick<NetworkPayload, "title" | "stream"> = {},
+  extra: Pick<NetworkPayload, "title" | "stream" | "knobs"> = {},
 ): NetworkPayload {
   const packedTopology = packTopology(topology);
   const room = MOST_SAVED - packedTopology.deflated.length;
