@@ -7,10 +7,12 @@ import { initialState } from "./fleet/state";
 import { openNetworkPayload } from "./network/payload";
 import { drawNetworkStill } from "./network/still";
 import type { Payload } from "./payload";
+import { drawTuningStill } from "./tuning/still";
 
 /** A payload as it first appears. */
 export function drawStill(payload: Payload, surface: Surface): Drawing {
   if (payload.kind === "chart") return drawChart(payload, surface);
+  if (payload.kind === "tuning") return drawTuningStill(payload, surface);
   if (payload.kind === "network") {
     const { topology, frames } = openNetworkPayload(payload);
     return drawNetworkStill(topology, frames, { ...payload.look, title: payload.title }, surface);

@@ -14,6 +14,10 @@ export async function createWidget(input: unknown): Promise<Widget> {
     const { createPayloadViewer } = await import("./live/payload-viewer");
     return createPayloadViewer(payload);
   }
+  if (payload.kind === "tuning") {
+    const { TuningPanel } = await import("./tuning/panel");
+    return new TuningPanel(payload);
+  }
   const history = unpackHistory(payload.history);
   return createFleet(history, initialState(history, payload));
 }

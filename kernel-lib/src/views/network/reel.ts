@@ -42,6 +42,11 @@ export class Reel {
     this.held = undefined;
   }
 
+  reset(frames: readonly Frame[]): void {
+    this.frames.splice(0, Infinity, ...frames);
+    this.held = undefined;
+  }
+
   add(frame: Frame): void {
     const room = Math.min(MOST_FRAMES, Math.max(Math.floor(MOST_BYTES / bytesOf(frame)), 2));
     this.frames.push(frame);

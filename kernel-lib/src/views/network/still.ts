@@ -16,13 +16,29 @@ import { sceneOf } from "./still-scene";
 const RAMP_STEPS = 26;
 const MOST_NOTES = 8;
 
+interface StillLook extends NetworkLook {
+  readonly title?: string;
+  /** Further frames for a fixed range to cover. */
+  readonly peers?: readonly Frame[];
+}
+
 /** One frame in the flat layout, for where there is no extension or no WebGL. */
 export function drawNetworkStill(
   topology: Topology,
   frames: readonly Frame[],
-  look: NetworkLook & { readonly title?: string },
+  look: StillLook,
   surface: Surface,
 ): Drawing {
+  return networkColumn(topology, frames, look, surface).finish();
+}
+
+/** The same, with room to add more under it. */
+export function networkColumn(
+  topology: Topology,
+  frames: readonly Frame[],
+  look: StillLook,
+  surface: Surface,
+): Column {
   const { theme } = surface;
   const frame = frames.at(look.frame ?? -1);
   const counter = counterOf(frame, look.counter);
@@ -42,7 +58,7 @@ export function drawNetworkStill(
   const [nodes, links] = (["nodes", "links"] as const).map((element) => {
     const words = new Uint32Array(topology[element].length);
     const values = counter?.[element];
-    const scale = counter && scaleOf(counter, element, look, frames);
+    const scale = counter && scaleOf(counter, element, look, [...frames, ...(look.peers ?? [])]);
     paintValues(words, values && scale && { values, scale }, theme);
     if (counter && scale && (element === "nodes" || hasLinks))
       addLegend(column, counter, element, scale);
@@ -54,7 +70,7 @@ export function drawNetworkStill(
   if (!hasLinks && links.length > 0) column.note("Links are too small to draw at this size.");
   const notes = frame?.notes ?? [];
   for (const note of notes.slice(-MOST_NOTES)) column.note(note);
-  return column.finish();
+  return column;
 }
 
 function describeSize({ nodes, links }: Topology): string {

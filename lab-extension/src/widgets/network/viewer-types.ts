@@ -21,6 +21,8 @@ export interface NetworkViewer extends Widget {
    * soon as it is known that it will not be drawn: paused, out of sight, or overtaken.
    */
   push(frame: Frame): Promise<void>;
+  /** Shows `frame` in place of all others. A fixed range also covers `peers`. */
+  replace(frame: Frame, peers: readonly Frame[]): void;
   setStatus(status: StreamStatus | undefined): void;
   /** Adds a button of the host page, such as "Open in a tab". */
   addAction(label: string, title: string, act: () => void): void;

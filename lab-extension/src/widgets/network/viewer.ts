@@ -59,6 +59,7 @@ class Viewer implements NetworkViewer, NetworkSession {
   private readonly loop: FrameLoop;
   /** Undefined when it is out of date. A move of the camera alone keeps it. */
   private picture: Picture | undefined;
+  private peers: readonly Frame[] = [];
   private theme = pageTheme();
 
   constructor({ topology, frames, look, title = topology.name }: NetworkContent) {
@@ -110,6 +111,12 @@ class Viewer implements NetworkViewer, NetworkSession {
     this.reel.add(frame);
     this.update();
     return this.loop.drawn();
+  }
+
+  replace(frame: Frame, peers: readonly Frame[]): void {
+    this.reel.reset([frame]);
+    this.peers = peers;
+    this.update();
   }
 
   setStatus(status: StreamStatus | undefined): void {
@@ -173,7 +180,7 @@ class Viewer implements NetworkViewer, NetworkSession {
     const { topology, reel, shades, theme } = this;
     const { look, filters } = this.current;
     const layout = this.layoutOf(look);
-    const shown = shownOf(reel.current, look, reel.frames);
+    const shown = shownOf(reel.current, look, [...reel.frames, ...this.peers]);
     shade(shades, topology, shown, theme);
     hideFiltered(shades, topology, layout, shown, filters);
     const picture = { shown, shades, layout, theme };

@@ -34,7 +34,7 @@ export class Pane implements NetworkSession {
   /** Shows `frames[index]`, in a range that covers them all. */
   hold(caption: string, frames: readonly Frame[], index: number): void {
     this.caption.textContent = this.caption.title = caption;
-    this.reel.frames.splice(0, Infinity, ...frames);
+    this.reel.reset(frames);
     this.reel.hold(index);
   }
 

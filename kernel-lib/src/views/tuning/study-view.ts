@@ -1,0 +1,43 @@
+import type { Frame } from "../../counters/frame";
+import { loadsFrame } from "../../traffic/loads-frame";
+import { trafficName, type Study } from "../../trials/study";
+import type { TrialRow } from "./trial-rows";
+
+export const SETTING_TITLES: readonly string[] = [
+  "Traffic",
+  "Mapping",
+  "Routing",
+  "Ranks per node",
+];
+export const FIGURE_TITLES: readonly string[] = ["Busiest link", "Mean hops", "Hop-bytes"];
+
+export function studyRows(study: Study): TrialRow[] {
+  return study.trials.map((trial, index) => ({
+    settings: [
+      trafficName(study.trafficOf(trial)),
+      trial.mapping.name,
+      trial.routing,
+      String(trial.ranksPerNode),
+    ],
+    figures: [trial.maxLinkLoad, trial.meanHops, trial.hopBytes],
+    baseline: study.baselineOf(index),
+  }));
+}
+
+/** `Trial 2: halo 8×8, hilbert`, with any other setting that is not the first trial's. */
+export function trialLabel(study: Study, index: number): string {
+  const trial = study.trials[index];
+  const [first] = study.trials;
+  const settings = [
+    trafficName(study.trafficOf(trial)),
+    trial.mapping.name,
+    trial.routing !== first.routing && `routing ${trial.routing}`,
+    trial.ranksPerNode !== first.ranksPerNode && `${trial.ranksPerNode} per node`,
+  ];
+  return `Trial ${index + 1}: ${settings.filter(Boolean).join(", ")}`;
+}
+
+export function trialFrame(study: Study, index: number): Frame {
+  const notes = study.trafficOf(study.trials[index]).warnings;
+  return { ...loadsFrame(study.plan.topology, study.loadsAt(index)), notes };
+}

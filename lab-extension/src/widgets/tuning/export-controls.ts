@@ -1,0 +1,32 @@
+import { exportMapping, type MappingFormat } from "../../../../kernel-lib/src/mapping/export";
+import type { Topology } from "../../../../kernel-lib/src/topology/topology";
+import type { Mapping } from "../../../../kernel-lib/src/traffic/traffic";
+import { button, element, labelled, select } from "../dom";
+import { download } from "../download";
+
+const FORMATS = [
+  ["hostlist", "Slurm or MPICH hosts"],
+  ["rankfile", "Open MPI rankfile"],
+  ["bluegene", "Blue Gene map file"],
+] as const;
+
+const EXTENSIONS = { hostlist: "hosts", rankfile: "rankfile", bluegene: "map" };
+
+/** Downloads the mapping on screen. `attempt` runs an action and shows its failure. */
+export function createExportControls(
+  topology: Topology,
+  current: () => Mapping,
+  attempt: (action: () => void) => void,
+): HTMLElement {
+  let format: MappingFormat = "hostlist";
+  // A map file holds coordinates.
+  const offered = FORMATS.filter(([name]) => name !== "bluegene" || topology.grid);
+  const formats = select(offered, format, (value) => (format = value));
+  const save = button("Download", "Save this trial's mapping for a launcher", () =>
+    attempt(() => {
+      const mapping = current();
+      download(mapping.name, EXTENSIONS[format], exportMapping(topology, mapping, format));
+    }),
+  );
+  return element("div", { className: "fl-field" }, labelled("Export", formats), save);
+}

@@ -1,0 +1,169 @@
+import { readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { exportMapping, fatTree, mapping, pattern, torus, whatIf } from "../../kernel-lib/src";
+import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { barePage } from "../support/bare-page";
+import { writeNotebook } from "../support/jupyter";
+import { startLab, type Lab } from "../support/lab";
+import { loopbackKernel } from "../support/loopback-kernel";
+import { scratchFolder } from "../support/notebooks";
+import { screenshotForDocs } from "../support/overview";
+import { tuningIn } from "../support/tuning";
+
+const folder = scratchFolder();
+let lab: Lab;
+beforeAll(async () => {
+  lab = await startLab(folder, { viewport: { width: 1400, height: 1500 } });
+}, 120_000);
+afterAll(async () => {
+  await lab?.stop();
+  rmSync(folder, { recursive: true, force: true });
+});
+
+const machine = torus([4, 4, 4]);
+const halo = pattern("halo", { grid: [4, 4, 4] });
+
+async function open(given: Parameters<typeof whatIf>, pageOptions = {}) {
+  const { outputs } = loopbackKernel();
+  await whatIf(...given);
+  const bare = await barePage(lab.browser, pageOptions);
+  return { ...bare, panel: tuningIn(await bare.mount({ payload: outputs[0].data[MIME_TYPE] })) };
+}
+
+describe("with no kernel", () => {
+  test("each change is a trial, which a row shows again", async () => {
+    const { page, panel, errors } = await open([machine, halo]);
+    const baseline = await panel.picture();
+    expect(await panel.rows()).toEqual(["1 halo 4×4×4 default xyz 1 1 1 384 baseline"]);
+    expect(await panel.caption()).toContain("not a prediction of run time");
+
+    await panel.choose("Mapping", "random");
+    expect(await panel.picture()).not.toBe(baseline);
+    await panel.choose("Routing", "shortest");
+    await panel.choose("Mapping", "default");
+    await panel.control("Ranks per node").fill("4");
+    await panel.control("Ranks per node").blur();
+    await panel.choose("Traffic", "ring");
+    const rows = await panel.rows();
+    expect(rows[1]).toMatch(/^2 halo 4×4×4 random xyz 1 \d+ \+\d+% /);
+    expect(rows[3]).toBe("4 halo 4×4×4 default shortest 1 1 ±0% 1 ±0% 384 ±0%");
+    expect(rows[5]).toMatch(/^6 ring default shortest 4 .* baseline$/);
+    expect(await panel.widget.innerText()).toContain("will not keep 5 trials");
+
+    await panel.press("Show trial 1");
+    expect(await panel.picture()).toBe(baseline);
+    await panel.choose("Mapping", "random");
+    expect(await panel.rows()).toEqual(rows);
+
+    await panel.control("Ranks per node").fill("0");
+    await panel.control("Ranks per node").blur();
+    expect(await panel.widget.getByRole("alert").innerText()).toContain("ranksPerNode");
+    expect(await panel.control("Ranks per node").inputValue()).toBe("1");
+
+    const formats = {
+      hostlist: "Slurm or MPICH hosts",
+      rankfile: "Open MPI rankfile",
+      bluegene: "Blue Gene map file",
+    };
+    for (const [format, label] of Object.entries(formats)) {
+      await panel.choose("Export", label);
+      const [file] = await Promise.all([page.waitForEvent("download"), panel.press("Download")]);
+      const expected = exportMapping(machine, mapping(machine, halo, "random"), format);
+      expect(readFileSync(await file.path(), "utf8")).toBe(expected);
+    }
+    expect(errors).toEqual([]);
+    await page.close();
+  });
+
+  test("two trials share a range and a camera, or show their difference", async () => {
+    const { page, panel, errors } = await open([
+      machine,
+      halo,
+      { mappings: ["default", "random", "zyx"] },
+    ]);
+    const busiest = (await panel.rows())[1].split(" ")[6];
+    await panel.compare(1, 2);
+    const sides = await panel.compared();
+    expect(sides.pictures[0]).not.toBe(sides.pictures[1]);
+    expect(sides.legend).toContain(`Links 0 ${busiest} messages`);
+    await panel.choose("Compare", "Difference");
+    const difference = await panel.compared();
+    expect(difference.pictures).toHaveLength(1);
+    expect(difference.legend).toContain(`Links −${busiest - 1} ${busiest - 1} messages`);
+
+    // These two load every link alike, so only their cameras could tell them apart.
+    await panel.choose("Compare", "Side by side");
+    await panel.compare(3, 1);
+    const before = await panel.compared();
+    await panel.comparison.locator("canvas").last().press("ArrowLeft");
+    const { pictures } = await panel.compared();
+    expect(pictures[0]).not.toBe(before.pictures[0]);
+    expect(pictures[0]).toBe(pictures[1]);
+    expect(errors).toEqual([]);
+    await page.close();
+  });
+
+  test("a cancelled search keeps its best so far", async () => {
+    const large = pattern("random", { ranks: 1728 });
+    const { page, panel } = await open([torus([12, 12, 12]), large], { webGl: false });
+    await panel.press("Optimise");
+    await panel.widget.locator(".fl-progress", { hasText: "−" }).waitFor();
+    expect(await panel.control("Mapping").isDisabled()).toBe(true);
+    await panel.press("Cancel");
+    await expect
+      .poll(async () => (await panel.rows())[1])
+      .toMatch(/optimised for hop-bytes .* −[\d.]+%$/);
+    expect(await panel.control("Mapping").isDisabled()).toBe(false);
+    await page.close();
+  });
+
+  test("a fat tree is offered only what suits it", async () => {
+    const { page, panel } = await open([fatTree({ leaves: 2, spines: 2, hostsPerLeaf: 4 })]);
+    expect(await panel.control("Routing").innerText()).toBe("shortest");
+    expect(await panel.control("Export").innerText()).not.toContain("Blue Gene");
+    await page.close();
+  });
+});
+
+test("in JupyterLab, trials reach the kernel and the saved notebook", async () => {
+  const file = path.join(folder, "what-if.ipynb");
+  writeNotebook(file, [
+    `import { pattern, torus, whatIf } from "fleetlens";
+const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] }));`,
+    `console.log(panel.trials().map(({ mapping }) => mapping.name).join());`,
+  ]);
+  await lab.openNotebook("what-if.ipynb");
+  await lab.runAllCells();
+  const panel = tuningIn(lab.page.locator(".jp-NotebookPanel:visible .fl-network"));
+  await panel.picture();
+  const original = await panel.widget.elementHandle();
+  await panel.choose("Mapping", "hilbert");
+  await panel.press("Optimise");
+  const savedText = async () => {
+    await lab.save();
+    return JSON.parse(readFileSync(file, "utf8")).cells[0].outputs[0].data["text/plain"].join("");
+  };
+  await expect
+    .poll(savedText, { timeout: 30_000, interval: 500 })
+    .toContain("optimised for hop-bytes");
+  expect(await original.evaluate((node) => node.isConnected)).toBe(true);
+  const rows = await panel.rows();
+
+  await panel.compare(1, 3);
+  await panel.compared();
+  await screenshotForDocs(panel.widget, "tuning");
+
+  await lab.page.locator(".jp-CodeCell .jp-InputPrompt").last().click();
+  await lab.execute("notebook:run-cell");
+  await lab.page.getByText("default,hilbert,optimised for hop-bytes").waitFor();
+
+  await lab.execute("notebook:shutdown-kernel");
+  await lab.save();
+  await lab.reload();
+  await lab.openNotebook("what-if.ipynb", { kernel: false });
+  await expect.poll(panel.rows, { timeout: 15_000 }).toEqual(rows);
+  await panel.choose("Mapping", "random");
+  await panel.widget.getByText("will not keep 1 trial").waitFor();
+  expect(lab.pageErrors).toEqual([]);
+});

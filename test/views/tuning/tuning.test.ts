@@ -1,0 +1,64 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
+import { drawStill } from "../../../kernel-lib/src/views/still";
+import { differenceFrame, shownDifference } from "../../../kernel-lib/src/views/tuning/compare";
+import { openStudy } from "../../../kernel-lib/src/views/tuning/study-codec";
+import { changeOf, formatChange } from "../../../kernel-lib/src/views/tuning/trial-rows";
+import { drawMutations } from "../../support/mutated-payloads";
+import { surface } from "../../support/small-fleet";
+
+// A ring of four nodes, on which each rank sends 10 bytes to the next.
+const saved = JSON.parse(readFileSync(path.join(__dirname, "../fixtures/tuning-v1.json"), "utf8"));
+
+test("a saved panel opens, and its text has the table", () => {
+  const { description } = drawStill(parsePayload(saved), surface);
+  expect(description).toContain("not a prediction of run time");
+  expect(description).toMatch(/^1 .* crossed +xy +1 +20 +1\.5 +60$/m);
+  expect(description).toMatch(/^2 .* default +xy +1 +10 \(−50%\) +1 \(−33\.3%\) +40 \(−33\.3%\)$/m);
+});
+
+test("a given mapping is offered wherever it fits", () => {
+  const study = openStudy(parsePayload(saved));
+  const [first] = study.trials;
+  const roomy = { ...first, pattern: "tree", ranksPerNode: 2 };
+  expect(study.setupOf(roomy, "crossed").mapping).toEqual(first.mapping);
+  study.run(study.adopt(roomy, { name: "paired", nodeOf: Uint32Array.of(0, 0, 1, 1) }));
+  expect(study.mappingNames(roomy)).toContain("paired");
+  expect(study.mappingNames(first)).not.toContain("paired");
+  expect(study.trials.map((_, index) => study.baselineOf(index))).toEqual([0, 0, 2]);
+});
+
+test("a damaged panel is drawn or refused, and never crashes", () => {
+  expect(drawMutations([saved], 1500)).toBeGreaterThan(30);
+});
+
+test("a difference keeps gaps, and leaves out counters of another unit", () => {
+  const counter = (name, unit, nodes, links) => ({
+    name,
+    unit,
+    nodes: { values: Float64Array.from(nodes) },
+    links: { values: Float64Array.from(links) },
+  });
+  const frame = differenceFrame(
+    { counters: [counter("a", "B", [10, NaN], [5, 1]), counter("b", "B", [1, 1], [1, 1])] },
+    { counters: [counter("a", "B", [2, 3], [2, 2]), counter("b", "s", [1, 1], [1, 1])] },
+  );
+  expect(frame.counters).toMatchObject([counter("a", "B", [-8, NaN], [-3, 1])]);
+  expect(shownDifference(frame, "a")).toMatchObject({
+    nodes: { low: -8, high: 8 },
+    links: { low: -3, high: 3 },
+  });
+});
+
+test.each([
+  [1, 3, "−66.7%"],
+  [21, 20, "+5%"],
+  [0.1 + 0.2, 0.3, "±0%"],
+  [0, 0, "±0%"],
+  [1, 0, ""],
+  [NaN, 1, ""],
+])("%d against %d is %j", (value, baseline, text) => {
+  expect(formatChange(changeOf(value, baseline))).toBe(text);
+});
