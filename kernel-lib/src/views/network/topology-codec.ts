@@ -20,6 +20,7 @@ const nodesSchema = v.object({
   host: sparseTexts,
   device: sparseTexts,
   group: sparseTexts,
+  lids: v.optional(v.array(v.nullable(v.array(natural)))),
 });
 const linksSchema = v.object({ from: steps, port: steps, reverse: steps, portNames: texts });
 const topologySchema = v.object({
@@ -79,6 +80,7 @@ function storeNodes(nodes: readonly TopologyNode[]): StoredNodes {
     );
     if (column.some((text) => text !== null)) stored[key] = column;
   }
+  if (nodes.some(({ lids }) => lids)) stored.lids = nodes.map(({ lids }) => lids?.slice() ?? null);
   return stored;
 }
 
@@ -94,7 +96,8 @@ function restoreNodes(stored: StoredNodes): TopologyNode[] {
       const text = stored[key]?.[index];
       if (typeof text === "string") details[key] = text;
     }
-    return { id, kind: kind[index], name: id, ...details };
+    const lids = stored.lids?.[index];
+    return { id, kind: kind[index], name: id, ...details, ...(lids && { lids }) };
   });
 }
 
