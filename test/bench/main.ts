@@ -6,8 +6,16 @@ import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
 import { stream } from "./stream";
+import { whatIf } from "./what-if";
 
-const BENCHMARKS: Benchmark[] = [detectDahu, detectMillion, overviewDahu, networkFrame, stream];
+const BENCHMARKS: Benchmark[] = [
+  detectDahu,
+  detectMillion,
+  overviewDahu,
+  networkFrame,
+  stream,
+  whatIf,
+];
 
 async function main(words: string[]): Promise<number> {
   const chosen = BENCHMARKS.filter(

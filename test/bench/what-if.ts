@@ -1,0 +1,31 @@
+import { linkLoads } from "../../kernel-lib/src/mapping/place";
+import { fatTree, torus } from "../../kernel-lib/src/topology/generators";
+import { loadsFrame } from "../../kernel-lib/src/traffic/loads-frame";
+import { pattern } from "../../kernel-lib/src/traffic/patterns";
+import { medianTime, type Benchmark, type Figure } from "./harness";
+
+export const whatIf: Benchmark = {
+  name: "what-if",
+  async run() {
+    const cube = torus([16, 16, 16]);
+    const tree = fatTree({ leaves: 128, spines: 32, hostsPerLeaf: 32 });
+    const cases = [
+      [cube, "halo", "default"],
+      [cube, "halo", "random"],
+      [cube, "all-to-all", "random"],
+      [tree, "halo", "random"],
+    ] as const;
+    const figures: Figure[] = [];
+    for (const [machine, name, mapping] of cases) {
+      const recompute = () =>
+        loadsFrame(machine, linkLoads(machine, pattern(name, { ranks: 4096 }), { mapping }));
+      figures.push({
+        name: `what-if, ${name} on a ${machine.kind} of 4,096 nodes, ${mapping} mapping`,
+        value: await medianTime(recompute),
+        target: 100,
+        unit: "ms",
+      });
+    }
+    return figures;
+  },
+};
