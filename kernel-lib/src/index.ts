@@ -65,3 +65,5 @@ export type { JobOptions, Loads, Mapping, Traffic } from "./traffic/traffic";
 export { whatIf, type WhatIf } from "./live/what-if";
 export type { WhatIfOptions } from "./trials/start-study";
 export type { WhatIfTrial } from "./trials/what-if-trials";
+export { optimiseMapping, type OptimiseOptions } from "./display/optimise-mapping";
+export type { Objective, SearchProgress } from "./optimise/options";

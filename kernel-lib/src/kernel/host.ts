@@ -32,6 +32,8 @@ export interface Cell {
 export interface KernelHost {
   display(output: Output): Display;
   currentCell(): Cell;
+  /** Turns `aborted` if the running cell is interrupted. An older kernel may lack it. */
+  interruption?(): { readonly aborted: boolean };
   openComm(target: string, data?: object): Comm;
   /** Accepts the comms that a page opens on `target`. Returns the function that stops this. */
   onCommOpen(target: string, listener: (comm: Comm, data: unknown) => void): () => void;

@@ -24,11 +24,15 @@ export class Kernel {
   readonly host: KernelHost = {
     display: (output) => this.outputs.display(output),
     currentCell: () => this.cells.current,
+    interruption: () => this.runner.interruption(),
     openComm: (target, data) => this.comms.open(target, data),
     onCommOpen: (target, listener) => this.comms.onOpen(target, listener),
   };
 
-  constructor(connectionFile: string, runner: Runner) {
+  constructor(
+    connectionFile: string,
+    private readonly runner: Runner,
+  ) {
     this.server = new Server(connectionFile, (request) => this.receive(request));
     this.queue = new ExecutionQueue(runner, this.outputs, this.cells);
     this.answers = {

@@ -74,6 +74,16 @@ export class Runner {
     this.executor.interrupt();
   }
 
+  /** Lets a library stop work that would otherwise outlive the running cell. */
+  interruption(): { readonly aborted: boolean } {
+    const run = this.current;
+    return {
+      get aborted() {
+        return run?.interrupted === true;
+      },
+    };
+  }
+
   private prepare(compiled: ConvertResult, source: string): ConvertResult {
     const run = this.current;
     if (run && compiled.diagnostics.length > 0) {

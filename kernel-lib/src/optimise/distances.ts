@@ -1,7 +1,9 @@
 import { FleetlensError } from "../support/error";
 import { formatCount } from "../support/format";
 import { coordinatesOf, nodeAt, nodeCountOf } from "../topology/grid";
-import type { Grid, Links, Topology } from "../topology/topology";
+import type { Grid, Topology } from "../topology/topology";
+import { fabricOf, type Fabric } from "../traffic/fabric";
+import { membersOf } from "../traffic/groups";
 import type { Steps } from "./steps";
 
 /** Two different places a and b are `hops[row[a] + column[b]]` apart: one look-up on any network. */
@@ -11,7 +13,7 @@ export interface Distances {
   readonly column: Int32Array;
 }
 
-const UNREACHABLE = 0xffff;
+export const UNREACHABLE = 0xffff;
 const MOST_GROUPS = 16_384;
 
 export function hopsBetween({ hops, row, column }: Distances, a: number, b: number): number {
@@ -19,8 +21,9 @@ export function hopsBetween({ hops, row, column }: Distances, a: number, b: numb
 }
 
 /** `nodes` has each place's node. */
-export function* distancesOf({ grid, links }: Topology, nodes: Uint32Array): Steps<Distances> {
-  return yield* grid ? gridDistances(grid, nodes) : graphDistances(links, nodes);
+export function* distancesOf(topology: Topology, nodes: Uint32Array): Steps<Distances> {
+  const { grid } = topology;
+  return yield* grid ? gridDistances(grid, nodes) : graphDistances(fabricOf(topology), nodes);
 }
 
 /** On a grid only the offset between two nodes matters, so the table has an entry per offset. */
@@ -45,12 +48,12 @@ function* gridDistances({ sizes, wraps }: Grid, nodes: Uint32Array): Steps<Dista
 }
 
 /** Hosts cabled to the same switches are equally far from all else, so they share their entries. */
-function* graphDistances(links: Links, nodes: Uint32Array): Steps<Distances> {
+function* graphDistances(fabric: Fabric, nodes: Uint32Array): Steps<Distances> {
   const groupOfKey = new Map<string, number>();
   const members: number[][] = [];
   const column = Int32Array.from(nodes, (node) => {
-    const key = links.to
-      .slice(links.starts[node], links.starts[node + 1])
+    const key = membersOf(fabric.outgoing, node)
+      .map((link) => fabric.to[link])
       .sort()
       .join();
     const group = groupOfKey.get(key) ?? members.push([]) - 1;
@@ -66,7 +69,7 @@ function* graphDistances(links: Links, nodes: Uint32Array): Steps<Distances> {
   }
   const hops = new Uint16Array(groups * groups);
   for (let from = 0; from < groups; from++) {
-    const reach = hopsFrom(links, members[from][0]);
+    const reach = hopsFrom(fabric, members[from][0]);
     // The last member, so that a group's own entry is the way between two of its hosts.
     members.forEach((group, to) => (hops[from * groups + to] = reach[group[group.length - 1]]));
     yield from / groups;
@@ -74,15 +77,17 @@ function* graphDistances(links: Links, nodes: Uint32Array): Steps<Distances> {
   return { hops, row: column.map((group) => group * groups), column };
 }
 
-function hopsFrom({ starts, to }: Links, origin: number): Uint16Array {
+function hopsFrom({ outgoing, to, forwards }: Fabric, origin: number): Uint16Array {
+  const { starts, members } = outgoing;
   const hops = new Uint16Array(starts.length - 1).fill(UNREACHABLE);
   const queue = [origin];
   hops[origin] = 0;
   for (const node of queue) {
-    for (let link = starts[node]; link < starts[node + 1]; link++) {
-      if (hops[to[link]] !== UNREACHABLE) continue;
-      hops[to[link]] = hops[node] + 1;
-      queue.push(to[link]);
+    for (let index = starts[node]; index < starts[node + 1]; index++) {
+      const next = to[members[index]];
+      if (hops[next] !== UNREACHABLE) continue;
+      hops[next] = hops[node] + 1;
+      if (forwards[next]) queue.push(next);
     }
   }
   return hops;

@@ -4,7 +4,7 @@ import { NOBODY, type Seating } from "./seating";
 
 /** Hop-bytes, kept up to date move by move. */
 export class HopEnergy implements Energy {
-  readonly workPerMove: number;
+  work = 0;
   /** Less the part that no move can change. */
   total = 0;
   /** The hops from each place to all ranks; kept only where traffic to all can get shorter. */
@@ -23,12 +23,12 @@ export class HopEnergy implements Energy {
         this.total += (weight[row] * hops) / 2;
       }
     }
-    this.workPerMove = 10 + (2 * partner.length) / ranks;
     if (toAll === 0 || rankIn.length === ranks) return;
     this.remoteness = new Float64Array(machine.places);
-    for (const place of placeOf) this.addRemoteness(this.remoteness, place, 1);
+    const ranksIn = new Map<number, number>();
+    for (const place of placeOf) ranksIn.set(place, (ranksIn.get(place) ?? 0) + 1);
+    for (const [place, count] of ranksIn) this.addRemoteness(this.remoteness, place, count);
     for (const place of placeOf) this.total += toAll * this.remoteness[place];
-    this.workPerMove += machine.places / 8;
   }
 
   change(rank: number, other: number, place: number): number {
@@ -58,6 +58,7 @@ export class HopEnergy implements Energy {
     const fromRow = row[from];
     const toRow = row[to];
     let change = 0;
+    this.work += starts[rank + 1] - starts[rank];
     for (let index = starts[rank], end = starts[rank + 1]; index < end; index++) {
       if (partner[index] === other) continue;
       const there = placeOf[partner[index]];
@@ -69,6 +70,7 @@ export class HopEnergy implements Energy {
   }
 
   private addRemoteness(remoteness: Float64Array, from: number, ranks: number): void {
+    this.work += remoteness.length;
     for (let place = 0; place < remoteness.length; place++) {
       remoteness[place] += ranks * hopsBetween(this.seating.machine.distances, from, place);
     }

@@ -1,5 +1,5 @@
-import type { Links } from "../topology/topology";
-import type { Job } from "../traffic/traffic";
+import { fabricOf, type Fabric } from "../traffic/fabric";
+import type { Job, Mapping } from "../traffic/traffic";
 import { distancesOf, type Distances } from "./distances";
 import { between, type Steps } from "./steps";
 
@@ -24,7 +24,7 @@ export function* machineOf(job: Job): Steps<Machine> {
   const nearStarts = new Int32Array(allocation.length + 1);
   const near: number[] = [];
   for (const [place, node] of allocation.entries()) {
-    nearStarts[place + 1] = near.push(...placesNear(topology.links, placeOfNode, node));
+    nearStarts[place + 1] = near.push(...placesNear(fabricOf(topology), placeOfNode, node));
     if (place % 16 === 0) yield 0.5 + place / allocation.length / 2;
   }
   const capacity = Math.min(job.ranksPerNode, job.traffic.ranks);
@@ -37,25 +37,33 @@ export function* machineOf(job: Job): Steps<Machine> {
   };
 }
 
+export function placesOf(job: Job, { nodeOf }: Mapping): Int32Array {
+  const placeOfNode = placesOfNodes(job);
+  return Int32Array.from(nodeOf, (node) => placeOfNode[node]);
+}
+
 /** −1 for a node outside the allocation. */
-export function placesOfNodes({ topology, allocation }: Job): Int32Array {
+function placesOfNodes({ topology, allocation }: Job): Int32Array {
   const placeOfNode = new Int32Array(topology.nodes.length).fill(-1);
   allocation.forEach((node, place) => (placeOfNode[node] = place));
   return placeOfNode;
 }
 
 /** Widens a ring around the node until it has taken in a few places. */
-function placesNear({ starts, to }: Links, placeOfNode: Int32Array, origin: number): number[] {
+function placesNear(fabric: Fabric, placeOfNode: Int32Array, origin: number): number[] {
+  const { starts, members } = fabric.outgoing;
   const seen = new Set([origin]);
   const found: number[] = [];
   for (let ring = [origin]; ring.length > 0 && found.length < FEWEST_NEAR;) {
     const next: number[] = [];
     for (const node of ring) {
-      for (let link = starts[node]; link < starts[node + 1] && found.length < MOST_NEAR; link++) {
-        if (seen.has(to[link])) continue;
-        seen.add(to[link]);
-        next.push(to[link]);
-        if (placeOfNode[to[link]] >= 0) found.push(placeOfNode[to[link]]);
+      for (let index = starts[node]; index < starts[node + 1]; index++) {
+        if (found.length === MOST_NEAR) return found;
+        const reached = fabric.to[members[index]];
+        if (seen.has(reached)) continue;
+        seen.add(reached);
+        if (fabric.forwards[reached]) next.push(reached);
+        if (placeOfNode[reached] >= 0) found.push(placeOfNode[reached]);
       }
     }
     ring = next;

@@ -1,5 +1,5 @@
-import { FleetlensError } from "../support/error";
-import { unknownName } from "../support/names";
+import { quote } from "../support/error";
+import { badOption } from "../table/options";
 import type { Mapping } from "../traffic/traffic";
 
 export type Objective = "hop-bytes" | "max-link-load";
@@ -34,17 +34,24 @@ export interface RunOptions extends SearchOptions {
   readonly onProgress?: (progress: SearchProgress) => void;
 }
 
-export function checkOptions({ objective, seed, effort, seconds }: RunOptions): void {
+export const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
+  "start",
+  "objective",
+  "seed",
+  "effort",
+  "seconds",
+  "signal",
+  "onProgress",
+];
+
+export function checkOptions({ objective, effort, seconds }: RunOptions): void {
   if (objective !== undefined && !OBJECTIVES.includes(objective)) {
-    throw unknownName("objective", objective, OBJECTIVES);
-  }
-  if (seed !== undefined && !Number.isSafeInteger(seed)) {
-    throw new FleetlensError("The seed must be a whole number, such as 1.");
+    throw badOption("objective", objective, OBJECTIVES.map(quote).join(" or "));
   }
   if (effort !== undefined && !(Number.isFinite(effort) && effort > 0)) {
-    throw new FleetlensError("The effort must be a number above 0. The default is 1.");
+    throw badOption("effort", effort, "a number above 0");
   }
   if (seconds !== undefined && !(typeof seconds === "number" && seconds > 0)) {
-    throw new FleetlensError("The time budget must be a number of seconds above 0.");
+    throw badOption("seconds", seconds, "a number above 0");
   }
 }

@@ -52,3 +52,26 @@ function withoutRepeats({ ranks, starts, partner, weight }: Partners): Partners 
   starts[ranks] = length;
   return { ranks, starts, partner: partner.slice(0, length), weight: weight.slice(0, length) };
 }
+
+/** The traffic among some ranks, which are numbered anew in the order given. */
+export function partnersWithin(all: Partners, ranks: readonly number[]): Partners {
+  const numberOf = new Map(ranks.map((rank, index) => [rank, index]));
+  const starts = new Int32Array(ranks.length + 1);
+  const partner: number[] = [];
+  const weight: number[] = [];
+  for (const [index, rank] of ranks.entries()) {
+    for (let row = all.starts[rank]; row < all.starts[rank + 1]; row++) {
+      const other = numberOf.get(all.partner[row]);
+      if (other === undefined) continue;
+      partner.push(other);
+      weight.push(all.weight[row]);
+    }
+    starts[index + 1] = partner.length;
+  }
+  return {
+    ranks: ranks.length,
+    starts,
+    partner: Int32Array.from(partner),
+    weight: Float64Array.from(weight),
+  };
+}

@@ -1,38 +1,75 @@
-import { randomLcg } from "d3-random";
+import { checkMapping } from "../mapping/check";
 import { namedMapping } from "../mapping/named";
 import { loadsOf } from "../traffic/loads";
 import type { Job, Mapping } from "../traffic/traffic";
 import { anneal } from "./anneal";
-import { HopEnergy } from "./hop-energy";
-import { machineOf, placesOfNodes } from "./machine";
+import { Best } from "./best";
+import { HopSearch } from "./hop-search";
+import { LinkEnergy } from "./link-energy";
+import { placesOf } from "./machine";
 import { checkOptions, type SearchOptions, type SearchProgress } from "./options";
-import { partnersOf } from "./partners";
+import { problemOf, type Problem } from "./problem";
 import { Seating } from "./seating";
+import { between, type Steps } from "./steps";
 
 export type { Objective, SearchOptions, SearchProgress } from "./options";
 
-/** Looks for a better mapping, from the traffic's rows alone. It never ends worse than its start. */
+const PREPARED = 0.01;
+/** In units of a rank's mean share of the congestion. */
+const RELIEF = { hot: 1, cold: 0.05 };
+
+/**
+ * Looks for a better mapping, from the matrix alone, and pauses every few milliseconds. It never
+ * ends worse than its start, which it returns as it is if nothing beats it.
+ */
 export function* searchMapping(
   job: Job,
   options: SearchOptions = {},
 ): Generator<SearchProgress, Mapping> {
   checkOptions(options);
-  const { start = namedMapping(job, "default"), objective, seed = 1, effort = 1 } = options;
-  const costOf = (mapping: Mapping): number =>
-    loadsOf(job, mapping)[objective === "max-link-load" ? "maxLinkLoad" : "hopBytes"];
-  const startCost = costOf(start);
-  const waiting = { cost: startCost, startCost, best: () => start };
-  const steps = machineOf(job);
-  let step = steps.next();
-  for (; !step.done; step = steps.next()) yield { ...waiting, share: 0 };
-  const placeOfNode = placesOfNodes(job);
-  const partners = partnersOf(job.traffic);
-  const places = Int32Array.from(start.nodeOf, (node) => placeOfNode[node]);
-  const energy = new HopEnergy(new Seating(step.value, partners, places), job.traffic.toAll);
-  const scale = partners.weight.reduce((sum, weight) => sum + weight, 0) / partners.ranks / 3;
-  const schedule = { moves: 3000 * effort * partners.ranks, hot: scale, cold: scale / 8 };
-  for (const share of anneal(energy, schedule, randomLcg(seed))) yield { ...waiting, share };
-  const nodeOf = Uint32Array.from(energy.seating.placeOf, (place) => job.allocation[place]);
-  const found = { name: "optimised", nodeOf };
-  return costOf(found) < startCost ? found : start;
+  const { objective = "hop-bytes" } = options;
+  const start = checkMapping(job, options.start ?? namedMapping(job, "default"));
+  const loads = loadsOf(job, start);
+  const best = new Best(start, loads, objective, job.allocation);
+  yield best.progress(0);
+
+  function* search(): Steps {
+    const problem = yield* between(0, PREPARED, problemOf(job, options));
+    if (objective === "hop-bytes") {
+      yield* between(PREPARED, 1, lowerHopBytes(problem, best, loads.hopBytes));
+    } else {
+      // Short routes load few links, so they are the best place to start from.
+      yield* between(PREPARED, 0.4, shortenRoutes(problem, best));
+      yield* between(0.4, 1, relieveLinks(problem, best));
+    }
+  }
+  if (loads.hopBytes > 0) for (const share of search()) yield best.progress(share);
+  yield best.progress(1);
+  return best.mapping;
+}
+
+function* lowerHopBytes(problem: Problem, best: Best, startCost: number): Steps {
+  const search = new HopSearch(problem, placesOf(problem.job, best.mapping));
+  for (const share of search.run()) {
+    const hopBytes = Math.max(startCost - search.saved, 0);
+    best.offer(search.best, { hopBytes, maxLinkLoad: NaN });
+    yield share;
+  }
+}
+
+/** Routing everything takes too long for each pause, so it is done between the stages. */
+function* shortenRoutes(problem: Problem, best: Best): Steps {
+  const search = new HopSearch(problem, placesOf(problem.job, best.mapping));
+  yield* search.run((places) => best.offer(places, loadsOf(problem.job, best.mappingOf(places))));
+}
+
+function* relieveLinks({ job, machine, partners, work, random }: Problem, best: Best): Steps {
+  const loads = loadsOf(job, best.mapping);
+  if (loads.maxLinkLoad === 0) return;
+  const seating = new Seating(machine, partners, placesOf(job, best.mapping));
+  const energy = new LinkEnergy(seating, job, loads);
+  for (const share of anneal(energy, { ...RELIEF, work: 2 * work }, random)) {
+    best.offer(seating.placeOf, energy.figures());
+    yield share;
+  }
 }

@@ -1,8 +1,15 @@
+import { hopsBetween, UNREACHABLE } from "./distances";
 import type { Machine } from "./machine";
 import type { Partners } from "./partners";
 import type { Random } from "./steps";
 
 export const NOBODY = -1;
+
+// A draw up to each of these picks that kind of place. Above them, it is a partner's own place.
+const ANYWHERE = 0.02;
+const BESIDE_ITSELF = 0.2;
+const BESIDE_SHARING_PARTNER = 0.5;
+const BESIDE_PARTNER = 0.9;
 
 /** A mapping that is being changed. Each place has a seat for each rank that it can hold. */
 export class Seating {
@@ -28,14 +35,18 @@ export class Seating {
     const { places, capacity, near, nearStarts } = this.machine;
     const { starts, partner, weight } = this.partners;
     const kind = random();
-    if (kind < 0.02) return (random() * places) | 0;
     let place = this.placeOf[rank];
+    if (kind < ANYWHERE) {
+      const anywhere = (random() * places) | 0;
+      return hopsBetween(this.machine.distances, place, anywhere) < UNREACHABLE ? anywhere : place;
+    }
     const count = starts[rank + 1] - starts[rank];
-    if (kind > 0.2 && count > 0) {
+    if (kind > BESIDE_ITSELF && count > 0) {
+      // The heavier of two partners.
       const one = starts[rank] + ((random() * count) | 0);
       const other = starts[rank] + ((random() * count) | 0);
       place = this.placeOf[partner[weight[other] > weight[one] ? other : one]];
-      if (kind > (capacity > 1 ? 0.5 : 0.9)) return place;
+      if (kind > (capacity > 1 ? BESIDE_SHARING_PARTNER : BESIDE_PARTNER)) return place;
     }
     return near[nearStarts[place] + ((random() * (nearStarts[place + 1] - nearStarts[place])) | 0)];
   }

@@ -13,5 +13,8 @@ export function* between<Result>(from: number, to: number, steps: Steps<Result>)
 /** About how many array entries to visit between two pauses. */
 export const WORK_PER_STEP = 400_000;
 
+/** A relative difference below this is put down to rounding. */
+export const ROUNDING = 1e-9;
+
 /** Uniform from 0 up to, not including, 1. */
 export type Random = () => number;

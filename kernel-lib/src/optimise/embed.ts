@@ -1,0 +1,84 @@
+import { coordinatesOf } from "../topology/grid";
+import type { Grid } from "../topology/topology";
+import { byRank, deal, type Cell } from "./cells";
+import type { Partners } from "./partners";
+import type { Problem } from "./problem";
+import { between, type Random, type Steps } from "./steps";
+import { Waves } from "./waves";
+
+/**
+ * Lays the traffic graph over a torus or mesh as a whole, and gives each rank's place. Axis by
+ * axis, it finds a direction in the graph and deals the ranks out to that axis's planes in order.
+ * Annealing cannot do this for a large job: it freezes with the graph twisted around the torus.
+ */
+export function* embed(problem: Problem, grid: Grid, attempt: number): Steps<Int32Array> {
+  const { job, partners, random } = problem;
+  const points = Array.from(job.allocation, (node) => coordinatesOf(grid.sizes, node));
+  const ranks = Array.from({ length: partners.ranks }, (_, rank) => rank);
+  const places = corner(points, Math.ceil(ranks.length / job.ranksPerNode));
+  const axes = axesInTurn(
+    places.map((place) => points[place]),
+    attempt % 2 === 1 ? random : undefined,
+  );
+  let cells: Cell[] = [{ ranks, places }];
+  for (const [done, axis] of axes.entries()) {
+    const planeOf = (place: number): number => points[place][axis];
+    const cellOf = byRank(cells, ranks.length, (_, index) => index);
+    const waves = new Waves(partners, cellOf, cells.length);
+    const share = done / axes.length;
+    const line = yield* between(share, share, waves.line(random));
+    const directions = [line];
+    if (grid.wraps)
+      directions.push(cutOpen(yield* between(share, share, waves.circle(line, random))));
+    const choices = directions.map((position) => {
+      const parts = cells.flatMap((cell) => deal(cell, (rank) => position[rank], planeOf));
+      const planes = byRank(parts, ranks.length, ({ places }) => planeOf(places[0]));
+      return {
+        parts,
+        cost: hopBytesAlong(partners, planes, grid.wraps ? grid.sizes[axis] : Infinity),
+      };
+    });
+    cells = choices.sort((a, b) => a.cost - b.cost)[0].parts;
+  }
+  return byRank(cells, ranks.length, ({ places }) => places[0]);
+}
+
+/** The `count` places that come closest to a cube, so that spare nodes do not spread a job thin. */
+function corner(points: readonly number[][], count: number): number[] {
+  const lowest = points.reduce((low, point) => low.map((x, axis) => Math.min(x, point[axis])));
+  const reach = points.map((point) => Math.max(...point.map((x, axis) => x - lowest[axis])));
+  return [...points.keys()].sort((a, b) => reach[a] - reach[b]).slice(0, count);
+}
+
+/**
+ * The longest axis first, since the slowest wave runs the longest way. Unequal volumes can upset
+ * that, so some attempts take the axes at random.
+ */
+function axesInTurn(points: readonly number[][], random?: Random): number[] {
+  const lengths = points[0].map((_, axis) => new Set(points.map((point) => point[axis])).size);
+  const keys = random ? lengths.map(random) : lengths;
+  return [...keys.keys()].filter((axis) => lengths[axis] > 1).sort((a, b) => keys[b] - keys[a]);
+}
+
+/** Turns angles into positions that start after their widest gap, so that no layer is cut in two. */
+function cutOpen(angles: Float64Array): Float64Array {
+  const sorted = angles.slice().sort();
+  let [first, widest] = [sorted[0], sorted[0] + 2 * Math.PI - sorted[sorted.length - 1]];
+  for (let index = 1; index < sorted.length; index++) {
+    const gap = sorted[index] - sorted[index - 1];
+    if (gap > widest) [first, widest] = [sorted[index], gap];
+  }
+  return angles.map((angle) => (angle < first ? angle + 2 * Math.PI : angle));
+}
+
+function hopBytesAlong(partners: Partners, planes: Int32Array, circumference: number): number {
+  const { ranks, starts, partner, weight } = partners;
+  let sum = 0;
+  for (let rank = 0; rank < ranks; rank++) {
+    for (let row = starts[rank]; row < starts[rank + 1]; row++) {
+      const straight = Math.abs(planes[rank] - planes[partner[row]]);
+      sum += weight[row] * Math.min(straight, circumference - straight);
+    }
+  }
+  return sum;
+}

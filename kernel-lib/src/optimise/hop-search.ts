@@ -1,0 +1,97 @@
+import { anneal } from "./anneal";
+import { bisect } from "./bisect";
+import { embed } from "./embed";
+import { HopEnergy } from "./hop-energy";
+import type { Problem } from "./problem";
+import { Seating } from "./seating";
+import { between, ROUNDING, type Steps } from "./steps";
+
+const EMBEDDINGS = 6;
+/** An embedding passes over the matrix about this often, so a dense one gets fewer attempts. */
+const PASSES_PER_EMBEDDING = 400;
+
+// Temperatures are in units of a rank's mean volume. A mapping melts at about 0.5; from 0.3 down,
+// ranks still move but the whole keeps its shape.
+const QUICK = { work: 0.02, hot: 0.2, cold: 0.04 };
+const WARM = { work: 0.3, hot: 0.33, cold: 0.06 };
+const MOLTEN = { work: 0.6, hot: 0.6, cold: 0.06 };
+const POLISH = { work: 0.08, hot: 0.08, cold: 0.002 };
+
+/** Keeps the places with the fewest hop-bytes, through stages that each start from the best yet. */
+export class HopSearch {
+  /** Replaced, never changed. */
+  best: Int32Array;
+  /** The hop-bytes that `best` saves over the start. */
+  saved = 0;
+  private readonly startTotal: number;
+  private readonly volume: number;
+
+  constructor(
+    private readonly problem: Problem,
+    start: Int32Array,
+  ) {
+    this.best = start;
+    this.startTotal = this.energyOf(start).total;
+    this.volume = problem.partners.weight.reduce((sum, weight) => sum + weight, 0) / 2;
+  }
+
+  /** The cheap stages come first, so that a search which is cut short has something to show. */
+  *run(afterStage?: (best: Int32Array) => void): Steps {
+    const stages: [end: number, steps: Steps][] = [
+      [0.02, this.anneal(QUICK)],
+      [0.15, this.embed()],
+      [0.41, this.anneal(WARM)],
+      [0.93, this.anneal(MOLTEN)],
+      [1, this.anneal(POLISH)],
+    ];
+    let from = 0;
+    for (const [end, steps] of stages) {
+      const before = this.best;
+      yield* between(from, end, steps);
+      if (this.best !== before) afterStage?.(this.best);
+      yield (from = end);
+    }
+  }
+
+  /** True once every message takes one hop, or none where nodes hold several ranks. */
+  private isPerfect(): boolean {
+    const least = this.problem.machine.capacity === 1 ? this.volume : 0;
+    return this.startTotal - this.saved <= least + this.startTotal * ROUNDING;
+  }
+
+  private *embed(): Steps {
+    const { job, partners, effort, work } = this.problem;
+    if (this.volume === 0) return;
+    const affordable = work / (PASSES_PER_EMBEDDING * (partners.partner.length + partners.ranks));
+    const attempts = Math.ceil(Math.min(EMBEDDINGS * effort, affordable));
+    for (let attempt = 0; attempt < attempts && !this.isPerfect(); attempt++) {
+      const { grid } = job.topology;
+      const steps = grid ? embed(this.problem, grid, attempt) : bisect(this.problem);
+      const places = yield* between(attempt / attempts, (attempt + 1) / attempts, steps);
+      this.keep(this.energyOf(places));
+    }
+  }
+
+  private *anneal({ work, hot, cold }: typeof QUICK): Steps {
+    if (this.isPerfect()) return;
+    const { job, partners, random } = this.problem;
+    const energy = this.energyOf(this.best);
+    const unit = (2 * this.volume) / partners.ranks + job.traffic.toAll * Math.sqrt(partners.ranks);
+    const schedule = { work: work * this.problem.work, hot: hot * unit, cold: cold * unit };
+    for (const share of anneal(energy, schedule, random)) {
+      this.keep(energy);
+      yield share;
+    }
+  }
+
+  private keep({ total, seating }: HopEnergy): void {
+    if (this.startTotal - total <= this.saved + this.startTotal * ROUNDING) return;
+    this.saved = this.startTotal - total;
+    this.best = seating.placeOf.slice();
+  }
+
+  private energyOf(places: Int32Array): HopEnergy {
+    const { job, machine, partners } = this.problem;
+    return new HopEnergy(new Seating(machine, partners, places), job.traffic.toAll);
+  }
+}
