@@ -10,8 +10,16 @@ import { addSquare, isSquare } from "./square";
 export function addTrafficFile(matrix: Matrix, file: NamedBytes, options: TrafficOptions): void {
   const text = decodeFile(file);
   if (isMonitoring(text)) return addMonitoring(matrix, text);
-  if (isSquare(text)) return addSquare(matrix, text);
+  if (!namesPairColumns(text.text) && isSquare(text)) return addSquare(matrix, text);
   const reader = new DelimitedReader(file.name, PAIR_LAYOUT, options);
   reader.push(file.bytes);
   addPairTable(matrix, reader.finish());
+}
+
+/** The header may follow a title, or be written as a comment. */
+function namesPairColumns(text: string): boolean {
+  const lines = text.slice(0, 10_000).split("\n");
+  return lines.some(
+    (line) => line.split(/[,;\t|"#]/).filter((cell) => PAIR_LAYOUT.recognises(cell)).length > 1,
+  );
 }

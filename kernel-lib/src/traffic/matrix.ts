@@ -7,6 +7,8 @@ import type { Traffic } from "./traffic";
 /** A measured matrix as it is read, from one file or several. */
 export class Matrix {
   readonly warnings: string[] = [];
+  /** The ranks whose own files were read, where each rank writes one. */
+  readonly reporters: Set<number> = new Set();
   private readonly pairs: Pairs;
   private ranks = 0;
   private unit?: string;
@@ -48,6 +50,12 @@ export class Matrix {
       throw new FleetlensError("There is no traffic. Give rows of source, target and bytes.", {
         file: name,
       });
+    }
+    const { size } = this.reporters;
+    if (size > 0 && size < ranks) {
+      warnings.push(
+        `Only ${formatCount(size)} of ${formatCount(ranks)} ranks' files were read, so what the others sent is left out.`,
+      );
     }
     return { name, unit, ranks, ...this.pairs.finish(ranks), toAll: 0, synthetic: false, warnings };
   }

@@ -23,12 +23,15 @@ export function addMonitoring(matrix: Matrix, file: TextFile): void {
       const [rank, peer, bytes] = match.slice(2).map(Number);
       const [source, target] = match[1] === "R" ? [peer, rank] : [rank, peer];
       matrix.add(source, target, bytes, () => place);
+      matrix.reporters.add(rank);
     } else if (!SUMMARY.test(text)) {
       throw new FleetlensError(
         `${quote(text)} is not a line of Open MPI's monitoring. Give the .prof files as the job wrote them.`,
         place,
       );
     }
+    const reporter = /^O2A\s+(\d+)/.exec(text)?.[1];
+    if (reporter !== undefined) matrix.reporters.add(Number(reporter));
     const world = /^D\s+MPI_COMM_WORLD\s+procs: ([\d,]+)$/.exec(text)?.[1].split(",") ?? [];
     for (const rank of world) matrix.include(Number(rank), () => place);
   }

@@ -12,7 +12,7 @@ export class Pairs {
   private readonly targets: number[] = [];
   private readonly volumes: number[] = [];
 
-  constructor(private readonly place?: Place) {}
+  constructor(private readonly place: Place = {}) {}
 
   add(source: number, target: number, volume: number): void {
     if (volume === 0) return;
