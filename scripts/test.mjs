@@ -1,3 +1,4 @@
+import { provideMpi } from "./mpi.mjs";
 import { providePrometheus } from "./prometheus.mjs";
 import { setUp } from "./setup.mjs";
 import { node, step, tsc } from "./shell.mjs";
@@ -17,6 +18,7 @@ setUp();
 await provideJupyterLab();
 await provideChromium();
 providePrometheus();
+provideMpi();
 
 // `npm test -- NAME` runs only the test files that match.
 const filters = process.argv.slice(2);

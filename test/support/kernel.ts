@@ -27,16 +27,27 @@ interface SendOptions {
 
 export type TestKernel = Awaited<ReturnType<typeof startKernel>>;
 
-/** The built kernel as a process in a new folder, and a Jupyter client that shares no code with it. */
-export async function startKernel({ root = packageRoot, within = tmpdir(), env = {} } = {}) {
+/**
+ * The built kernel as a process in a new folder, and a Jupyter client that shares no code with it.
+ * A `launcher` is a command that runs it on another network, where socket files still reach it.
+ */
+export async function startKernel({
+  root = packageRoot,
+  within = tmpdir(),
+  env = {},
+  launcher = [] as string[],
+} = {}) {
   mkdirSync(within, { recursive: true });
   const folder = mkdtempSync(join(within, "fleetlens notebook "));
   const [shell_port, control_port, iopub_port, stdin_port, hb_port] = await freePorts(5);
   const ports = { shell_port, control_port, iopub_port, stdin_port, hb_port };
   const key = randomUUID();
   const file = join(folder, "connection.json");
-  writeFileSync(file, JSON.stringify({ transport: "tcp", ip: "127.0.0.1", key, ...ports }));
-  const child = spawn(process.execPath, [join(root, "kernel-lib/dist/kernel/main.js"), file], {
+  const [transport, ip] =
+    launcher.length > 0 ? ["ipc", join(folder, "port")] : ["tcp", "127.0.0.1"];
+  writeFileSync(file, JSON.stringify({ transport, ip, key, ...ports }));
+  const [program, ...args] = [...launcher, process.execPath];
+  const child = spawn(program, [...args, join(root, "kernel-lib/dist/kernel/main.js"), file], {
     cwd: folder,
     env: { ...process.env, JPY_PARENT_PID: String(process.pid), ...env },
     stdio: ["ignore", "inherit", "inherit"],
@@ -51,7 +62,7 @@ export async function startKernel({ root = packageRoot, within = tmpdir(), env =
   };
   sockets.iopub.subscribe();
   for (const [name, socket] of Object.entries(sockets)) {
-    socket.connect(`tcp://127.0.0.1:${ports[`${name}_port` as keyof typeof ports]}`);
+    socket.connect(`${transport}://${ip}:${ports[`${name}_port` as keyof typeof ports]}`);
     void (async () => {
       for await (const frames of socket) received.push(parse(frames, key));
     })();
