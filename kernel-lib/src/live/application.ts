@@ -61,8 +61,8 @@ export class Application {
 /** `fetch` says only "fetch failed", and keeps the reason in its cause. */
 function describe(error: unknown): string {
   const { message, cause } = Object(error) as { message?: unknown; cause?: unknown };
-  const own = typeof message === "string" ? message : messageOf(error);
-  const reason = cause === undefined ? "" : messageOf(cause);
-  const text = withoutSecrets(reason ? `${own} (${reason})` : own).trim();
+  const own = withoutSecrets(typeof message === "string" ? message : messageOf(error)).trim();
+  const reason = cause === undefined ? "" : withoutSecrets(messageOf(cause));
+  const text = reason ? `${own} (${reason})` : own;
   return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}…` : text;
 }

@@ -22,7 +22,7 @@ export function serveKnobs(endpoint: Endpoint, tuner: Tuner): void {
   });
   endpoint.serve(MEANS_METHOD, v.number(), (number) => {
     const trial = log.all().find((each) => each.number === number);
-    return { value: trial ? meansOf(trial) : null };
+    return { value: trial ? meansOf(trial) : { trial: number } };
   });
 }
 

@@ -8,7 +8,7 @@ import { finite, natural } from "../validate";
 export const STATE_METHOD = "knobs";
 /** Takes values for some knobs, and answers as soon as their trial has begun. */
 export const SET_METHOD = "set";
-/** Takes a trial's number, and answers with its `TrialMeans`, or null if they are gone. */
+/** Takes a trial's number, and answers with its `TrialMeans`. */
 export const MEANS_METHOD = "means";
 
 export type ShownTrial = Omit<MeasuredTrial, "before" | "after">;

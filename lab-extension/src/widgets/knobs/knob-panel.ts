@@ -1,0 +1,155 @@
+import { messageOf } from "../../../../kernel-lib/src/support/error";
+import { formatNumber } from "../../../../kernel-lib/src/support/format";
+import type { Topology } from "../../../../kernel-lib/src/topology/topology";
+import type { KnobValues } from "../../../../kernel-lib/src/trials/knobs";
+import {
+  MEANS_METHOD,
+  meansSchema,
+  SET_METHOD,
+  STATE_METHOD,
+  stateSchema,
+  type KnobsPayload,
+  type KnobsState,
+  type TrialMeans,
+} from "../../../../kernel-lib/src/views/knobs/protocol";
+import { abandoned, trialTitle } from "../../../../kernel-lib/src/views/knobs/trial-text";
+import { validate } from "../../../../kernel-lib/src/views/validate";
+import type { Connection } from "../connection";
+import { element, errorBox } from "../dom";
+import { sleep } from "../live/sleep";
+import type { NetworkViewer } from "../network/viewer-types";
+import { createKnobForm, type KnobForm } from "./knob-form";
+import { TrialBrowser } from "./trial-browser";
+
+const RETRY_MS = 1000;
+const NO_KERNEL = "The knobs need their kernel. Run this cell to use them.";
+
+/** Adds a stream's knobs and trials to its viewer. It shows the kernel's state, and keeps none. */
+export class KnobPanel {
+  private readonly form: KnobForm;
+  private readonly browser: TrialBrowser;
+  private readonly progress = element("div", { className: "fl-knob-progress", role: "status" });
+  private readonly failure = element("div");
+  private readonly means: Map<number, TrialMeans>;
+  private state: KnobsState;
+  private connection: Connection | undefined;
+
+  constructor(
+    private readonly viewer: NetworkViewer,
+    topology: Topology,
+    private readonly payload: KnobsPayload,
+    counter: string | undefined,
+  ) {
+    const { declared, state, means } = payload;
+    this.state = state;
+    this.means = new Map(means.map((each) => [each.trial, each]));
+    this.form = createKnobForm(declared, (values) => void this.set(values));
+    this.browser = new TrialBrowser(
+      topology,
+      Object.keys(declared),
+      (trial) => this.meansOf(trial),
+      counter,
+    );
+    const heading = element("strong", {}, "Knobs");
+    viewer.addPanel(
+      element(
+        "div",
+        { className: "fl-knobs" },
+        heading,
+        this.form.node,
+        this.progress,
+        this.failure,
+      ),
+    );
+    viewer.addBelow(this.browser.node);
+    this.form.reset(state.settings);
+    this.show({ ...state, refusal: NO_KERNEL });
+  }
+
+  /** Only reads the kernel's state, until the line ends. */
+  async follow(connection: Connection | undefined): Promise<void> {
+    this.connection = connection;
+    let version: number | null = null;
+    while (connection && connection.closeReason === undefined) {
+      try {
+        const { value } = await connection.request(STATE_METHOD, version);
+        this.show(validate(stateSchema, value));
+        // The kernel may have mean frames for which the notebook had no room.
+        if (version === null) void this.browser.compare();
+        version = this.state.version;
+      } catch (error) {
+        this.show({ ...this.state, refusal: messageOf(error) });
+        version = null;
+        await sleep(RETRY_MS);
+      }
+    }
+    this.show({ ...this.state, trials: this.state.trials.map(abandoned), refusal: NO_KERNEL });
+  }
+
+  dispose(): void {
+    this.browser.dispose();
+  }
+
+  private async set(values: KnobValues): Promise<void> {
+    this.failure.replaceChildren();
+    await this.connection?.request(SET_METHOD, values).catch((error: unknown) => {
+      this.failure.replaceChildren(errorBox(messageOf(error)));
+      this.form.reset(this.state.settings);
+    });
+  }
+
+  private show(state: KnobsState): void {
+    const shownBefore = controlValues(this.state);
+    this.state = state;
+    const { trials, refusal } = state;
+    const last = trials.at(-1);
+    // What the user is typing stays, while a trial merely moves on.
+    if (JSON.stringify(controlValues(state)) !== JSON.stringify(shownBefore)) {
+      this.form.reset(controlValues(state));
+    }
+    this.form.setEnabled(refusal === undefined);
+    this.progress.textContent = this.progressText();
+    const failure = last?.state === "failed" ? (last.message ?? "") : "";
+    if (failure !== this.failure.textContent) {
+      this.failure.replaceChildren(...(failure ? [errorBox(failure)] : []));
+    }
+    this.browser.setTrials(trials);
+    this.viewer.setMarks(
+      trials.map((trial) => ({
+        time: trial.time,
+        label: trialTitle(trial) + (trial.state === "failed" ? " (failed)" : ""),
+      })),
+    );
+  }
+
+  private progressText(): string {
+    const { settleSeconds, measureSeconds } = this.payload;
+    const [settle, measure] = [settleSeconds, measureSeconds].map((seconds) =>
+      formatNumber(seconds),
+    );
+    const { trials, refusal } = this.state;
+    const last = trials.at(-1);
+    if (last?.state === "applying") return `Trial ${last.number}: applying…`;
+    if (refusal !== undefined) return refusal;
+    if (last?.state === "settling") return `Trial ${last.number}: settling for ${settle} s…`;
+    if (last?.state === "measuring") return `Trial ${last.number}: measuring for ${measure} s…`;
+    if (last?.state === "failed")
+      return `Trial ${last.number} failed. These are the last good settings.`;
+    return `A trial settles for ${settle} s, then is measured for ${measure} s.`;
+  }
+
+  private async meansOf(trial: number): Promise<TrialMeans | undefined> {
+    const { connection, means } = this;
+    if (means.has(trial) || !connection || connection.closeReason !== undefined)
+      return means.get(trial);
+    const { value } = await connection.request(MEANS_METHOD, trial);
+    means.set(trial, validate(meansSchema, value));
+    return means.get(trial);
+  }
+}
+
+/** The values being applied, or else the last good ones. */
+function controlValues({ trials, settings }: KnobsState): KnobValues {
+  const last = trials.at(-1);
+  return last?.state === "applying" ? last.settings : settings;
+}
