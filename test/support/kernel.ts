@@ -62,7 +62,8 @@ export async function startKernel({
   };
   sockets.iopub.subscribe();
   for (const [name, socket] of Object.entries(sockets)) {
-    socket.connect(`${transport}://${ip}:${ports[`${name}_port` as keyof typeof ports]}`);
+    const port = ports[`${name}_port` as keyof typeof ports];
+    socket.connect(`${transport}://${ip}${transport === "ipc" ? "-" : ":"}${port}`);
     void (async () => {
       for await (const frames of socket) received.push(parse(frames, key));
     })();

@@ -6,12 +6,13 @@ interface Socket {
   sendHighWaterMark: number;
   sendTimeout: number;
   linger: number;
+  bind(address: string): Promise<void>;
   send(frames: Uint8Array[]): Promise<void>;
 }
 
 /** The members of tslab's server that we build on. It declares them private, hence the exact pin. */
 interface TslabServer {
-  connInfo: { key: string };
+  connInfo: { key: string; transport: string; ip: string };
   iopub: Socket;
   bindSocket(socket: Socket, port: number): Promise<void>;
   handleShellMessage(socket: Socket, ...frames: Buffer[]): void;
@@ -46,7 +47,9 @@ export class Server extends Base {
     socket.sendHighWaterMark = 0;
     socket.sendTimeout = 0;
     socket.linger = LINGER_MS;
-    return super.bindSocket(socket, port);
+    const { transport, ip } = this.connInfo;
+    // tslab joins a socket file's name to its port with a colon, where Jupyter has a dash.
+    return socket.bind(`${transport}://${ip}${transport === "ipc" ? "-" : ":"}${port}`);
   }
 
   override handleShellMessage(socket: Socket, ...frames: Buffer[]): void {
