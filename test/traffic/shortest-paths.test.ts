@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { exportMapping } from "../../kernel-lib/src/mapping/export";
 import { linkLoads } from "../../kernel-lib/src/mapping/place";
 import { readTopology } from "../../kernel-lib/src/sources/read-topology";
 import { TopologyBuilder } from "../../kernel-lib/src/topology/builder";
@@ -108,11 +109,12 @@ test.skipIf(!hasShared)(
     const kept = new Float64Array(topology.nodes.length);
     links.forEach((load, link) => {
       const { kind, host, id } = topology.nodes[topology.links.from[link]];
-      if (kind === "host") sent.set(host ?? id, (sent.get(host ?? id) ?? 0) + load);
+      if (kind === "host" && load > 0) sent.set(host ?? id, (sent.get(host ?? id) ?? 0) + load);
       kept[topology.links.from[link]] -= load;
       kept[topology.links.to[link]] += load;
     });
-    expect(sent.size).toBe(hostsOf(topology).length);
+    const hostList = exportMapping(topology, placing(hostsOf(topology)), "hostlist");
+    expect(new Set(sent.keys())).toEqual(new Set(hostList.trim().split("\n")));
     for (const total of sent.values()) expect(total).toBeCloseTo(sent.size - 1, 6);
     for (const balance of kept) expect(balance).toBeCloseTo(0, 6);
   },

@@ -16,7 +16,7 @@ const HOST_NAME = /^\w[\w.-]*$/;
 /** A line for each rank, as a launcher takes it. */
 export function exportMapping(topology: Topology, mapping: Mapping, format: MappingFormat): string {
   if (!MAPPING_FORMATS.includes(format)) {
-    throw unknownName("format", String(format as unknown), MAPPING_FORMATS);
+    throw unknownName("format", format, MAPPING_FORMATS);
   }
   const nodeOf = machinesOfRanks(topology, mapping);
   const slots = slotsOf(nodeOf);

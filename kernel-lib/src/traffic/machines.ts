@@ -21,11 +21,17 @@ export function machinesOf(topology: Topology): Uint32Array {
   return machines;
 }
 
-/** The machines that can hold ranks. */
+/**
+ * The machines that hold ranks by default. Where a fabric names its hosts, that leaves out adapters
+ * with only a vendor's description, since no launcher could reach them.
+ */
 export function hostsOf(topology: Topology): Uint32Array {
-  return machinesOf(topology).filter(
-    (machine, node) => machine === node && topology.nodes[node].kind === "host",
+  const { nodes } = topology;
+  const hosts = machinesOf(topology).filter(
+    (machine, node) => machine === node && nodes[node].kind === "host",
   );
+  if (topology.grid || hosts.every((node) => nodes[node].host === undefined)) return hosts;
+  return hosts.filter((node) => nodes[node].host !== undefined || !nodes[node].name.includes(" "));
 }
 
 export function hostName({ nodes }: Topology, node: number): string {

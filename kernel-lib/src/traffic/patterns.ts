@@ -70,7 +70,7 @@ const PARTNERS: Record<PatternName, (rank: number, shape: Shape) => number[]> = 
 
 /** A synthetic traffic matrix, in which each message counts one. */
 export function pattern(name: PatternName, options: PatternOptions = {}): Traffic {
-  if (!PATTERNS.includes(name)) throw unknownName("pattern", String(name as unknown), PATTERNS);
+  if (!PATTERNS.includes(name)) throw unknownName("pattern", name, PATTERNS);
   const shape = shapeOf(name, options);
   const { ranks, grid } = shape;
   const pairs = new Pairs();
