@@ -81,6 +81,7 @@ test("a trial compares settled frames, and is saved", async () => {
     after: { label: "After trial 1, mean of 10 frames" },
   });
   expect(calls).toEqual([{ ...FIRST, load: 50 }]);
+  expect(payload().look.range).toBe("fixed");
   expect(payload().knobs).toMatchObject({
     state: { settings: { load: 50 }, trials: [{ state: "measured" }] },
     means: [{ trial: 1 }],

@@ -49,5 +49,7 @@ export function watchSettings(options: WatchOptions): WatchSettings {
     throw badOption("record", record, "the path of a new file");
   }
   const tuning = knobSettings(options, intervalSeconds);
-  return { look, title, intervalSeconds, timeoutSeconds, keepFrames, record, tuning };
+  // With a range for each frame, a load that halves everywhere would keep its colours.
+  const shown: NetworkLook = tuning ? { ...look, range: look.range ?? "fixed" } : look;
+  return { look: shown, title, intervalSeconds, timeoutSeconds, keepFrames, record, tuning };
 }

@@ -16,7 +16,7 @@ import { abandoned, trialTitle } from "../../../../kernel-lib/src/views/knobs/tr
 import { validate } from "../../../../kernel-lib/src/views/validate";
 import type { Connection } from "../connection";
 import { element, errorBox } from "../dom";
-import { sleep } from "../live/sleep";
+import { sleep } from "../sleep";
 import type { NetworkViewer } from "../network/viewer-types";
 import { createKnobForm, type KnobForm } from "./knob-form";
 import { TrialBrowser } from "./trial-browser";
@@ -24,7 +24,7 @@ import { TrialBrowser } from "./trial-browser";
 const RETRY_MS = 1000;
 const NO_KERNEL = "The knobs need their kernel. Run this cell to use them.";
 
-/** Adds a stream's knobs and trials to its viewer. It shows the kernel's state, and keeps none. */
+/** Adds a stream's knobs and trials to its viewer. The kernel owns their state. */
 export class KnobPanel {
   private readonly form: KnobForm;
   private readonly browser: TrialBrowser;
@@ -99,14 +99,14 @@ export class KnobPanel {
   }
 
   private show(state: KnobsState): void {
-    const shownBefore = controlValues(this.state);
+    const hasNewValues =
+      state.trials.length !== this.state.trials.length ||
+      JSON.stringify(controlValues(state)) !== JSON.stringify(controlValues(this.state));
     this.state = state;
     const { trials, refusal } = state;
     const last = trials.at(-1);
     // What the user is typing stays, while a trial merely moves on.
-    if (JSON.stringify(controlValues(state)) !== JSON.stringify(shownBefore)) {
-      this.form.reset(controlValues(state));
-    }
+    if (hasNewValues) this.form.reset(controlValues(state));
     this.form.setEnabled(refusal === undefined);
     this.progress.textContent = this.progressText();
     const failure = last?.state === "failed" ? (last.message ?? "") : "";

@@ -17,7 +17,7 @@ type Side = readonly [index: number, side: "before" | "after"];
 export class TrialBrowser implements Widget {
   readonly node = element("div", { className: "fl-measured", hidden: true });
   private readonly table: TrialTable;
-  private readonly report = element("div", { className: "fl-report" });
+  private readonly report = element("div", { className: "fl-trials fl-report" });
   private readonly note = element("div");
   private readonly comparison: Comparison;
   private readonly counters = select([], "", (counter) => {

@@ -7,7 +7,7 @@ import {
 } from "../../../../kernel-lib/src/views/network/stream-protocol";
 import type { Connection } from "../connection";
 import type { NetworkViewer } from "../network/viewer-types";
-import { sleep } from "./sleep";
+import { sleep } from "../sleep";
 
 /** No screen shows more, and Jupyter's server drops messages past a thousand a second. */
 const LEAST_PERIOD_MS = 30;

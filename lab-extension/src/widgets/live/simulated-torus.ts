@@ -4,7 +4,7 @@ import { simulated } from "../../../../kernel-lib/src/counters/simulated";
 import { torus } from "../../../../kernel-lib/src/topology/generators";
 import { createNetworkViewer } from "../network/viewer";
 import type { Widget } from "../widget";
-import { sleep } from "./sleep";
+import { sleep } from "../sleep";
 
 const INTERVAL_MS = 250;
 
