@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { setUp } from "./setup.mjs";
 import { fromRoot, node } from "./shell.mjs";
-import { provideChromium, provideJupyterLab } from "./tools.mjs";
+import { provideChromium, provideJupyterLab, provideScotch } from "./tools.mjs";
 
 /** In a bundle, every module's `__dirname` would otherwise be the bundle's folder. */
 const keepDirname = {
@@ -20,6 +20,7 @@ const keepDirname = {
 setUp();
 await provideJupyterLab();
 await provideChromium();
+await provideScotch();
 
 // Bundled, since a loader that compiles on the fly would slow down the calls being timed.
 const { build } = await import("esbuild");

@@ -30,3 +30,12 @@ export async function provideChromium() {
   }
   console.error(`▸ Using ${program}`);
 }
+
+/** The peer of the mapping search. Without it, that benchmark says that it is skipped. */
+export async function provideScotch() {
+  const { findPrograms } = await import("../kernel-lib/dist/jupyter/programs.js");
+  const has = (program) => findPrograms(program).length > 0;
+  if (!has("scotch_gmap") && process.getuid?.() === 0 && has("apt-get")) {
+    step("Installing Scotch with apt", () => installWithApt(["scotch"]));
+  }
+}

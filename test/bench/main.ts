@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
+import { mappingSearch } from "./mapping";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
 import { stream } from "./stream";
@@ -13,6 +14,7 @@ const BENCHMARKS: Benchmark[] = [
   detectMillion,
   overviewDahu,
   networkFrame,
+  mappingSearch,
   stream,
   whatIf,
 ];

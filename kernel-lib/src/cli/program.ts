@@ -7,6 +7,7 @@ import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
 import { addTopologyCommand } from "./topology";
 import { addTrafficCommand } from "./traffic";
+import { addTuneCommand } from "./tune";
 import { addUninstallCommand } from "./uninstall";
 
 /** Each command has a file, and loads what is heavy only when it runs. */
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   addCheckCommand(program);
   addTopologyCommand(program);
   addTrafficCommand(program);
+  addTuneCommand(program);
   addDemoCommand(program);
   addInstallCommand(program);
   addUninstallCommand(program);

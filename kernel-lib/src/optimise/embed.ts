@@ -2,8 +2,9 @@ import { coordinatesOf } from "../topology/grid";
 import type { Grid } from "../topology/topology";
 import { byRank, deal, type Cell } from "./cells";
 import type { Partners } from "./partners";
+import { passesOf } from "./passes";
 import type { Problem } from "./problem";
-import { between, type Random, type Steps } from "./steps";
+import { between, type Steps } from "./steps";
 import { Waves } from "./waves";
 
 /**
@@ -16,16 +17,14 @@ export function* embed(problem: Problem, grid: Grid, attempt: number): Steps<Int
   const points = Array.from(job.allocation, (node) => coordinatesOf(grid.sizes, node));
   const ranks = Array.from({ length: partners.ranks }, (_, rank) => rank);
   const places = corner(points, Math.ceil(ranks.length / job.ranksPerNode));
-  const axes = axesInTurn(
-    places.map((place) => points[place]),
-    attempt % 2 === 1 ? random : undefined,
-  );
+  const lengths = grid.sizes.map((_, axis) => new Set(places.map((at) => points[at][axis])).size);
+  const passes = passesOf(grid.sizes, lengths, attempt, random);
   let cells: Cell[] = [{ ranks, places }];
-  for (const [done, axis] of axes.entries()) {
-    const planeOf = (place: number): number => points[place][axis];
+  for (const [done, { axis, thickness, period }] of passes.entries()) {
+    const planeOf = (place: number): number => Math.floor(points[place][axis] / thickness) % period;
     const cellOf = byRank(cells, ranks.length, (_, index) => index);
     const waves = new Waves(partners, cellOf, cells.length);
-    const share = done / axes.length;
+    const share = done / passes.length;
     const line = yield* between(share, share, waves.line(random));
     const directions = [line];
     if (grid.wraps)
@@ -35,7 +34,7 @@ export function* embed(problem: Problem, grid: Grid, attempt: number): Steps<Int
       const planes = byRank(parts, ranks.length, ({ places }) => planeOf(places[0]));
       return {
         parts,
-        cost: hopBytesAlong(partners, planes, grid.wraps ? grid.sizes[axis] : Infinity),
+        cost: hopBytesAlong(partners, planes, grid.wraps ? period : Infinity),
       };
     });
     cells = choices.sort((a, b) => a.cost - b.cost)[0].parts;
@@ -48,16 +47,6 @@ function corner(points: readonly number[][], count: number): number[] {
   const lowest = points.reduce((low, point) => low.map((x, axis) => Math.min(x, point[axis])));
   const reach = points.map((point) => Math.max(...point.map((x, axis) => x - lowest[axis])));
   return [...points.keys()].sort((a, b) => reach[a] - reach[b]).slice(0, count);
-}
-
-/**
- * The longest axis first, since the slowest wave runs the longest way. Unequal volumes can upset
- * that, so some attempts take the axes at random.
- */
-function axesInTurn(points: readonly number[][], random?: Random): number[] {
-  const lengths = points[0].map((_, axis) => new Set(points.map((point) => point[axis])).size);
-  const keys = random ? lengths.map(random) : lengths;
-  return [...keys.keys()].filter((axis) => lengths[axis] > 1).sort((a, b) => keys[b] - keys[a]);
 }
 
 /** Turns angles into positions that start after their widest gap, so that no layer is cut in two. */

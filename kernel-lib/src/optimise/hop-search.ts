@@ -6,16 +6,20 @@ import type { Problem } from "./problem";
 import { Seating } from "./seating";
 import { between, ROUNDING, type Steps } from "./steps";
 
-const EMBEDDINGS = 6;
+const EMBEDDINGS = 18;
+const BISECTIONS = 3;
 /** An embedding passes over the matrix about this often, so a dense one gets fewer attempts. */
-const PASSES_PER_EMBEDDING = 400;
+const PASSES_PER_EMBEDDING = 3000;
 
 // Temperatures are in units of a rank's mean volume. A mapping melts at about 0.5; from 0.3 down,
 // ranks still move but the whole keeps its shape.
 const QUICK = { work: 0.02, hot: 0.2, cold: 0.04 };
-const WARM = { work: 0.3, hot: 0.33, cold: 0.06 };
-const MOLTEN = { work: 0.6, hot: 0.6, cold: 0.06 };
-const POLISH = { work: 0.08, hot: 0.08, cold: 0.002 };
+const CONTEST = { work: 0.3, hot: 0.32, cold: 0.08 };
+const WARM = { work: 0.25, hot: 0.33, cold: 0.06 };
+const MOLTEN = { work: 0.38, hot: 0.55, cold: 0.06 };
+const POLISH = { work: 0.05, hot: 0.08, cold: 0.002 };
+/** The least annealing that shows what an embedding is worth. */
+const CONTEST_WORK_PER_RANK = 16_000;
 
 /** Keeps the places with the fewest hop-bytes, through stages that each start from the best yet. */
 export class HopSearch {
@@ -25,6 +29,7 @@ export class HopSearch {
   saved = 0;
   private readonly startTotal: number;
   private readonly volume: number;
+  private readonly embeddings: { places: Int32Array; total: number }[] = [];
 
   constructor(
     private readonly problem: Problem,
@@ -39,9 +44,10 @@ export class HopSearch {
   *run(afterStage?: (best: Int32Array) => void): Steps {
     const stages: [end: number, steps: Steps][] = [
       [0.02, this.anneal(QUICK)],
-      [0.15, this.embed()],
-      [0.41, this.anneal(WARM)],
-      [0.93, this.anneal(MOLTEN)],
+      [0.25, this.embed()],
+      [0.48, this.contest()],
+      [0.67, this.anneal(WARM)],
+      [0.96, this.anneal(MOLTEN)],
       [1, this.anneal(POLISH)],
     ];
     let from = 0;
@@ -53,7 +59,7 @@ export class HopSearch {
     }
   }
 
-  /** True once every message takes one hop, or none where nodes hold several ranks. */
+  /** True once no mapping can be better: with a rank a node, when every message takes one hop. */
   private isPerfect(): boolean {
     const least = this.problem.machine.capacity === 1 ? this.volume : 0;
     return this.startTotal - this.saved <= least + this.startTotal * ROUNDING;
@@ -61,22 +67,35 @@ export class HopSearch {
 
   private *embed(): Steps {
     const { job, partners, effort, work } = this.problem;
-    if (this.volume === 0) return;
+    const { grid } = job.topology;
     const affordable = work / (PASSES_PER_EMBEDDING * (partners.partner.length + partners.ranks));
-    const attempts = Math.ceil(Math.min(EMBEDDINGS * effort, affordable));
+    const attempts = Math.ceil(Math.min((grid ? EMBEDDINGS : BISECTIONS) * effort, affordable));
     for (let attempt = 0; attempt < attempts && !this.isPerfect(); attempt++) {
-      const { grid } = job.topology;
       const steps = grid ? embed(this.problem, grid, attempt) : bisect(this.problem);
       const places = yield* between(attempt / attempts, (attempt + 1) / attempts, steps);
-      this.keep(this.energyOf(places));
+      const energy = this.energyOf(places);
+      this.embeddings.push({ places, total: energy.total });
+      this.keep(energy);
     }
   }
 
-  private *anneal({ work, hot, cold }: typeof QUICK): Steps {
+  /** The embedding that looks best does not always anneal best, so several get the chance. */
+  private *contest(): Steps {
+    const { work, partners } = this.problem;
+    const affordable = Math.ceil((CONTEST.work * work) / (CONTEST_WORK_PER_RANK * partners.ranks));
+    const entrants = this.embeddings.sort((a, b) => a.total - b.total).slice(0, affordable);
+    const share = 1 / entrants.length;
+    for (const [index, { places }] of entrants.entries()) {
+      const steps = this.anneal({ ...CONTEST, work: CONTEST.work * share }, places);
+      yield* between(index * share, (index + 1) * share, steps);
+    }
+  }
+
+  private *anneal({ work, hot, cold }: typeof QUICK, start?: Int32Array): Steps {
     if (this.isPerfect()) return;
     const { job, partners, random } = this.problem;
-    const energy = this.energyOf(this.best);
-    const unit = (2 * this.volume) / partners.ranks + job.traffic.toAll * Math.sqrt(partners.ranks);
+    const energy = this.energyOf(start ?? this.best);
+    const unit = 2 * (this.volume / partners.ranks + job.traffic.toAll * (partners.ranks - 1));
     const schedule = { work: work * this.problem.work, hot: hot * unit, cold: cold * unit };
     for (const share of anneal(energy, schedule, random)) {
       this.keep(energy);

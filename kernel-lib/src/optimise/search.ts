@@ -68,7 +68,7 @@ function* relieveLinks({ job, machine, partners, work, random }: Problem, best: 
   if (loads.maxLinkLoad === 0) return;
   const seating = new Seating(machine, partners, placesOf(job, best.mapping));
   const energy = new LinkEnergy(seating, job, loads);
-  for (const share of anneal(energy, { ...RELIEF, work: 2 * work }, random)) {
+  for (const share of anneal(energy, { ...RELIEF, work }, random)) {
     best.offer(seating.placeOf, energy.figures());
     yield share;
   }

@@ -11,7 +11,7 @@ export function* between<Result>(from: number, to: number, steps: Steps<Result>)
 }
 
 /** About how many array entries to visit between two pauses. */
-export const WORK_PER_STEP = 400_000;
+export const WORK_PER_STEP = 200_000;
 
 /** A relative difference below this is put down to rounding. */
 export const ROUNDING = 1e-9;

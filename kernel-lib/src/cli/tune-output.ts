@@ -1,0 +1,52 @@
+import type { Objective } from "../optimise/options";
+import { countOf, formatCount, formatNumber, formatPercent } from "../support/format";
+import { MODEL_LABEL, type Job, type Loads } from "../traffic/traffic";
+import { formatTable, printable } from "./text";
+
+export interface Tuning {
+  readonly job: Job;
+  readonly objective: Objective;
+  readonly before: Loads;
+  readonly after: Loads;
+  /** False if time or the user cut the search short. */
+  readonly finished: boolean;
+  readonly out: string;
+}
+
+export function describeTuning({ job, before, after, finished, out }: Tuning): string {
+  const { traffic, topology } = job;
+  const amount = (value: number): string =>
+    value < 1000 ? formatNumber(value) : formatCount(Math.round(value));
+  const row = (name: string, figure: "maxLinkLoad" | "meanHops" | "hopBytes"): string[] => {
+    const change = after[figure] / before[figure] - 1 || 0;
+    const sign = change > 0 ? "+" : "";
+    return [name, amount(before[figure]), amount(after[figure]), sign + formatPercent(change, 3)];
+  };
+  const name = `${traffic.name}${traffic.synthetic ? " (synthetic)" : ""}`;
+  const isSame = after.links.every((load, link) => load === before.links[link]);
+  return [
+    printable(`${name}: ${countOf(traffic.ranks, "rank")} on ${topology.name}`),
+    "",
+    ...formatTable([
+      ["", "Before", "After", "Change"],
+      row(`Busiest link (${before.unit})`, "maxLinkLoad"),
+      row("Mean hops", "meanHops"),
+      row("Hop-bytes", "hopBytes"),
+    ]),
+    "",
+    ...(finished ? [] : ["The search was cut short."]),
+    `Wrote ${isSame ? "the starting mapping, as none was found better," : "the best mapping found"} to ${printable(out)}.`,
+    `${MODEL_LABEL}.\n`,
+  ].join("\n");
+}
+
+export function tuningJson({ job, objective, before, after, finished }: Tuning): string {
+  const figures = ({ maxLinkLoad, meanHops, hopBytes }: Loads): object => ({
+    maxLinkLoad,
+    meanHops,
+    hopBytes,
+  });
+  const { unit, synthetic, ranks } = job.traffic;
+  const facts = { note: MODEL_LABEL, objective, finished, unit, synthetic, ranks };
+  return `${JSON.stringify({ ...facts, ...figures(after), before: figures(before) })}\n`;
+}
