@@ -62,9 +62,9 @@ describe("with no kernel", () => {
     expect(await panel.control("Ranks per node").inputValue()).toBe("1");
 
     const formats = {
-      hostlist: "Slurm or MPICH hosts",
-      rankfile: "Open MPI rankfile",
-      bluegene: "Blue Gene map file",
+      hostlist: "Host list",
+      rankfile: "Rankfile",
+      bluegene: "Map file",
     };
     for (const [format, label] of Object.entries(formats)) {
       await panel.choose("Export", label);
@@ -121,7 +121,7 @@ describe("with no kernel", () => {
   test("a fat tree is offered only what suits it", async () => {
     const { page, panel } = await open([fatTree({ leaves: 2, spines: 2, hostsPerLeaf: 4 })]);
     expect(await panel.control("Routing").innerText()).toBe("shortest");
-    expect(await panel.control("Export").innerText()).not.toContain("Blue Gene");
+    expect(await panel.control("Export").innerText()).not.toContain("Map file");
     await page.close();
   });
 });

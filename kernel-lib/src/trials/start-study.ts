@@ -24,7 +24,7 @@ export function startStudy(
   rejectUnknownOptions(options, [...JOB_OPTIONS, "mappings", "title"]);
   const { mappings = ["default"], title = "", ...jobOptions } = options;
   if (typeof title !== "string") throw badOption("title", title, "a text");
-  if (!Array.isArray(mappings as unknown) || mappings.length === 0) {
+  if (!isList(mappings) || mappings.length === 0) {
     throw badOption("mappings", mappings, 'a list of mappings or names, such as ["default"]');
   }
   const first = traffic ?? fillingPattern(topology, jobOptions);
@@ -45,6 +45,9 @@ export function startStudy(
   }
   return study;
 }
+
+/** `Array.isArray` would lose the type of a readonly list. */
+const isList = (value: unknown): boolean => Array.isArray(value);
 
 function fillingPattern(topology: Topology, { nodes, ranksPerNode = 1 }: JobOptions): Traffic {
   const each = checkWhole("ranksPerNode", ranksPerNode, 1, MOST_RANKS);

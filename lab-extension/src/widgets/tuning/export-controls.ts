@@ -5,9 +5,9 @@ import { button, element, labelled, select } from "../dom";
 import { download } from "../download";
 
 const FORMATS = [
-  ["hostlist", "Slurm or MPICH hosts"],
-  ["rankfile", "Open MPI rankfile"],
-  ["bluegene", "Blue Gene map file"],
+  ["hostlist", "Host list"],
+  ["rankfile", "Rankfile"],
+  ["bluegene", "Map file"],
 ] as const;
 
 const EXTENSIONS = { hostlist: "hosts", rankfile: "rankfile", bluegene: "map" };
@@ -22,6 +22,7 @@ export function createExportControls(
   // A map file holds coordinates.
   const offered = FORMATS.filter(([name]) => name !== "bluegene" || topology.grid);
   const formats = select(offered, format, (value) => (format = value));
+  formats.title = "A host list for Slurm or MPICH, an Open MPI rankfile, or a Blue Gene map file";
   const save = button("Download", "Save this trial's mapping for a launcher", () =>
     attempt(() => {
       const mapping = current();
