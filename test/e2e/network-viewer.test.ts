@@ -156,6 +156,20 @@ test("frames are scrubbed and replayed", async () => {
   await expect.poll(viewer.frame).toBe("3/3 · step 2");
 });
 
+/** The viewer itself, as a stream gets it: a payload's widget does not offer `push`. */
+async function openForFrames() {
+  const { payload } = network(cube, frames, { counter: "load" });
+  await host.page.evaluate((payload) => {
+    const { createNetworkViewer, openNetworkPayload } = window.widgets;
+    window.widget?.dispose();
+    window.widget = createNetworkViewer({ ...payload, ...openNetworkPayload(payload) });
+    document.body.replaceChildren(window.widget.node);
+  }, payload);
+  const viewer = networkIn(host.page.locator(".fl-widget"));
+  await viewer.drawn();
+  return viewer;
+}
+
 /** Pushes frames at once, in which node 0 is the hottest, and counts the draws. */
 const burst = (count: number) =>
   host.page.evaluate(async (count) => {
@@ -172,7 +186,7 @@ const burst = (count: number) =>
   }, count);
 
 test("live frames keep the camera and the selection, and build no backlog", async () => {
-  const viewer = await open();
+  const viewer = await openForFrames();
   expectColour(await viewer.colourOf("0,0,0"), 0);
   await host.page.evaluate(() => window.widget.setStatus({ state: "live", message: "test" }));
   await viewer.drawn();
@@ -189,7 +203,7 @@ test("live frames keep the camera and the selection, and build no backlog", asyn
 });
 
 test("out of sight nothing is drawn, and back in sight the latest frame is", async () => {
-  const viewer = await open();
+  const viewer = await openForFrames();
   await viewer.widget.evaluate((node) => (node.style.marginTop = "3000px"));
   await burst(0);
   expect(await burst(3)).toBe(0);
@@ -199,7 +213,7 @@ test("out of sight nothing is drawn, and back in sight the latest frame is", asy
 });
 
 test("disposal frees every GPU buffer, and can be repeated", async () => {
-  await open();
+  await openForFrames();
   await host.page.evaluate(() => {
     window.widget.dispose();
     window.buffers = new Set();
@@ -216,7 +230,7 @@ test("disposal frees every GPU buffer, and can be repeated", async () => {
     };
   });
   const held = () => host.page.evaluate(() => window.buffers.size);
-  await (await open()).slide("Spread", 0.5);
+  await (await openForFrames()).slide("Spread", 0.5);
   expect(await held()).toBeGreaterThan(0);
   await host.page.evaluate(() => [window.widget.dispose(), window.widget.dispose()]);
   expect(await held()).toBe(0);
