@@ -19,7 +19,7 @@ const CASES: [(seed: number) => Traffic, number[], number][] = [
   [(seed) => shuffledHalo([32, 16], seed), [8, 8, 8], 2],
   [(seed) => shuffledPoints(512, seed), [8, 8, 8], 3],
   [(seed) => shuffledHalo([6, 10, 7], seed), [10, 7, 6], 4],
-  [(seed) => shuffledHalo([16, 8, 4], seed), [8, 8, 8], 5],
+  [(seed) => shuffledHalo([24, 20], seed), [10, 8, 6], 5],
   [(seed) => shuffledHalo([64, 64], seed), [16, 16, 16], 6],
   [(seed) => shuffledPoints(4096, seed), [16, 16, 16], 7],
 ];

@@ -60,7 +60,14 @@ describe("from a shuffled matrix", { timeout: 60_000 }, () => {
     ["a fat tree", tree, shuffledHalo([32]), 1, 84 / 32],
   ])("finds the best mapping onto %s", async (_, topology, traffic, ranksPerNode, least) => {
     const mapping = await optimiseMapping(topology, traffic, { ranksPerNode, effort: 0.5 });
-    expect(linkLoads(topology, traffic, { mapping }).meanHops).toBeCloseTo(least);
+    expect(linkLoads(topology, traffic, { mapping }).meanHops).toBeLessThanOrEqual(least + 1e-9);
+  });
+
+  test("folds a plane into a cube", async () => {
+    const [topology, traffic] = [torus([8, 8, 8]), shuffledHalo([32, 16])];
+    const mapping = await optimiseMapping(topology, traffic);
+    // Unfolded embeddings anneal to 1.36 or more; the best fold known has 17/16.
+    expect(linkLoads(topology, traffic, { mapping }).meanHops).toBeLessThan(1.33);
   });
 
   test("each objective wins on its own figure", async () => {

@@ -8,6 +8,12 @@ import { between, type Steps } from "./steps";
 import { Waves } from "./waves";
 
 /**
+ * A direction that closes on itself costs about half as much around a ring as folded onto it. A
+ * smaller gain comes from two open directions posing as a circle, which spoils the later passes.
+ */
+const TRUE_CIRCLE = 0.78;
+
+/**
  * Lays the traffic graph over a torus or mesh as a whole, and gives each rank's place. Axis by
  * axis, it finds a direction in the graph and deals the ranks out to that axis's planes in order.
  * Annealing cannot do this for a large job: it freezes with the graph twisted around the torus.
@@ -26,18 +32,17 @@ export function* embed(problem: Problem, grid: Grid, attempt: number): Steps<Int
     const waves = new Waves(partners, cellOf, cells.length);
     const share = done / passes.length;
     const line = yield* between(share, share, waves.line(random));
-    const directions = [line];
-    if (grid.wraps)
-      directions.push(cutOpen(yield* between(share, share, waves.circle(line, random))));
-    const choices = directions.map((position) => {
+    const dealt = (position: Float64Array): { parts: Cell[]; cost: number } => {
       const parts = cells.flatMap((cell) => deal(cell, (rank) => position[rank], planeOf));
       const planes = byRank(parts, ranks.length, ({ places }) => planeOf(places[0]));
-      return {
-        parts,
-        cost: hopBytesAlong(partners, planes, grid.wraps ? period : Infinity),
-      };
-    });
-    cells = choices.sort((a, b) => a.cost - b.cost)[0].parts;
+      return { parts, cost: hopBytesAlong(partners, planes, grid.wraps ? period : Infinity) };
+    };
+    let choice = dealt(line);
+    if (grid.wraps) {
+      const around = dealt(cutOpen(yield* between(share, share, waves.circle(line, random))));
+      if (around.cost < TRUE_CIRCLE * choice.cost) choice = around;
+    }
+    cells = choice.parts;
   }
   return byRank(cells, ranks.length, ({ places }) => places[0]);
 }

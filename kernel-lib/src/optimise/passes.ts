@@ -37,5 +37,5 @@ export function passesOf(
   const thickness = divisors[Math.floor(random() * divisors.length)];
   const coarse = { axis, thickness, period: Math.ceil(sizes[axis] / thickness) };
   const fine = { axis, thickness: 1, period: thickness };
-  return [...(attempt % 3 === 1 ? [coarse, fine] : [fine, coarse]), ...others];
+  return [coarse, fine, ...others];
 }
