@@ -21,7 +21,7 @@ const pureLayers = [
   "trials",
   "views",
 ];
-const nodeLayers = ["sources", "kernel", "display", "live", "jupyter", "cli"];
+const nodeLayers = ["sources", "kernel", "display", "live", "jupyter", "report", "cli"];
 const layers = [...pureLayers, ...nodeLayers];
 
 const noNode = {
@@ -73,7 +73,7 @@ export default defineConfig(
   },
   layerRules,
   {
-    files: ["lab-extension/src/widgets/**"],
+    files: ["lab-extension/src/{widgets,standalone}/**"],
     rules: restrict(noNode, noLab, noFolders([...nodeLayers, "plugins"])),
   },
   { files: ["lab-extension/src/plugins/**"], rules: restrict(noNode, noFolders(nodeLayers)) },
