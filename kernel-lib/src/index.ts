@@ -67,3 +67,5 @@ export type { WhatIfOptions } from "./trials/start-study";
 export type { WhatIfTrial } from "./trials/what-if-trials";
 export { optimiseMapping, type OptimiseOptions } from "./display/optimise-mapping";
 export type { Objective, SearchProgress } from "./optimise/options";
+export { checkAnswer } from "./display/check-answer";
+export { lesson } from "./views/lesson/course";

@@ -75,7 +75,9 @@ const tuning = v.object({
   endpoint: v.optional(endpoint),
 });
 
+const lesson = v.object({ kind: v.literal("lesson"), name: v.string() });
+
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
 export function parsePayload(input: unknown): Payload {
-  return validate<Payload>(v.variant("kind", [fleet, chart, network, tuning]), input);
+  return validate<Payload>(v.variant("kind", [fleet, chart, network, tuning, lesson]), input);
 }

@@ -8,7 +8,7 @@ import type { NetworkLook } from "./network/look";
  */
 export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
 
-export type Payload = FleetPayload | ChartPayload | NetworkPayload | TuningPayload;
+export type Payload = FleetPayload | ChartPayload | NetworkPayload | TuningPayload | LessonPayload;
 
 /** Something to `show`. Its payload is the stored format, not an interface to program against. */
 export interface View {
@@ -67,6 +67,12 @@ export interface TuningPayload {
 export interface EndpointAddress {
   readonly id: string;
   readonly revision?: number;
+}
+
+/** Only a name: the page has the lessons, and works out their numbers. */
+export interface LessonPayload {
+  readonly kind: "lesson";
+  readonly name: string;
 }
 
 export type Mark = "bar" | "line" | "point" | "area" | "histogram";

@@ -4,6 +4,9 @@ import { drawFleet } from "./fleet/figure";
 import { unpackHistory } from "./fleet/history-codec";
 import { buildModel } from "./fleet/model";
 import { initialState } from "./fleet/state";
+import { findLesson } from "./lesson/course";
+import { drawLesson } from "./lesson/figure";
+import { initialValues } from "./lesson/lesson";
 import { openNetworkPayload } from "./network/payload";
 import { drawNetworkStill } from "./network/still";
 import type { Payload } from "./payload";
@@ -13,6 +16,10 @@ import { drawTuningStill } from "./tuning/still";
 export function drawStill(payload: Payload, surface: Surface): Drawing {
   if (payload.kind === "chart") return drawChart(payload, surface);
   if (payload.kind === "tuning") return drawTuningStill(payload, surface);
+  if (payload.kind === "lesson") {
+    const lesson = findLesson(payload.name);
+    return drawLesson(lesson, initialValues(lesson), surface);
+  }
   if (payload.kind === "network") {
     const { topology, frames } = openNetworkPayload(payload);
     return drawNetworkStill(topology, frames, { ...payload.look, title: payload.title }, surface);

@@ -14,6 +14,10 @@ export async function createWidget(input: unknown): Promise<Widget> {
     const { createPayloadViewer } = await import("./live/payload-viewer");
     return createPayloadViewer(payload);
   }
+  if (payload.kind === "lesson") {
+    const { createLesson } = await import("./lesson/lesson");
+    return createLesson(payload);
+  }
   if (payload.kind === "tuning") {
     const { TuningPanel } = await import("./tuning/panel");
     return new TuningPanel(payload);

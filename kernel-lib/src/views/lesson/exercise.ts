@@ -1,0 +1,27 @@
+/** A question with a number for an answer. */
+export interface Exercise {
+  readonly question: string;
+  readonly answer: number;
+  /** How far off an answer may be, either way. It holds for the mistakes too. */
+  readonly tolerance: number;
+  /** What the answer teaches, said once it is found. */
+  readonly moral: string;
+  /** Where the likely slips lead. */
+  readonly mistakes: readonly { readonly answer: number; readonly hint: string }[];
+  /** For any other wrong answer. */
+  readonly hint: string;
+}
+
+/** What to tell the learner. A wrong answer never gives the right one away. */
+export function replyTo(exercise: Exercise, answer: unknown): string {
+  if (answer === undefined || answer === null) {
+    return "Not answered yet. Put your number in place of undefined, and run the cell again.";
+  }
+  if (typeof answer !== "number" || !Number.isFinite(answer)) {
+    return "Not yet. The answer is one finite number, with no quotes and no unit.";
+  }
+  const isNear = (target: { answer: number }): boolean =>
+    Math.abs(answer - target.answer) <= exercise.tolerance;
+  if (isNear(exercise)) return `Right. ${exercise.moral}`;
+  return `Not yet. ${(exercise.mistakes.find(isNear) ?? exercise).hint}`;
+}

@@ -1,0 +1,55 @@
+import { formatNumber } from "../../../../kernel-lib/src/support/format";
+import { findLesson } from "../../../../kernel-lib/src/views/lesson/course";
+import { drawLesson } from "../../../../kernel-lib/src/views/lesson/figure";
+import { initialValues, snap, type Values } from "../../../../kernel-lib/src/views/lesson/lesson";
+import type { LessonPayload } from "../../../../kernel-lib/src/views/payload";
+import { button, element, keepKeys, slider } from "../dom";
+import { Stage } from "../stage";
+import type { Widget } from "../widget";
+import { Grips } from "./grips";
+
+export function createLesson({ name }: LessonPayload): Widget {
+  const lesson = findLesson(name);
+  let values = initialValues(lesson);
+
+  const sliders = Object.entries(lesson.controls).map(([name, control]) => {
+    const input = slider(control, (value) => set({ [name]: value }));
+    input.ariaLabel = control.label;
+    const shown = element("span", { ariaHidden: "true" });
+    const update = (): void => {
+      input.valueAsNumber = values[name];
+      shown.textContent = input.ariaValueText = (control.format ?? formatNumber)(values[name]);
+    };
+    update();
+    return { update, node: element("label", {}, control.label, input, shown) };
+  });
+
+  function set(changes: Values): void {
+    for (const [name, value] of Object.entries(changes)) {
+      values = { ...values, [name]: snap(lesson.controls[name], value) };
+    }
+    for (const { update } of sliders) update();
+    stage.redraw();
+  }
+
+  const grips = new Grips(set, (name, steps) => {
+    set({ [name]: values[name] + steps * lesson.controls[name].step });
+  });
+  const spoken = element("div", { className: "fl-spoken", role: "status" });
+  const stage = new Stage((surface) => drawLesson(lesson, values, surface), {
+    onDrawn(figure) {
+      grips.place(figure.grips);
+      spoken.textContent = figure.readout;
+    },
+  });
+
+  const reset = button("Reset", "Put every slider back", () => set(initialValues(lesson)));
+  const node = element(
+    "div",
+    { className: "fl-widget fl-lesson" },
+    element("div", { className: "fl-lesson-figure" }, stage.node, grips.node, spoken),
+    element("div", { className: "fl-controls" }, ...sliders.map(({ node }) => node), reset),
+  );
+  keepKeys(node);
+  return { node, dispose: () => stage.dispose() };
+}
