@@ -5,6 +5,7 @@ import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
 import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
+import { addRunCommand } from "./run";
 import { addTopologyCommand } from "./topology";
 import { addTrafficCommand } from "./traffic";
 import { addTuneCommand } from "./tune";
@@ -20,6 +21,7 @@ export function createProgram(): Command {
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
   addCheckCommand(program);
+  addRunCommand(program);
   addTopologyCommand(program);
   addTrafficCommand(program);
   addTuneCommand(program);

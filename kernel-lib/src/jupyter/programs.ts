@@ -28,6 +28,10 @@ export interface RunOptions {
   readonly env?: NodeJS.ProcessEnv;
   /** Milliseconds. */
   readonly timeout?: number;
+  /** Its standard input. */
+  readonly input?: string;
+  /** Asks the program to end. */
+  readonly signal?: AbortSignal;
 }
 
 export interface Outcome {
@@ -45,7 +49,9 @@ export function run(
 ): Promise<Outcome> {
   return new Promise((resolve) => {
     const env = { ...process.env, ...options.env };
-    const child = spawn(program, args, { ...options, env, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(program, args, { ...options, env });
+    // A program that ends without reading says why in its own outcome.
+    child.stdin.on("error", () => undefined).end(options.input);
     let stdout = "";
     let log = "";
     child.stdout.setEncoding("utf8").on("data", (text: string) => {
@@ -53,7 +59,9 @@ export function run(
       log += text;
     });
     child.stderr.setEncoding("utf8").on("data", (text: string) => (log += text));
-    child.on("error", (error) => resolve({ ok: false, stdout, log: error.message }));
+    child.on("error", (error) => {
+      if (error.name !== "AbortError") resolve({ ok: false, stdout, log: error.message });
+    });
     child.on("close", (code) => resolve({ ok: code === 0, stdout, log }));
   });
 }

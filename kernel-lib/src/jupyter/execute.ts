@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { FleetlensError, quote } from "../support/error";
+import { withoutSecrets } from "../support/secrets";
+import { writeFile } from "./files";
+import { nbconvertFailure, type Nbconvert } from "./nbconvert";
+import { readNotebook, sourceOf, type Notebook } from "./notebook-file";
+
+/** nbconvert tells of a failure only in a Python traceback, so its hooks note where it stands. */
+const CONFIGURATION = `
+import json, pathlib
+
+progress = pathlib.Path(__file__).with_name("progress.json")
+
+def note(cell_index, execute_reply=None, **_):
+    traceback = execute_reply and execute_reply["content"].get("traceback")
+    progress.write_text(json.dumps({"index": cell_index, "traceback": traceback}))
+
+c.ExecutePreprocessor.on_cell_execute = note
+c.ExecutePreprocessor.on_cell_error = note
+c.ExecutePreprocessor.kernel_name = "fleetlens"
+c.ExecutePreprocessor.record_timing = False
+`;
+
+interface Progress {
+  readonly index: number;
+  readonly traceback: string[] | null;
+}
+
+/** Runs `notebook` in the folder of `file`, and stops at the first cell that fails. */
+export async function execute(
+  nbconvert: Nbconvert,
+  notebook: Notebook,
+  file: string,
+  timeoutSeconds?: number,
+): Promise<Notebook> {
+  const at = (name: string): string => path.join(nbconvert.scratch, name);
+  writeFile(at("execute.py"), CONFIGURATION);
+  const args = ["--execute", "--to=notebook", "--output=executed", `--config=${at("execute.py")}`];
+  args.push(`--ExecutePreprocessor.timeout=${timeoutSeconds ?? -1}`);
+  const { ok, log } = await nbconvert.convert(notebook, args, path.dirname(file));
+  if (ok) return readNotebook(at("executed.ipynb"));
+
+  if (!existsSync(at("progress.json"))) throw nbconvertFailure(log, file);
+  const { index, traceback } = JSON.parse(readFileSync(at("progress.json"), "utf8")) as Progress;
+  const cause = traceback?.join("\n") ?? causeInLog(log);
+  if (cause === undefined) throw nbconvertFailure(log, file);
+  const [firstLine] = withoutSecrets(sourceOf(notebook.cells[index])).trim().split("\n");
+  const message = withoutSecrets(stripVTControlCharacters(cause)).replace(/^/gm, "    ");
+  throw new FleetlensError(
+    `Cell ${index + 1}, which starts with ${quote(firstLine)}, failed. ` +
+      `No output was written.\n${message}`,
+    { file },
+  );
+}
+
+function causeInLog(log: string): string | undefined {
+  if (log.includes("CellTimeoutError")) return "It ran for longer than --timeout allows.";
+  if (log.includes("DeadKernelError")) return "The kernel ended: it exited or ran out of memory.";
+  return undefined;
+}

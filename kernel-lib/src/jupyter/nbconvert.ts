@@ -1,0 +1,63 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { FleetlensError } from "../support/error";
+import { explainRefusal } from "./files";
+import { provideJupyterLab } from "./jupyterlab";
+import type { Notebook } from "./notebook-file";
+import { kernelPart } from "./parts";
+import { createProfile } from "./profile";
+import { executableName, findPrograms, isExecutable, lastLines, run } from "./programs";
+import type { Outcome } from "./programs";
+
+/** Jupyter's nbconvert, with our kernel and none of the user's configuration. */
+export interface Nbconvert {
+  /** A private folder, which is removed afterwards. */
+  readonly scratch: string;
+  /** Writes its result in `scratch`. The kernel runs in `cwd`. */
+  convert(notebook: Notebook, args: readonly string[], cwd: string): Promise<Outcome>;
+}
+
+export async function withNbconvert<T>(
+  work: (nbconvert: Nbconvert) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const program = await findNbconvert();
+  const scratch = explainRefusal("Set TMPDIR to a folder that you can write to.", () =>
+    mkdtempSync(path.join(tmpdir(), "fleetlens-run-")),
+  );
+  try {
+    const { env } = createProfile(scratch, [kernelPart]);
+    const convert: Nbconvert["convert"] = (notebook, args, cwd) => {
+      // Through standard input, since a file would have to be written in the notebook's folder.
+      const input = JSON.stringify(notebook);
+      const common = ["--stdin", `--output-dir=${scratch}`, "--log-level=ERROR"];
+      return run(program, [...common, ...args], { cwd, env, input, signal });
+    };
+    return await work({ scratch, convert });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** JupyterLab depends on nbconvert, so there is one beside it. */
+async function findNbconvert(): Promise<string> {
+  const { program } = await provideJupyterLab();
+  const name = "jupyter-nbconvert";
+  const beside = path.join(path.dirname(realpathSync(program)), executableName(name));
+  const found = [beside, ...findPrograms(name)].find(isExecutable);
+  if (found !== undefined) return found;
+  throw new FleetlensError("This JupyterLab has no nbconvert. Install it in the same Python.", {
+    file: program,
+  });
+}
+
+/** What Python says under its traceback. */
+export function nbconvertFailure(log: string, file: string): FleetlensError {
+  const traceback = /^Traceback [^]*^ +File .*\n(?: .*\n)*/m;
+  const cause = lastLines(log.replace(traceback, ""));
+  return new FleetlensError(
+    `nbconvert failed. "fleetlens doctor" checks the set-up. Its log ends:\n${cause}`,
+    { file },
+  );
+}

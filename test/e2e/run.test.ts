@@ -1,0 +1,95 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { toCsv } from "../../kernel-lib/src/table/write-csv";
+import { launchBrowser } from "../support/browser";
+import { fleetlens } from "../support/cli";
+import { writeNotebook } from "../support/jupyter";
+import { scratchFolder } from "../support/notebooks";
+import { overviewIn } from "../support/overview";
+
+const MARKUP = "</script><img src=x onerror=window.ran=1>";
+const cwd = scratchFolder();
+const at = (name: string) => path.join(cwd, name);
+const read = (name: string) => readFileSync(at(name), "utf8");
+const run = (...args: string[]) => fleetlens(["run", ...args], { cwd });
+mkdirSync(at("books"));
+afterAll(() => rmSync(cwd, { recursive: true, force: true }));
+
+/** Its first cell holds the parameters. */
+function notebook(name: string, sources: string[]) {
+  const content = JSON.parse(readFileSync(writeNotebook(at(name), sources), "utf8"));
+  content.cells[0].metadata.tags = ["parameters"];
+  writeFileSync(at(name), JSON.stringify(content));
+  return name;
+}
+
+test("a notebook runs in its folder with the values given, and is left unchanged", () => {
+  const file = notebook("books/values.ipynb", [
+    'const sizes = [1], url: string = "";',
+    'import { readdirSync } from "node:fs";',
+    'console.log(sizes[0] + sizes[1], new URL(url).password.length, readdirSync(".").join());',
+  ]);
+  const before = read(file);
+  const url = "url=https://me:hunter2@example.org/a";
+  expect(run(file, "-p", "sizes=2,3", "-p", url, "--out", "out.ipynb").stderr).toBe("");
+  const { cells } = JSON.parse(read("out.ipynb"));
+  expect(cells[2].outputs[0].text).toEqual([`5 7 ${readdirSync(at("books")).join()}\n`]);
+  expect(cells[0].source).toBe('const sizes = [2,3], url: string = "https://example.org/a";');
+  expect(read("out.ipynb")).not.toContain("hunter2");
+  expect(read(file)).toBe(before);
+});
+
+test("a failing cell ends the run with its message, and the previous output stays", () => {
+  const file = notebook("books/fails.ipynb", [
+    "const a = 1;",
+    'throw new Error("No " + "fan");',
+    'require("node:fs").writeFileSync("../kept.html", "a later cell ran");',
+  ]);
+  writeFileSync(at("kept.html"), "last night");
+  const { status, stderr } = run(file, "--out", "kept.html");
+  expect(stderr).toMatch(/fails.ipynb: Cell 2, .* failed[^]*Error: No fan/);
+  expect(stderr).not.toMatch(/Traceback|\.py/);
+  expect([status, read("kept.html")]).toEqual([2, "last night"]);
+});
+
+test("a page's widgets work from disk with no network, and have pictures to fall back on", async () => {
+  const rows = Array.from({ length: 30 }, (_, day) => {
+    return [MARKUP, new Date(Date.UTC(2024, 0, day + 1)).toISOString(), 50 + (day % 3), day % 4];
+  });
+  writeFileSync(at("stats.csv"), toCsv(["node", "time", "heat", "speed"], rows));
+  const file = notebook("books/page.ipynb", [
+    'const data: string = "", note: string = "";',
+    `import { detect, overview, readHistory, show } from "fleetlens";
+     console.log(note);
+     await show(overview(detect(await readHistory(data), { metric: "heat" })));`,
+  ]);
+  const values = ["-p", "data=stats.csv", "-p", `note=${MARKUP}`];
+  expect(run(file, ...values, "--hide-code", "--out", "page.html").stderr).toBe("");
+
+  const browser = await launchBrowser();
+  onTestFinished(() => browser.close());
+  const address = pathToFileURL(at("page.html")).href;
+  const page = await browser.newPage({ offline: true });
+  const unexpected: string[] = [];
+  page.on("pageerror", ({ message }) => unexpected.push(message));
+  page.on("request", (request) => {
+    if (!/^(data|blob):/.test(request.url()) && request.url() !== address)
+      unexpected.push(request.url());
+  });
+  await page.goto(address);
+  const view = overviewIn(page.locator(".fl-fleet"));
+  await expect.poll(view.caption).toContain("heat");
+  await view.choose("Metric", "speed");
+  await expect.poll(view.caption).toContain("speed");
+  expect(await page.locator(".fl-still").isVisible()).toBe(false);
+  const text = await page.locator("main").innerText();
+  expect(text).toContain(MARKUP);
+  expect(text).not.toContain("readHistory");
+  expect([await page.evaluate("window.ran"), unexpected]).toEqual([undefined, []]);
+
+  const plain = await browser.newPage({ offline: true, javaScriptEnabled: false });
+  await plain.goto(address);
+  expect((await plain.locator(".fl-still").boundingBox())?.height).toBeGreaterThan(50);
+});
