@@ -1,10 +1,26 @@
 import { unknownName } from "../../support/names";
 import type { LessonPayload, View } from "../payload";
 import type { Lesson } from "./lesson";
+import { brutalOrLongTerm } from "./lessons/brutal-or-long-term";
+import { changesAndOutliers } from "./lessons/changes-and-outliers";
+import { drift } from "./lessons/drift";
+import { heavyTails } from "./lessons/heavy-tails";
+import { manyCpus } from "./lessons/many-cpus";
+import { severalMetrics } from "./lessons/several-metrics";
 import { tooHot } from "./lessons/too-hot";
+import { whyF } from "./lessons/why-f";
 
 /** In the order of the course. Saved outputs hold these names, so they never change. */
-export const LESSONS: ReadonlyMap<string, Lesson> = new Map<string, Lesson>([["too-hot", tooHot]]);
+export const LESSONS: ReadonlyMap<string, Lesson> = new Map<string, Lesson>([
+  ["too-hot", tooHot],
+  ["why-f", whyF],
+  ["brutal-or-long-term", brutalOrLongTerm],
+  ["changes-and-outliers", changesAndOutliers],
+  ["several-metrics", severalMetrics],
+  ["heavy-tails", heavyTails],
+  ["drift", drift],
+  ["many-cpus", manyCpus],
+]);
 
 export function findLesson(name: unknown): Lesson {
   const found = LESSONS.get(String(name));

@@ -20,8 +20,9 @@ export function replyTo(exercise: Exercise, answer: unknown): string {
   if (typeof answer !== "number" || !Number.isFinite(answer)) {
     return "Not yet. The answer is one finite number, with no quotes and no unit.";
   }
-  const isNear = (target: { answer: number }): boolean =>
-    Math.abs(answer - target.answer) <= exercise.tolerance;
-  if (isNear(exercise)) return `Right. ${exercise.moral}`;
-  return `Not yet. ${(exercise.mistakes.find(isNear) ?? exercise).hint}`;
+  const missOf = (target: { answer: number }): number => Math.abs(answer - target.answer);
+  if (missOf(exercise) <= exercise.tolerance) return `Right. ${exercise.moral}`;
+  const slips = exercise.mistakes.filter((mistake) => missOf(mistake) <= exercise.tolerance);
+  const nearest = slips.sort((a, b) => missOf(a) - missOf(b)).at(0);
+  return `Not yet. ${(nearest ?? exercise).hint}`;
 }

@@ -13,6 +13,7 @@ export const PADDING = 8;
 const WIDEST = 900;
 const NARROWEST_PLOT = 330;
 const PLOT_HEIGHT = 220;
+const TITLE_HEIGHT = 20;
 const MARGIN = { left: 52, right: 14, top: 8, bottom: 40 };
 const FACT = { height: 42, gap: 22, fontSize: 15 };
 
@@ -74,20 +75,20 @@ function drawPlots(
   width: number,
   theme: Theme,
 ): Part & { frames: PlotFrame[] } {
-  const columns = Math.max(Math.min(plots.length, Math.floor(width / NARROWEST_PLOT)), 1);
-  const columnWidth = Math.floor(width / columns);
-  const titleHeight = plots.some(({ title }) => title) ? 20 : 0;
-  const height = Math.max(...plots.map((plot) => plot.height ?? PLOT_HEIGHT));
-  const rowHeight = titleHeight + MARGIN.top + height + MARGIN.bottom;
-  const frames = plots.map(
-    (plot, index) =>
-      new PlotFrame(plot, {
-        left: (index % columns) * columnWidth + MARGIN.left,
-        top: top + Math.floor(index / columns) * rowHeight + titleHeight + MARGIN.top,
-        width: columnWidth - MARGIN.left - MARGIN.right,
-        height,
-      }),
-  );
+  const frames: PlotFrame[] = [];
+  let bottom = top;
+  for (const row of rowsOf(plots, Math.max(Math.floor(width / NARROWEST_PLOT), 1))) {
+    const columnWidth = Math.floor(width / row.length);
+    const box = {
+      top: bottom + MARGIN.top + (row.some(({ title }) => title) ? TITLE_HEIGHT : 0),
+      width: columnWidth - MARGIN.left - MARGIN.right,
+      height: Math.max(...row.map((plot) => plot.height ?? PLOT_HEIGHT)),
+    };
+    row.forEach((plot, column) => {
+      frames.push(new PlotFrame(plot, { ...box, left: column * columnWidth + MARGIN.left }));
+    });
+    bottom = box.top + box.height + MARGIN.bottom;
+  }
   const titles = frames.map(({ plot, box }) => ({
     x: box.left,
     y: box.top - 8,
@@ -100,8 +101,14 @@ function drawPlots(
       ...frames.map((frame) => drawPlot(frame, theme)),
       marks("text", "caption", titles, { fontWeight: "bold" }),
     ],
-    height: Math.ceil(plots.length / columns) * rowHeight,
+    height: bottom - top,
   };
+}
+
+/** With an odd plot out, the first row is the one with fewer, wider plots. */
+function rowsOf(plots: readonly Plot[], columns: number): (readonly Plot[])[] {
+  if (plots.length <= columns) return [plots];
+  return [...rowsOf(plots.slice(0, -columns), columns), plots.slice(-columns)];
 }
 
 /** Plots that share a label share its entry. */

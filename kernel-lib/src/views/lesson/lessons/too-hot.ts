@@ -1,6 +1,6 @@
 import { predictionRegion, type Region } from "../../../detect/prediction-region";
 import { normalLogDensity } from "../../../stats/normal";
-import { formatLogProbability, formatNumber, formatPercent } from "../../../support/format";
+import { formatNumber, formatPercent } from "../../../support/format";
 import { confidenceControl, confidenceOf, degrees } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Lesson, Scene, Values } from "../lesson";
@@ -55,9 +55,9 @@ function scene(values: Values<Name>): Scene<Name> {
       { label: "Mean", at: [mean, 1], x: "mean" },
       {
         label: "Deviation",
-        at: [mean - sd, bell(mean - sd)],
+        at: [mean + sd, bell(mean + sd)],
         x: "sd",
-        valuesAt: ([x, y]) => [mean - x, y],
+        valuesAt: ([x, y]) => [x - mean, y],
       },
       { label: "New value", at: [value, 1.2], x: "value" },
       { label: "New value, on its score", plot: 1, at: [value, score], x: "value" },
@@ -66,7 +66,7 @@ function scene(values: Values<Name>): Scene<Name> {
       { label: "Distance from μ", value: `${formatNumber((value - mean) / sd, 3)} σ` },
       {
         label: "Likelihood L",
-        value: formatLogProbability(-Math.abs(score) || Math.log(region.likelihood)),
+        value: formatNumber(region.likelihood, 2),
       },
       { label: "Score", value: `${score > 0 ? "+" : ""}${formatNumber(score, 3)}` },
       { label: "Half-width α", value: `${formatNumber(region.alpha, 3)} σ` },
@@ -110,7 +110,8 @@ function bellPlot(values: Values<Name>, { lower, upper }: Region): Plot {
       },
       { shape: "text", at: [value, 1.2], text: "new", ink },
       { shape: "text", at: [mean, 1], text: "μ", ink: "point" },
-      { shape: "text", at: [mean - sd - 4, bell(mean - sd) - 0.1], text: "μ − σ", ink: "point" },
+      { shape: "line", points: curve(mean, mean + sd, () => bell(mean + sd), 1), ink: "point" },
+      { shape: "text", at: [mean + sd / 2, bell(mean + sd) - 0.16], text: "σ", ink: "point" },
     ],
   };
 }
