@@ -3,6 +3,7 @@ import { Fisher } from "../stats/fisher";
 import { Moments } from "../stats/moments";
 import { Outcome, type Scores } from "./scores";
 import type { Settings } from "./settings";
+import type { Witness } from "./workings";
 import { flooredSd, signedScore, yardsticks, type Yardstick } from "./yardstick";
 
 /** Holds a growing reference, and judges rows against it. */
@@ -10,7 +11,7 @@ export interface Judge {
   forget(): void;
   learn(row: number): void;
   /** Judges the window that ends with `rows[last]`, and writes that row of the scores. */
-  judge(rows: Uint32Array, last: number): void;
+  judge(rows: Uint32Array, last: number, witness?: Witness): void;
 }
 
 export function createJudge(
@@ -51,12 +52,13 @@ class SingleJudge implements Judge {
     this.reference.add(this.column[row]);
   }
 
-  judge(rows: Uint32Array, last: number): void {
+  judge(rows: Uint32Array, last: number, witness?: Witness): void {
     const { scores, settings } = this;
     const { count, mean, sd } = this.reference;
     const yardstick = this.yardstickFor(count);
     const value = windowMean(this.column, rows, last, settings.window);
-    const spread = flooredSd(sd, mean, value, settings.sdFloor) * yardstick.spread;
+    const sigma = flooredSd(sd, mean, value, settings.sdFloor);
+    const spread = sigma * yardstick.spread;
     const margin = spread * yardstick.reach;
     const row = rows[last];
     scores.value[row] = value;
@@ -65,6 +67,7 @@ class SingleJudge implements Judge {
     scores.margin[row] = margin;
     scores.score[row] = signedScore(yardstick, value - mean, spread);
     scores.outcome[row] = sideOf(value - mean, margin);
+    if (witness) witness.workings = { kind: "single", sigma, spread, reach: yardstick.reach };
   }
 }
 
@@ -100,7 +103,7 @@ class JointJudge implements Judge {
     this.reference.add(point);
   }
 
-  judge(rows: Uint32Array, last: number): void {
+  judge(rows: Uint32Array, last: number, witness?: Witness): void {
     const { columns, point, scores } = this;
     const { window: r, confidence } = this.settings;
     const n = this.reference.count;
@@ -118,5 +121,13 @@ class JointJudge implements Judge {
     scores.score[row] = Math.abs(logLikelihood);
     scores.outcome[row] =
       logLikelihood < Math.log1p(-confidence) ? Outcome.anomalous : Outcome.normal;
+    if (!witness) return;
+    witness.workings = {
+      kind: "joint",
+      metrics: Array.from(point, (value, i) => ({ value, ...this.reference.marginal(i) })),
+      squaredDistance: distance,
+      statistic,
+      quantile: fisher.upperQuantile(1 - confidence),
+    };
   }
 }

@@ -3,9 +3,10 @@ import { createJudge, type Judge } from "./judge";
 import { outlierFinder } from "./marks";
 import { emptyScores, Outcome, type Scores } from "./scores";
 import { referenceNeeded, type Settings } from "./settings";
+import type { Witness } from "./workings";
 
 /** Runs the prediction-region test of docs/method.md, in one pass over each series. */
-export function scoreHistory(history: History, settings: Settings): Scores {
+export function scoreHistory(history: History, settings: Settings, witness?: Witness): Scores {
   const columns = settings.metrics.map((name) => findMetric(history, name).values);
   const scores = emptyScores(history.length);
   const judge = createJudge(columns, settings, scores);
@@ -16,7 +17,7 @@ export function scoreHistory(history: History, settings: Settings): Scores {
       scores.outcome[row] = Outcome.shortReference;
       if (findOutlier(series, row)) scores.marked[row] = 1;
     }
-    scoreSeries(history, series, settings, judge, scores);
+    scoreSeries(history, series, settings, judge, scores, witness);
   }
   return scores;
 }
@@ -32,6 +33,7 @@ function scoreSeries(
   settings: Settings,
   judge: Judge,
   scores: Scores,
+  witness?: Witness,
 ): void {
   const { window, keep } = settings;
   const needed = referenceNeeded(settings);
@@ -62,8 +64,21 @@ function scoreSeries(
 
     rows[position] = row;
     scores.n[row] = learned - periodStarts[run];
+    const watching = witness?.row === row ? witness : undefined;
+    if (watching) {
+      const period = periodStarts.length - 1;
+      watching.placement = {
+        reference: [...rows.subarray(periodStarts[run], learned)],
+        window: [...rows.subarray(learned, position + 1)],
+        since: run > 0 ? changes[run - 1] : undefined,
+        kept:
+          period > run
+            ? { change: changes[period - 1], rank: position - periodStarts[period] + 1 }
+            : undefined,
+      };
+    }
     if (scores.marked[row] && window > 1) scores.outcome[row] = Outcome.markedInWindow;
-    else if (scores.n[row] >= needed) judge.judge(rows, position);
+    else if (scores.n[row] >= needed) judge.judge(rows, position, watching);
     if (!scores.marked[row]) position++;
   }
 }

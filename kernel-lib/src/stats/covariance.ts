@@ -29,6 +29,12 @@ export class Covariance {
     }
   }
 
+  /** The mean and sample standard deviation of one variable. */
+  marginal(index: number): { mean: number; sd: number } {
+    const variance = this.products[index * this.size + index] / (this.count - 1);
+    return { mean: this.mean[index], sd: Math.sqrt(variance) };
+  }
+
   clear(): void {
     this.count = 0;
     this.mean.fill(0);

@@ -87,9 +87,11 @@ export function drawText(text: string, style: TextStyle, top: number, width: num
   const lines = wrap(text, width, style.fontSize).map((line, index) => ({
     y: top + index * step + style.fontSize,
     text: line,
+    // Only a word too long to wrap is cut: in Node, Vega takes text to be far wider than it is.
+    limit: textWidth(line, style.fontSize) > width ? width : 0,
   }));
   return {
-    marks: [marks("text", "caption", lines, { x: 0, limit: width, ...style })],
+    marks: [marks("text", "caption", lines, { x: 0, ...style })],
     height: lines.length * step,
   };
 }

@@ -33,6 +33,18 @@ const fleet = v.object({
   }),
 });
 
+const { history, settings } = fleet.entries;
+
+const explanation = v.object({ kind: v.literal("explanation"), history, settings });
+
+const diagnostics = v.object({
+  kind: v.literal("diagnostics"),
+  title: v.string(),
+  synthetic: v.boolean(),
+  settings,
+  diagnosis: packedSchema,
+});
+
 const channel = v.object({ title: v.string(), type: v.picklist(["number", "time", "text"]) });
 
 const chart = v.object({
@@ -79,5 +91,8 @@ const lesson = v.object({ kind: v.literal("lesson"), name: v.string() });
 
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
 export function parsePayload(input: unknown): Payload {
-  return validate<Payload>(v.variant("kind", [fleet, chart, network, tuning, lesson]), input);
+  return validate<Payload>(
+    v.variant("kind", [fleet, explanation, diagnostics, chart, network, tuning, lesson]),
+    input,
+  );
 }

@@ -8,7 +8,14 @@ import type { NetworkLook } from "./network/look";
  */
 export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
 
-export type Payload = FleetPayload | ChartPayload | NetworkPayload | TuningPayload | LessonPayload;
+export type Payload =
+  | FleetPayload
+  | ChartPayload
+  | NetworkPayload
+  | TuningPayload
+  | LessonPayload
+  | ExplanationPayload
+  | DiagnosticsPayload;
 
 /** Something to `show`. Its payload is the stored format, not an interface to program against. */
 export interface View {
@@ -21,6 +28,22 @@ export interface FleetPayload {
   readonly history: Packed;
   readonly settings: Settings;
   readonly look: Look;
+}
+
+/** One series, up to the measurement that is explained. */
+export interface ExplanationPayload {
+  readonly kind: "explanation";
+  readonly history: Packed;
+  readonly settings: Settings;
+}
+
+export interface DiagnosticsPayload {
+  readonly kind: "diagnostics";
+  readonly title: string;
+  readonly synthetic: boolean;
+  readonly settings: Settings;
+  /** A `Diagnosis`: having no controls, the view needs no measurements. */
+  readonly diagnosis: Packed;
 }
 
 /** How an overview is first shown. */

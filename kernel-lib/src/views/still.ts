@@ -1,5 +1,8 @@
 import { drawChart } from "./chart/spec";
+import { drawDiagnostics } from "./diagnostics/figure";
 import type { Drawing, Surface } from "./drawing";
+import { openExplanation } from "./explain/explain";
+import { drawExplanation } from "./explain/picture";
 import { drawFleet } from "./fleet/figure";
 import { unpackHistory } from "./fleet/history-codec";
 import { buildModel } from "./fleet/model";
@@ -15,6 +18,8 @@ import { drawTuningStill } from "./tuning/still";
 /** A payload as it first appears. */
 export function drawStill(payload: Payload, surface: Surface): Drawing {
   if (payload.kind === "chart") return drawChart(payload, surface);
+  if (payload.kind === "explanation") return drawExplanation(openExplanation(payload), surface);
+  if (payload.kind === "diagnostics") return drawDiagnostics(payload, surface);
   if (payload.kind === "tuning") return drawTuningStill(payload, surface);
   if (payload.kind === "lesson") {
     const lesson = findLesson(payload.name);

@@ -2,6 +2,7 @@ import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
 import { unpackHistory } from "../../../kernel-lib/src/views/fleet/history-codec";
 import { initialState } from "../../../kernel-lib/src/views/fleet/state";
 import { createChart } from "./chart";
+import { createExplanation } from "./explain/explanation";
 import { createFleet } from "./fleet/fleet";
 import type { Widget } from "./widget";
 
@@ -9,6 +10,11 @@ import type { Widget } from "./widget";
 export async function createWidget(input: unknown): Promise<Widget> {
   const payload = parsePayload(input);
   if (payload.kind === "chart") return createChart(payload);
+  if (payload.kind === "explanation") return createExplanation(payload);
+  if (payload.kind === "diagnostics") {
+    const { createDiagnostics } = await import("./diagnostics/diagnostics");
+    return createDiagnostics(payload);
+  }
   if (payload.kind === "network") {
     // three.js loads with the first network.
     const { createPayloadViewer } = await import("./live/payload-viewer");

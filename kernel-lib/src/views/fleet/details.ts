@@ -18,9 +18,12 @@ import { visibleChanges } from "./timeline";
 /** How near a change's mark the cursor must be, in pixels, for the change to be named. */
 const CHANGE_REACH = 6;
 
+export function seriesTitle({ cluster, node, cpu }: Series): string {
+  return `${cluster} · node ${node}${cpu === "" ? "" : `, CPU ${cpu}`}`;
+}
+
 export function detailsOf({ model, timeline }: FleetFigure, cursor: Cursor): Details {
   const { series } = cursor.track;
-  const cpu = series.cpu === "" ? "" : `, CPU ${series.cpu}`;
   const changes = visibleChanges(model, timeline, [series])
     .filter(({ time }) => Math.abs(timeline.x(time) - timeline.x(cursor.time)) <= CHANGE_REACH)
     .map(({ time, description, type }): Fact => [
@@ -31,7 +34,7 @@ export function detailsOf({ model, timeline }: FleetFigure, cursor: Cursor): Det
     ? [["missing", `no measurement around ${formatDay(cursor.time)}`]]
     : [];
   return {
-    title: `${series.cluster} · node ${series.node}${cpu}`,
+    title: seriesTitle(series),
     facts: [
       ...(cursor.row === undefined ? missing : factsOf(model, series, cursor.row)),
       ...changes,

@@ -42,7 +42,7 @@ export function evolution(result: Result, node: string | number): View {
   return fleetView("evolution", result, series, series[0], DEFAULT_LOOK);
 }
 
-function seriesOfNode(all: readonly Series[], node: string | number): Series[] {
+export function seriesOfNode(all: readonly Series[], node: string | number): Series[] {
   const name = String(node);
   const series = all.filter((one) => one.node === name);
   if (series.length === 0) throw unknownName("node", name, [...new Set(all.map((s) => s.node))]);

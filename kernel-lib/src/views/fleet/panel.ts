@@ -23,7 +23,7 @@ const MOST_POINTS = 1500;
 
 type Style = Record<string, string | number>;
 
-function pointStyles(theme: Theme): Record<string, Style> {
+export function pointStyles(theme: Theme): Record<string, Style> {
   const inks = inksOf(theme);
   return {
     normal: { size: 12, fill: inks.point },
@@ -141,7 +141,7 @@ export function drawPanel(
   };
 }
 
-function paddedRange(values: readonly number[]): [number, number] {
+export function paddedRange(values: readonly number[]): [number, number] {
   if (values.length === 0) return [0, 1];
   const low = values.reduce((a, b) => Math.min(a, b));
   const high = values.reduce((a, b) => Math.max(a, b));
@@ -149,7 +149,7 @@ function paddedRange(values: readonly number[]): [number, number] {
   return [low - padding, high + padding];
 }
 
-function valueAxis(box: Box, domain: readonly [number, number]): object {
+export function valueAxis(box: Box, domain: readonly [number, number]): object {
   const size = Math.max(Math.abs(domain[0]), Math.abs(domain[1]));
   return framed(box, {
     scales: [{ name: "value", type: "linear", domain, range: "height", zero: false }],

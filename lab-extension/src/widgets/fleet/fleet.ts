@@ -7,18 +7,26 @@ import { element } from "../dom";
 import { Stage } from "../stage";
 import type { Widget } from "../widget";
 import { createControls } from "./controls";
+import { Explainer } from "./explainer";
 import { listenToKeys, KEY_HELP } from "./keyboard";
 import { Overlay } from "./overlay";
 import { listenToPointer } from "./pointer";
 import type { FleetSession } from "./session";
 
+export type FleetWidget = Widget & Pick<FleetSession, "state" | "update">;
+
 /** The overview heatmap and a node's evolution. The test runs here, so no kernel is needed. */
-export function createFleet(history: History, initial: FleetState): Widget {
+export function createFleet(
+  history: History,
+  initial: FleetState,
+  onUpdate?: FleetSession["update"],
+): FleetWidget {
   let model = buildModel(history, initial);
   const stage = new Stage<FleetFigure>((surface) => drawFleet(model, surface), {
     onDrawn: (figure) => overlay.follow(figure),
   });
   const overlay = new Overlay(stage.node);
+  const explainer = new Explainer(() => model);
   const session: FleetSession = {
     history,
     state: () => model.state,
@@ -26,14 +34,17 @@ export function createFleet(history: History, initial: FleetState): Widget {
     update(change) {
       model = buildModel(history, { ...model.state, ...change });
       controls.refresh();
+      explainer.refresh();
       stage.redraw();
+      onUpdate?.(change);
     },
   };
   const controls = createControls(session);
-  listenToPointer(session, overlay);
-  listenToKeys(session, overlay);
+  listenToPointer(session, overlay, explainer);
+  listenToKeys(session, overlay, explainer);
 
-  const pointerHelp = `${initial.hasHeatmap ? "Click a row for its evolution. " : ""}Drag to zoom.`;
+  const target = initial.hasHeatmap ? "a cell for its evolution and" : "a point for its";
+  const pointerHelp = `Click ${target} explanation. Drag to zoom.`;
   const help = element(
     "span",
     { className: "fl-help" },
@@ -51,6 +62,13 @@ export function createFleet(history: History, initial: FleetState): Widget {
     controls.node,
     overlay.node,
     footer,
+    explainer.node,
   );
-  return { node, dispose: () => stage.dispose() };
+  return {
+    node,
+    dispose() {
+      stage.dispose();
+      explainer.dispose();
+    },
+  };
 }

@@ -5,10 +5,12 @@ import {
   type Move,
 } from "../../../../kernel-lib/src/views/fleet/navigation";
 import type { FleetState } from "../../../../kernel-lib/src/views/fleet/state";
+import type { Explainer } from "./explainer";
 import type { Overlay } from "./overlay";
 import type { FleetSession } from "./session";
 
-export const KEY_HELP = "Arrows move, N/P jump to anomalies, Enter opens, +/−/0 zoom, Esc closes.";
+export const KEY_HELP =
+  "Arrows move, N/P jump to anomalies, Enter opens, E explains, +/−/0 zoom, Esc closes.";
 
 const MOVES: Partial<Record<string, Move>> = {
   ArrowLeft: { along: "time", steps: -1 },
@@ -23,16 +25,20 @@ const MOVES: Partial<Record<string, Move>> = {
   p: { along: "alarms", steps: -1 },
 };
 
-export function listenToKeys(session: FleetSession, overlay: Overlay): void {
+export function listenToKeys(session: FleetSession, overlay: Overlay, explainer: Explainer): void {
   overlay.node.onblur = () => overlay.hideCursor();
   overlay.node.onkeydown = (event) => {
     const figure = session.figure();
     if (!figure || event.ctrlKey || event.metaKey || event.altKey) return;
-    const move = MOVES[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    const change = changeFor(event.key, figure, overlay);
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const move = MOVES[key];
+    const change = changeFor(key, figure, overlay);
+    if (change?.selected !== undefined) explainer.choose(overlay.cursor);
+    if (key === "Escape") explainer.choose(undefined);
     if (move) overlay.showCursor(figure, moveCursor(figure, overlay.cursor, move));
     else if (change) session.update(change);
     else return;
+    if (key === "e") explainer.unfold();
     event.preventDefault();
     event.stopPropagation();
   };
@@ -54,6 +60,7 @@ function changeFor(
   switch (key) {
     case "Enter":
     case " ":
+    case "e":
       return cursor && { selected: cursor.track.series.node };
     case "Escape":
       return model.state.hasHeatmap ? { selected: undefined } : undefined;

@@ -20,7 +20,7 @@ export class Overlay {
   private readonly brush = element("div", { className: "fl-brush", hidden: true });
   private readonly spoken = element("div", { className: "fl-spoken", ariaLive: "polite" });
   private readonly tooltip = new Tooltip();
-  private readonly foot = element("div");
+  private readonly foot = element("div", { className: "fl-figure-foot" });
   private isKeyboards = false;
   private scrollsOnDraw = false;
 

@@ -2,14 +2,19 @@ import { cursorAt } from "../../../../kernel-lib/src/views/fleet/cursor";
 import type { FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
 import { zoomWithin } from "../../../../kernel-lib/src/views/fleet/navigation";
 import type { Box } from "../../../../kernel-lib/src/views/marks";
+import type { Explainer } from "./explainer";
 import type { Overlay } from "./overlay";
 import type { FleetSession } from "./session";
 
 /** A press that moves less than this many pixels is a click. */
 const SHORTEST_DRAG = 5;
 
-/** Hover reads a cell, a click opens its node, a drag zooms, and a double click zooms out. */
-export function listenToPointer(session: FleetSession, overlay: Overlay): void {
+/** Hover reads a cell, a click opens it, a drag zooms, and a double click zooms out. */
+export function listenToPointer(
+  session: FleetSession,
+  overlay: Overlay,
+  explainer: Explainer,
+): void {
   const { node } = overlay;
   let pressedAt: number | undefined;
   const brushOf = (figure: FleetFigure, x: number): Box | undefined =>
@@ -43,8 +48,11 @@ export function listenToPointer(session: FleetSession, overlay: Overlay): void {
       const period = [timeline.time(brush.left), timeline.time(brush.left + brush.width)] as const;
       return session.update({ zoom: zoomWithin(model.extent, period) });
     }
-    const selected = cursorAt(figure, x, y)?.track.series.node;
-    if (selected === undefined || selected === model.state.selected) return;
+    const cursor = cursorAt(figure, x, y);
+    if (!cursor) return;
+    explainer.choose(cursor);
+    const selected = cursor.track.series.node;
+    if (selected === model.state.selected) return;
     if (model.state.selected === undefined) overlay.revealEvolution();
     session.update({ selected });
   };

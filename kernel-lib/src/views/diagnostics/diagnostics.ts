@@ -1,0 +1,62 @@
+import * as v from "valibot";
+import type { Result } from "../../detect/detect";
+import { diagnose, type Diagnosis } from "../../detect/diagnose";
+import { wholeNumber } from "../../detect/settings";
+import { seriesOf } from "../../history/history";
+import { FleetlensError } from "../../support/error";
+import { rejectUnknownOptions } from "../../support/names";
+import { seriesOfNode } from "../fleet/overview";
+import { pack, unpack } from "../pack";
+import type { DiagnosticsPayload, View } from "../payload";
+import { finite, natural, validate } from "../validate";
+
+export interface DiagnosticsOptions {
+  /** Looks at one node only. */
+  readonly node?: string | number;
+  /** How many measurements apart the autocorrelation goes. Default: 20. */
+  readonly lags?: number;
+}
+
+const DEFAULT_LAGS = 20;
+const MOST_LAGS = 200;
+
+/** Whether the measurements are as the test assumes: normal, independent, and rarely alarming. */
+export function diagnostics({ history, settings }: Result, options: DiagnosticsOptions = {}): View {
+  rejectUnknownOptions(options, ["node", "lags"]);
+  const lags = wholeNumber("lags", options.lags ?? DEFAULT_LAGS, 1);
+  if (lags > MOST_LAGS) throw new FleetlensError(`lags must be ${MOST_LAGS} or less, not ${lags}.`);
+  const all = seriesOf(history, settings.cluster);
+  const series = options.node === undefined ? all : seriesOfNode(all, options.node);
+  const clusters = new Set(series.map(({ cluster }) => cluster));
+  const subject = [
+    clusters.size === 1 ? series[0].cluster : `${clusters.size} clusters`,
+    ...(options.node === undefined ? [] : [`node ${options.node}`]),
+    settings.metrics.join(" + "),
+  ];
+  const payload: DiagnosticsPayload = {
+    kind: "diagnostics",
+    title: subject.join(" · "),
+    synthetic: history.synthetic,
+    settings,
+    diagnosis: pack(diagnose(history, settings, series, lags)),
+  };
+  return { payload };
+}
+
+const confidence = v.pipe(v.number(), v.gtValue(0), v.ltValue(1));
+
+const storedDiagnosis = v.object({
+  errors: natural,
+  far: natural,
+  floored: natural,
+  median: finite,
+  width: finite,
+  quantiles: v.array(v.object({ expected: finite, observed: finite })),
+  lags: v.pipe(v.array(v.object({ correlation: finite, noise: finite })), v.nonEmpty()),
+  tested: natural,
+  alarms: v.pipe(v.array(v.object({ confidence, seen: natural })), v.nonEmpty()),
+});
+
+export function openDiagnosis({ diagnosis }: DiagnosticsPayload): Diagnosis {
+  return validate(storedDiagnosis, unpack(diagnosis));
+}
