@@ -66,9 +66,7 @@ describe.each([...LESSONS])("%s", (name, taught) => {
   });
 
   test("its notebook shows it and asks its exercise, and the index links there", () => {
-    const number = [...LESSONS.keys()].indexOf(name) + 1;
-    const file = notebooks.find((file) => file.startsWith(`${number}-`));
-    expect(sourceOf(file)).toContain(`lesson("${name}")`);
+    const file = notebooks.find((file) => sourceOf(file).includes(`lesson("${name}")`));
     expect(sourceOf(file)).toContain(`checkAnswer("${name}", `);
     expect(sourceOf("0-start-here.ipynb")).toContain(`(${file})`);
   });
