@@ -2,7 +2,7 @@ import { randomLcg, randomNormal } from "d3-random";
 import { detect } from "../../../detect/detect";
 import type { ResultRow } from "../../../detect/rows";
 import type { History } from "../../../history/history";
-import { dailyHistory, dayOf } from "./simulated-history";
+import { dailyHistory, dayOf } from "../simulated-history";
 
 export const BEFORE = 30;
 export const AFTER = 12;
