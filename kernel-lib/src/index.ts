@@ -12,6 +12,8 @@ export { show } from "./display/show";
 export { abnormalShare } from "./views/chart/abnormal-share";
 export { chart, type ChartData, type ChartOptions } from "./views/chart/chart";
 export { histogram, type HistogramOptions } from "./views/chart/histogram";
+export { diagnostics, type DiagnosticsOptions } from "./views/diagnostics/diagnostics";
+export { explain } from "./views/explain/explain";
 export { evolution, overview, type OverviewOptions } from "./views/fleet/overview";
 export type { Guide, View } from "./views/payload";
 export { historyFromRows, type RowsOptions } from "./history/from-rows";
@@ -69,3 +71,5 @@ export { optimiseMapping, type OptimiseOptions } from "./display/optimise-mappin
 export type { Objective, SearchProgress } from "./optimise/options";
 export { checkAnswer } from "./display/check-answer";
 export { lesson } from "./views/lesson/course";
+export type { ReportOptions } from "./report/options";
+export { writeReport, type WrittenReport } from "./report/write-report";

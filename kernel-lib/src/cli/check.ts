@@ -2,6 +2,7 @@ import { Option, type Command } from "commander";
 import { DEFAULTS, resolveSettings, type DetectOptions } from "../detect/settings";
 import { parseNames, parseNumber } from "./flag-values";
 import { addReadFlags, readOptionsFrom, type ReadFlags } from "./read-flags";
+import { addTestFlags, testOptionsFrom } from "./test-flags";
 import { printable } from "./text";
 import { writeOut } from "./write-out";
 
@@ -13,26 +14,14 @@ interface CheckFlags extends ReadFlags, DetectOptions {
 const ANOMALY_FOUND = 1;
 
 export function addCheckCommand(program: Command): void {
-  const numeric = (flag: string, description: string, fallback: number): Option =>
-    new Option(flag, description).argParser(parseNumber).default(fallback);
   const command = program
     .command("check")
     .description("test each measurement against the earlier ones of its series")
     .argument("<file...>", "measurements: files, URLs, or - for standard input")
     .requiredOption("--metric <names>", "one metric, or A,B to test several jointly", parseNames)
     .option("--cluster <name>", "only this cluster")
-    .addOption(numeric("--window <r>", "measurements averaged; 5 is long-term", DEFAULTS.window))
-    .addOption(numeric("--confidence <x>", "the share that the region holds", DEFAULTS.confidence))
-    .addOption(numeric("--min-history <n>", "the smallest reference", DEFAULTS.minHistory))
-    .addOption(
-      numeric("--keep <k>", "measurements held to the level before a change", DEFAULTS.keep),
-    )
-    .addOption(numeric("--sd-floor <x>", "the least deviation, over the mean", DEFAULTS.sdFloor))
-    .addOption(
-      new Option("--distribution <name>", "of the tested value")
-        .choices(["f", "normal"])
-        .default(DEFAULTS.distribution),
-    )
+    .option("--window <r>", "measurements averaged; 5 is long-term", parseNumber, DEFAULTS.window);
+  addTestFlags(command)
     .addOption(
       new Option("--format <format>", "a row per measurement, not a summary").choices([
         "csv",
@@ -49,7 +38,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { describeResult } = await import("./check-summary.js");
   const { csvLines, jsonLines } = await import("./check-rows.js");
 
-  const options = detectOptionsFrom(flags);
+  const options = { ...testOptionsFrom(flags), metric: flags.metric, cluster: flags.cluster };
   // A mistyped flag is refused before the long read.
   resolveSettings(options);
   const sources = files.map((file) => (file === "-" ? "/dev/stdin" : file));
@@ -65,9 +54,4 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   if (history.synthetic) console.error("note: Synthetic data.");
   for (const note of result.summary().notes) console.error(`note: ${printable(note)}`);
   await writeOut(flags.format === "csv" ? csvLines(result) : jsonLines(result));
-}
-
-function detectOptionsFrom(flags: CheckFlags): DetectOptions {
-  const { metric, cluster, window, confidence, minHistory, keep, distribution, sdFloor } = flags;
-  return { metric, cluster, window, confidence, minHistory, keep, distribution, sdFloor };
 }

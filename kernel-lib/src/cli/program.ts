@@ -5,6 +5,7 @@ import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
 import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
+import { addReportCommand } from "./report";
 import { addRunCommand } from "./run";
 import { addTopologyCommand } from "./topology";
 import { addTrafficCommand } from "./traffic";
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
   addCheckCommand(program);
+  addReportCommand(program);
   addRunCommand(program);
   addTopologyCommand(program);
   addTrafficCommand(program);

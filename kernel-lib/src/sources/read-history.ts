@@ -4,7 +4,8 @@ import { changelogLayout, outlierLayout } from "../history/logs";
 import { MeasurementLayout } from "../history/measurement-layout";
 import { checkOptions, type HistoryOptions } from "../history/options";
 import { badOption } from "../table/options";
-import { readTables, type Source } from "./read-tables";
+import type { Layout, Table } from "../table/table";
+import { readTables, type Source, type Watcher } from "./read-tables";
 
 export interface ReadOptions extends HistoryOptions {
   /** The dates from which nodes are expected to be at a new level. */
@@ -23,21 +24,25 @@ const LONGEST_TIMEOUT_SECONDS = 86_400;
  * @example
  * const history = await readHistory("stats.csv", { changelog: "changes.csv" });
  */
-export async function readHistory(source: Source, options: ReadOptions = {}): Promise<History> {
+export function readHistory(source: Source, options: ReadOptions = {}): Promise<History> {
+  return readWatchedHistory(source, options);
+}
+
+export async function readWatchedHistory(
+  source: Source,
+  options: ReadOptions,
+  watcherOf?: (what: string) => Watcher,
+): Promise<History> {
   checkOptions(options, ["timeoutSeconds"]);
   const { timeoutSeconds: seconds = 1 } = options;
   if (typeof seconds !== "number" || !(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
     throw badOption("timeoutSeconds", seconds, "a number above 0 and up to 86400");
   }
+  const read = (what: string, from: Source, layout: Layout): Promise<Table[]> =>
+    readTables(what, from, layout, options, watcherOf?.(what));
   // The logs are small, so a fault in one shows before the long read starts.
-  const changelog = await readTables(
-    "changelog",
-    options.changelog ?? [],
-    changelogLayout,
-    options,
-  );
-  const outliers = await readTables("outlier log", options.outliers ?? [], outlierLayout, options);
-  const layout = new MeasurementLayout(options);
-  const measurements = await readTables("measurements", source, layout, options);
+  const changelog = await read("changelog", options.changelog ?? [], changelogLayout);
+  const outliers = await read("outlier log", options.outliers ?? [], outlierLayout);
+  const measurements = await read("measurements", source, new MeasurementLayout(options));
   return historyFromTables({ measurements, changelog, outliers }, options);
 }

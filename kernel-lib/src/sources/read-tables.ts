@@ -14,6 +14,9 @@ export interface SourceOptions extends TableOptions {
   readonly timeoutSeconds?: number;
 }
 
+/** Sees the bytes of a file or URL as they are stored, and passes them on. */
+export type Watcher = (source: ByteSource) => ByteSource;
+
 export const DEFAULT_TIMEOUT_SECONDS = 300;
 
 /** Reads each table of a source. `what` names it in messages, as in "the changelog". */
@@ -22,6 +25,7 @@ export async function readTables(
   source: Source,
   layout: Layout,
   options: SourceOptions,
+  watch?: Watcher,
 ): Promise<Table[]> {
   const items: unknown = isLocation(source) ? [source] : source;
   if (!Array.isArray(items) || items.includes("")) {
@@ -31,7 +35,7 @@ export async function readTables(
 
   const tables: Table[] = [];
   for (const location of items) {
-    const { name, chunks } = openLocation(location, options.timeoutSeconds);
+    const { name, chunks } = openLocation(location, options.timeoutSeconds, watch);
     const reader = new DelimitedReader(name, layout, options);
     for await (const bytes of chunks) reader.push(bytes);
     tables.push(reader.finish());
@@ -43,8 +47,11 @@ export async function readTables(
 export function openLocation(
   location: string | URL,
   timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS,
+  watch: Watcher = (source) => source,
 ): ByteSource {
-  const { name, chunks } = isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location);
+  const { name, chunks } = watch(
+    isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location),
+  );
   return { name, chunks: gunzipped(name, chunks) };
 }
 

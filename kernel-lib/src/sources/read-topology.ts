@@ -7,7 +7,7 @@ import { badOption } from "../table/options";
 import { checkFileSize } from "../topology/limits";
 import { topologyFromBytes } from "../topology/parse";
 import type { Topology } from "../topology/topology";
-import { openLocation } from "./read-tables";
+import { openLocation, type Watcher } from "./read-tables";
 import { isUrl } from "./urls";
 
 export interface TopologyOptions {
@@ -42,11 +42,15 @@ export async function readBoxfish(source: string | URL): Promise<BoxfishRun> {
   return readBoxfishRun(meta, (fileName) => readWhole("table", beside(fileName)));
 }
 
-export async function readWhole(what: string, location: unknown): Promise<NamedBytes> {
+export async function readWhole(
+  what: string,
+  location: unknown,
+  watch?: Watcher,
+): Promise<NamedBytes> {
   if (!(location instanceof URL) && (typeof location !== "string" || location === "")) {
     throw new FleetlensError(`Give the ${what} as a path or a URL.`);
   }
-  const { name, chunks } = openLocation(location);
+  const { name, chunks } = openLocation(location, undefined, watch);
   const pieces: Uint8Array[] = [];
   let size = 0;
   for await (const piece of chunks) {

@@ -65,11 +65,11 @@ export function scoreFrames(topology: Topology, result: Result): Frame[] {
     }));
 }
 
-const keyOf = ({ cluster, node }: Pick<Series, "cluster" | "node">): string =>
+export const keyOf = ({ cluster, node }: Pick<Series, "cluster" | "node">): string =>
   `${cluster}\n${node}`;
 
 /** Node `13` of cluster `dahu` is `dahu-13`, `dahu13` or, if no other cluster has one, `13`. */
-function matchNodes(
+export function matchNodes(
   topology: Topology,
   series: readonly Series[],
 ): { nodesOf: Map<string, readonly number[]>; notes: string[] } {

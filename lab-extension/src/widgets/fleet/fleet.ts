@@ -65,6 +65,7 @@ export function createFleet(
     explainer.node,
   );
   return {
+    ...session,
     node,
     dispose() {
       stage.dispose();

@@ -1,0 +1,29 @@
+import { Option, type Command } from "commander";
+import { DEFAULTS, type DetectOptions } from "../detect/settings";
+import { parseNumber } from "./flag-values";
+
+export type TestFlags = Omit<DetectOptions, "metric" | "cluster">;
+
+/** Adds the flags of the test, but for `--window`, whose default depends on the command. */
+export function addTestFlags(command: Command): Command {
+  return command
+    .option("--confidence <x>", "the share that the region holds", parseNumber, DEFAULTS.confidence)
+    .option("--min-history <n>", "the smallest reference", parseNumber, DEFAULTS.minHistory)
+    .option(
+      "--keep <k>",
+      "measurements held to the level before a change",
+      parseNumber,
+      DEFAULTS.keep,
+    )
+    .option("--sd-floor <x>", "the least deviation, over the mean", parseNumber, DEFAULTS.sdFloor)
+    .addOption(
+      new Option("--distribution <name>", "of the tested value")
+        .choices(["f", "normal"])
+        .default(DEFAULTS.distribution),
+    );
+}
+
+export function testOptionsFrom(flags: TestFlags): TestFlags {
+  const { window, confidence, minHistory, keep, distribution, sdFloor } = flags;
+  return { window, confidence, minHistory, keep, distribution, sdFloor };
+}

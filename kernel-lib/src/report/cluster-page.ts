@@ -1,0 +1,61 @@
+import { seriesOf } from "../history/history";
+import { FleetlensError, quote } from "../support/error";
+import { packHistory } from "../views/fleet/history-codec";
+import { keyOf, matchNodes } from "../views/network/score-frames";
+import { packTopology } from "../views/network/topology-codec";
+import { toFragment, type ClusterData } from "../views/report-page";
+import { describeMetric, pageHeader } from "./front-page";
+import { jsonElement, markup, type Markup } from "./html";
+import type { Inputs } from "./inputs";
+import { silentNodes, worstNodes } from "./node-tables";
+import type { Report } from "./pages";
+import type { ClusterStatus } from "./status";
+
+/** A cluster's status, and its measurements, from which the page's script draws the views. */
+export function clusterPage(report: Report, cluster: ClusterStatus, home: string): Markup {
+  const tabs = cluster.metrics.map((status) => {
+    const { text, tone } = describeMetric(status);
+    const { name } = status.metric;
+    const url = toFragment({ cluster: cluster.name, metric: name });
+    return markup`<a class="cell ${tone}" href="${url}">${name}<small>${text}</small></a>`;
+  });
+  return markup`<main class="cluster" data-cluster="${toFragment({ cluster: cluster.name })}">
+    <nav class="home"><a href="${home}">← ${report.plan.title}</a></nav>
+    ${pageHeader(report, cluster.name, [cluster])}
+    ${worstNodes([cluster], toFragment)}${silentNodes([cluster], toFragment)}
+    <nav class="metrics" aria-label="Metrics">${tabs}</nav>
+    <div class="views"><noscript>The figures need JavaScript.</noscript></div>
+    ${jsonElement(clusterData(report, cluster))}</main>`;
+}
+
+function clusterData({ inputs, plan, mapped }: Report, cluster: ClusterStatus): ClusterData {
+  const { history, topology } = inputs;
+  const metrics = cluster.metrics.map(({ metric }) => metric);
+  return {
+    history: packHistory(history, seriesOf(history, cluster.name), metrics),
+    settings: { ...plan.test, cluster: cluster.name, metrics: [] },
+    metric: (cluster.alarms.at(0)?.metric ?? metrics[0]).name,
+    nodes: cluster.metrics.map(({ metric, notableNode }) => [metric.name, notableNode]),
+    topology: topology && mapped.has(cluster.name) ? packTopology(topology) : undefined,
+  };
+}
+
+/** The clusters that have a node in the topology. */
+export function mappedClusters(
+  { history, topology }: Inputs,
+  clusters: readonly ClusterStatus[],
+): Set<string> {
+  if (!topology) return new Set();
+  const series = clusters.flatMap(({ name }) => seriesOf(history, name));
+  try {
+    const { nodesOf } = matchNodes(topology, series);
+    return new Set(series.filter((one) => nodesOf.get(keyOf(one))?.length).map((s) => s.cluster));
+  } catch (error) {
+    if (!(error instanceof FleetlensError)) throw error;
+    const [{ cluster, node }] = series;
+    throw new FleetlensError(
+      `No measured node is in the topology ${quote(topology.name)}. Name its hosts like ` +
+        `${quote(`${cluster}-${node}`)}, or report on the one cluster that it describes.`,
+    );
+  }
+}

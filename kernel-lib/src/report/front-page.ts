@@ -1,0 +1,72 @@
+import { countOf, formatCount, formatDay, formatMinute } from "../support/format";
+import { formatConfidence, SYNTHETIC_LABEL } from "../views/captions";
+import { toFragment } from "../views/report-page";
+import { answerFor, type Tone } from "./answer";
+import { markup, table, type Content, type Markup } from "./html";
+import { silentNodes, worstNodes, type Linker } from "./node-tables";
+import type { Report } from "./pages";
+import { provenance } from "./provenance";
+import { countNodes, type ClusterStatus, type MetricStatus } from "./status";
+
+/** The answer to "is anything wrong?", in HTML that needs no script. */
+export function frontPage(report: Report, link: Linker): Markup {
+  const { clusters, plan } = report;
+  const { confidence, window } = plan.test;
+  return markup`<main id="front">
+    ${pageHeader(report, plan.title, clusters)}
+    <section><h2>Latest status</h2>${statusGrid(clusters, link)}
+    <p class="note">A node is abnormal when its latest measurement (brutal), or the mean of its
+    last ${window} (long-term), lies outside the ${formatConfidence(confidence)} prediction region
+    of its own past.</p></section>
+    ${worstNodes(clusters, link)}${silentNodes(clusters, link)}
+    ${provenance(report)}</main>`;
+}
+
+export function pageHeader(
+  { inputs }: Report,
+  title: string,
+  clusters: readonly ClusterStatus[],
+): Markup {
+  const { text, tone } = answerFor(clusters);
+  const facts = [
+    ...(clusters.length > 1 ? [countOf(clusters.length, "cluster")] : []),
+    countOf(
+      clusters.reduce((sum, { nodes }) => sum + nodes, 0),
+      "node",
+    ),
+    `measured up to ${formatMinute(Math.max(...clusters.map(({ latest }) => latest)))}`,
+  ];
+  const synthetic = markup`<b class="synthetic">${SYNTHETIC_LABEL}</b> · `;
+  return markup`<header><h1>${title}</h1>
+    <p class="note">${inputs.history.synthetic && synthetic}${facts.join(" · ")}</p>
+    <p class="answer ${tone}">${text}</p></header>`;
+}
+
+function statusGrid(clusters: readonly ClusterStatus[], link: Linker): Markup {
+  const names = [...new Set(clusters.flatMap(({ metrics }) => metrics.map((m) => m.metric.name)))];
+  const rows = clusters.map(({ name: cluster, metrics, latest, isSilent }) => [
+    markup`<a data-cluster="${toFragment({ cluster })}" href="${link({ cluster })}">${cluster}</a>
+      <small>${isSilent && "silent since "}${formatDay(latest)}</small>`,
+    ...names.map((name) => {
+      const status = metrics.find(({ metric }) => metric.name === name);
+      if (!status) return markup`<span class="cell note">not measured</span>`;
+      const { text, tone } = describeMetric(status);
+      const url = link({ cluster, metric: name });
+      return markup`<a class="cell ${tone}" href="${url}"><span class="label">${name}</span>${text}</a>`;
+    }),
+  ]);
+  return markup`<div class="grid">${table(["Cluster", ...names.map(breakable)], rows)}</div>`;
+}
+
+export function describeMetric(status: MetricStatus): { text: string; tone: Tone } {
+  const { alarms, unscored, reporting } = status;
+  const abnormal = countNodes(alarms.map(({ row }) => row));
+  if (abnormal > 0) return { text: `${formatCount(abnormal)} abnormal`, tone: "bad" };
+  if (unscored === 0) return { text: "normal", tone: "good" };
+  if (unscored === reporting) return { text: "no verdict", tone: "unsure" };
+  return { text: `normal, ${formatCount(unscored)} unscored`, tone: "unsure" };
+}
+
+function breakable(name: string): Content {
+  return name.split(/(?<=_)/).map((part) => markup`${part}<wbr>`);
+}

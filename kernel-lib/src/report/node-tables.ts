@@ -1,0 +1,64 @@
+import { digitsToResolve, formatCount, formatDay, formatNumber, withUnit } from "../support/format";
+import type { Address } from "../views/report-page";
+import { markup, table, type Content, type Markup } from "./html";
+import { worstFirst, type Alarm, type ClusterStatus } from "./status";
+
+/** The URL of a place in the report, from the page that is being written. */
+export type Linker = (address: Address & { cluster: string }) => string;
+
+const ROWS_UNFOLDED = 10;
+
+/** A row for each abnormal node, with its worst measurement. */
+export function worstNodes(clusters: readonly ClusterStatus[], link: Linker): Content {
+  const byNode = new Map<string, Alarm[]>();
+  for (const alarm of worstFirst(clusters.flatMap(({ alarms }) => alarms))) {
+    const key = JSON.stringify([alarm.row.cluster, alarm.row.node]);
+    byNode.set(key, [...(byNode.get(key) ?? []), alarm]);
+  }
+  const rows = [...byNode.values()].map((alarms) => alarmCells(alarms, link));
+  const headings = ["Node", "Metric", "Verdict", "Value", "Expected", "Score", "CPU", "Also in"];
+  return folded("Worst nodes", headings, rows);
+}
+
+function alarmCells([{ row, metric, test }, ...others]: Alarm[], link: Linker): Content[] {
+  const { cluster, node, verdict } = row;
+  const [value, lower, upper] = [row.value ?? NaN, row.lower ?? NaN, row.upper ?? NaN];
+  const shown = (number: number): string =>
+    formatNumber(number, digitsToResolve(upper, upper - lower));
+  const to = (name: string, text: string): Markup =>
+    markup`<a href="${link({ cluster, metric: name, node })}">${text}</a>`;
+  const also = new Set(others.map((other) => other.metric.name));
+  also.delete(metric.name);
+  return [
+    to(metric.name, `${cluster} ${node}`),
+    metric.name,
+    markup`<b class="${verdict}">${verdict}</b> ${test}${row.outlier && ", logged outlier"}`,
+    withUnit(shown(value), metric.unit),
+    `${shown(lower)} to ${shown(upper)}`,
+    formatNumber(row.score ?? 0, 3),
+    row.cpu,
+    markup`<span class="wraps">${[...also].map((name, i) => [i > 0 && ", ", to(name, name)])}</span>`,
+  ];
+}
+
+export function silentNodes(clusters: readonly ClusterStatus[], link: Linker): Content {
+  const rows = clusters
+    .flatMap(({ silent, metrics }) => silent.map((one) => ({ ...one, measured: metrics.length })))
+    .sort((a, b) => b.lastSeen - a.lastSeen)
+    .map(({ cluster, node, cpus, metrics: [...metrics], lastSeen, measured }) => [
+      markup`<a href="${link({ cluster, metric: metrics[0], node })}">${cluster} ${node}</a>`,
+      formatDay(lastSeen),
+      [...cpus].join(", "),
+      markup`<span class="wraps">${metrics.length === measured ? "all" : metrics.join(", ")}</span>`,
+    ]);
+  return folded("Silent nodes", ["Node", "Last seen", "CPU", "Metrics"], rows);
+}
+
+function folded(title: string, headings: readonly string[], rows: Content[][]): Content {
+  if (rows.length === 0) return false;
+  const rest = rows.slice(ROWS_UNFOLDED);
+  const more = markup`<details><summary>${formatCount(rest.length)} more</summary>
+    ${table(headings, rest)}</details>`;
+  return markup`<section><h2>${title}</h2>
+    ${table(headings, rows.slice(0, ROWS_UNFOLDED))}${rest.length > 0 && more}</section>`;
+}

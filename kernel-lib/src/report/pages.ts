@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto";
+import { FRONT_PAGE, toFragment } from "../views/report-page";
+import { clusterPage } from "./cluster-page";
+import { contentName, SIGNATURE, type Site } from "./files";
+import { frontPage } from "./front-page";
+import { Markup, markup, type Content } from "./html";
+import type { Inputs } from "./inputs";
+import type { Plan } from "./options";
+import type { StandaloneAssets } from "./standalone";
+import type { ClusterStatus } from "./status";
+
+/** Everything that the pages say. */
+export interface Report {
+  readonly plan: Plan;
+  readonly inputs: Inputs;
+  readonly clusters: readonly ClusterStatus[];
+  /** The clusters that get a 3D view. */
+  readonly mapped: ReadonlySet<string>;
+}
+
+/** A cluster's page is renamed whenever it changes, so lasting links go through the front page. */
+const FORWARD = `function forward() {
+  const cluster = new URLSearchParams(location.hash.slice(1)).get("cluster");
+  const key = "#" + new URLSearchParams({ cluster });
+  const link = [...document.links].find((one) => one.dataset.cluster === key);
+  if (cluster !== null && link) location.replace(link.href.split("#")[0] + location.hash);
+}
+addEventListener("hashchange", forward);
+forward();`;
+
+export function severalPages(report: Report, { script, style }: StandaloneAssets): Site {
+  const parts = new Map<string, string>();
+  const add = (stem: string, extension: string, content: string): string => {
+    const name = contentName(stem, extension, content);
+    parts.set(name, content);
+    return name;
+  };
+  const widgets = {
+    source: "'self' file:",
+    element: markup`<script src="${add("fleetlens", "js", script)}"></script>`,
+  };
+  const pageNames = new Map(
+    report.clusters.map((cluster) => {
+      const body = clusterPage(report, cluster, FRONT_PAGE);
+      const title = `${cluster.name} · ${report.plan.title}`;
+      return [
+        cluster.name,
+        add(`cluster-${cluster.name}`, "html", page(title, style, widgets, body)),
+      ];
+    }),
+  );
+  const body = frontPage(report, (to) => `${pageNames.get(to.cluster) ?? ""}${toFragment(to)}`);
+  return { front: page(report.plan.title, style, inline(FORWARD), body), parts };
+}
+
+export function singlePage(report: Report, { script, style }: StandaloneAssets): Site {
+  const clusters = report.clusters.map((cluster) => clusterPage(report, cluster, "#"));
+  const body = [frontPage(report, toFragment), clusters];
+  return { front: page(report.plan.title, style, inline(script), body), parts: new Map() };
+}
+
+interface Script {
+  /** What the content security policy must allow. */
+  readonly source: string;
+  readonly element: Markup;
+}
+
+function inline(script: string): Script {
+  return {
+    source: `'sha256-${createHash("sha256").update(script).digest("base64")}'`,
+    element: markup`<script>${new Markup(script)}</script>`,
+  };
+}
+
+function page(title: string, style: string, script: Script, body: Content): string {
+  // Vega's tooltips add a style element. No style can load anything but a data: image.
+  const policy =
+    `default-src 'none'; script-src ${script.source}; style-src 'unsafe-inline'; ` +
+    "img-src data: blob:; base-uri 'none'; form-action 'none'";
+  return markup`${new Markup(SIGNATURE)}
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <link rel="icon" href="data:,">
+    <title>${title}</title>
+    <style>${new Markup(style)}</style></head>
+    <body class="fl-site">${body}${script.element}</body></html>
+    `.text;
+}

@@ -1,0 +1,48 @@
+import path from "node:path";
+import type { History } from "../history/history";
+import { resolvePath } from "../sources/files";
+import type { Source } from "../sources/read-tables";
+import { FRONT_PAGE } from "../views/report-page";
+import { answerFor } from "./answer";
+import { mappedClusters } from "./cluster-page";
+import { readInputs } from "./inputs";
+import { planOf, type ReportOptions } from "./options";
+import { severalPages, singlePage } from "./pages";
+import { checkDestination, publish } from "./publish";
+import { standaloneAssets } from "./standalone";
+import { fleetStatus } from "./status";
+
+export interface WrittenReport {
+  /** The path of the page to open. */
+  readonly index: string;
+  /** The paths of all its files. */
+  readonly files: readonly string[];
+  /** The front page's answer to "is anything wrong?". */
+  readonly summary: string;
+  readonly warnings: readonly string[];
+}
+
+/**
+ * Writes a static site on a history, or on the files, URLs or rows to read one from.
+ *
+ * @example
+ * await writeReport("stats.csv", { out: "report", changelog: "changes.csv" });
+ */
+export async function writeReport(
+  data: History | Source,
+  options: ReportOptions,
+): Promise<WrittenReport> {
+  const plan = planOf(options);
+  const out = resolvePath(plan.out);
+  const ownsFolder = !(plan.singleFile && /\.html?$/i.test(out));
+  const index = ownsFolder ? path.join(out, FRONT_PAGE) : out;
+  checkDestination(index);
+
+  const assets = await standaloneAssets();
+  const inputs = await readInputs(data, plan);
+  const clusters = fleetStatus(inputs.history, plan);
+  const report = { plan, inputs, clusters, mapped: mappedClusters(inputs, clusters) };
+  const site = (plan.singleFile ? singlePage : severalPages)(report, assets);
+  const files = publish(index, site, ownsFolder);
+  return { index, files, summary: answerFor(clusters).text, warnings: inputs.warnings };
+}

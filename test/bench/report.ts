@@ -1,0 +1,32 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { DEMO_FILES } from "../../kernel-lib/src/demo/demo-files";
+import { fleetlens } from "../support/cli";
+import { dahu, hasShared } from "../support/shared";
+import { medianTime, type Benchmark } from "./harness";
+
+export const report: Benchmark = {
+  name: "report",
+  async run() {
+    const cwd = mkdtempSync(path.join(tmpdir(), "fleetlens-bench-"));
+    const run = (...args: string[]) => {
+      const { status, stderr } = fleetlens(args, { cwd });
+      if (status !== 0) throw new Error(stderr);
+    };
+    const time = async (name: string, files: typeof dahu, target: number) => {
+      const logs = ["--changelog", files.changelog, "--outliers", files.outliers];
+      const write = () => run("report", files.measurements, ...logs, "--out", "report");
+      return { name, value: (await medianTime(write, { runs: 3 })) / 1000, target, unit: "s" };
+    };
+    try {
+      run("demo", "--out", ".");
+      return [
+        ...(hasShared ? [await time("Report on dahu, every metric", dahu, 5)] : []),
+        await time("Report on the whole demo fleet", DEMO_FILES, 20),
+      ];
+    } finally {
+      rmSync(cwd, { recursive: true });
+    }
+  },
+};
