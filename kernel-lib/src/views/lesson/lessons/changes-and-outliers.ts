@@ -71,7 +71,8 @@ function atFault(rows: readonly ResultRow[]): Record<"n" | "sd" | "lower" | "upp
 function scene(values: Values<Name>): Scene<Name> {
   const rows = judge(values);
   const { n, sd, lower, upper } = atFault(rows);
-  const isSeen = rows[DAY_OF.fault - 1].verdict === "high";
+  const { verdict, score } = rows[DAY_OF.fault - 1];
+  const isSeen = verdict === "high";
   const events = (["change", "outlier", "fault"] as const).map((name) => ({
     name,
     at: [DAY_OF[name], rows[DAY_OF[name] - 1].measured.temperature] as const,
@@ -103,6 +104,7 @@ function scene(values: Values<Name>): Scene<Name> {
         value: isSeen ? "seen" : "missed",
         ink: isSeen ? "high" : undefined,
       },
+      { label: "Its score", value: formatNumber(score ?? NaN, 3) },
       { label: "Its reference", value: `${n} measurements` },
       { label: "Their deviation σ", value: `${formatNumber(sd, 2)} °C` },
       { label: "Its prediction region", value: `${degrees(lower)} to ${degrees(upper)}` },
