@@ -3,6 +3,7 @@ module.exports = {
   resolve: { extensions: [".ts", "..."], extensionAlias: { ".js": [".js", ".ts"] } },
   module: {
     rules: [
+      { test: /\.ipynb$/, type: "asset/source" },
       {
         test: /\.ts$/,
         loader: "builtin:swc-loader",

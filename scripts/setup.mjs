@@ -15,7 +15,10 @@ const BUILDS = [
   },
   {
     name: "extension",
-    inputs: ["src", "schema", "style", "package.json"].map((name) => `lab-extension/${name}`),
+    inputs: [
+      "notebooks",
+      ...["src", "schema", "style", "package.json"].map((name) => `lab-extension/${name}`),
+    ],
     output: "lab-extension/dist",
     build: buildExtension,
   },

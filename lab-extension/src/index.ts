@@ -1,6 +1,7 @@
 import { livePlugin } from "./plugins/live";
 import { networkPlugin } from "./plugins/network";
 import { overviewPlugin } from "./plugins/overview";
+import { templatesPlugin } from "./plugins/templates";
 import { themePlugin } from "./plugins/theme";
 
-export default [themePlugin, overviewPlugin, networkPlugin, livePlugin];
+export default [themePlugin, overviewPlugin, networkPlugin, livePlugin, templatesPlugin];

@@ -1,6 +1,8 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { notebooksFolder } from "../../kernel-lib/src/jupyter/locations";
+import { notebooksIn } from "../../kernel-lib/src/jupyter/notebooks";
 import { toCsv } from "../../kernel-lib/src/table/write-csv";
 import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
 import { startLab, type Lab } from "../support/lab";
@@ -101,4 +103,38 @@ test("a damaged output says so", async () => {
   const message = await lab.page.locator(".jp-NotebookPanel:visible .fl-error").innerText();
   expect(message).toContain("This output is damaged");
   expect(lab.pageErrors).toEqual([]);
+});
+
+test("templates are copied to the current folder with what they link to, and replace nothing", async () => {
+  const mine = path.join(folder, "mine");
+  mkdirSync(mine);
+  write("mine/anomalies.ipynb", "my own");
+  const opened = (name: string) =>
+    lab.page.locator(`.lm-mod-current[title*="Path: mine/${name}"]`).waitFor();
+  const clickCard = async (title: RegExp) => {
+    // With its last tab gone, JupyterLab shows the launcher of the current folder.
+    await lab.page.evaluate(() => {
+      for (const tab of [...window.jupyterapp.shell.widgets("main")]) tab.dispose();
+    });
+    await lab.page.locator(".jp-LauncherCard:visible").and(lab.page.getByTitle(title)).click();
+  };
+  await lab.execute("filebrowser:go-to-path", { path: "mine" });
+
+  await clickCard(/anomalies/);
+  await opened("anomalies-2.ipynb");
+  expect(readFileSync(path.join(mine, "anomalies.ipynb"), "utf8")).toBe("my own");
+  expect(notebooksIn(mine)).toContain("explore.ipynb");
+
+  await clickCard(/learn/);
+  await opened("learn/");
+  const lessons = (root: string) => notebooksIn(path.join(root, "learn")).sort();
+  expect(lessons(mine)).toEqual(lessons(notebooksFolder));
+  await lab.page.locator('.jp-Notebook:visible a[href*="1-too-hot"]').first().click();
+  await opened("learn/1-too-hot.ipynb");
+
+  // As the palette does it, from inside the course: the unedited copy is opened.
+  const before = notebooksIn(mine);
+  await lab.execute("filebrowser:go-to-path", { path: "/mine/learn" });
+  await lab.execute("fleetlens:new-from-template", { template: "learn/1-too-hot.ipynb" });
+  expect(notebooksIn(mine)).toEqual(before);
 });

@@ -9,9 +9,11 @@ it("copies the notebooks that are missing, and never replaces one", () => {
   const copy = (name: string) => readFileSync(at("work/fleetlens-notebooks", name), "utf8");
   writeFile(at("source/anomalies.ipynb"), "ours");
   writeFile(at("source/explore.ipynb"), "ours");
+  writeFile(at("source/learn/index.ipynb"), "the course");
   writeFile(at("work/fleetlens-notebooks/anomalies.ipynb"), "edited");
   expect(provideNotebooks(at("work"), at("source"))).toBe("fleetlens-notebooks/anomalies.ipynb");
   expect([copy("anomalies.ipynb"), copy("explore.ipynb")]).toEqual(["edited", "ours"]);
+  expect(copy("learn/index.ipynb")).toBe("the course");
 });
 
 it("only warns when the copies cannot be written", () => {

@@ -16,6 +16,13 @@ export function openFolder(name: string): string {
   throw new FleetlensError(message, { file: name });
 }
 
+/** Paths from `folder`, without Jupyter's checkpoints. */
+export function notebooksIn(folder: string): string[] {
+  return fs
+    .readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".ipynb") && !name.includes(".ipynb_checkpoints"));
+}
+
 /**
  * Gives the user copies of the notebooks that they lack, and returns the path from `folder` of
  * the one to open. A read-only folder, such as an archive of measurements, only gets a warning.
@@ -27,8 +34,9 @@ export function provideNotebooks(
   const copies = path.join(folder, COPIES);
   try {
     fs.mkdirSync(copies, { recursive: true });
-    for (const name of fs.readdirSync(source).filter((entry) => entry.endsWith(".ipynb"))) {
+    for (const name of notebooksIn(source)) {
       const copy = path.join(copies, name);
+      fs.mkdirSync(path.dirname(copy), { recursive: true });
       // Written anew, since a copy of a read-only file would be read-only too.
       const content = fs.readFileSync(path.join(source, name));
       if (!fs.existsSync(copy)) fs.writeFileSync(copy, content, { flag: "wx" });
