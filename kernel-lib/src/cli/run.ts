@@ -20,7 +20,7 @@ export function addRunCommand(program: Command): void {
     .option(
       "-p, --parameter <name=value>",
       "a value in place of one in the parameters cell; may be repeated",
-      (text, earlier: string[] = []) => [...earlier, text],
+      (text, earlier?: string[]) => [...(earlier ?? []), text],
     )
     .option("--hide-code", "leave the code out of a page, or fold it in a notebook")
     .option("--timeout <seconds>", "fail if a cell runs for longer (default: no limit)", seconds)

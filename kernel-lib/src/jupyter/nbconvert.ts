@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { FleetlensError } from "../support/error";
+import { FleetlensError, quote } from "../support/error";
 import { explainRefusal } from "./files";
 import { provideJupyterLab } from "./jupyterlab";
 import type { Notebook } from "./notebook-file";
@@ -54,6 +54,11 @@ async function findNbconvert(): Promise<string> {
 
 /** What Python says under its traceback. */
 export function nbconvertFailure(log: string, file: string): FleetlensError {
+  const invalid = /NotebookValidationError: (.*)/.exec(log)?.[1];
+  if (invalid !== undefined) {
+    const message = `This notebook is damaged: ${quote(invalid)}. Open and save it in JupyterLab.`;
+    return new FleetlensError(message, { file });
+  }
   const traceback = /^Traceback [^]*^ +File .*\n(?: .*\n)*/m;
   const cause = lastLines(log.replace(traceback, ""));
   return new FleetlensError(
