@@ -23,6 +23,7 @@ export default defineConfig({
           expect: { poll: { timeout: 30_000 } },
           sequence: { groupOrder: 1 },
           fileParallelism: false,
+          maxConcurrency: 2,
         },
       },
     ],

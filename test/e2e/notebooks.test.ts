@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, test } from "vitest";
+import { readNotebook } from "../../kernel-lib/src/jupyter/notebook-file";
 import { notebooksIn } from "../../kernel-lib/src/jupyter/notebooks";
 import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
 import { nbconvert } from "../support/jupyter";
@@ -8,10 +9,13 @@ import { scratchFolder } from "../support/notebooks";
 import { projectRoot } from "../support/shared";
 
 const source = path.join(projectRoot, "notebooks");
+// The course's index is prose alone, and needs no kernel.
+const hasCode = (name: string) =>
+  readNotebook(path.join(source, name)).cells.some((cell) => cell.cell_type === "code");
 // The long notebooks come before the lessons, so that neither core is left idle at the end.
-const names = notebooksIn(source).sort(
-  (a, b) => a.split(path.sep).length - b.split(path.sep).length,
-);
+const names = notebooksIn(source)
+  .filter(hasCode)
+  .sort((a, b) => a.split(path.sep).length - b.split(path.sep).length);
 const folder = scratchFolder();
 cpSync(source, folder, { recursive: true });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
