@@ -1,20 +1,19 @@
-import type { Browser, Locator } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import type { Locator } from "playwright-core";
+import { afterEach, beforeAll, expect, test } from "vitest";
 import { lesson } from "../../kernel-lib/src";
 import { LESSONS } from "../../kernel-lib/src/views/lesson/course";
 import { initialValues } from "../../kernel-lib/src/views/lesson/lesson";
 import { barePage } from "../support/bare-page";
 import { launchBrowser } from "../support/browser";
 
-let browser: Browser;
 let host: Awaited<ReturnType<typeof barePage>>;
 
 beforeAll(async () => {
-  browser = await launchBrowser();
+  const browser = await launchBrowser();
   host = await barePage(browser);
+  return () => browser.close();
 });
 afterEach(() => expect(host.errors).toEqual([]));
-afterAll(() => browser?.close());
 
 /** The read-out as it is drawn, once the figure has caught up. */
 async function readout(widget: Locator): Promise<string> {

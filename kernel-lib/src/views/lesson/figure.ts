@@ -15,6 +15,7 @@ const NARROWEST_PLOT = 330;
 const PLOT_HEIGHT = 220;
 const TITLE_HEIGHT = 20;
 const MARGIN = { left: 52, right: 14, top: 8, bottom: 40 };
+const BOLD_STRETCH = 1.12;
 const FACT = { height: 42, gap: 22, fontSize: 15 };
 
 export interface LessonFigure extends Drawing {
@@ -120,7 +121,8 @@ function keyOf(plots: readonly Plot[], theme: Theme): KeyEntry[] {
 function drawReadout(facts: readonly Fact[], top: number, width: number, theme: Theme): Part {
   let [x, y] = [0, top + 18];
   const placed = facts.map((fact) => {
-    const needed = Math.max(textWidth(fact.label), textWidth(fact.value, FACT.fontSize));
+    const valueWidth = textWidth(fact.value, FACT.fontSize) * BOLD_STRETCH;
+    const needed = Math.max(textWidth(fact.label), valueWidth);
     if (x > 0 && x + needed > width) [x, y] = [0, y + FACT.height];
     const place = { ...fact, x, y };
     x += needed + FACT.gap;
