@@ -52,7 +52,7 @@ function statusGrid(clusters: readonly ClusterStatus[], link: Linker): Markup {
       if (!status) return markup`<span class="cell note">not measured</span>`;
       const { text, tone } = describeMetric(status);
       const url = link({ cluster, metric: name });
-      return markup`<a class="cell ${tone}" href="${url}"><span class="label">${name}</span>${text}</a>`;
+      return markup`<a class="cell ${tone}" href="${url}"><span class="label">${breakable(name)}</span>${text}</a>`;
     }),
   ]);
   return markup`<div class="grid">${table(["Cluster", ...names.map(breakable)], rows)}</div>`;

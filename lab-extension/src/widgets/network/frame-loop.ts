@@ -23,9 +23,15 @@ export class FrameLoop {
       if (this.isStale) this.invalidate();
     });
     const sizes = new ResizeObserver(events.onResize);
+    // Paper has the whole page, in sight or not.
+    const drawForPrint = (): void => {
+      if (this.isStale && node.clientWidth > 0) this.run();
+    };
+    addEventListener("beforeprint", drawForPrint);
     sight.observe(node);
     sizes.observe(node);
     this.stops = [
+      () => removeEventListener("beforeprint", drawForPrint),
       () => sight.disconnect(),
       () => sizes.disconnect(),
       onThemeChange(events.onRestyle),

@@ -9,7 +9,7 @@ const STATE_WORDS = { live: "Live", stale: "Stale", ended: "Stopped" };
 export function createHeader(session: NetworkSession, title: string): Panel {
   const { nodes, links } = session.topology;
   const size = `${countOf(nodes.length, "node")}, ${countOf(links.length / 2, "cable")}`;
-  const synthetic = element("strong", { className: "fl-synthetic" }, SYNTHETIC_LABEL);
+  const synthetic = element("strong", { className: "fl-synthetic", hidden: true }, SYNTHETIC_LABEL);
   const status = element("span", { className: "fl-status", role: "status" });
   const node = element(
     "div",
