@@ -125,7 +125,7 @@ export function alarmPlot(
   const { axes, x, y } = frame(
     box,
     {
-      title: "confidence",
+      title: "confidence (%)",
       domain: [-0.5, levels.length - 0.5],
       ticks: { labelOpacity: 0, ticks: false, titlePadding: 9 },
     },
@@ -146,7 +146,10 @@ export function alarmPlot(
     fill: seen < range[0] || seen > range[1] ? inks.warning : inks.accent,
   }));
   const counts = each(({ seen }, at) => ({ x: at, y: y(seen) - 7, text: seen }));
-  const labels = each(({ confidence }, at) => ({ x: at, text: formatConfidence(confidence) }));
+  const labels = each(({ confidence }, at) => ({
+    x: at,
+    text: formatConfidence(confidence).replace("%", ""),
+  }));
   const small = { align: "center", fontSize: 10 };
   return [
     marks("area", "chance", bands, { fill: inks.region }),
