@@ -99,6 +99,15 @@ describe.skipIf(!hasShared)("the anomaly notebook on dahu, in JupyterLab", () =>
     expect(tooltip).toContain(`n = ${row.n} likelihood ${rounded(row.likelihood, 2)}`);
   });
 
+  test("explains the cell that is clicked", async () => {
+    await lab.page.mouse.click(...(await view.pointOn("26:0", 0.2)));
+    const summary = view.widget.locator(".fl-explainer summary");
+    await summary.click();
+    const steps = () => view.widget.locator(".fl-explainer").innerText();
+    await expect.poll(steps).toMatch(/node 26, CPU 0 · 2020-02.*reference.*region.*normal/is);
+    await summary.click();
+  });
+
   test("zooms heatmap and evolution together with a drag", async () => {
     const points = await view.count("point-normal");
     const [from, to] = [await view.pointOn("20:0", 0.25), await view.pointOn("20:0", 0.4)];

@@ -48,9 +48,9 @@ export async function startLab(folder: string, options: LabOptions = {}) {
     page.setDefaultTimeout(45_000);
     /** Exceptions that no script of the page caught. */
     const pageErrors: string[] = [];
-    page.on("pageerror", ({ message }) => {
+    page.on("pageerror", ({ message, stack }) => {
       // JupyterLab's debugger says this of any kernel that it cannot debug.
-      if (!message.includes("No active debugger session")) pageErrors.push(message);
+      if (!message.includes("No active debugger session")) pageErrors.push(stack || message);
     });
     await page.goto(server.url);
     await waitForLab(page);
