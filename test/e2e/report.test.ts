@@ -104,8 +104,9 @@ it("holds everything in a single file, where names stay text", async () => {
   expect(await page.title()).toBe("</title><img src=x>");
   await page.getByRole("link", { name: `${cluster} ${nodes[1]}` }).click();
   await evolutionOf(page, nodes[1]).waitFor();
-  await page.locator(".view-topology .fl-network", { hasText: "score" }).waitFor();
   await allDrawn(page, 8);
+  await page.locator(".view-topology .fl-network").scrollIntoViewIfNeeded();
+  await page.locator(".view-topology .fl-network", { hasText: "score" }).waitFor();
   expect(await page.locator("img").count()).toBe(0);
   await page.locator(".home a").click();
   await page.getByText("Latest status").waitFor();
