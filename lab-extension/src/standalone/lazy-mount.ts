@@ -26,7 +26,6 @@ export function mountLazily(host: HTMLElement, create: () => Widget | Promise<Wi
       widget = await create();
       if (isRemoved) return widget.dispose();
       host.replaceChildren(widget.node);
-      widget.connect?.(undefined);
     } catch (error) {
       host.replaceChildren(errorBox(messageOf(error)));
     }
