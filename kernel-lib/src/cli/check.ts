@@ -41,8 +41,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const options = { ...testOptionsFrom(flags), metric: flags.metric, cluster: flags.cluster };
   // A mistyped flag is refused before the long read.
   resolveSettings(options);
-  const sources = files.map((file) => (file === "-" ? "/dev/stdin" : file));
-  const history = await readHistory(sources, readOptionsFrom(flags));
+  const history = await readHistory(files, readOptionsFrom(flags));
   for (const warning of history.warnings) console.error(`warning: ${printable(warning)}`);
   const result = detect(history, options);
 

@@ -40,8 +40,7 @@ async function trafficFrom(
 ): Promise<Traffic> {
   const { matrix, skipBadRows, decimalMark, pattern, grid, periodic, root, seed } = flags;
   if (matrix) {
-    const files = matrix.map((file) => (file === "-" ? "/dev/stdin" : file));
-    return readTraffic(files, { skipBadRows, decimalMark });
+    return readTraffic(matrix, { skipBadRows, decimalMark });
   }
   if (pattern === undefined) {
     throw new FleetlensError(

@@ -31,14 +31,11 @@ export function addReportCommand(program: Command): void {
 async function report(files: string[], flags: ReportFlags): Promise<void> {
   const { writeReport } = await import("../report/write-report.js");
   const { out, singleFile, title, topology, metric: metrics, cluster: clusters } = flags;
-  const { index, summary, warnings } = await writeReport(
-    files.map((file) => (file === "-" ? "/dev/stdin" : file)),
-    {
-      ...readOptionsFrom(flags),
-      ...testOptionsFrom(flags),
-      ...{ out, singleFile, title, topology, metrics, clusters },
-    },
-  );
+  const { index, summary, warnings } = await writeReport(files, {
+    ...readOptionsFrom(flags),
+    ...testOptionsFrom(flags),
+    ...{ out, singleFile, title, topology, metrics, clusters },
+  });
   for (const warning of warnings) console.error(`warning: ${printable(warning)}`);
   await writeOut([`${summary}\n${printable(index)}\n`]);
 }

@@ -24,7 +24,7 @@ async function topology(file: string, { format, ...options }: TopologyFlags): Pr
   const { jsonLines } = await import("../topology/formats/json.js");
   const { describeTopology } = await import("./topology-summary.js");
 
-  const network = await readTopology(file === "-" ? "/dev/stdin" : file, options);
+  const network = await readTopology(file, options);
   for (const warning of network.warnings) console.error(`warning: ${printable(warning)}`);
   await writeOut(format === "json" ? jsonLines(network) : [describeTopology(network)]);
 }

@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,17 +8,40 @@ import { FleetlensError, messageOf, quote } from "../support/error";
 export interface ByteSource {
   readonly name: string;
   readonly chunks: AsyncIterable<Uint8Array>;
+  /** Of a regular file, which can be read again: its full path and its size. */
+  readonly file?: { readonly path: string; readonly size: number };
 }
 
+export const STANDARD_INPUT = "-";
+
 export function openFile(location: string | URL): ByteSource {
+  if (location === STANDARD_INPUT) return { name: "standard input", chunks: readStandardInput() };
   const name = pathOf(location);
   if (name.includes("\n")) {
     throw new FleetlensError(`${quote(name)} is not a path. Give a file's name, not its content.`);
   }
-  return { name, chunks: readChunks(name) };
+  return { name, chunks: readChunks(name), file: regularFile(resolvePath(name)) };
 }
 
-function pathOf(location: string | URL): string {
+function regularFile(file: string): ByteSource["file"] {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() ? { path: file, size: stats.size } : undefined;
+  } catch {
+    // Reading it explains the fault.
+    return undefined;
+  }
+}
+
+async function* readStandardInput(): AsyncIterable<Uint8Array> {
+  const { stdin } = process;
+  if (stdin.readableEnded || stdin.destroyed) {
+    throw new FleetlensError('Standard input can be read only once. Give "-" for one file only.');
+  }
+  yield* stdin;
+}
+
+export function pathOf(location: string | URL): string {
   if (typeof location === "string" && !/^file:/i.test(location)) return location;
   try {
     return fileURLToPath(location);

@@ -1,28 +1,18 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { FleetlensError } from "../support/error";
 import { checkExpansion, damagedGzip, isGzip } from "../table/gzip";
+import { peek } from "./peek";
 
 /** Yields the chunks, unpacked if they are gzip, whatever the file is called. */
 export async function* gunzipped(
   file: string,
   chunks: AsyncIterable<Uint8Array>,
 ): AsyncIterable<Uint8Array> {
-  const iterator = chunks[Symbol.asyncIterator]();
+  const { start, chunks: whole, close } = await peek(chunks, 2);
   try {
-    let start = Buffer.alloc(0);
-    while (start.length < 2) {
-      const next = await iterator.next();
-      if (next.done) break;
-      start = Buffer.concat([start, next.value]);
-    }
-    const whole = (async function* (): AsyncIterable<Uint8Array> {
-      yield start;
-      yield* { [Symbol.asyncIterator]: () => iterator };
-    })();
     yield* isGzip(start) ? inflate(file, whole) : whole;
   } finally {
-    await iterator.return?.();
+    await close();
   }
 }
 
@@ -40,6 +30,8 @@ async function* inflate(
       yield piece;
     }
   } catch (error) {
-    throw error instanceof FleetlensError ? error : damagedGzip(file, error);
+    // Any other error comes from the source, or is an interruption.
+    const isFromZlib = String((error as NodeJS.ErrnoException | undefined)?.code).startsWith("Z_");
+    throw isFromZlib ? damagedGzip(file, error) : error;
   }
 }

@@ -1,23 +1,21 @@
 import { FleetlensError } from "../support/error";
-import type { TableOptions } from "../table/options";
-import { DelimitedReader } from "../table/read-delimited";
 import { readObjects } from "../table/read-objects";
 import type { Layout, Table } from "../table/table";
 import { openFile, type ByteSource } from "./files";
+import type { OpenInput, SourceOptions } from "./format";
+import { formatOf } from "./formats";
 import { gunzipped } from "./gunzip";
+import { peek } from "./peek";
 import { isUrl, openUrl } from "./urls";
 
 /** A path or URL, several of those, or an array with an object per row. */
 export type Source = string | URL | readonly (string | URL)[] | readonly object[];
 
-export interface SourceOptions extends TableOptions {
-  readonly timeoutSeconds?: number;
-}
-
 /** Sees the bytes of a file or URL as they are stored, and passes them on. */
 export type Watcher = (source: ByteSource) => ByteSource;
 
 export const DEFAULT_TIMEOUT_SECONDS = 300;
+const BYTES_TO_TELL = 4096;
 
 /** Reads each table of a source. `what` names it in messages, as in "the changelog". */
 export async function readTables(
@@ -35,24 +33,54 @@ export async function readTables(
 
   const tables: Table[] = [];
   for (const location of items) {
-    const { name, chunks } = openLocation(location, options.timeoutSeconds, watch);
-    const reader = new DelimitedReader(name, layout, options);
-    for await (const bytes of chunks) reader.push(bytes);
-    tables.push(reader.finish());
+    const read = (input: OpenInput): Promise<Table[]> =>
+      formatOf(input).read(input, layout, options);
+    tables.push(...(await withInput(location, options, read, watch)));
   }
   return tables;
+}
+
+/** Opens a file or URL for the length of `use`. */
+export async function withInput<Result>(
+  location: string | URL,
+  options: SourceOptions,
+  use: (input: OpenInput) => Promise<Result>,
+  watch?: Watcher,
+): Promise<Result> {
+  const source = openLocation(location, options, watch);
+  const { start, chunks, close } = await peek(source.chunks, BYTES_TO_TELL);
+  try {
+    return await use({ ...source, start, chunks });
+  } finally {
+    await close();
+  }
 }
 
 /** The bytes of a file or URL, unpacked if they are gzip. */
 export function openLocation(
   location: string | URL,
-  timeoutSeconds: number = DEFAULT_TIMEOUT_SECONDS,
+  options: SourceOptions = {},
   watch: Watcher = (source) => source,
 ): ByteSource {
-  const { name, chunks } = watch(
-    isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location),
-  );
-  return { name, chunks: gunzipped(name, chunks) };
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
+  const stored = isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location);
+  return {
+    ...stored,
+    chunks: gunzipped(stored.name, followed({ ...stored, ...watch(stored) }, options)),
+  };
+}
+
+async function* followed(
+  { name, chunks, file }: ByteSource,
+  { signal, onProgress }: SourceOptions,
+): AsyncIterable<Uint8Array> {
+  let bytesRead = 0;
+  signal?.throwIfAborted();
+  for await (const chunk of chunks) {
+    yield chunk;
+    onProgress?.({ file: name, bytesRead: (bytesRead += chunk.length), totalBytes: file?.size });
+    signal?.throwIfAborted();
+  }
 }
 
 export function isLocation(item: unknown): item is string | URL {
