@@ -13,6 +13,8 @@ export interface Metric {
   readonly name: string;
   /** Such as "°C"; empty when unknown. */
   readonly unit: string;
+  /** Which way is an improvement, if that was given. It words a verdict, and never changes one. */
+  readonly better?: "higher" | "lower";
   /** One value a row; NaN where the row lacks this metric. */
   readonly values: Float64Array;
 }
