@@ -6,6 +6,7 @@ import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
 import { mappingSearch } from "./mapping";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
+import { read } from "./read";
 import { report } from "./report";
 import { stream } from "./stream";
 import { whatIf } from "./what-if";
@@ -13,6 +14,7 @@ import { whatIf } from "./what-if";
 const BENCHMARKS: Benchmark[] = [
   detectDahu,
   detectMillion,
+  read,
   overviewDahu,
   report,
   networkFrame,
