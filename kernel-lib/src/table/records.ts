@@ -6,6 +6,8 @@ import { type Row } from "./table";
 
 export const LONGEST_RECORD = 1_000_000;
 
+const isVisible = (code: number): boolean => code > 0x20 && code < 0x7f;
+
 /** One record of delimited text, as the bounds of its cells in a larger text. */
 export class TextRecord implements Row {
   source = "";
@@ -18,7 +20,13 @@ export class TextRecord implements Row {
   endsInsideQuotes = false;
 
   text(column: number): string {
-    return this.source.slice(this.bounds[column] + 1, this.bounds[column + 1]).trim();
+    const { source } = this;
+    const start = this.bounds[column] + 1;
+    const end = this.bounds[column + 1];
+    if (start === end) return "";
+    const cell = source.slice(start, end);
+    const isBare = isVisible(source.charCodeAt(start)) && isVisible(source.charCodeAt(end - 1));
+    return isBare ? cell : cell.trim();
   }
 
   readNumber(column: number, into: NumberReading): void {

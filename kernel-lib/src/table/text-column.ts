@@ -23,15 +23,25 @@ export class TextColumnBuilder {
   private length = 0;
   private lastText?: string;
   private lastCode = 0;
+  /** By code, the code that last came after it. */
+  private readonly successors: number[] = [];
 
   add(row: Row, column: number): void {
     const text = row.text(column);
     if (text !== this.lastText) {
       this.lastText = text;
-      this.lastCode = this.dictionary.codeOf(text);
+      this.lastCode = this.nextCode(text);
     }
     if (this.length === this.codes.length) this.codes = doubled(this.codes);
     this.codes[this.length++] = this.lastCode;
+  }
+
+  /** A log goes through its nodes in much the same order each time, and a guess beats a look-up. */
+  private nextCode(text: string): number {
+    const { dictionary, successors, lastCode } = this;
+    const guess = successors.at(lastCode);
+    if (guess !== undefined && dictionary.texts[guess] === text) return guess;
+    return (successors[lastCode] = dictionary.codeOf(text));
   }
 
   finish(): TextColumn {

@@ -27,6 +27,8 @@ export class TimeColumnBuilder {
   private isNumber = new Uint8Array(FIRST_CAPACITY);
   private length = 0;
   private readonly reading: NumberReading = { value: NaN, shape: Shape.Missing };
+  /** The text that `reading` came from, if it is a time. */
+  private lastNumberText?: string;
   private last?: { readonly text: string; readonly time: TimeReading };
   private readonly failures = { dmy: 0, mdy: 0 };
   private readonly firstFailure: Partial<Record<DateOrder, Example>> = {};
@@ -41,18 +43,25 @@ export class TimeColumnBuilder {
       this.isNumber = doubled(this.isNumber);
     }
     const text = row.text(column);
+    // The rows of a job share their time.
+    if (text === this.lastNumberText) return this.addNumber();
     if (text === this.last?.text) return this.addText(text, this.last.time);
+    this.lastNumberText = undefined;
     // A colon rules a number out, and saves the slow search for unusual ones.
     if (!text.includes(":")) {
       row.readNumber(column, this.reading);
       if (!Number.isNaN(fromEpoch(this.reading.value))) {
-        this.isNumber[this.length] = 1;
-        this.dmy[this.length++] = this.reading.value;
-        return;
+        this.lastNumberText = text;
+        return this.addNumber();
       }
     }
     this.last = { text, time: parseTime(text, this.zone) };
     this.addText(text, this.last.time);
+  }
+
+  private addNumber(): void {
+    this.isNumber[this.length] = 1;
+    this.dmy[this.length++] = this.reading.value;
   }
 
   private addText(text: string, { dmy, mdy }: TimeReading): void {
