@@ -23,8 +23,13 @@ export function tracksOf(series: readonly Series[], isPresent: (row: number) => 
 /** The median time from one measurement of a series to its next. A day, if nothing tells. */
 export function usualInterval({ time }: History, tracks: readonly Track[]): number {
   const medians = tracks.flatMap(({ rows }) => {
-    const gaps = rows.slice(1).map((row, index) => time[row] - time[rows[index]]);
-    const middle = median(gaps.filter((gap) => gap > 0));
+    const gaps = new Float64Array(rows.length);
+    let count = 0;
+    for (let index = 1; index < rows.length; index++) {
+      const gap = time[rows[index]] - time[rows[index - 1]];
+      if (gap > 0) gaps[count++] = gap;
+    }
+    const middle = median(gaps.subarray(0, count));
     return Number.isNaN(middle) ? [] : [middle];
   });
   return medians.length > 0 ? median(medians) : DAY;

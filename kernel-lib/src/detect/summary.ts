@@ -35,17 +35,13 @@ export function summarise(
   scores: Scores,
   tracks: readonly Track[],
 ): Summary {
-  const count = (isCounted: (row: number) => boolean): number =>
-    tracks.reduce((sum, { rows }) => sum + rows.filter(isCounted).length, 0);
   const measured = tracks.filter(({ rows }) => rows.length > 0);
-  const measurements = count(() => true);
-  const scored = count((row) => isScored(scores.outcome[row]));
-  const abnormal = count((row) => isAbnormal(scores.outcome[row]));
+  const { measurements, outliers, scored, abnormal } = countRows(scores, tracks);
   return {
     series: measured.length,
     measurements,
     missing: tracks.reduce((sum, { series }) => sum + series.end - series.start, -measurements),
-    outliers: count((row) => scores.marked[row] === 1),
+    outliers,
     scored,
     abnormal,
     abnormalShare: scored > 0 ? abnormal / scored : 0,
@@ -56,6 +52,21 @@ export function summarise(
     }),
     notes: notesOn(settings, scores, measured),
   };
+}
+
+type Counts = Record<"measurements" | "outliers" | "scored" | "abnormal", number>;
+
+function countRows({ outcome, marked }: Scores, tracks: readonly Track[]): Counts {
+  const counts = { measurements: 0, outliers: 0, scored: 0, abnormal: 0 };
+  for (const { rows } of tracks) {
+    counts.measurements += rows.length;
+    for (const row of rows) {
+      counts.outliers += marked[row];
+      if (isScored(outcome[row])) counts.scored++;
+      if (isAbnormal(outcome[row])) counts.abnormal++;
+    }
+  }
+  return counts;
 }
 
 function notesOn(settings: Settings, { outcome }: Scores, tracks: readonly Track[]): string[] {
