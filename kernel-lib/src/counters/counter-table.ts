@@ -1,4 +1,5 @@
-import { FleetlensError, quote, type Place } from "../support/error";
+import { atPlace, FleetlensError, quote, type Place } from "../support/error";
+import { countOf } from "../support/format";
 import { unknownName } from "../support/names";
 import { Roles } from "../table/roles";
 import type { ColumnKind, Layout, Table } from "../table/table";
@@ -39,7 +40,7 @@ function rolesIn(header: readonly string[], place: Place): Partial<Record<Role, 
   return Object.fromEntries(all.map((role) => [role, roles.find(role, header, place)]));
 }
 
-function layout(asText: readonly number[]): Layout {
+export function counterLayout(asText: readonly number[] = []): Layout {
   return {
     recognises: (name) => roles.recognises(name),
     plan(header, place) {
@@ -59,7 +60,26 @@ export function readCounterTable(
   read: (layout: Layout) => Table,
   totals: readonly string[] = [],
 ): Sample[] {
-  const table = read(layout([]));
+  const table = read(counterLayout());
+  const large = largeColumns(table);
+  return samplesOf(table, large.length > 0 ? read(counterLayout(large)) : undefined, totals);
+}
+
+/** The rare column that passes 2⁵³ is read again as text, for the digits that a number lacks. */
+export function largeColumns({ columns }: Table): number[] {
+  return columns.flatMap((column, index) =>
+    column.kind === "number" && column.values.some(isLarge) ? [index] : [],
+  );
+}
+
+const isLarge = (value: number): boolean => value > Number.MAX_SAFE_INTEGER;
+
+/** `texts` is the table with its large columns as text, if it has any. */
+export function samplesOf(
+  table: Table,
+  texts: Table | undefined,
+  totals: readonly string[] = [],
+): Sample[] {
   const place = { file: table.name };
   const at = rolesIn(table.header, place);
   const valueColumns = table.columns.flatMap(({ kind }, column) =>
@@ -68,10 +88,12 @@ export function readCounterTable(
   if (valueColumns.length === 0 && table.length > 0) {
     throw new FleetlensError("No column holds numbers. Add one for each counter.", place);
   }
-  const valueAt = exactValues(table, read);
+  const valueAt = exactValues(table, texts);
   const described = new Map<string, ReturnType<typeof counterNamed>>();
   const samples = new Map<string, Sample & { readings: Reading[] }>();
-  const seen = new Set<string>();
+  const seen = new Map<string, { value: Reading["value"]; row: number }>();
+  const notes = [...table.warnings];
+  const repeats = new Set<number>();
 
   for (let row = 0; row < table.length; row++) {
     const text = (role: Role): string | undefined => textAt(table, at[role], row) || undefined;
@@ -81,7 +103,7 @@ export function readCounterTable(
       time,
       label: text("frame"),
       readings: [],
-      notes: table.warnings,
+      notes,
     };
     samples.set(moment, sample);
     const direction = DIRECTIONS.get(text("direction")?.toLowerCase() ?? "");
@@ -101,34 +123,35 @@ export function readCounterTable(
       const reading = { ...address, ...describe(valueAt(column, row), text("unit")) };
       if (Number.isNaN(reading.value)) continue;
       const key = moment + seriesKey(reading);
-      if (seen.has(key)) throw repeated(reading, table.placeOf(row));
-      seen.add(key);
-      sample.readings.push(reading);
+      const first = seen.get(key);
+      if (!first) {
+        seen.set(key, { value: reading.value, row });
+        sample.readings.push(reading);
+      } else if (first.value === reading.value && time !== undefined) repeats.add(row);
+      else throw repeated(reading, table.placeOf(row), table.placeOf(first.row));
     }
+  }
+  if (repeats.size > 0) {
+    const [row] = repeats;
+    notes.push(atPlace(table.placeOf(row), `Left out ${countOf(repeats.size, "repeated row")}.`));
   }
   const unknown = totals.find((name) => !described.has(name));
   if (unknown !== undefined) throw unknownName("counter", unknown, [...described.keys()], place);
   return [...samples.values()];
 }
 
-function repeated({ node, counter }: Reading, place: Place): FleetlensError {
+function repeated({ node, counter }: Reading, place: Place, first: Place): FleetlensError {
   return new FleetlensError(
     `${quote(node)} has a second value of ${quote(counter)} in one frame. Remove it, or tell ` +
-      "the two apart with a column named time, frame, device or port.",
+      `the two apart with a column named time, frame, device or port. ${atPlace(first, "This is the first.")}`,
     place,
   );
 }
 
-/** The rare column that passes 2⁵³ is read again as text, for the digits that a number lacks. */
 function exactValues(
   table: Table,
-  read: (layout: Layout) => Table,
+  texts: Table | undefined,
 ): (column: number, row: number) => number | bigint {
-  const isLarge = (value: number): boolean => value > Number.MAX_SAFE_INTEGER;
-  const large = table.columns.flatMap((column, index) =>
-    column.kind === "number" && column.values.some(isLarge) ? [index] : [],
-  );
-  const texts = large.length > 0 ? read(layout(large)) : undefined;
   // The second reading may keep rows that the first left out, so rows are paired by their place.
   const placeKey = (of: Table, row: number): string => JSON.stringify(of.placeOf(row));
   const rows = new Map<string, number>();

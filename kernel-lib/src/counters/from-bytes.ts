@@ -24,6 +24,8 @@ export interface RecordingOptions extends TableOptions, MetricOptions {
   readonly nodes?: Readonly<Record<string, string>>;
   /** A table's counters that are totals, besides those that end in `_total`. */
   readonly cumulative?: readonly string[];
+  /** The sheet of a workbook, if several could be the table. */
+  readonly sheet?: string;
 }
 
 export interface RecordedFile {

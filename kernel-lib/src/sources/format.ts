@@ -1,4 +1,4 @@
-import type { TableOptions } from "../table/options";
+import type { SheetOptions } from "../table/read-sheet";
 import type { Layout, Table } from "../table/table";
 import type { ByteSource } from "./files";
 
@@ -11,7 +11,7 @@ export interface FileProgress {
   readonly totalBytes?: number;
 }
 
-export interface SourceOptions extends TableOptions {
+export interface SourceOptions extends SheetOptions {
   readonly timeoutSeconds?: number;
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: FileProgress) => void;

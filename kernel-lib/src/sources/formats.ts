@@ -1,7 +1,9 @@
 import { DelimitedReader } from "../table/read-delimited";
+import { isJson, JsonReader } from "../table/read-json";
 import type { Format, OpenInput } from "./format";
+import { workbook } from "./workbook";
 
-const delimited: Format = {
+export const delimited: Format = {
   recognises: () => true,
   async read({ name, chunks }, layout, options) {
     const reader = new DelimitedReader(name, layout, options);
@@ -10,8 +12,18 @@ const delimited: Format = {
   },
 };
 
+const json: Format = {
+  recognises: ({ start }) => isJson(start),
+  async read({ name, chunks }, layout, options) {
+    const reader = new JsonReader(name, layout, options);
+    for await (const bytes of chunks) reader.push(bytes);
+    const table = reader.finish();
+    return table ? [table] : [];
+  },
+};
+
 /** The first that recognises an input reads it. */
-const FORMATS: readonly Format[] = [];
+const FORMATS: readonly Format[] = [workbook, json];
 
 export function formatOf(input: OpenInput): Format {
   return FORMATS.find((format) => format.recognises(input)) ?? delimited;

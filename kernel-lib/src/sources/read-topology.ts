@@ -7,6 +7,7 @@ import { badOption } from "../table/options";
 import { checkFileSize } from "../topology/limits";
 import { topologyFromBytes } from "../topology/parse";
 import type { Topology } from "../topology/topology";
+import { collected } from "./collect";
 import { openLocation, type Watcher } from "./read-tables";
 import { isUrl } from "./urls";
 
@@ -51,11 +52,5 @@ export async function readWhole(
     throw new FleetlensError(`Give the ${what} as a path or a URL.`);
   }
   const { name, chunks } = openLocation(location, undefined, watch);
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  for await (const piece of chunks) {
-    checkFileSize(name, (size += piece.length));
-    pieces.push(piece);
-  }
-  return { name, bytes: Buffer.concat(pieces) };
+  return { name, bytes: await collected(chunks, (size) => checkFileSize(name, size)) };
 }

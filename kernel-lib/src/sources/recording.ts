@@ -1,4 +1,9 @@
-import { readCounterTable } from "../counters/counter-table";
+import {
+  counterLayout,
+  largeColumns,
+  readCounterTable,
+  samplesOf,
+} from "../counters/counter-table";
 import type { Frame } from "../counters/frame";
 import {
   MOST_RECORDING_BYTES,
@@ -6,7 +11,7 @@ import {
   samplesFromBytes,
   tooLarge,
 } from "../counters/from-bytes";
-import type { RecordedFile, RecordingOptions } from "../counters/from-bytes";
+import type { RecordingOptions } from "../counters/from-bytes";
 import { METRIC_OPTIONS } from "../counters/metrics";
 import type { Sample } from "../counters/source";
 import { FleetlensError } from "../support/error";
@@ -14,11 +19,19 @@ import { rejectUnknownOptions } from "../support/names";
 import { badOption } from "../table/options";
 import { readObjects } from "../table/read-objects";
 import type { Topology } from "../topology/topology";
-import { openFile } from "./files";
-import { DEFAULT_TIMEOUT_SECONDS, isLocation, type Source } from "./read-tables";
-import { isUrl, openUrl } from "./urls";
+import { expand, tablesAmong } from "./expand";
+import { holdFile, type HeldFile } from "./hold-file";
+import { isLocation, type Source } from "./read-tables";
 
-const OPTIONS = ["nodes", "cumulative", "timeZone", "dateOrder", "decimalMark", "skipBadRows"];
+const OPTIONS = [
+  "nodes",
+  "cumulative",
+  "timeZone",
+  "dateOrder",
+  "decimalMark",
+  "skipBadRows",
+  "sheet",
+];
 
 /** Reads recorded counters: tables, `perfquery` output, exporters' pages or answers of Prometheus. */
 export async function readRecording(
@@ -44,23 +57,36 @@ export async function readRecording(
     return recordedFrames(topology, samples, name, options);
   }
   const samples: Sample[][] = [];
-  for (const location of items) {
-    const file = await readWhole(location);
-    if (items.length === 1) name = file.name;
-    samples.push(samplesFromBytes(file, options));
+  const locations = await expand(items, recordingsAmong);
+  for (const location of locations) {
+    const file = await holdFile(location, options, checkSize);
+    if (locations.length === 1) name = file.name;
+    samples.push(await samplesIn(file, options));
   }
   return recordedFrames(topology, samples.flat(), name, options);
 }
 
-async function readWhole(location: string | URL): Promise<RecordedFile> {
-  const { name, chunks } = isUrl(location)
-    ? openUrl(location, DEFAULT_TIMEOUT_SECONDS)
-    : openFile(location);
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  for await (const piece of chunks) {
-    if ((size += piece.length) > MOST_RECORDING_BYTES) throw tooLarge(name);
-    pieces.push(piece);
-  }
-  return { name, bytes: Buffer.concat(pieces) };
+function checkSize(name: string, bytes: number): void {
+  if (bytes > MOST_RECORDING_BYTES) throw tooLarge(name);
+}
+
+async function samplesIn(file: HeldFile, options: RecordingOptions): Promise<Sample[]> {
+  if (!file.tables || isAnswer(file.bytes)) return samplesFromBytes(file, options);
+  const table = (await file.tables(counterLayout())).at(0);
+  if (!table) return [];
+  const large = largeColumns(table);
+  const texts = large.length > 0 ? await file.tables(counterLayout(large)) : [];
+  return samplesOf(table, texts.at(0), options.cumulative);
+}
+
+/** An answer of Prometheus is JSON too, but no table. */
+function isAnswer(bytes: Uint8Array): boolean {
+  const start = String.fromCharCode(...bytes.subarray(0, 4096).filter((byte) => byte > 0));
+  return /"(?:resultType|errorType)"\s*:|"result"\s*:\s*\[\s*\{\s*"metric"\s*:\s*\{/.test(start);
+}
+
+/** Besides tables, a folder may hold exporters' pages and the output of `perfquery`. */
+function recordingsAmong(files: readonly string[]): string[] {
+  const tables = new Set(tablesAmong(files));
+  return files.filter((file) => tables.has(file) || /\.(?:txt|prom|metrics)(?:\.gz)?$/.test(file));
 }

@@ -10,11 +10,16 @@ export function isGzip(start: Uint8Array): boolean {
   return start[0] === 0x1f && start[1] === 0x8b;
 }
 
-export function checkExpansion(file: string, packedBytes: number, unpackedBytes: number): void {
+export function checkExpansion(
+  file: string,
+  packedBytes: number,
+  unpackedBytes: number,
+  remedy = "unpack it first",
+): void {
   if (unpackedBytes <= Math.max(HARMLESS_BYTES, packedBytes * LARGEST_EXPANSION)) return;
   throw new FleetlensError(
     `The file unpacks to more than the limit of ${LARGEST_EXPANSION} times its size. ` +
-      "If that is right, unpack it first.",
+      `If that is right, ${remedy}.`,
     { file },
   );
 }

@@ -26,14 +26,14 @@ export function readObjects(
   const start = { name, header, headerPlace: { file: name }, placeAt };
   const builder = new TableBuilder(start, layout, options);
   for (const [index, row] of rows.entries()) {
-    cursor.cells = row as Record<string, unknown>;
+    cursor.cells = row as object;
     builder.add(cursor, index + 1);
   }
   return builder.finish();
 }
 
-class ObjectRow implements Row {
-  cells: Record<string, unknown> = {};
+export class ObjectRow implements Row {
+  cells: object = {};
 
   constructor(private readonly keys: readonly string[]) {}
 
@@ -63,6 +63,8 @@ class ObjectRow implements Row {
 
   private cell(column: number): unknown {
     const key = this.keys[column];
-    return Object.hasOwn(this.cells, key) ? this.cells[key] : undefined;
+    return Object.hasOwn(this.cells, key)
+      ? (this.cells as Record<string, unknown>)[key]
+      : undefined;
   }
 }

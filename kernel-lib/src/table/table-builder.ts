@@ -30,6 +30,7 @@ export class TableBuilder {
   private positions = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
   private skippedRows = 0;
+  private readonly leftOut = new Map<string, number>();
   private firstSkipped?: string;
   private readonly warnings: string[] = [];
 
@@ -39,10 +40,7 @@ export class TableBuilder {
     private readonly options: TableOptions,
   ) {
     const { header, headerPlace } = start;
-    if (header.length > MOST_COLUMNS) {
-      const limit = countOf(MOST_COLUMNS, "column");
-      throw new FleetlensError(`The header is past the limit of ${limit}.`, headerPlace);
-    }
+    checkWidth(header.length, headerPlace);
     this.kinds = layout.plan(header, headerPlace);
     const read = header.filter((_, column) => this.kinds[column] !== "skip");
     const repeated = read.find((name, index) => read.indexOf(name) !== index);
@@ -69,6 +67,12 @@ export class TableBuilder {
   reject(cause: string, position: number): void {
     this.refuseUnlessSkipping(cause, this.start.placeAt(position));
     this.skippedRows++;
+    this.countLeftOut("malformed", 1);
+  }
+
+  leaveOutCutLine(position: number): void {
+    this.warn("The last line is cut short, and was left out.", position);
+    this.countLeftOut("cut short", 1);
   }
 
   warn(message: string, position: number): void {
@@ -92,12 +96,27 @@ export class TableBuilder {
       columns = columns.map((column) => filterColumn(column, keep));
       positions = positions.filter(keep);
       this.skippedRows += this.length - positions.length;
+      const names = finished.faults.map(({ column }) => quote(column)).join(" or ");
+      this.countLeftOut(`bad cell in ${names}`, this.length - positions.length);
     }
-    const { skippedRows, firstSkipped } = this;
+    const { skippedRows, firstSkipped, leftOut } = this;
     if (firstSkipped !== undefined) {
       warnings.push(`Left out ${countOf(skippedRows, "bad row")}, such as ${firstSkipped}`);
     }
-    return { name, header, columns, length: positions.length, placeOf, skippedRows, warnings };
+    return {
+      name,
+      header,
+      columns,
+      length: positions.length,
+      placeOf,
+      skippedRows,
+      leftOut,
+      warnings,
+    };
+  }
+
+  private countLeftOut(reason: string, rows: number): void {
+    this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + rows);
   }
 
   private refuseUnlessSkipping(cause: string, place: Place): void {
@@ -107,6 +126,12 @@ export class TableBuilder {
     }
     this.firstSkipped ??= atPlace(place, cause);
   }
+}
+
+export function checkWidth(columns: number, place: Place): void {
+  if (columns <= MOST_COLUMNS) return;
+  const limit = countOf(MOST_COLUMNS, "column");
+  throw new FleetlensError(`The header is past the limit of ${limit}.`, place);
 }
 
 function goodRows(columns: readonly Column[], length: number): Uint8Array {

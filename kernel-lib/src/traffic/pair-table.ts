@@ -7,9 +7,12 @@ import type { ColumnKind, Layout, Table } from "../table/table";
 import { Matrix } from "./matrix";
 import type { Traffic } from "./traffic";
 
-export type TrafficOptions = Pick<TableOptions, "decimalMark" | "skipBadRows">;
+export type TrafficOptions = Pick<TableOptions, "decimalMark" | "skipBadRows"> & {
+  /** The sheet of a workbook, if several could be the table. */
+  readonly sheet?: string;
+};
 
-export const TRAFFIC_OPTIONS: readonly string[] = ["decimalMark", "skipBadRows"];
+export const TRAFFIC_OPTIONS: readonly string[] = ["decimalMark", "skipBadRows", "sheet"];
 
 const ofRanks = (words: string[]): string[] => words.flatMap((word) => [word, `${word}_rank`]);
 

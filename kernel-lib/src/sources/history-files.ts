@@ -1,0 +1,58 @@
+import path from "node:path";
+import { atPlace } from "../support/error";
+import { theOption } from "../table/options";
+import { expand, identityOf, tablesAmong } from "./expand";
+import { isLocation, type Source } from "./read-tables";
+
+const LOG_NAMES = {
+  changelog: /(?<![a-z])change(?:s|[_ -]?log)(?![a-z])/i,
+  outliers: /(?<![a-z])outlier(?:s|[_ -]?log)(?![a-z])/i,
+};
+type Log = keyof typeof LOG_NAMES;
+
+export interface HistoryFiles extends Record<Log | "measurements", Source> {
+  readonly warnings: readonly string[];
+}
+
+/** Lists folders and globs, where the measurements may lie side by side with their logs. */
+export async function historyFiles(
+  source: Source,
+  logs: Partial<Record<Log, Source>>,
+): Promise<HistoryFiles> {
+  const filesOfLog = (log: Log): Promise<Source> =>
+    listed(logs[log] ?? [], (files) => {
+      const named = files.filter((file) => logOf(file) === log);
+      return named.length > 0 ? named : files.filter((file) => logOf(file) === undefined);
+    });
+  const changelog = await filesOfLog("changelog");
+  const outliers = await filesOfLog("outliers");
+  const given = new Set([changelog, outliers].flat().filter(isLocation).map(identityOf));
+
+  const warnings: string[] = [];
+  const isMeasurements = (file: string): boolean => {
+    const log = logOf(file);
+    // One workbook may hold all three tables.
+    if (given.has(identityOf(file))) return !log && /\.xlsx$/i.test(file);
+    if (!log) return true;
+    const remedy = `To use it, give it in ${theOption(log)}.`;
+    warnings.push(atPlace({ file }, `This has the name of a log, and was left out. ${remedy}`));
+    return false;
+  };
+  const measurements = await listed(source, (files) => files.filter(isMeasurements));
+  return { measurements, changelog, outliers, warnings };
+}
+
+function logOf(file: string): Log | undefined {
+  const logs = Object.keys(LOG_NAMES) as Log[];
+  return logs.find((log) => LOG_NAMES[log].test(path.basename(file)));
+}
+
+/** Rows, and what is no source at all, are left for the reader. */
+async function listed(
+  source: Source,
+  narrow: (files: readonly string[]) => string[],
+): Promise<Source> {
+  const items: unknown = isLocation(source) ? [source] : source;
+  if (!Array.isArray(items) || !items.every(isLocation) || items.includes("")) return source;
+  return expand(items, tablesAmong, narrow);
+}
