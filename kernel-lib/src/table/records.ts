@@ -48,7 +48,7 @@ export class RecordSplitter {
 
   constructor(
     private readonly file: string,
-    private readonly separator: string,
+    readonly separator: string,
     private readonly onRecord: (record: TextRecord) => void,
     private line = 1,
   ) {}
@@ -57,17 +57,13 @@ export class RecordSplitter {
     // Joining makes one flat string, which is much quicker to index than what `+` makes.
     const text = [this.pending, chunk].join("");
     const { record, separator } = this;
-    const find = (sought: string, from: number): number => {
-      const index = text.indexOf(sought, from);
-      return index < 0 ? text.length : index;
-    };
     let start = 0;
     let nextQuote = -1;
     let nextSeparator = -1;
     while (start < text.length) {
-      let end = find("\n", start);
+      let end = find(text, "\n", start);
       if (end === text.length && !isLast) break;
-      if (nextQuote < start) nextQuote = find('"', start);
+      if (nextQuote < start) nextQuote = find(text, '"', start);
       record.line = this.line;
       if (nextQuote < end) {
         const quoted = splitQuoted(text, start, separator);
@@ -75,18 +71,10 @@ export class RecordSplitter {
         if (quoted.isUnclosed && end < text.length) throw this.unclosedQuote();
         this.fill(quoted.cells);
         record.endsInsideQuotes = quoted.isUnclosed;
-        for (; end < quoted.end; end = find("\n", end + 1)) this.line++;
+        for (; end < quoted.end; end = find(text, "\n", end + 1)) this.line++;
       } else {
-        const { bounds } = record;
-        let width = 0;
-        bounds[0] = start - 1;
-        if (nextSeparator < start) nextSeparator = find(separator, start);
-        for (; nextSeparator < end; nextSeparator = find(separator, nextSeparator + 1)) {
-          bounds[++width] = nextSeparator;
-        }
-        bounds[++width] = end;
-        record.width = width;
-        record.source = text;
+        if (nextSeparator < start) nextSeparator = find(text, separator, start);
+        nextSeparator = this.splitPlain(text, start, end, nextSeparator);
       }
       if (end - start > LONGEST_RECORD) throw tooLong(this.file, record.line);
       record.isTerminated = end < text.length;
@@ -98,6 +86,20 @@ export class RecordSplitter {
     if (this.pending.length > LONGEST_RECORD) {
       throw this.pending.includes("\n") ? this.unclosedQuote() : tooLong(this.file, this.line);
     }
+  }
+
+  /** Splits a line that has no quotes, and returns the place of the first separator after it. */
+  private splitPlain(text: string, start: number, end: number, firstSeparator: number): number {
+    const { record, separator } = this;
+    const { bounds } = record;
+    let width = 0;
+    let at = firstSeparator;
+    bounds[0] = start - 1;
+    for (; at < end; at = find(text, separator, at + 1)) bounds[++width] = at;
+    bounds[++width] = end;
+    record.width = width;
+    record.source = text;
+    return at;
   }
 
   private fill(cells: readonly string[]): void {
@@ -116,6 +118,12 @@ export class RecordSplitter {
       { file: this.file, line: this.line },
     );
   }
+}
+
+/** The place of `sought`, or the end of the text. */
+function find(text: string, sought: string, from: number): number {
+  const index = text.indexOf(sought, from);
+  return index < 0 ? text.length : index;
 }
 
 export function tooLong(file: string, line: number): FleetlensError {

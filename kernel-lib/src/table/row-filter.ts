@@ -3,7 +3,8 @@ import type { TextRecord } from "./records";
 import type { TableBuilder } from "./table-builder";
 
 const ROWS_SAMPLED = 50;
-const BLANK = new Set(["", "\x1a"]);
+
+const isBlank = (cell: string): boolean => cell === "" || cell === "\x1a";
 
 /** Passes on the records that are rows: not blank, a comment, the header again, or cut short. */
 export class RowFilter {
@@ -19,11 +20,11 @@ export class RowFilter {
   take(record: TextRecord): void {
     const { header, builder } = this;
     const first = record.text(0);
-    if (BLANK.has(first) && record.cells().every((cell) => BLANK.has(cell))) return;
-    if (first.startsWith("#") && record.width < header.length) return;
+    if (isBlank(first) && record.cells().every(isBlank)) return;
+    if (record.width < header.length && first.startsWith("#")) return;
     if (first.endsWith(header[0]) && this.repeatsHeader(record)) return;
     if (!record.isTerminated && this.isCutShort(record)) {
-      return builder.warn("The last line is cut short, and was left out.", record.line);
+      return builder.leaveOutCutLine(record.line);
     }
     if (record.width !== header.length && !this.hasOnlyTrailingSeparators(record)) {
       return builder.reject(this.explainWidth(record), record.line);
