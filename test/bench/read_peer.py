@@ -1,6 +1,7 @@
 """Reads a log and tests one metric with pandas and SciPy: the peer of read.ts.
 
-It parses only the columns that it needs, validates nothing, and works out no score.
+It parses every column, as `check` does to find bad cells, but validates nothing and works out
+verdicts only, not scores.
 """
 
 import json
@@ -15,9 +16,7 @@ CONFIDENCE, MIN_HISTORY, SD_FLOOR = 0.9999, 10, 1e-4
 KEY = ["cluster", "node", "cpu"]
 
 file, metric = sys.argv[1:]
-frame = pd.read_csv(
-    file, usecols=[*KEY, "jobid", "start_time", metric], dtype={"cluster": "category"}
-)
+frame = pd.read_csv(file, dtype={"cluster": "category"})[[*KEY, "start_time", metric]]
 frame = frame.dropna(subset=[metric]).sort_values("start_time", kind="stable")
 value = frame[metric]
 frame["square"] = value**2
