@@ -18,7 +18,9 @@ export { evolution, overview, type OverviewOptions } from "./views/fleet/overvie
 export type { Guide, View } from "./views/payload";
 export { historyFromRows, type RowsOptions } from "./history/from-rows";
 export type { ColumnNames, HistoryOptions } from "./history/options";
-export { readHistory, type ReadOptions } from "./sources/read-history";
+export { describeLoad, type FileReport, type LoadReport } from "./history/load-report";
+export { readHistory } from "./display/read-history";
+export type { ReadOptions } from "./sources/read-history";
 export type { Source } from "./sources/read-tables";
 export type { DataColumn, DataFrame, DataGroups } from "./sources/danfo";
 export { fromDataFrame, toDataFrame } from "./sources/data-frame";

@@ -12,7 +12,8 @@ test("flags become the options of readHistory, and those for lists may be repeat
     parse(
       "--changelog a --changelog b --outliers o --column node=m --column time=t=0 --unit p=W " +
         "--ignore-column i --default-cluster c --time-zone UTC --date-order dmy " +
-        "--decimal-mark , --skip-bad-rows --synthetic --timeout-seconds 5",
+        "--decimal-mark , --skip-bad-rows --synthetic --timeout-seconds 5 " +
+        "--series gpu,disk --better p=lower --verbose",
     ),
   ).toEqual({
     changelog: ["a", "b"],
@@ -27,6 +28,9 @@ test("flags become the options of readHistory, and those for lists may be repeat
     skipBadRows: true,
     synthetic: true,
     timeoutSeconds: 5,
+    series: ["gpu", "disk"],
+    better: { p: "lower" },
+    verbose: true,
   });
 });
 

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { ReadOptions } from "../sources/read-history";
+import { parseNames } from "./flag-values";
 
 /** The flags of `addReadFlags`, as commander hands them to an action. */
 export interface ReadFlags extends Omit<ReadOptions, "columns" | "units" | "ignoreColumns"> {
@@ -17,6 +18,12 @@ export function addReadFlags(command: Command): Command {
       "--column <role=name>",
       "the column of a role: cluster, node, cpu, jobid, time, metric, value, subgroup or unit",
     ).argParser(pairs),
+    new Option("--series <columns>", "further columns that tell series apart, as A,B").argParser(
+      parseNames,
+    ),
+    new Option("--better <metric=way>", "which way is an improvement: higher or lower").argParser(
+      pairs,
+    ),
     new Option("--ignore-column <name>", "a column that is not to be read").argParser(list),
     new Option("--unit <metric=unit>", "the unit of a metric").argParser(pairs),
     new Option("--default-cluster <name>", "the cluster of measurements that name none"),
@@ -24,6 +31,7 @@ export function addReadFlags(command: Command): Command {
     new Option("--date-order <order>", "how to read 03/04/2020").choices(["dmy", "mdy"]),
     new Option("--decimal-mark <mark>", "how to read 1,234 and 1.234").choices([".", ","]),
     new Option("--skip-bad-rows", "leave out and count the rows that cannot be read"),
+    new Option("--verbose", "say on standard error how each file was read"),
     new Option("--synthetic", "label the data as generated"),
     new Option("--timeout-seconds <n>", "the limit on a download (default: 300)").argParser(number),
   ];
@@ -38,12 +46,15 @@ export function readOptionsFrom(flags: ReadFlags): ReadOptions {
     outliers: flags.outliers,
     columns: flags.column,
     ignoreColumns: flags.ignoreColumn,
+    series: flags.series,
     units: flags.unit,
+    better: flags.better,
     defaultCluster: flags.defaultCluster,
     timeZone: flags.timeZone,
     dateOrder: flags.dateOrder,
     decimalMark: flags.decimalMark,
     skipBadRows: flags.skipBadRows,
+    verbose: flags.verbose,
     synthetic: flags.synthetic,
     timeoutSeconds: flags.timeoutSeconds,
   };
@@ -53,7 +64,10 @@ function list(item: string, earlier: readonly string[] | undefined): readonly st
   return [...(earlier ?? []), item];
 }
 
-function pairs(pair: string, earlier: Record<string, string> | undefined): Record<string, string> {
+export function pairs(
+  pair: string,
+  earlier: Record<string, string> | undefined,
+): Record<string, string> {
   const equals = pair.indexOf("=");
   if (equals < 1) throw new InvalidArgumentError('It needs a name, "=" and a value.');
   return { ...earlier, [pair.slice(0, equals)]: pair.slice(equals + 1) };

@@ -1,4 +1,5 @@
-import { appliesTo, type History, type Outlier, type Series } from "../history/history";
+import { entryFinder } from "../history/entry-index";
+import type { History, Outlier, Series } from "../history/history";
 
 /** Finds the outlier log's entry for a row of a series, if there is one. */
 export function outlierFinder(
@@ -10,6 +11,9 @@ export function outlierFinder(
     byJobid.set(outlier.jobid, entries);
     entries.push(outlier);
   }
-  const byJob = history.jobids.map((jobid) => byJobid.get(jobid));
-  return (series, row) => byJob[history.job[row]]?.find((entry) => appliesTo(entry, series));
+  const byJob = history.jobids.map((jobid) => {
+    const entries = byJobid.get(jobid);
+    return entries && entryFinder(entries);
+  });
+  return (series, row) => byJob[history.job[row]]?.(series).at(0);
 }

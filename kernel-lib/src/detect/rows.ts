@@ -29,6 +29,8 @@ export interface ResultRow {
   readonly score: number | null;
   readonly likelihood: number | null;
   readonly verdict: Verdict;
+  /** Of a high or low verdict on a metric that says which way is better. */
+  readonly effect?: "better" | "worse";
   /** Why the measurement is unscored. */
   readonly reason: string | null;
 }
@@ -59,6 +61,9 @@ export function rowReader(history: History, settings: Settings, scores: Scores):
     const outcome = scores.outcome[row];
     const scored = isScored(outcome);
     const hasRegion = scored && metrics.length === 1;
+    const verdict = verdictOf(outcome);
+    const { better } = metrics[0];
+    const hasEffect = hasRegion && better && (verdict === "high" || verdict === "low");
     return {
       cluster: series.cluster,
       node: series.node,
@@ -75,7 +80,10 @@ export function rowReader(history: History, settings: Settings, scores: Scores):
       upper: hasRegion ? scores.mean[row] + scores.margin[row] : null,
       score: scored ? scores.score[row] : null,
       likelihood: scored ? Math.exp(-Math.abs(scores.score[row])) : null,
-      verdict: verdictOf(outcome),
+      verdict,
+      ...(hasEffect && {
+        effect: (verdict === "high") === (better === "higher") ? "better" : "worse",
+      }),
       reason: scored ? null : reasonUnscored(outcome, scores.n[row], settings),
     };
   };

@@ -1,4 +1,5 @@
-import { appliesTo, findMetric, seriesOf, type History, type Series } from "../history/history";
+import { entryFinder } from "../history/entry-index";
+import { findMetric, seriesOf, type Change, type History, type Series } from "../history/history";
 import { createJudge, type Judge } from "./judge";
 import { outlierFinder } from "./marks";
 import { emptyScores, Outcome, type Scores } from "./scores";
@@ -10,6 +11,7 @@ export function scoreHistory(history: History, settings: Settings, witness?: Wit
   const columns = settings.metrics.map((name) => findMetric(history, name).values);
   const scores = emptyScores(history.length);
   const judge = createJudge(columns, settings, scores);
+  const changesOf = entryFinder(history.changes);
   const findOutlier = outlierFinder(history);
   for (const series of seriesOf(history, settings.cluster)) {
     for (let row = series.start; row < series.end; row++) {
@@ -17,7 +19,7 @@ export function scoreHistory(history: History, settings: Settings, witness?: Wit
       scores.outcome[row] = Outcome.shortReference;
       if (findOutlier(series, row)) scores.marked[row] = 1;
     }
-    scoreSeries(history, series, settings, judge, scores, witness);
+    scoreSeries(history, series, changesOf(series), settings, judge, scores, witness);
   }
   return scores;
 }
@@ -30,6 +32,7 @@ function lacksAny(columns: readonly Float64Array[], row: number): boolean {
 function scoreSeries(
   history: History,
   series: Series,
+  changes: readonly Change[],
   settings: Settings,
   judge: Judge,
   scores: Scores,
@@ -37,7 +40,6 @@ function scoreSeries(
 ): void {
   const { window, keep } = settings;
   const needed = referenceNeeded(settings);
-  const changes = history.changes.filter((change) => appliesTo(change, series));
 
   // Positions below count unmarked rows. A marked row borrows the next one, and gives it back.
   const rows = new Uint32Array(series.end - series.start);

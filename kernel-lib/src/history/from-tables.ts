@@ -3,14 +3,17 @@ import { compareNaturally } from "../support/names";
 import type { Table } from "../table/table";
 import { arrange } from "./arrange";
 import type { History } from "./history";
+import { LogWarnings } from "./log-warnings";
 import { changesOf, outliersOf } from "./logs";
 import { lookAlikeWarnings } from "./look-alikes";
+import { makeReport } from "./make-report";
 import { MeasurementLayout } from "./measurement-layout";
 import { metricSources } from "./metric-sources";
 import { gatherMetrics } from "./metrics";
 import type { HistoryOptions } from "./options";
 import { rowKeys, type Part } from "./row-keys";
 import { ScopeResolver } from "./scopes";
+import { withKeyInCpu } from "./series-key";
 
 /** Tables of any format, each read with its own layout. */
 export interface HistoryTables {
@@ -26,17 +29,23 @@ export function historyFromTables(tables: HistoryTables, options: HistoryOptions
   const all = [...tables.measurements, ...tables.changelog, ...tables.outliers];
   const warnings = all.flatMap((table) => table.warnings);
   const parts = partsOf(tables.measurements, options);
-  const arrangement = arrange(rowKeys(parts, options.defaultCluster ?? DEFAULT_CLUSTER));
+  const arrangement = arrange(
+    rowKeys(parts.map(withKeyInCpu), options.defaultCluster ?? DEFAULT_CLUSTER),
+  );
   const { series, time, job, jobids } = arrangement;
   if (time.length === 0) throw nothingRead(parts, "There are no measurements.", warnings);
-  const metrics = gatherMetrics(metricSources(parts, warnings), arrangement, options, warnings);
+  const gathered = gatherMetrics(metricSources(parts, warnings), arrangement, options, warnings);
+  const { metrics } = gathered;
   if (metrics.length === 0) throw nothingRead(parts, noMetricCause(parts), warnings);
 
   warnings.push(...lookAlikeWarnings(series));
   const isUnnamed =
     !options.defaultCluster && parts.every(({ roles }) => roles.cluster === undefined);
-  const scopes = new ScopeResolver(series, isUnnamed, warnings);
-  return {
+  const logWarnings = new LogWarnings();
+  const scopes = new ScopeResolver(series, isUnnamed, logWarnings);
+  const changes = changesOf(tables.changelog, scopes);
+  const outliers = outliersOf(tables.outliers, scopes, arrangement, options, logWarnings);
+  const history: History = {
     length: time.length,
     clusters: [...new Set(series.map(({ cluster }) => cluster))],
     series,
@@ -44,11 +53,13 @@ export function historyFromTables(tables: HistoryTables, options: HistoryOptions
     job,
     jobids,
     metrics,
-    changes: changesOf(tables.changelog, scopes),
-    outliers: outliersOf(tables.outliers, scopes, arrangement, options, warnings),
+    changes,
+    outliers,
     synthetic: options.synthetic ?? false,
-    warnings: [...new Set(warnings)],
+    warnings: [...new Set([...warnings, ...logWarnings.list()])],
   };
+  const report = makeReport(parts, tables, gathered, options);
+  return Object.defineProperty(history, "report", { value: report });
 }
 
 /** In order of name, so that equal times come out alike however the files were listed. */
@@ -61,7 +72,9 @@ function partsOf(tables: readonly Table[], options: HistoryOptions): Part[] {
     .map((table) => {
       const offset = end;
       end += table.length;
-      return { table, offset, roles: layout.locate(table.header, { file: table.name }) };
+      const place = { file: table.name };
+      const roles = layout.locate(table.header, place);
+      return { table, offset, roles, keyColumns: layout.keyColumns(table.header, roles, place) };
     });
 }
 

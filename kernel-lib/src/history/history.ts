@@ -1,6 +1,7 @@
 import { unknownName } from "../support/names";
+import type { LoadReport } from "./load-report";
 
-/** One CPU of one node. Its measurements are the rows from `start` up to, not including, `end`. */
+/** One CPU, or other part, of one node. Its measurements are the rows from `start` up to, not including, `end`. */
 export interface Series {
   readonly cluster: string;
   readonly node: string;
@@ -64,6 +65,8 @@ export interface History {
   readonly synthetic: boolean;
   /** What was odd in the input, without being wrong enough to stop. */
   readonly warnings: readonly string[];
+  /** What the load did. Not enumerable, so that the same data from two files is equal. */
+  readonly report?: LoadReport;
 }
 
 export function findMetric(history: History, name: string): Metric {
@@ -83,8 +86,15 @@ export function seriesOf(history: History, cluster?: string): readonly Series[] 
   return history.series.filter((series) => series.cluster === cluster);
 }
 
+const LONGEST_SCANNED = 16;
+const scopeSets = new WeakMap<readonly string[], ReadonlySet<string>>();
+
 export function inScope(scope: Scope, name: string): boolean {
-  return scope === "all" || scope.includes(name);
+  if (scope === "all") return true;
+  if (scope.length <= LONGEST_SCANNED) return scope.includes(name);
+  const names = scopeSets.get(scope) ?? new Set(scope);
+  scopeSets.set(scope, names);
+  return names.has(name);
 }
 
 export function appliesTo(entry: Change | Outlier, series: Series): boolean {

@@ -1,10 +1,11 @@
-import { atPlace, quote, type Place } from "../support/error";
+import { quote, type Place } from "../support/error";
 import { Roles } from "../table/roles";
 import type { ColumnKind, Layout, Table, ValueColumn } from "../table/table";
 import { fromEpoch, parseTime } from "../table/times";
 import { zoneNamed } from "../table/zones";
 import type { Arrangement } from "./arrange";
 import type { Change, Outlier } from "./history";
+import type { LogWarnings } from "./log-warnings";
 import { USUAL_NAMES, type HistoryOptions } from "./options";
 import { jobAt, textColumn } from "./row-keys";
 import type { ScopeResolver } from "./scopes";
@@ -44,6 +45,11 @@ const SHARED = { cluster: "name", node: "name", description: "text" } as const;
 export const changelogLayout: Layout = logLayout("date", { ...SHARED, date: "time", type: "text" });
 export const outlierLayout: Layout = logLayout("jobid", { ...SHARED, jobid: "name" });
 
+export function logRoleOf({ header }: Table, column: number): string | undefined {
+  const all = Object.keys(NAMES) as LogRole[];
+  return all.find((role) => roles.candidates(role, header, {}).includes(column));
+}
+
 interface Entry {
   readonly row: number;
   readonly place: Place;
@@ -82,7 +88,7 @@ export function outliersOf(
   scopes: ScopeResolver,
   measurements: Arrangement,
   options: HistoryOptions,
-  warnings: string[],
+  warnings: LogWarnings,
 ): Outlier[] {
   if (tables.length === 0) return [];
   const jobs = jobsByCluster(measurements);
@@ -102,7 +108,7 @@ export function outliersOf(
       loaded.some((cluster) => jobs.get(cluster)?.has(spelling)),
     );
     if (jobid === undefined && loaded.length > 0) {
-      warnings.push(atPlace(place, `No measurement is of job ${quote(typed)}.`));
+      warnings.add("job", place, `No measurement is of job ${quote(typed)}.`);
     }
     return { ...scope, jobid: jobid ?? typed, description: cell("description") };
   });

@@ -34,12 +34,15 @@ export class MeasurementLayout implements Layout {
     this.roles = new Roles<Role>({
       names: USUAL_NAMES,
       chosen: options.columns,
-      remedy: (role) => `Name the right one with ${columnOption(role)}.`,
+      remedy: (role) =>
+        `Name the right one with ${columnOption(role)}` +
+        (role === "node" ? `, or what tells series apart with ${theOption("series")}.` : "."),
     });
   }
 
   recognises(name: string): boolean {
-    return this.roles.recognises(name);
+    const isKey = this.options.series?.some((key) => simplified(key) === simplified(name));
+    return isKey === true || this.roles.recognises(name);
   }
 
   plan(header: readonly string[], place: Place): ColumnKind[] {
@@ -50,7 +53,8 @@ export class MeasurementLayout implements Layout {
       );
       return ROW_NUMBERS.test(name) || isSpareKey ? "skip" : "number?";
     });
-    const found = Object.entries(this.locate(header, place)) as [Role, number | undefined][];
+    const roles = this.locate(header, place);
+    const found = Object.entries(roles) as [Role, number | undefined][];
     const taken = new Set<number>();
     for (const [role, column] of found) {
       if (column === undefined) continue;
@@ -61,6 +65,7 @@ export class MeasurementLayout implements Layout {
       taken.add(column);
       kinds[column] = KINDS[role];
     }
+    for (const column of this.keyColumns(header, roles, place)) kinds[column] = "text";
     return kinds;
   }
 
@@ -69,11 +74,14 @@ export class MeasurementLayout implements Layout {
     const header = this.visible(fullHeader);
     const find = (role: Role): number | undefined => roles.find(role, header, place);
     const need = (role: Role): number => roles.require(role, header, place);
+    const [cluster, cpu] = [find("cluster"), find("cpu")];
+    const named = this.namedKeys(header, place).filter((column) => column !== cluster);
+    const node = find("node") ?? named.at(0) ?? need("node");
     const keys = {
-      node: need("node"),
+      node,
       time: need("time"),
-      cluster: find("cluster"),
-      cpu: find("cpu"),
+      cluster,
+      cpu: cpu === node && named.includes(node) ? undefined : cpu,
       jobid: find("jobid"),
     };
     const pair = ["metric", "value"] as const;
@@ -83,6 +91,31 @@ export class MeasurementLayout implements Layout {
     if (!isLong) return keys;
     const [metric, value] = pair.map(need);
     return { ...keys, metric, value, subgroup: find("subgroup"), unit: find("unit") };
+  }
+
+  /** The columns of the option `series` that are not already the cluster, the node or the CPU. */
+  keyColumns(header: readonly string[], roles: RoleColumns, place: Place): number[] {
+    const columns = this.namedKeys(this.visible(header), place).filter(
+      (column) => ![roles.cluster, roles.node, roles.cpu].includes(column),
+    );
+    const taken = Object.entries(roles).find(([, column]) => columns.includes(column));
+    if (!taken) return columns;
+    const [role, column] = taken;
+    throw new FleetlensError(
+      `${quote(header[column])} is the ${role} column. Take it out of ${theOption("series")}.`,
+      place,
+    );
+  }
+
+  private namedKeys(header: readonly string[], place: Place): number[] {
+    const columns = (this.options.series ?? []).map((key) => {
+      const column = header.includes(key)
+        ? header.indexOf(key)
+        : header.findIndex((name) => simplified(name) === simplified(key));
+      if (column < 0) throw unknownName("column", key, header.filter(Boolean), place);
+      return column;
+    });
+    return [...new Set(columns)];
   }
 
   /** Refuses an ignored column that is in none of the files, as it is likely misspelt. */

@@ -1,6 +1,7 @@
 import { atPlace, FleetlensError, quote, type Place } from "../support/error";
 import { countOf } from "../support/format";
 import { unknownName } from "../support/names";
+import { theOption } from "../table/options";
 import type { Arrangement } from "./arrange";
 import type { Metric } from "./history";
 import { columnOption } from "./measurement-layout";
@@ -21,16 +22,16 @@ interface Repeats {
 export function gatherMetrics(
   sources: readonly MetricSource[],
   arrangement: Arrangement,
-  { units = {} }: HistoryOptions,
+  { units = {}, better = {} }: HistoryOptions,
   warnings: string[],
-): Metric[] {
+): { metrics: Metric[]; repeatedRows: number } {
   const byName = new Map<string, MetricSource[]>();
   for (const source of sources) {
     const group = byName.get(source.name);
     if (group) group.push(source);
     else byName.set(source.name, [source]);
   }
-  const unknown = Object.keys(units).find((name) => !byName.has(name));
+  const unknown = Object.keys({ ...units, ...better }).find((name) => !byName.has(name));
   if (unknown !== undefined) throw unknownName("metric", unknown, [...byName.keys()]);
   if (byName.size * arrangement.time.length > MOST_VALUES) {
     throw new FleetlensError(
@@ -45,13 +46,17 @@ export function gatherMetrics(
     const values = new Float64Array(arrangement.time.length).fill(NaN);
     for (const source of group) scatter(source, group, arrangement.targets, values, repeats);
     const given = Object.hasOwn(units, name) ? units[name] : undefined;
-    return { name, unit: given ?? stated ?? guessUnit(name, values), values };
+    const unit = given ?? stated ?? guessUnit(name, values);
+    return { name, unit, values, ...(Object.hasOwn(better, name) && { better: better[name] }) };
   });
   if (repeats.first) {
     const message = `This row repeats an earlier one. Counted once: ${countOf(repeats.count, "repeated row")} in all.`;
     warnings.push(atPlace(repeats.first, message));
   }
-  return metrics.filter(({ values }) => !values.every(Number.isNaN));
+  return {
+    metrics: metrics.filter(({ values }) => !values.every(Number.isNaN)),
+    repeatedRows: repeats.count,
+  };
 }
 
 function scatter(
@@ -92,11 +97,14 @@ function conflict(
     const found = rows ? (rows.find(isRival) ?? -1) : values.findIndex((_, at) => isRival(at));
     return found < 0 ? [] : [{ value: values[found], place: part.table.placeOf(found) }];
   });
-  const role = roles.value === undefined ? "cpu" : "subgroup";
+  const option =
+    roles.value === undefined
+      ? theOption("series")
+      : `${columnOption("subgroup")} or ${theOption("series")}`;
   return new FleetlensError(
     `${quote(source.name)} is ${source.values[row]} here, but the same series, job and time has ` +
       `another value at ${atPlace(earlier.place, String(earlier.value))}. Remove one row or, ` +
-      `if another column tells them apart, name it with ${columnOption(role)}.`,
+      `if another column tells them apart, name it with ${option}.`,
     { ...table.placeOf(row), column: source.column },
   );
 }

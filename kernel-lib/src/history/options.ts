@@ -22,10 +22,17 @@ export interface ColumnNames {
 /** How to read measurements, wherever they come from. */
 export interface HistoryOptions extends TableOptions {
   readonly columns?: ColumnNames;
+  /**
+   * Columns that tell series apart, beside cluster, node and CPU, such as `["gpu"]`. They join
+   * the series' `cpu`. Where there is no node column, the first of them is the `node`.
+   */
+  readonly series?: readonly string[];
   /** Columns of the measurements that are not to be read. */
   readonly ignoreColumns?: readonly string[];
   /** Units by metric name. They replace those read from the header or guessed. */
   readonly units?: Readonly<Record<string, string>>;
+  /** Which way is an improvement, by metric name. */
+  readonly better?: Readonly<Record<string, "higher" | "lower">>;
   /** The cluster of measurements that name none. "default" by default. */
   readonly defaultCluster?: string;
   /** Marks the data as generated, so that every view and summary says so. */
@@ -53,11 +60,16 @@ const isRecord = (value: unknown): value is object =>
   Object.prototype.toString.call(value) === "[object Object]";
 const isTextRecord = (value: unknown): boolean =>
   isRecord(value) && Object.values(value).every((item) => item === undefined || isText(item));
+const isDirections = (value: unknown): boolean =>
+  isRecord(value) && Object.values(value).every((way) => way === "higher" || way === "lower");
+const names: Rule = ["an array of names", (value) => Array.isArray(value) && value.every(isText)];
 const trueOrFalse: Rule = ["true or false", (value) => typeof value === "boolean"];
 
 const RULES: Readonly<Record<keyof HistoryOptions, Rule>> = {
   columns: ['column names by role, such as { node: "machine" }', isTextRecord],
-  ignoreColumns: ["an array of names", (value) => Array.isArray(value) && value.every(isText)],
+  series: names,
+  ignoreColumns: names,
+  better: ['"higher" or "lower" by metric, such as { latency: "lower" }', isDirections],
   units: ['units by metric, such as { power: "W" }', isTextRecord],
   defaultCluster: ["a name", (value) => isText(value) && value !== ""],
   timeZone: ['a zone such as "Europe/Paris"', isText],

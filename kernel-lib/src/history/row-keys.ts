@@ -7,6 +7,8 @@ import type { RoleColumns } from "./measurement-layout";
 export interface Part {
   readonly table: Table;
   readonly roles: RoleColumns;
+  /** The columns that tell series apart, beside those with a role. */
+  readonly keyColumns: readonly number[];
   readonly offset: number;
 }
 

@@ -1,9 +1,10 @@
 import { distance } from "fastest-levenshtein";
-import { atPlace, quote, type Place } from "../support/error";
+import { quote, type Place } from "../support/error";
 import { expandHostlist } from "../support/hostlist";
 import { compareNaturally } from "../support/names";
 import { theOption } from "../table/options";
 import type { Scope, Series } from "./history";
+import type { LogWarnings } from "./log-warnings";
 import { folded } from "./look-alikes";
 import { NodeIndex } from "./node-index";
 
@@ -22,7 +23,7 @@ export class ScopeResolver {
     series: readonly Series[],
     /** True if the measurements were given no cluster at all. */
     private readonly isUnnamed: boolean,
-    private readonly warnings: string[],
+    private readonly warnings: LogWarnings,
   ) {
     for (const { cluster, node } of series) {
       const index = this.nodesByCluster.get(cluster) ?? new NodeIndex(cluster);
@@ -55,9 +56,14 @@ export class ScopeResolver {
       // A site's log covers clusters that are not loaded, so only a near miss is worth a word.
       const near = known.find((other) => isMisspelling(lower, folded(other)));
       if (near !== undefined) {
-        this.warn(place, `No measurement is of cluster ${quote(name)}. Is it ${quote(near)}?`);
+        this.warnings.add(
+          "cluster",
+          place,
+          `No measurement is of cluster ${quote(name)}. Is it ${quote(near)}?`,
+        );
       } else if (this.isUnnamed) {
-        this.warn(
+        this.warnings.add(
+          "cluster",
           { file: place.file },
           "The measurements name no cluster, so entries for a named one are not applied. " +
             `Name theirs with ${theOption("defaultCluster")}.`,
@@ -83,13 +89,9 @@ export class ScopeResolver {
       const more = unknown.length - NAMES_IN_WARNING;
       const names = more > 0 ? `${listed} and ${more} more` : listed;
       const where = clusters === "all" ? "" : ` in ${this.loaded(clusters).map(quote).join(", ")}`;
-      this.warn(place, `No measurement${where} is of node ${names}.`);
+      this.warnings.add("node", place, `No measurement${where} is of node ${names}.`);
     }
     return [...new Set(nodes)].sort(compareNaturally);
-  }
-
-  private warn(place: Place, message: string): void {
-    this.warnings.push(atPlace(place, message));
   }
 }
 

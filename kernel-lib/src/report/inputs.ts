@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import type { History } from "../history/history";
 import type { ByteSource } from "../sources/files";
-import { readWatchedHistory, type ReadOptions } from "../sources/read-history";
+import { readShowingProgress } from "../display/read-history";
+import type { ReadOptions } from "../sources/read-history";
 import { isLocation, type Source, type Watcher } from "../sources/read-tables";
 import { readWhole } from "../sources/read-topology";
 import { FleetlensError, quote } from "../support/error";
@@ -106,7 +107,7 @@ async function historyOf(
     recorder.addFromMemory("history", { ...data, warnings: [] });
     return data;
   }
-  const history = await readWatchedHistory(data, options, recorder.watch);
+  const history = await readShowingProgress(data, options, recorder.watch);
   const { changelog, outliers } = options;
   const sources = { changelog, "outlier log": outliers, measurements: data };
   for (const [role, source] of Object.entries(sources)) {

@@ -1,10 +1,13 @@
 import { historyFromTables } from "../history/from-tables";
 import type { History } from "../history/history";
+import { describeLoad } from "../history/load-report";
 import { changelogLayout, outlierLayout } from "../history/logs";
 import { MeasurementLayout } from "../history/measurement-layout";
 import { checkOptions, type HistoryOptions } from "../history/options";
 import { badOption } from "../table/options";
 import type { Layout, Table } from "../table/table";
+import type { FileProgress } from "./format";
+import { followLoad } from "./load-progress";
 import { readTables, type Source, type Watcher } from "./read-tables";
 
 export interface ReadOptions extends HistoryOptions {
@@ -14,16 +17,17 @@ export interface ReadOptions extends HistoryOptions {
   readonly outliers?: Source;
   /** The longest that one download may take. 300 by default. */
   readonly timeoutSeconds?: number;
+  /** Stops the load, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Is told how far each file has come, instead of the notebook or the terminal. */
+  readonly onProgress?: (progress: FileProgress) => void;
+  /** Prints `describeLoad(history)` on standard error. */
+  readonly verbose?: boolean;
 }
 
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
-/**
- * Reads measurements and their two logs from files, URLs or rows.
- *
- * @example
- * const history = await readHistory("stats.csv", { changelog: "changes.csv" });
- */
+/** Reads measurements and their two logs. For notebooks, display/read-history.ts wraps this. */
 export function readHistory(source: Source, options: ReadOptions = {}): Promise<History> {
   return readWatchedHistory(source, options);
 }
@@ -33,11 +37,35 @@ export async function readWatchedHistory(
   options: ReadOptions,
   watcherOf?: (what: string) => Watcher,
 ): Promise<History> {
-  checkOptions(options, ["timeoutSeconds"]);
+  checkReadOptions(options);
+  const history = await followLoad(options, (followed) => load(source, followed, watcherOf));
+  if (options.verbose) console.error(describeLoad(history));
+  return history;
+}
+
+export function checkReadOptions(options: ReadOptions): void {
+  checkOptions(options, ["signal", "onProgress", "verbose", "timeoutSeconds"]);
   const { timeoutSeconds: seconds = 1 } = options;
   if (typeof seconds !== "number" || !(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
     throw badOption("timeoutSeconds", seconds, "a number above 0 and up to 86400");
   }
+  const { signal, onProgress, verbose }: Partial<Record<keyof ReadOptions, unknown>> = options;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    throw badOption("signal", signal, "an AbortSignal");
+  }
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    throw badOption("onProgress", onProgress, "a function");
+  }
+  if (verbose !== undefined && typeof verbose !== "boolean") {
+    throw badOption("verbose", verbose, "true or false");
+  }
+}
+
+async function load(
+  source: Source,
+  options: ReadOptions,
+  watcherOf?: (what: string) => Watcher,
+): Promise<History> {
   const read = (what: string, from: Source, layout: Layout): Promise<Table[]> =>
     readTables(what, from, layout, options, watcherOf?.(what));
   // The logs are small, so a fault in one shows before the long read starts.

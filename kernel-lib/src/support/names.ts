@@ -39,3 +39,8 @@ export function rejectUnknownOptions(options: object, known: readonly string[]):
   const unknown = Object.keys(options).find((key) => !known.includes(key));
   if (unknown !== undefined) throw unknownName("option", unknown, known);
 }
+
+/** One name for several, such as `gpu0, fp64`. Quotes keep different lists from giving the same. */
+export function joinKey(names: readonly string[]): string {
+  return names.map((name) => (/[,"]/.test(name) ? JSON.stringify(name) : name)).join(", ");
+}

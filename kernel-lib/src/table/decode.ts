@@ -20,6 +20,8 @@ const OTHER_FORMATS: readonly (readonly [start: string, format: string])[] = [
 
 /** Decodes chunks of UTF-8, UTF-16 or Windows-1252, and makes every line break a "\n". */
 export class ChunkDecoder {
+  /** What the bytes so far have proved to be. */
+  encoding = "UTF-8";
   private readonly utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   private decodeBytes?: (bytes: Uint8Array, isLast: boolean) => string;
   private held: Uint8Array = new Uint8Array(0);
@@ -52,6 +54,7 @@ export class ChunkDecoder {
       throw new FleetlensError(cause, { file: this.file });
     }
     if (encoding === undefined) return (chunk, isLast) => this.decodeNarrow(chunk, isLast);
+    this.encoding = encoding.toUpperCase();
     const decoder = new TextDecoder(encoding);
     return (chunk, isLast) => decoder.decode(chunk, { stream: !isLast });
   }
@@ -68,6 +71,7 @@ export class ChunkDecoder {
 
   /** A file that several programs appended to may have lines in either encoding. */
   private decodeByLine(bytes: Uint8Array): string {
+    this.encoding = "Windows-1252";
     const lines: string[] = [];
     for (let start = 0; start < bytes.length;) {
       const line = bytes.subarray(start, bytes.indexOf(NEWLINE, start) + 1 || bytes.length);

@@ -67,10 +67,10 @@ function finishText(builder: TextColumnBuilder, { kind }: ColumnContext): Finish
 }
 
 function finishTimes(builder: TimeColumnBuilder, context: ColumnContext): Finished {
-  const { values, fault, ambiguity, warning } = builder.finish(context.options);
+  const { values, format, fault, ambiguity, warning } = builder.finish(context.options);
   if (ambiguity) throw new FleetlensError(ambiguity.cause, context.placeOf(ambiguity.row));
   if (warning !== undefined) context.warn(warning);
-  return { column: { kind: "time", values }, fault };
+  return { column: { kind: "time", values, format }, fault };
 }
 
 /** Such as `12.5 W`, `95%` or `$3`. */

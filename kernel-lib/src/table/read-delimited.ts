@@ -38,7 +38,11 @@ export class DelimitedReader {
     const rest = this.body ? text : "";
     const { splitter, builder } = this.body ?? this.startBody();
     splitter.push(rest, true);
-    return builder.finish();
+    const { encoding } = this.decoder;
+    return {
+      ...builder.finish(),
+      origin: { format: "delimited text", separator: splitter.separator, encoding },
+    };
   }
 
   private addToSample(text: string): void {

@@ -4,7 +4,7 @@ import { readNumber, type NumberReading } from "./numbers";
 import { splitQuoted } from "./quoted";
 import { type Row } from "./table";
 
-export const LONGEST_RECORD = 1_000_000;
+export const LONGEST_RECORD = 4_000_000;
 
 const isVisible = (code: number): boolean => code > 0x20 && code < 0x7f;
 

@@ -20,6 +20,18 @@ export interface Layout {
   recognises(name: string): boolean;
   /** The kind of each column. Throws if one that is needed is not there. */
   plan(header: readonly string[], place: Place): readonly ColumnKind[];
+  /** What a database need not read. Other formats read it all, and it is left out later. */
+  narrow?(header: readonly string[], place: Place): Narrowing;
+}
+
+/** The part of a table that is wanted. */
+export interface Narrowing {
+  readonly unwanted: readonly number[];
+  readonly names: readonly {
+    readonly column: number;
+    readonly accepts: (text: string) => boolean;
+  }[];
+  readonly period: { readonly column: number; readonly since: number; readonly until: number };
 }
 
 /** Each row's text, as an index into the distinct `texts`. */
@@ -35,6 +47,8 @@ export interface TextColumn {
 export interface ValueColumn {
   readonly kind: "number" | "time";
   readonly values: Float64Array;
+  /** How the times were written. */
+  readonly format?: string;
 }
 
 /** A column that was not read. One that proved not to be numeric has an example of why. */
@@ -53,6 +67,14 @@ export interface Table {
   readonly length: number;
   readonly placeOf: (row: number) => Place;
   readonly skippedRows: number;
+  /** The number of rows left out, by reason. */
+  readonly leftOut?: ReadonlyMap<string, number>;
+  /** How the table was stored. */
+  readonly origin?: {
+    readonly format: string;
+    readonly separator?: string;
+    readonly encoding?: string;
+  };
   readonly warnings: readonly string[];
 }
 

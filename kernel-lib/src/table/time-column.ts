@@ -11,6 +11,7 @@ type DateOrder = keyof TimeReading;
 
 export interface TimeColumnResult {
   readonly values: Float64Array;
+  readonly format: string;
   readonly fault?: Fault;
   /** A doubt about the whole column, which leaving rows out cannot mend. */
   readonly ambiguity?: Fault;
@@ -32,6 +33,7 @@ export class TimeColumnBuilder {
   private last?: { readonly text: string; readonly time: TimeReading };
   private readonly failures = { dmy: 0, mdy: 0 };
   private readonly firstFailure: Partial<Record<DateOrder, Example>> = {};
+  private firstGood?: string;
   private firstAmbiguous?: Example;
 
   constructor(private readonly zone: Zone) {}
@@ -68,6 +70,8 @@ export class TimeColumnBuilder {
     const row = this.length++;
     this.dmy[row] = dmy;
     this.mdy[row] = mdy;
+    if (this.firstGood === undefined && !(Number.isNaN(dmy) && Number.isNaN(mdy)))
+      this.firstGood = detached(text);
     if (dmy === mdy) return;
     if (Number.isNaN(dmy)) this.fail("dmy", { row, text });
     if (Number.isNaN(mdy)) this.fail("mdy", { row, text });
@@ -82,7 +86,7 @@ export class TimeColumnBuilder {
   finish({ dateOrder }: TableOptions): TimeColumnResult {
     const order = dateOrder ?? (this.failures.mdy < this.failures.dmy ? "mdy" : "dmy");
     const values = this.dmy.subarray(0, this.length);
-    const { convert, warning } = this.numberFormat(values);
+    const { convert, name, warning } = this.numberFormat(values);
     for (let row = 0; row < values.length; row++) {
       const time = this.isNumber[row] ? convert(values[row]) : this[order][row];
       values[row] = Number.isNaN(time) ? BAD : time;
@@ -97,7 +101,17 @@ export class TimeColumnBuilder {
         `${quote(doubt.text)} may have the day or the month first, and the other rows do not ` +
         `settle it. Set ${theOption("dateOrder")} to dmy or mdy.`,
     };
-    return { values, fault, ambiguity, warning };
+    const format = [this.isNumber.includes(1) && name, this.textFormat(order)]
+      .filter(Boolean)
+      .join(" and ");
+    return { values, format, fault, ambiguity, warning };
+  }
+
+  private textFormat(order: DateOrder): string | undefined {
+    if (this.firstGood === undefined) return undefined;
+    const hasOrder = this.firstAmbiguous !== undefined || this.failures.dmy !== this.failures.mdy;
+    const first = order === "dmy" ? ", day first" : ", month first";
+    return `text such as ${quote(this.firstGood)}${hasOrder ? first : ""}`;
   }
 
   private explain(text: string, order: DateOrder): string {
@@ -111,6 +125,7 @@ export class TimeColumnBuilder {
   /** Numbers count from 1970, unless all of them would fall in 1970 and make sense as dates. */
   private numberFormat(values: Float64Array): {
     convert: (count: number) => number;
+    name: string;
     warning?: string;
   } {
     const all = (test: (count: number) => boolean): boolean =>
@@ -119,10 +134,12 @@ export class TimeColumnBuilder {
       parseTime(String(count).replace(/^(\d{8})(?=\d)/, "$1T"), this.zone).dmy;
     const spellsDate = (count: number): boolean =>
       /^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/.test(String(count)) && !Number.isNaN(fromDigits(count));
-    if (all(spellsDate)) return { convert: fromDigits };
-    if (!all((count) => count > 36_500 && count < 60_000)) return { convert: fromEpoch };
+    if (all(spellsDate)) return { convert: fromDigits, name: "digits such as 20200301" };
+    if (!all((count) => count > 36_500 && count < 60_000))
+      return { convert: fromEpoch, name: "epoch counts" };
     return {
       convert: (days) => this.zone(SPREADSHEET_EPOCH + Math.round((days * DAY) / 1000) * 1000),
+      name: "spreadsheet day numbers",
       warning: "The times were read as a spreadsheet's day numbers, in which 43831 is 2020-01-01.",
     };
   }
