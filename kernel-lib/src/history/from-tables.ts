@@ -20,6 +20,8 @@ export interface HistoryTables {
   readonly measurements: readonly Table[];
   readonly changelog: readonly Table[];
   readonly outliers: readonly Table[];
+  /** About files that were not read. */
+  readonly warnings?: readonly string[];
 }
 
 const DEFAULT_CLUSTER = "default";
@@ -27,7 +29,7 @@ const DEFAULT_CLUSTER = "default";
 /** Where every source ends: tables → series and jobs → rows in order → metrics → logs. */
 export function historyFromTables(tables: HistoryTables, options: HistoryOptions): History {
   const all = [...tables.measurements, ...tables.changelog, ...tables.outliers];
-  const warnings = all.flatMap((table) => table.warnings);
+  const warnings = [tables, ...all].flatMap((one) => one.warnings ?? []);
   const parts = partsOf(tables.measurements, options);
   const arrangement = arrange(
     rowKeys(parts.map(withKeyInCpu), options.defaultCluster ?? DEFAULT_CLUSTER),

@@ -19,14 +19,17 @@ export async function historyFiles(
   source: Source,
   logs: Partial<Record<Log, Source>>,
 ): Promise<HistoryFiles> {
+  const beside = identitiesOf(await listed(source, (files) => [...files]));
   const filesOfLog = (log: Log): Promise<Source> =>
     listed(logs[log] ?? [], (files) => {
       const named = files.filter((file) => logOf(file) === log);
-      return named.length > 0 ? named : files.filter((file) => logOf(file) === undefined);
+      // Measurements have a log's columns too, so beside them only the name tells a log.
+      if (named.length > 0 || files.some((file) => beside.has(identityOf(file)))) return named;
+      return files.filter((file) => logOf(file) === undefined);
     });
   const changelog = await filesOfLog("changelog");
   const outliers = await filesOfLog("outliers");
-  const given = new Set([changelog, outliers].flat().filter(isLocation).map(identityOf));
+  const given = identitiesOf(changelog, outliers);
 
   const warnings: string[] = [];
   const isMeasurements = (file: string): boolean => {
@@ -40,6 +43,10 @@ export async function historyFiles(
   };
   const measurements = await listed(source, (files) => files.filter(isMeasurements));
   return { measurements, changelog, outliers, warnings };
+}
+
+function identitiesOf(...sources: Source[]): Set<string> {
+  return new Set(sources.flat().filter(isLocation).map(identityOf));
 }
 
 function logOf(file: string): Log | undefined {

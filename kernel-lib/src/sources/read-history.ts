@@ -7,6 +7,7 @@ import { checkOptions, type HistoryOptions } from "../history/options";
 import { badOption } from "../table/options";
 import type { Layout, Table } from "../table/table";
 import type { FileProgress } from "./format";
+import { historyFiles } from "./history-files";
 import { followLoad } from "./load-progress";
 import { readTables, type Source, type Watcher } from "./read-tables";
 
@@ -15,6 +16,8 @@ export interface ReadOptions extends HistoryOptions {
   readonly changelog?: Source;
   /** The jobs whose measurements are kept out of every reference. */
   readonly outliers?: Source;
+  /** The sheet of the measurements, in a workbook where several could be. */
+  readonly sheet?: string;
   /** The longest that one download may take. 300 by default. */
   readonly timeoutSeconds?: number;
   /** Stops the load, which then rejects with the signal's reason. */
@@ -44,7 +47,7 @@ export async function readWatchedHistory(
 }
 
 export function checkReadOptions(options: ReadOptions): void {
-  checkOptions(options, ["signal", "onProgress", "verbose", "timeoutSeconds"]);
+  checkOptions(options, ["signal", "onProgress", "verbose", "timeoutSeconds", "sheet"]);
   const { timeoutSeconds: seconds = 1 } = options;
   if (typeof seconds !== "number" || !(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
     throw badOption("timeoutSeconds", seconds, "a number above 0 and up to 86400");
@@ -66,11 +69,25 @@ async function load(
   options: ReadOptions,
   watcherOf?: (what: string) => Watcher,
 ): Promise<History> {
-  const read = (what: string, from: Source, layout: Layout): Promise<Table[]> =>
-    readTables(what, from, layout, options, watcherOf?.(what));
+  const files = await historyFiles(source, options);
+  const read = (what: string, from: Source, layout: Layout, sheetWord?: string): Promise<Table[]> =>
+    readTables(
+      what,
+      from,
+      layout,
+      sheetWord ? { ...options, sheet: undefined, sheetWord } : options,
+      watcherOf?.(what),
+    );
   // The logs are small, so a fault in one shows before the long read starts.
-  const changelog = await read("changelog", options.changelog ?? [], changelogLayout);
-  const outliers = await read("outlier log", options.outliers ?? [], outlierLayout);
-  const measurements = await read("measurements", source, new MeasurementLayout(options));
-  return historyFromTables({ measurements, changelog, outliers }, options);
+  const changelog = await read("changelog", files.changelog, changelogLayout, "change");
+  const outliers = await read("outlier log", files.outliers, outlierLayout, "outlier");
+  const measurements = await read(
+    "measurements",
+    files.measurements,
+    new MeasurementLayout(options),
+  );
+  return historyFromTables(
+    { measurements, changelog, outliers, warnings: files.warnings },
+    options,
+  );
 }

@@ -1,3 +1,4 @@
+import { FleetlensError } from "../support/error";
 import { LONGEST_RECORD, tooLong } from "./records";
 
 /** The text that should be one row. It has not been parsed. */
@@ -88,6 +89,10 @@ class NestingSplitter implements JsonSplitter {
         const isBetween = sign <= " " || sign === "," || (sign === "]" && this.depth > 0);
         if (isBetween || sign === "{") this.endRow(chunk.slice(start, at));
         if (!isBetween && !this.row) [this.row, start] = [{ text: "", line: this.line }, at];
+      } else if (this.depth === 0 && this.array > 0 && sign > " ") {
+        const cause =
+          "There is more after the end of the JSON. Put each table in a file of its own.";
+        throw new FleetlensError(cause, { file: this.file, line: this.line });
       }
       this.follow(sign);
     }

@@ -76,7 +76,10 @@ export class JsonReader {
     });
     for (const bytes of this.chunks.splice(0)) secondPass.push(bytes);
     secondPass.finish();
-    return builder.finish();
+    return {
+      ...builder.finish(),
+      origin: { format: "JSON", encoding: secondPass.decoder.encoding },
+    };
   }
 
   private survey({ text, line, array }: JsonPiece): void {
@@ -110,7 +113,7 @@ function placeAmong(file: string, lines: readonly number[]): (position: number) 
 
 /** One reading of the bytes, from start to end. */
 class Pass {
-  private readonly decoder: ChunkDecoder;
+  readonly decoder: ChunkDecoder;
   private sample = "";
   private splitter?: JsonSplitter;
 

@@ -1,6 +1,6 @@
 import { FleetlensError, quote, type Place } from "../support/error";
 import { unknownName } from "../support/names";
-import { theOption, type TableOptions } from "./options";
+import { badOption, theOption, type TableOptions } from "./options";
 import { ObjectRow } from "./read-objects";
 import type { Layout, Table } from "./table";
 import { TableBuilder } from "./table-builder";
@@ -40,7 +40,7 @@ export function readSheet(
     cursor.cells = row;
     builder.add(cursor, index);
   }
-  return builder.finish();
+  return { ...builder.finish(), origin: { format: `xlsx, sheet ${quote(name)}` } };
 }
 
 function chooseSheet(
@@ -50,6 +50,7 @@ function chooseSheet(
   { sheet, sheetWord }: SheetOptions,
 ): Sheet {
   if (sheet !== undefined) {
+    if (typeof sheet !== "string") throw badOption("sheet", sheet, "the name of a sheet");
     const named = sheets.find(({ name }) => name === sheet);
     if (named) return named;
     throw unknownName(
