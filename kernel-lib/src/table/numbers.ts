@@ -21,10 +21,12 @@ export interface NumberReading {
 
 const [PLUS, COMMA, MINUS, POINT, ZERO, LOWER_E] = Array.from("+,-.0e", (c) => c.charCodeAt(0));
 const LOWER_CASE_BIT = 32;
-const EXACT_POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+export const EXACT_POWERS: Float64Array = Float64Array.from({ length: 23 }, (_, power) =>
+  Number(`1e${power}`),
+);
 
 /**
- * Reads the cell from `start` to `end` of `text`. This is the hottest loop of a load, so plain
+ * Reads the cell from `start` to `end` of `text`. A load does this for many cells, so plain
  * numbers are read in place. Digits below 2⁵³ and a power of ten up to 22 are both exact, so one
  * multiplication or division rounds just as `Number` does.
  */

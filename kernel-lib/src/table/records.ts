@@ -1,5 +1,6 @@
 import { FleetlensError } from "../support/error";
 import { countOf } from "../support/format";
+import { AsciiText } from "./ascii-text";
 import { readNumber, type NumberReading } from "./numbers";
 import { splitQuoted } from "./quoted";
 import { type Row } from "./table";
@@ -11,6 +12,8 @@ const isVisible = (code: number): boolean => code > 0x20 && code < 0x7f;
 /** One record of delimited text, as the bounds of its cells in a larger text. */
 export class TextRecord implements Row {
   source = "";
+  /** The same text, where it is all ASCII. */
+  ascii?: AsciiText;
   /** Cell i lies between `bounds[i]` and `bounds[i + 1]`, both excluded. */
   readonly bounds: number[] = [];
   width = 0;
@@ -30,7 +33,9 @@ export class TextRecord implements Row {
   }
 
   readNumber(column: number, into: NumberReading): void {
-    readNumber(this.source, this.bounds[column] + 1, this.bounds[column + 1], into);
+    const start = this.bounds[column] + 1;
+    const end = this.bounds[column + 1];
+    if (!this.ascii?.readNumber(start, end, into)) readNumber(this.source, start, end, into);
   }
 
   cells(): string[] {
@@ -44,6 +49,7 @@ export class TextRecord implements Row {
  */
 export class RecordSplitter {
   private readonly record = new TextRecord();
+  private readonly ascii = new AsciiText();
   private pending = "";
 
   constructor(
@@ -57,6 +63,7 @@ export class RecordSplitter {
     // Joining makes one flat string, which is much quicker to index than what `+` makes.
     const text = [this.pending, chunk].join("");
     const { record, separator } = this;
+    const isAscii = separator < "\x80" && this.ascii.load(text);
     let start = 0;
     let nextQuote = -1;
     let nextSeparator = -1;
@@ -72,6 +79,8 @@ export class RecordSplitter {
         this.fill(quoted.cells);
         record.endsInsideQuotes = quoted.isUnclosed;
         for (; end < quoted.end; end = find(text, "\n", end + 1)) this.line++;
+      } else if (isAscii) {
+        this.splitAscii(text, start, end);
       } else {
         if (nextSeparator < start) nextSeparator = find(text, separator, start);
         nextSeparator = this.splitPlain(text, start, end, nextSeparator);
@@ -88,6 +97,16 @@ export class RecordSplitter {
     }
   }
 
+  private splitAscii(text: string, start: number, end: number): void {
+    const { record, ascii } = this;
+    const { bounds } = record;
+    bounds[0] = start - 1;
+    record.width = ascii.findAll(this.separator.charCodeAt(0), start, end, bounds) + 1;
+    bounds[record.width] = end;
+    record.source = text;
+    record.ascii = ascii;
+  }
+
   /** Splits a line that has no quotes, and returns the place of the first separator after it. */
   private splitPlain(text: string, start: number, end: number, firstSeparator: number): number {
     const { record, separator } = this;
@@ -99,12 +118,14 @@ export class RecordSplitter {
     bounds[++width] = end;
     record.width = width;
     record.source = text;
+    record.ascii = undefined;
     return at;
   }
 
   private fill(cells: readonly string[]): void {
     const { record } = this;
     record.source = cells.join(this.separator);
+    record.ascii = undefined;
     record.width = cells.length;
     record.bounds[0] = -1;
     cells.forEach((cell, index) => {
