@@ -6,7 +6,9 @@ import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
 import { mappingSearch } from "./mapping";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
+import { parquet } from "./parquet";
 import { read } from "./read";
+import { overviewLarge } from "./overview-large";
 import { report } from "./report";
 import { stream } from "./stream";
 import { whatIf } from "./what-if";
@@ -15,7 +17,9 @@ const BENCHMARKS: Benchmark[] = [
   detectDahu,
   detectMillion,
   read,
+  parquet,
   overviewDahu,
+  overviewLarge,
   report,
   networkFrame,
   mappingSearch,

@@ -56,7 +56,7 @@ export const overviewDahu: Benchmark = {
 };
 
 /** From the output's arrival to the frame after its figure, with Vega still to be loaded. */
-function timeFirstDraw({ page }: Lab, payload: object) {
+export function timeFirstDraw({ page }: Lab, payload: object) {
   return page.evaluate(
     async (data) => {
       const frame = () => new Promise(requestAnimationFrame);

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { expect, test } from "vitest";
-import { Endpoint } from "../../kernel-lib/src/live/channel";
+import { Endpoint } from "../../kernel-lib/src/display/endpoint";
 import { loopbackKernel } from "../support/loopback-kernel";
 
 function serving() {

@@ -3,7 +3,7 @@ import { tracksOf, type Track } from "./cadence";
 import { selectRows, type RowFilter } from "./filter";
 import { rowReader, type ResultRow } from "./rows";
 import { scoreHistory } from "./score-history";
-import { Outcome } from "./scores";
+import { Outcome, type Scores } from "./scores";
 import { resolveSettings, type DetectOptions, type Settings } from "./settings";
 import { summarise, type Summary } from "./summary";
 
@@ -32,7 +32,7 @@ export function detect(history: History, options: DetectOptions): Result {
       seriesOf(history, settings.cluster),
       (row) => scores.outcome[row] !== Outcome.absent,
     ));
-  return {
+  const result: Result = {
     history,
     settings,
     rows(filter = {}) {
@@ -47,4 +47,13 @@ export function detect(history: History, options: DetectOptions): Result {
     },
     summary: () => summarise(history, settings, scores, tested()),
   };
+  scoresByResult.set(result, scores);
+  return result;
+}
+
+const scoresByResult = new WeakMap<Result, Scores>();
+
+/** The columns behind a result, which its public interface does not show. */
+export function scoresOf(result: Result): Scores {
+  return scoresByResult.get(result) ?? scoreHistory(result.history, result.settings);
 }

@@ -1,16 +1,44 @@
 import { kernelHost, type KernelHost, type Output } from "../kernel/host";
 import { FleetlensError } from "../support/error";
+import { explorerOf, MOST_OUTPUT_BYTES } from "../views/fleet/overview";
 import { parsePayload } from "../views/parse-payload";
-import { MIME_TYPE, type Payload, type View } from "../views/payload";
+import { MIME_TYPE, type Payload, type SummaryPayload, type View } from "../views/payload";
 import { drawStill } from "../views/still";
+import type { Explorer } from "../views/summary/explorer";
+import { querySchema, VIEW_METHOD } from "../views/summary/protocol";
 import { LIGHT_THEME } from "../views/theme";
+import { Endpoint } from "./endpoint";
 import { PICTURE_FONT, rasterToUrl, toPng } from "./picture";
 
 const PICTURE_WIDTH = 900;
 
 /** Shows a view under the running cell. */
 export async function show(view: View): Promise<void> {
-  requireKernel("show").display(await toOutput(payloadOf(view)));
+  const host = requireKernel("show");
+  const payload = payloadOf(view);
+  const explorer = explorerOf(view);
+  if (explorer && payload.kind === "overview-summary") return showSummary(host, explorer, payload);
+  const output = await toOutput(payload);
+  // Only now is the size of the picture known.
+  if (explorer && savedSize(output) > MOST_OUTPUT_BYTES) {
+    return showSummary(host, explorer, explorer.summary());
+  }
+  host.display(output);
+}
+
+async function showSummary(
+  host: KernelHost,
+  explorer: Explorer,
+  summary: SummaryPayload,
+): Promise<void> {
+  const endpoint = new Endpoint(host);
+  endpoint.serve(VIEW_METHOD, querySchema, (query) => ({ value: explorer.answer(query) }));
+  host.display(await toOutput({ ...summary, endpoint: { id: endpoint.id } }));
+}
+
+/** As a notebook file holds it. */
+export function savedSize(output: Output): number {
+  return Buffer.byteLength(JSON.stringify(output, null, 1));
 }
 
 /** `caller` is the function to name if there is no kernel. */

@@ -3,7 +3,7 @@ import { toOutput } from "../display/show";
 import type { Display, KernelHost, Output } from "../kernel/host";
 import { OUTPUT_METHOD, OUTPUT_NOTICE } from "../views/network/stream-names";
 import { MIME_TYPE, type EndpointAddress, type Payload } from "../views/payload";
-import type { Endpoint } from "./channel";
+import type { Endpoint } from "../display/endpoint";
 
 const FIRST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;

@@ -4,7 +4,7 @@ import type { MeasuredTrial } from "../trials/measured-trial";
 import { MEANS_METHOD, SET_METHOD, STATE_METHOD } from "../views/knobs/protocol";
 import type { KnobsPayload, KnobsState, TrialMeans } from "../views/knobs/protocol";
 import { packFrame } from "../views/network/frames-codec";
-import type { Endpoint } from "./channel";
+import type { Endpoint } from "../display/endpoint";
 import type { Tuner } from "./tuner";
 
 const SAVED_MEANS_BYTES = 2 ** 20;

@@ -11,7 +11,7 @@ import { networkPayload } from "../views/network/payload";
 import { FRAMES_METHOD } from "../views/network/stream-names";
 import { encodeBatch, positionSchema } from "../views/network/stream-protocol";
 import type { EndpointAddress, Payload } from "../views/payload";
-import { Endpoint } from "./channel";
+import { Endpoint } from "../display/endpoint";
 import { Feed } from "./feed";
 import type { WatchSettings } from "./options";
 import { poll } from "./poll";

@@ -19,7 +19,7 @@ import {
   unpackTrial,
 } from "../views/tuning/study-codec";
 import { natural } from "../views/validate";
-import { Endpoint } from "./channel";
+import { Endpoint } from "../display/endpoint";
 import { SavedOutput } from "./saved-output";
 
 export interface WhatIf {

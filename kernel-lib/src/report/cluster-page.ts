@@ -1,8 +1,10 @@
 import { seriesOf } from "../history/history";
 import { FleetlensError, quote } from "../support/error";
-import { packHistory } from "../views/fleet/history-codec";
+import { formatCount } from "../support/format";
+import { countRows, estimatePacked, packHistory } from "../views/fleet/history-codec";
 import { keyOf, matchNodes } from "../views/network/score-frames";
 import { packTopology } from "../views/network/topology-codec";
+import { MOST_BYTES } from "../views/pack";
 import { toFragment, type ClusterData } from "../views/report-page";
 import { describeMetric, pageHeader } from "./front-page";
 import { jsonElement, markup, type Markup } from "./html";
@@ -31,8 +33,16 @@ export function clusterPage(report: Report, cluster: ClusterStatus, home: string
 function clusterData({ inputs, plan, mapped }: Report, cluster: ClusterStatus): ClusterData {
   const { history, topology } = inputs;
   const metrics = cluster.metrics.map(({ metric }) => metric);
+  const series = seriesOf(history, cluster.name);
+  if (estimatePacked(history, series, metrics).bytes > MOST_BYTES) {
+    throw new FleetlensError(
+      `The ${formatCount(countRows(series))} measurements of ${quote(cluster.name)} pass the ` +
+        `${MOST_BYTES / 2 ** 20} MB that a report's page holds. Report on fewer metrics or a ` +
+        "shorter time, or show the overview in a notebook.",
+    );
+  }
   return {
-    history: packHistory(history, seriesOf(history, cluster.name), metrics),
+    history: packHistory(history, series, metrics),
     settings: { ...plan.test, cluster: cluster.name, metrics: [] },
     metric: (cluster.alarms.at(0)?.metric ?? metrics[0]).name,
     nodes: cluster.metrics.map(({ metric, notableNode }) => [metric.name, notableNode]),

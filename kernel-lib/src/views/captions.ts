@@ -13,7 +13,9 @@ export function describeTest({ window, confidence }: Settings): string {
   return `${kind} at ${formatConfidence(confidence)}`;
 }
 
-export function describeShare(summary: Summary): string {
+export function describeShare(
+  summary: Pick<Summary, "scored" | "abnormal" | "abnormalShare" | "expectedShare" | "notes">,
+): string {
   if (summary.scored === 0) return summary.notes.join(" ");
   return (
     `${formatCount(summary.abnormal)} of ${formatCount(summary.scored)} scored measurements are ` +

@@ -33,7 +33,15 @@ const fleet = v.object({
   }),
 });
 
-const { history, settings } = fleet.entries;
+const { history, settings, look } = fleet.entries;
+
+const summary = v.object({
+  kind: v.literal("overview-summary"),
+  grid: packedSchema,
+  settings,
+  look,
+  endpoint: v.optional(endpoint),
+});
 
 const explanation = v.object({ kind: v.literal("explanation"), history, settings });
 
@@ -92,7 +100,7 @@ const lesson = v.object({ kind: v.literal("lesson"), name: v.string() });
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
 export function parsePayload(input: unknown): Payload {
   return validate<Payload>(
-    v.variant("kind", [fleet, explanation, diagnostics, chart, network, tuning, lesson]),
+    v.variant("kind", [fleet, summary, explanation, diagnostics, chart, network, tuning, lesson]),
     input,
   );
 }

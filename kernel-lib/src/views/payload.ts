@@ -10,6 +10,7 @@ export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
 
 export type Payload =
   | FleetPayload
+  | SummaryPayload
   | ChartPayload
   | NetworkPayload
   | TuningPayload
@@ -28,6 +29,15 @@ export interface FleetPayload {
   readonly history: Packed;
   readonly settings: Settings;
   readonly look: Look;
+}
+
+/** An overview too large to carry its measurements. See summary/grid.ts. */
+export interface SummaryPayload {
+  readonly kind: "overview-summary";
+  readonly grid: Packed;
+  readonly settings: Settings;
+  readonly look: Look;
+  readonly endpoint?: EndpointAddress;
 }
 
 /** One series, up to the measurement that is explained. */

@@ -13,6 +13,8 @@ import { initialValues } from "./lesson/lesson";
 import { openNetworkPayload } from "./network/payload";
 import { drawNetworkStill } from "./network/still";
 import type { Payload } from "./payload";
+import { drawSummary } from "./summary/figure";
+import { openSummary } from "./summary/grid-codec";
 import { drawTuningStill } from "./tuning/still";
 
 /** A payload as it first appears. */
@@ -20,6 +22,7 @@ export function drawStill(payload: Payload, surface: Surface): Drawing {
   if (payload.kind === "chart") return drawChart(payload, surface);
   if (payload.kind === "explanation") return drawExplanation(openExplanation(payload), surface);
   if (payload.kind === "diagnostics") return drawDiagnostics(payload, surface);
+  if (payload.kind === "overview-summary") return drawSummary(openSummary(payload), surface);
   if (payload.kind === "tuning") return drawTuningStill(payload, surface);
   if (payload.kind === "lesson") {
     const lesson = findLesson(payload.name);

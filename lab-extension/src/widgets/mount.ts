@@ -11,6 +11,10 @@ export async function createWidget(input: unknown): Promise<Widget> {
   const payload = parsePayload(input);
   if (payload.kind === "chart") return createChart(payload);
   if (payload.kind === "explanation") return createExplanation(payload);
+  if (payload.kind === "overview-summary") {
+    const { SummaryWidget } = await import("./summary/summary");
+    return new SummaryWidget(payload);
+  }
   if (payload.kind === "diagnostics") {
     const { createDiagnostics } = await import("./diagnostics/diagnostics");
     return createDiagnostics(payload);

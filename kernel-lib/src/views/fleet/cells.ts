@@ -19,8 +19,8 @@ export interface Cells {
   bandOf(trackIndex: number): number;
 }
 
-const TALLEST_BAND = 18;
-const USUAL_HEIGHT = 640;
+export const TALLEST_BAND = 18;
+export const USUAL_HEIGHT = 640;
 const MOST_BANDS = 800;
 const NARROWEST_ALARM = 3;
 
@@ -53,7 +53,7 @@ export function placeCells(model: FleetModel, palette: Palette, width: number): 
 const HATCH_SPACING = 5;
 
 /** Missing cells stay transparent, and unscored ones are hatched. */
-export function paintCells(cells: Cells, palette: Palette, theme: Theme): Raster {
+export function paintCells(cells: Omit<Cells, "bandOf">, palette: Palette, theme: Theme): Raster {
   const { width, bands, bandHeight, owners } = cells;
   const hatch = fromHex(inksOf(theme).hatch);
   const pixels = new Uint8ClampedArray(width * bands * bandHeight * 4);

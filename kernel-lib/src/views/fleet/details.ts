@@ -1,6 +1,7 @@
 import { outlierFinder } from "../../detect/marks";
 import { rowReader, type ResultRow } from "../../detect/rows";
-import type { Series } from "../../history/history";
+import type { Verdict } from "../../detect/scores";
+import type { Metric, Series } from "../../history/history";
 import {
   digitsToResolve,
   formatDay,
@@ -16,9 +17,13 @@ import type { FleetModel } from "./model";
 import { visibleChanges } from "./timeline";
 
 /** How near a change's mark the cursor must be, in pixels, for the change to be named. */
-const CHANGE_REACH = 6;
+export const CHANGE_REACH = 6;
 
-export function seriesTitle({ cluster, node, cpu }: Series): string {
+export function seriesTitle({
+  cluster,
+  node,
+  cpu,
+}: Pick<Series, "cluster" | "node" | "cpu">): string {
   return `${cluster} · node ${node}${cpu === "" ? "" : `, CPU ${cpu}`}`;
 }
 
@@ -55,7 +60,7 @@ function factsOf(model: FleetModel, series: Series, row: number): Fact[] {
       withUnit(formatNumber(values[row], digits), unit),
     ]),
     ...regionFacts(model, result, digits),
-    ...verdictFacts(result),
+    ...verdictFacts(result, metrics[0]),
     ...(outlier ? [["outlier", outlier.description || "logged"] as const] : []),
   ];
 }
@@ -70,12 +75,22 @@ function regionFacts({ settings, metrics }: FleetModel, row: ResultRow, digits: 
   return [[`mean of ${settings.window}`, withUnit(format(value), unit)], region];
 }
 
-function verdictFacts({ n, score, verdict, reason }: ResultRow): Fact[] {
+function verdictFacts({ n, score, verdict, reason }: ResultRow, metric: Metric): Fact[] {
   if (n === null || score === null) return [["unscored", reason ?? ""]];
+  return [["reference", `n = ${n}`], ...scoreFacts(score, verdict, metric)];
+}
+
+/** An anomaly is also called better or worse, where its metric has a better direction. */
+export function scoreFacts(
+  score: number,
+  verdict: Verdict,
+  { better }: Pick<Metric, "better">,
+): Fact[] {
+  const hasSide = better !== undefined && (verdict === "high" || verdict === "low");
+  const isBetter = (verdict === "high") === (better === "higher");
   return [
-    ["reference", `n = ${n}`],
     ["likelihood", formatLogProbability(-Math.abs(score))],
     ["score", `${score > 0 ? "+" : ""}${formatNumber(score, 3)}`],
-    ["verdict", verdict],
+    ["verdict", hasSide ? `${verdict} (${isBetter ? "better" : "worse"})` : verdict],
   ];
 }

@@ -1,5 +1,6 @@
 import { silentTracks } from "../../detect/cadence";
 import { summarise } from "../../detect/summary";
+import type { Metric } from "../../history/history";
 import { countOf, metricLabel } from "../../support/format";
 import { describeShare, describeTest } from "../captions";
 import { Column } from "../column";
@@ -50,7 +51,7 @@ function addOverview(
   const { theme } = surface;
   const { history, state, settings, scores, tracks } = model;
   const what = state.mode === "raw" ? "measured values" : describeTest(settings);
-  column.heading(`${state.cluster} · ${metricsLabel(model)} · ${what}`);
+  column.heading(`${state.cluster} · ${metricsLabel(model.metrics)} · ${what}`);
   if (tracks.length === 0) {
     column.note("No node matches the filter.");
     return undefined;
@@ -99,7 +100,7 @@ function silentNodes({ history, tracks }: FleetModel): string[] {
   ];
 }
 
-function metricsLabel({ metrics }: FleetModel): string {
+export function metricsLabel(metrics: readonly Pick<Metric, "name" | "unit">[]): string {
   return metrics.length > 1 ? metrics.map(({ name }) => name).join(" + ") : metricLabel(metrics[0]);
 }
 

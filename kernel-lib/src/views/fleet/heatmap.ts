@@ -15,20 +15,26 @@ export interface Heatmap extends Part {
 
 const LABEL_SPACING = 10;
 /** Room above the first row for the head of a change mark. */
-const HEADROOM = 7;
+export const HEADROOM = 7;
 
-export function seriesLabel({ node, cpu }: Series): string {
+export function seriesLabel({ node, cpu }: Pick<Series, "node" | "cpu">): string {
   return cpu === "" ? node : `${node}:${cpu}`;
 }
 
-function markStyles(theme: Theme): Record<"outlier" | "change", Record<string, string | number>> {
+export function markStyles(
+  theme: Theme,
+): Record<"outlier" | "change", Record<string, string | number>> {
   return {
     outlier: { size: 16, fill: theme.text, stroke: theme.background, strokeWidth: 0.7 },
     change: { shape: "triangle-down", size: 44, fill: theme.text },
   };
 }
 
-export function heatmapKey(model: FleetModel, palette: Palette, theme: Theme): KeyEntry[] {
+export function heatmapKey(
+  model: Pick<FleetModel, "state">,
+  palette: Palette,
+  theme: Theme,
+): KeyEntry[] {
   const styles = markStyles(theme);
   return [
     ...palette.key,

@@ -5,9 +5,19 @@ import type { Packed } from "../payload";
 import { damagedOutput, finite, natural, validate } from "../validate";
 
 const LAST_DATE = 8.64e15;
-const instant = v.pipe(v.number(), v.minValue(-LAST_DATE), v.maxValue(LAST_DATE));
+export const instant: v.GenericSchema<number> = v.pipe(
+  v.number(),
+  v.minValue(-LAST_DATE),
+  v.maxValue(LAST_DATE),
+);
 const scope = v.union([v.literal("all"), v.array(v.string())]);
 const entry = { clusters: scope, nodes: scope, description: v.string() };
+
+export const metricEntries = {
+  name: v.string(),
+  unit: v.string(),
+  better: v.optional(v.picklist(["higher", "lower"])),
+};
 
 const storedHistory = v.object({
   synthetic: v.boolean(),
@@ -18,9 +28,7 @@ const storedHistory = v.object({
   time: v.array(instant),
   job: v.array(natural),
   jobids: v.array(v.string()),
-  metrics: v.array(
-    v.object({ name: v.string(), unit: v.string(), values: v.array(v.nullable(finite)) }),
-  ),
+  metrics: v.array(v.object({ ...metricEntries, values: v.array(v.nullable(finite)) })),
   changes: v.array(v.object({ ...entry, time: instant, type: v.string() })),
   outliers: v.array(v.object({ ...entry, jobid: v.string() })),
 });
@@ -51,14 +59,41 @@ export function packHistory(
     job: rows.map((row) => jobIndex.get(history.job[row])),
     jobids: jobs.map((job) => history.jobids[job]),
     // JSON writes NaN as null.
-    metrics: metrics.map(({ name, unit, values }) => ({
+    metrics: metrics.map(({ name, unit, better, values }) => ({
       name,
       unit,
+      better,
       values: rows.map((row) => values[row]),
     })),
     changes: history.changes.filter(isRelevant),
     outliers: history.outliers.filter(isRelevant),
   });
+}
+
+const SAMPLE_ROWS = 20_000;
+const SAMPLED_SERIES = 40;
+
+/** About the sizes that `packHistory` would give, from packing a few series spread over the rest. */
+export function estimatePacked(
+  history: History,
+  series: readonly Series[],
+  metrics: readonly Metric[],
+): { bytes: number; deflated: number } {
+  const stride = Math.ceil(series.length / SAMPLED_SERIES);
+  const spread = series.filter((_, index) => index % stride === 0);
+  const most = Math.ceil(SAMPLE_ROWS / spread.length);
+  const sample = spread.map((one) => ({ ...one, end: Math.min(one.end, one.start + most) }));
+  const { bytes, deflated } = packHistory(
+    { ...history, changes: [], outliers: [] },
+    sample,
+    metrics,
+  );
+  const scale = countRows(series) / countRows(sample);
+  return { bytes: bytes * scale, deflated: deflated.length * scale };
+}
+
+export function countRows(series: readonly Series[]): number {
+  return series.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
 export function unpackHistory(packed: Packed): History {

@@ -1,4 +1,5 @@
 import { isAbnormal, isScored, Outcome } from "../../detect/scores";
+import type { Settings } from "../../detect/settings";
 import { quantileOfSorted } from "../../stats/quantile";
 import { digitsToResolve, formatNumber, formatPercent, withUnit } from "../../support/format";
 import { along, fromHex, mix, toCss, VIRIDIS, type Rgb } from "../colour";
@@ -22,10 +23,19 @@ const NORMAL_STRENGTH = 0.5;
 const BAND_LIKELIHOODS = [0.01, 0.001];
 
 export function paletteOf(model: FleetModel, theme: Theme): Palette {
-  return model.state.mode === "raw" ? rawPalette(model) : scorePalette(model, theme);
+  const { scores, settings, state, metrics, tracks } = model;
+  if (state.mode !== "raw") return scorePalette(scores, settings, state, theme);
+  const [{ values, unit }] = metrics;
+  const shown = Float64Array.from(tracks.flatMap(({ rows }) => rows.map((row) => values[row])));
+  return rawPalette(values, unit, rawScale(shown));
 }
 
-function scorePalette({ scores, settings, state }: FleetModel, theme: Theme): Palette {
+export function scorePalette(
+  scores: Record<"outcome" | "score", ArrayLike<number>>,
+  settings: Settings,
+  state: { readonly bands: boolean },
+  theme: Theme,
+): Palette {
   const inks = inksOf(theme);
   const isJoint = settings.metrics.length > 1;
   const tail = 1 - settings.confidence;
@@ -82,12 +92,18 @@ function scorePalette({ scores, settings, state }: FleetModel, theme: Theme): Pa
 const CLIPPED_SHARE = 0.005;
 const RAW_SHADES = 64;
 
-function rawPalette({ metrics: [{ values, unit }], tracks }: FleetModel): Palette {
-  const sorted = Float64Array.from(tracks.flatMap(({ rows }) => rows.map((row) => values[row])));
-  sorted.sort();
-  const [low, middle, high] = [CLIPPED_SHARE, 0.5, 1 - CLIPPED_SHARE].map((share) =>
-    quantileOfSorted(sorted, share),
-  );
+export type RawScale = readonly [low: number, middle: number, high: number];
+
+/** Sorts `values` in place. There is no scale for no values. */
+export function rawScale(values: Float64Array): RawScale | undefined {
+  if (values.length === 0) return undefined;
+  values.sort();
+  const at = (share: number): number => quantileOfSorted(values, share);
+  return [at(CLIPPED_SHARE), at(0.5), at(1 - CLIPPED_SHARE)];
+}
+
+export function rawPalette(values: ArrayLike<number>, unit: string, scale?: RawScale): Palette {
+  const [low, middle, high] = scale ?? [0, 0, 0];
   const shades = Array.from({ length: RAW_SHADES + 1 }, (_, i) => along(VIRIDIS, i / RAW_SHADES));
   const label = (value: number): string =>
     withUnit(formatNumber(value, digitsToResolve(value, high - low)), unit);
@@ -99,6 +115,6 @@ function rawPalette({ metrics: [{ values, unit }], tracks }: FleetModel): Palett
     },
     urgency: (row) => Math.abs(values[row] - middle),
     isAlarm: () => false,
-    key: sorted.length > 0 ? [ramp(`≤ ${label(low)}`, shades.map(toCss), `≥ ${label(high)}`)] : [],
+    key: scale ? [ramp(`≤ ${label(low)}`, shades.map(toCss), `≥ ${label(high)}`)] : [],
   };
 }

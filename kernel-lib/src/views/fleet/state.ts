@@ -20,7 +20,7 @@ export interface FleetState extends Omit<Look, "raw"> {
 }
 
 export function initialState(
-  history: History,
+  history: Pick<History, "clusters">,
   { kind, settings, look }: Omit<FleetPayload, "history">,
 ): FleetState {
   const { metrics, ...options } = settings;

@@ -2,7 +2,7 @@ import { metricLabel } from "../../../../kernel-lib/src/support/format";
 import { formatConfidence } from "../../../../kernel-lib/src/views/captions";
 import { longTermWindow, type Mode } from "../../../../kernel-lib/src/views/fleet/state";
 import { button, checkbox, element, keepKeys, labelled, select, type Choice } from "../dom";
-import type { FleetSession } from "./session";
+import type { Controlled } from "./session";
 
 const CONFIDENCES = [0.9, 0.95, 0.99, 0.999, 0.9999, 0.99999, 0.999999];
 
@@ -12,9 +12,10 @@ export interface Controls {
   refresh(): void;
 }
 
-export function createControls(session: FleetSession): Controls {
+export function createControls(session: Controlled): Controls {
   const state = session.state();
   const bands = checkbox("Bands", state.bands, (bands) => session.update({ bands }));
+  bands.className = "fl-bands";
   bands.title = "Colour by probability band";
   const resetZoom = button("Reset zoom", "Show all the time", () =>
     session.update({ zoom: undefined }),
@@ -46,14 +47,14 @@ export function createControls(session: FleetSession): Controls {
   return { node, refresh };
 }
 
-function clusterControl(session: FleetSession): HTMLElement {
+function clusterControl(session: Controlled): HTMLElement {
   const choices = session.history.clusters.map((name): Choice => [name, name]);
   const choose = (cluster: string): void =>
     session.update({ cluster, selected: undefined, zoom: undefined });
   return labelled("Cluster", select(choices, session.state().cluster, choose));
 }
 
-function metricControl(session: FleetSession): HTMLElement {
+function metricControl(session: Controlled): HTMLElement {
   const { metrics } = session.state();
   const options = session.history.metrics.map((metric) => ({
     names: [metric.name] as readonly string[],
@@ -66,7 +67,7 @@ function metricControl(session: FleetSession): HTMLElement {
   return labelled("Metric", select(choices, JSON.stringify(metrics), choose));
 }
 
-function modeControl(session: FleetSession): HTMLElement {
+function modeControl(session: Controlled): HTMLElement {
   const state = session.state();
   const choices: Choice<Mode>[] = [
     ["brutal", "Brutal"],
@@ -79,7 +80,7 @@ function modeControl(session: FleetSession): HTMLElement {
   );
 }
 
-function confidenceControl(session: FleetSession): HTMLElement {
+function confidenceControl(session: Controlled): HTMLElement {
   const { confidence } = session.state();
   const choices = [...new Set([...CONFIDENCES, confidence])]
     .sort((a, b) => a - b)
@@ -88,7 +89,7 @@ function confidenceControl(session: FleetSession): HTMLElement {
   return labelled("Confidence", select(choices, String(confidence), choose));
 }
 
-function nodesControl(session: FleetSession): HTMLElement {
+function nodesControl(session: Controlled): HTMLElement {
   const input = element("input", {
     type: "search",
     value: session.state().nodes,

@@ -20,6 +20,7 @@ export function createFleet(
   history: History,
   initial: FleetState,
   onUpdate?: FleetSession["update"],
+  { hasControls = true } = {},
 ): FleetWidget {
   let model = buildModel(history, initial);
   const stage = new Stage<FleetFigure>((surface) => drawFleet(model, surface), {
@@ -59,7 +60,7 @@ export function createFleet(
   const node = element(
     "div",
     { className: "fl-widget fl-fleet" },
-    controls.node,
+    ...(hasControls ? [controls.node] : []),
     overlay.node,
     footer,
     explainer.node,

@@ -12,7 +12,7 @@ import type { FleetSession } from "./session";
 export const KEY_HELP =
   "Arrows move, N/P jump to anomalies, Enter opens, E explains, +/−/0 zoom, Esc closes.";
 
-const MOVES: Partial<Record<string, Move>> = {
+export const MOVES: Partial<Record<string, Move>> = {
   ArrowLeft: { along: "time", steps: -1 },
   ArrowRight: { along: "time", steps: 1 },
   Home: { along: "time", steps: -Infinity },

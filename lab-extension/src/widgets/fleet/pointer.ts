@@ -7,7 +7,7 @@ import type { Overlay } from "./overlay";
 import type { FleetSession } from "./session";
 
 /** A press that moves less than this many pixels is a click. */
-const SHORTEST_DRAG = 5;
+export const SHORTEST_DRAG = 5;
 
 /** Hover reads a cell, a click opens it, a drag zooms, and a double click zooms out. */
 export function listenToPointer(

@@ -1,12 +1,20 @@
-import type { History } from "../../../../kernel-lib/src/history/history";
+import type { History, Metric } from "../../../../kernel-lib/src/history/history";
 import type { FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
 import type { FleetState } from "../../../../kernel-lib/src/views/fleet/state";
 
-/** What the controls, the pointer and the keyboard act on. */
-export interface FleetSession {
-  readonly history: History;
+/** What the controls act on. */
+export interface Controlled {
+  readonly history: {
+    readonly clusters: readonly string[];
+    readonly metrics: readonly Pick<Metric, "name" | "unit">[];
+  };
   state(): FleetState;
+  update(change: Partial<FleetState>): void;
+}
+
+/** What the pointer and the keyboard act on. */
+export interface FleetSession extends Controlled {
+  readonly history: History;
   /** The figure on screen, which may be a step behind the state. */
   figure(): FleetFigure | undefined;
-  update(change: Partial<FleetState>): void;
 }

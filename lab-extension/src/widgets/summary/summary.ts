@@ -1,0 +1,146 @@
+import type { History } from "../../../../kernel-lib/src/history/history";
+import { countOf } from "../../../../kernel-lib/src/support/format";
+import type { SummaryPayload } from "../../../../kernel-lib/src/views/payload";
+import { openSummary } from "../../../../kernel-lib/src/views/summary/grid-codec";
+import { VIEW_METHOD, type SummaryState } from "../../../../kernel-lib/src/views/summary/protocol";
+import type { Connection } from "../connection";
+import { button, element, errorBox } from "../dom";
+import { createControls, type Controls } from "../fleet/controls";
+import { createFleet, type FleetWidget } from "../fleet/fleet";
+import type { Widget } from "../widget";
+import { GridView } from "./grid-view";
+import { Navigator, type Ask } from "./navigator";
+
+const NO_KERNEL = "This is the saved summary. Run its cell to zoom, filter or open a node.";
+
+/** An overview whose measurements stay in the kernel until few enough are asked for. */
+export class SummaryWidget implements Widget {
+  readonly node = element("div", { className: "fl-widget fl-summary" });
+  private readonly navigator: Navigator;
+  private readonly grid: GridView;
+  private controls: Controls;
+  private detail: { history: History; widget: FleetWidget } | undefined;
+  private isDisposed = false;
+  private readonly status = element("span", { className: "fl-help", role: "status" });
+  private readonly failure = element("div");
+  private readonly backButtons = [
+    button("Back", "Go back to the last summary", () => this.back(false)),
+    button("Whole summary", "Go back to the first summary", () => this.back(true)),
+  ];
+
+  constructor(payload: SummaryPayload) {
+    const home = openSummary(payload);
+    this.navigator = new Navigator(home, () => this.refresh());
+    this.grid = new GridView(home, (change) => void this.navigator.request(change));
+    this.controls = this.createControls();
+    const bar = element("div", { className: "fl-controls" }, ...this.backButtons, this.status);
+    this.node.append(this.controls.node, bar, this.failure, this.grid.node);
+    this.refresh();
+  }
+
+  connect(connection: Connection | undefined): void {
+    if (!connection || connection.closeReason !== undefined) return;
+    // A kernel that no longer has the endpoint hangs up, which only a request reveals.
+    const ask = async (method: string, params?: unknown): Promise<unknown> => {
+      try {
+        return (await connection.request(method, params)).value;
+      } finally {
+        if (connection.closeReason !== undefined) this.navigator.ask = undefined;
+      }
+    };
+    this.answerWith((query) => ask(VIEW_METHOD, query));
+  }
+
+  answerWith(ask: Ask): void {
+    this.navigator.ask = ask;
+    const { selected } = this.navigator.wanted;
+    if (selected === undefined) this.refresh();
+    else void this.navigator.request({ opened: selected });
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.grid.dispose();
+    this.detail?.widget.dispose();
+  }
+
+  private createControls(): Controls {
+    const { navigator } = this;
+    return createControls({
+      history: navigator.home.grid,
+      state: () => navigator.wanted,
+      update: (change) => {
+        if (change.bands === undefined) {
+          return void navigator.request("zoom" in change ? { ...change, rows: undefined } : change);
+        }
+        navigator.amend(change);
+        this.detail?.widget.update(change);
+        this.refresh();
+      },
+    });
+  }
+
+  private back(allTheWay: boolean): void {
+    this.navigator.back({ allTheWay });
+    this.resetControls();
+    this.refreshControls();
+  }
+
+  private resetControls(): void {
+    const controls = this.createControls();
+    this.controls.node.replaceWith(controls.node);
+    this.controls = controls;
+  }
+
+  private refresh(): void {
+    if (this.isDisposed) return;
+    const { place, failure, isWaiting } = this.navigator;
+    this.failure.replaceChildren(...(failure === undefined ? [] : [errorBox(failure)]));
+    if (failure !== undefined) this.resetControls();
+    this.node.ariaBusy = String(isWaiting);
+    if (this.detail && !("history" in place && place.history === this.detail.history)) {
+      this.detail.widget.dispose();
+      this.detail.widget.node.remove();
+      this.detail = undefined;
+    }
+    this.grid.node.hidden = !("grid" in place);
+    if (!("grid" in place)) this.detail ??= this.openDetail(place.history, place.state);
+    else if (!isWaiting) this.grid.show(place);
+    this.refreshControls();
+  }
+
+  private openDetail(
+    history: History,
+    state: SummaryState,
+  ): { history: History; widget: FleetWidget } {
+    const follow = (change: Partial<SummaryState>): void => {
+      this.navigator.amend(change);
+      this.controls.refresh();
+    };
+    // The kernel has applied the filter.
+    const widget = createFleet(history, { ...state, nodes: "" }, follow, { hasControls: false });
+    this.node.append(widget.node);
+    return { history, widget };
+  }
+
+  private refreshControls(): void {
+    const { ask, isHome } = this.navigator;
+    this.controls.refresh();
+    const needKernel = ":is(input, select, button):not(.fl-bands *)";
+    for (const control of this.controls.node.querySelectorAll<HTMLInputElement>(needKernel)) {
+      control.disabled = !ask;
+    }
+    for (const back of this.backButtons) back.disabled = isHome;
+    this.status.textContent = this.describe();
+  }
+
+  private describe(): string {
+    const { ask, isWaiting, place } = this.navigator;
+    if (isWaiting) return "Loading…";
+    if ("history" in place) {
+      const nodes = new Set(place.history.series.map(({ node }) => node));
+      return `Every measurement of ${countOf(nodes.size, "node")}.`;
+    }
+    return ask ? "Drag to zoom in time and over rows. Click a cell to open its node." : NO_KERNEL;
+  }
+}
