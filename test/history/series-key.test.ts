@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { describeResult } from "../../kernel-lib/src/cli/check-summary";
+import { findingsOf } from "../../kernel-lib/src/cli/check-findings";
+import { describeFindings } from "../../kernel-lib/src/cli/check-summary";
 import { detect } from "../../kernel-lib/src/detect/detect";
 import { historyFromRows } from "../../kernel-lib/src/history/from-rows";
 import { readText } from "./read-text";
@@ -40,7 +41,9 @@ test("an improvement is still an anomaly, and is called better", () => {
     [undefined, "worse"],
     [undefined, undefined],
   ]);
-  expect(describeResult(detect(history, { metric: "rate" }))).toContain("high (better)");
+  expect(describeFindings(findingsOf(detect(history, { metric: "rate" })))).toContain(
+    "high (better)",
+  );
   expect(() => historyFromRows(rows, { better: { rat: "higher" } })).toThrow('no metric "rat"');
   expect(() => historyFromRows(rows, { better: { rate: "up" as "higher" } })).toThrow('"lower"');
 });

@@ -56,6 +56,13 @@ test("version 4 joins its older files, and keeps jobs of different sizes apart",
   expect(await read({ "a.log": older + newer.replace("n[1-2]", '["n1", "n2"]') })).toEqual(history);
 });
 
+test("the report has a log's own lines and columns", async () => {
+  const { report } = await read({ "a.log": newer });
+  const [{ format, rowsRead, columns }] = report!.files;
+  expect([format, rowsRead]).toEqual(["ReFrame 4 log", 2]);
+  expect(columns).toContainEqual({ name: "lag_value", use: "metric" });
+});
+
 test("a run is of its test when its nodes are ignored, too many or not given", async () => {
   const ignored = await read({ "a.log": newer }, { ignoreColumns: ["job_nodelist"] });
   expect(keys(ignored)).toEqual(["elm|Copy|big, gnu", "elm|Copy|big, gnu, 2 nodes"]);

@@ -55,7 +55,7 @@ test.each<[string | Uint8Array, RegExp]>([
 
 test("refuses an endless line and a decompression bomb by their limits", () => {
   expect(() => readText("x".repeat(6e6))).toThrow(/line 1.*limit of 4,000,000 characters/);
-  expect(() => readText(clean + "x".repeat(6e6))).toThrow(/line 4.*limit of 1,000,000/);
+  expect(() => readText(clean + "x".repeat(6e6))).toThrow(/line 4.*limit of 4,000,000/);
   const bomb = gzipSync(clean + `${" ".repeat(5000)}\n`.repeat(8000));
   expect(() => readText(bomb)).toThrow("limit of 200 times");
 });

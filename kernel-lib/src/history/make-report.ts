@@ -29,6 +29,7 @@ export function makeReport(
       const use = table.columns[column].kind === "skip" ? undefined : useOf(table, column);
       return { name, use: use ?? "not read" };
     }),
+    ...table.asStored,
   });
   return {
     files: [

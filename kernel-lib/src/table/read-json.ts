@@ -70,7 +70,7 @@ export class JsonReader {
         cursor.cells = cells;
         if (Object.keys(cells).length > 0) builder.add(cursor, position);
       } else if (piece.isUnended) {
-        builder.warn("The last line is cut short, and was left out.", position);
+        builder.leaveOutCutLine(position);
       } else builder.reject(cells, position);
       position++;
     });

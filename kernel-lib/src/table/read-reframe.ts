@@ -6,7 +6,7 @@ import { readNumber } from "./numbers";
 import type { TableOptions } from "./options";
 import { RecordSplitter, type TextRecord } from "./records";
 import { isVersion3, isVersion4Header, parseVersion3, version4Parser } from "./reframe-lines";
-import type { LineParser, Run } from "./reframe-lines";
+import { VERSION_3_USES, version4Uses, type LineParser, type Run } from "./reframe-lines";
 import type { Layout, Row, Table } from "./table";
 import { TableBuilder } from "./table-builder";
 
@@ -33,6 +33,7 @@ export class ReframeReader {
   private readonly builder: TableBuilder;
   private readonly ignoresNodes: boolean;
   private readonly units = new Map<string, string>();
+  private uses = VERSION_3_USES;
   private parse: LineParser = parseVersion3;
 
   constructor(
@@ -58,7 +59,15 @@ export class ReframeReader {
     this.splitter.push(this.decoder.decode(new Uint8Array(0), true), true);
     const format = `ReFrame ${this.parse === parseVersion3 ? 3 : 4} log`;
     const origin = { format, separator: "|", encoding: this.decoder.encoding };
-    return { ...this.builder.finish(), origin };
+    const table = this.builder.finish();
+    let rowsRead = 0;
+    for (let row = 0; row < table.length; row++) {
+      if (row === 0 || table.placeOf(row).line !== table.placeOf(row - 1).line) rowsRead++;
+    }
+    const columns = this.uses.map((column) =>
+      this.ignoresNodes && column.name === NODELIST ? { ...column, use: "not read" } : column,
+    );
+    return { ...table, origin, asStored: { rowsRead, columns } };
   }
 
   private take(record: TextRecord): void {
@@ -68,6 +77,7 @@ export class ReframeReader {
     // Files joined with `cat` bring a new header part of the way down.
     if (isVersion4Header(cells)) {
       this.parse = version4Parser(cells);
+      this.uses = version4Uses(cells);
       return;
     }
     const run = this.parse(cells);

@@ -1,3 +1,5 @@
+import type { ColumnUse } from "./table";
+
 /** What one line of a ReFrame performance log says. What it does not say is empty. */
 export interface Run {
   readonly time: string;
@@ -56,6 +58,31 @@ export const parseVersion3: LineParser = (cells) => {
     ],
   };
 };
+
+export const VERSION_3_USES: readonly ColumnUse[] = [
+  { name: "first field", use: "time" },
+  { name: "test on system:partition using environment", use: "series key" },
+  { name: "jobid=", use: "jobid" },
+  { name: "name=value", use: "metric" },
+];
+
+export function version4Uses(header: readonly string[]): ColumnUse[] {
+  const firstOf = (...names: string[]): string | undefined =>
+    names.find((name) => header.includes(name));
+  const uses = new Map([
+    [firstOf("job_completion_time_unix", "job_completion_time"), "time"],
+    [firstOf("name", "display_name", "info", "unique_name"), "series key"],
+    ...["info", "job_nodelist", "partition", "environ"].map(
+      (name) => [name, "series key"] as const,
+    ),
+    ["system", "cluster"],
+    ["jobid", "jobid"],
+    ["perf_var", "metric name"],
+  ]);
+  const otherUse = (name: string): string =>
+    name.endsWith("_value") ? "metric" : name.endsWith("_unit") ? "unit" : "not read";
+  return header.map((name) => ({ name, use: uses.get(name) ?? otherUse(name) }));
+}
 
 export function isVersion4Header(cells: readonly string[]): boolean {
   return cells.includes("job_completion_time") && cells.some((cell) => cell.endsWith("_value"));

@@ -59,6 +59,11 @@ export interface SkippedColumn {
 
 export type Column = TextColumn | ValueColumn | SkippedColumn;
 
+export interface ColumnUse {
+  readonly name: string;
+  readonly use: string;
+}
+
 /** What every format is read into. */
 export interface Table {
   readonly name: string;
@@ -69,6 +74,8 @@ export interface Table {
   readonly skippedRows: number;
   /** The number of rows left out, by reason. */
   readonly leftOut?: ReadonlyMap<string, number>;
+  /** The file's own rows and columns, where a format has rearranged them. */
+  readonly asStored?: { readonly rowsRead: number; readonly columns: readonly ColumnUse[] };
   /** How the table was stored. */
   readonly origin?: {
     readonly format: string;
