@@ -4,7 +4,7 @@ import { pack, unpack } from "../pack";
 import type { Packed } from "../payload";
 import { damagedOutput, finite, natural, validate } from "../validate";
 
-const LAST_DATE = 8.64e15;
+export const LAST_DATE = 8.64e15;
 export const instant: v.GenericSchema<number> = v.pipe(
   v.number(),
   v.minValue(-LAST_DATE),

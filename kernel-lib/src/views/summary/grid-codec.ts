@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { Outcome } from "../../detect/scores";
-import { instant, metricEntries } from "../fleet/history-codec";
+import { instant, LAST_DATE, metricEntries } from "../fleet/history-codec";
 import { initialState } from "../fleet/state";
 import { unpack } from "../pack";
 import type { Packed, SummaryPayload } from "../payload";
@@ -12,6 +12,16 @@ import { periodSchema, type SummaryState } from "./protocol";
 export interface SummaryModel {
   readonly grid: SummaryGrid;
   readonly state: SummaryState;
+}
+
+const isIndex = (number: number): boolean => Number.isInteger(number) && number >= 0;
+
+/** A plain loop, as a schema for each of half a million numbers would hold up the first draw. */
+function column(isValid: (number: number) => boolean): v.GenericSchema<number[]> {
+  return v.custom(
+    (input) =>
+      Array.isArray(input) && input.every((one) => typeof one === "number" && isValid(one)),
+  );
 }
 
 const storedGrid = v.object({
@@ -26,12 +36,12 @@ const storedGrid = v.object({
   rawScale: v.optional(v.tuple([finite, finite, finite])),
   series: v.array(v.object({ node: v.string(), cpu: v.string() })),
   cells: v.object({
-    outcome: v.array(v.pipe(natural, v.maxValue(Outcome.anomalous as number))),
-    marked: v.array(natural),
-    score: v.array(finite),
-    value: v.array(finite),
-    time: v.array(instant),
-    series: v.array(natural),
+    outcome: column((outcome) => isIndex(outcome) && outcome <= Outcome.anomalous),
+    marked: column(isIndex),
+    score: column(Number.isFinite),
+    value: column(Number.isFinite),
+    time: column((time) => Math.abs(time) <= LAST_DATE),
+    series: column(isIndex),
   }),
   changes: v.pipe(
     v.array(
