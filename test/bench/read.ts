@@ -22,9 +22,9 @@ function runTimed(program: string, args: string[]) {
   return { seconds, stdout, aside };
 }
 
-function runCheck(rows: number) {
+export function runCheck(rows: number, source = monitoringLog(rows)) {
   const preload = ["--require", path.join(__dirname, "peak-memory.cjs")];
-  const command = [cliScript, "check", monitoringLog(rows), "--metric", TESTED_METRIC];
+  const command = [cliScript, "check", source, "--metric", TESTED_METRIC];
   const { seconds, stdout, aside } = runTimed(process.execPath, [...preload, ...command]);
   const counts = /^(\d+) measurements.*Abnormal: (\d+) of (\d+)/s.exec(stdout.replaceAll(",", ""));
   assert.ok(counts, stdout);

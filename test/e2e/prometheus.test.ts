@@ -4,6 +4,8 @@ import { FrameBuilder, toFrames } from "../../kernel-lib/src/counters/frame-buil
 import type { CounterSource } from "../../kernel-lib/src/counters/source";
 import { exporters } from "../../kernel-lib/src/sources/exporters";
 import { prometheus } from "../../kernel-lib/src/sources/prometheus";
+import { readWatchedHistory } from "../../kernel-lib/src/sources/read-history";
+import { fleetlens } from "../support/cli";
 import { counterIn, star } from "../support/counters";
 import { hasPrometheus, startSite, type Site } from "../support/prometheus";
 
@@ -68,6 +70,35 @@ describe.skipIf(!hasPrometheus)("real Prometheus and node_exporter", () => {
     const seen = frames.flatMap(({ counters }) => counters.map(({ nodes }) => nodes));
     expect(seen.some(({ gaps }) => gaps?.[0] === Gap.stale)).toBe(true);
     expect(seen.some(({ values }) => Math.round(values[0] / 1e6) === 4)).toBe(true);
+  });
+
+  test("reads a range as a history, with labels as columns", async () => {
+    const until = Date.now();
+    const clock = `label_replace(vector(time()), "node", "n9", "", "")`;
+    const queries = { speed: "node_infiniband_rate_bytes_per_second", clock };
+    const source = { prometheus: site.url, queries, step: 0.1 };
+    const period = { since: until - 1_105_000, until };
+
+    const split = await readWatchedHistory(source, { ...period, metrics: ["clock"] });
+    expect(split.length).toBe(11_050);
+    expect(split.metrics[0].values.map((seconds) => Math.round(seconds * 1000))).toEqual(
+      split.time,
+    );
+
+    const mapped = { ...period, metrics: ["speed"], columns: { cluster: "job", cpu: "device" } };
+    const { series, metrics } = await readWatchedHistory(source, mapped);
+    expect(series).toMatchObject(
+      ["n1", "n2"].map((node) => ({ cluster: "node", node, cpu: "mlx5_0" })),
+    );
+    expect(new Set(metrics[0].values)).toEqual(new Set([12.5e9]));
+    await expect(
+      readWatchedHistory(source, { ...mapped, columns: { cpu: "devise" } }),
+    ).rejects.toThrow(/no label.*"device"/);
+    await expect(readWatchedHistory(source, {})).rejects.toThrow("--since");
+
+    const flags = ["--query", 'up=up{job="node"}', "--step=1", `--since=${period.since}`];
+    const { stdout } = fleetlens(["check", "--prometheus", site.url, "--metric=up", ...flags]);
+    expect(stdout).toContain("in 2 series of cluster default");
   });
 
   test("runs any PromQL, and says when it gives nothing", async () => {

@@ -5,20 +5,38 @@ function cellOf(row: ResultRow, column: (typeof RESULT_COLUMNS)[number]): CsvCel
   return column === "time" ? row.time.toISOString() : row[column];
 }
 
-export function* csvLines(rows: Iterable<ResultRow>): Generator<string> {
-  yield toCsvLine(RESULT_COLUMNS);
-  for (const row of rows) yield toCsvLine(RESULT_COLUMNS.map((column) => cellOf(row, column)));
+/** Text around rows that come in batches, a cluster at a time. */
+export interface RowWriter {
+  lines(rows: Iterable<ResultRow>): Iterable<string>;
+  readonly end: string;
+}
+
+export function csvWriter(): RowWriter {
+  let isFirst = true;
+  return {
+    *lines(rows) {
+      if (isFirst) yield toCsvLine(RESULT_COLUMNS);
+      isFirst = false;
+      for (const row of rows) yield toCsvLine(RESULT_COLUMNS.map((column) => cellOf(row, column)));
+    },
+    end: "",
+  };
 }
 
 /** One array, with a row on each line. */
-export function* jsonLines(rows: Iterable<ResultRow>): Generator<string> {
-  let separator = "";
-  yield "[";
-  for (const row of rows) {
-    const record: Record<string, CsvCell> = {};
-    for (const column of RESULT_COLUMNS) record[column] = cellOf(row, column);
-    yield `${separator}\n${JSON.stringify(record)}`;
-    separator = ",";
-  }
-  yield "\n]\n";
+export function jsonWriter(): RowWriter {
+  let [opening, separator] = ["[", ""];
+  return {
+    *lines(rows) {
+      yield opening;
+      opening = "";
+      for (const row of rows) {
+        const record: Record<string, CsvCell> = {};
+        for (const column of RESULT_COLUMNS) record[column] = cellOf(row, column);
+        yield `${separator}\n${JSON.stringify(record)}`;
+        separator = ",";
+      }
+    },
+    end: "\n]\n",
+  };
 }

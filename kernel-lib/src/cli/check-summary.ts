@@ -1,7 +1,5 @@
-import type { Result } from "../detect/detect";
 import type { ResultRow } from "../detect/rows";
 import type { SilentSeries, Summary } from "../detect/summary";
-import { findMetric, seriesOf, type Metric } from "../history/history";
 import {
   countOf,
   digitsToResolve,
@@ -12,16 +10,17 @@ import {
   formatPercent,
   withUnit,
 } from "../support/format";
+import type { Findings } from "./check-findings";
 import { formatTable, printable } from "./text";
 
 const MOST_LISTED = 15;
 
 /** What `check` tells a person: what was tested, and which nodes need a look now. */
-export function describeResult(result: Result): string {
-  const summary = result.summary();
+export function describeFindings(findings: Findings): string {
+  const { summary } = findings;
   return [
-    [...describeData(result, summary), describeTest(result), describeShare(summary)],
-    summary.scored > 0 ? [...describeLatest(result), ...describeUnscored(result)] : [],
+    [...describeData(findings), describeTest(findings), describeShare(summary)],
+    summary.scored > 0 ? [...describeLatest(findings), ...describeUnscored(findings)] : [],
     describeSilent(summary.silent),
     summary.notes,
   ]
@@ -30,24 +29,18 @@ export function describeResult(result: Result): string {
     .join("\n");
 }
 
-function describeData({ history, settings }: Result, summary: Summary): string[] {
-  let [first, last] = [Infinity, -Infinity];
-  for (const { start, end } of seriesOf(history, settings.cluster)) {
-    first = Math.min(first, history.time[start]);
-    last = Math.max(last, history.time[end - 1]);
-  }
-  const clusters = settings.cluster === undefined ? history.clusters : [settings.cluster];
+function describeData({ summary, clusters, synthetic, first, last }: Findings): string[] {
   const place = clusters.length === 1 ? `cluster ${clusters[0]}` : `${clusters.length} clusters`;
   const span = first <= last ? `, ${formatDay(first)} to ${formatDay(last)}` : "";
   return [
-    ...(history.synthetic ? ["Synthetic data."] : []),
+    ...(synthetic ? ["Synthetic data."] : []),
     `${countOf(summary.measurements, "measurement")} in ${formatCount(summary.series)} series ` +
       `of ${place}${span}.`,
     ...(summary.missing > 0 ? [`Left out: ${countOf(summary.missing, "row")} with no value.`] : []),
   ];
 }
 
-function describeTest({ settings: { metrics, window, confidence } }: Result): string {
+function describeTest({ settings: { metrics, window, confidence } }: Findings): string {
   return `Test: ${metrics.join(" with ")}, window ${window}, confidence ${formatPercent(confidence, 15)}.`;
 }
 
@@ -59,15 +52,12 @@ function describeShare({ scored, abnormal, abnormalShare, expectedShare }: Summa
   );
 }
 
-function describeLatest(result: Result): string[] {
+function describeLatest({ abnormal, metrics, settings }: Findings): string[] {
   const severity = ({ score }: ResultRow): number => Math.abs(score ?? 0);
-  const rows = result
-    .rows({ latest: true, abnormal: true })
-    .sort((a, b) => severity(b) - severity(a));
+  const rows = [...abnormal].sort((a, b) => severity(b) - severity(a));
   if (rows.length === 0) return ["No series is abnormal in its latest run."];
 
-  const metrics = result.settings.metrics.map((name) => findMetric(result.history, name));
-  const valueHeadings = metrics.length === 1 ? ["value", "region"] : result.settings.metrics;
+  const valueHeadings = metrics.length === 1 ? ["value", "region"] : settings.metrics;
   const headings = ["cluster", "node", "cpu", "time", ...valueHeadings, "score", "verdict"];
   return [
     `Abnormal in their latest run, worst first (${formatCount(rows.length)} series):`,
@@ -78,12 +68,17 @@ function describeLatest(result: Result): string[] {
       formatMinute(row.time.getTime()),
       ...valueCells(row, metrics),
       (row.score ?? 0).toFixed(1).replace("-", "−"),
-      row.outlier ? `${row.verdict} (outlier)` : row.verdict,
+      verdictCell(row),
     ]),
   ];
 }
 
-function valueCells(row: ResultRow, metrics: readonly Metric[]): string[] {
+function verdictCell({ verdict, effect, outlier }: ResultRow): string {
+  const remarks = [effect, outlier && "outlier"].filter(Boolean);
+  return remarks.length > 0 ? `${verdict} (${remarks.join(", ")})` : verdict;
+}
+
+function valueCells(row: ResultRow, metrics: Findings["metrics"]): string[] {
   const { value, lower, upper, measured } = row;
   if (value === null || lower === null || upper === null) {
     return metrics.map(({ name, unit }) => withUnit(formatNumber(measured[name]), unit));
@@ -94,8 +89,7 @@ function valueCells(row: ResultRow, metrics: readonly Metric[]): string[] {
 }
 
 /** Soon after a change nothing is scored, which must not pass for good news. */
-function describeUnscored(result: Result): string[] {
-  const rows = result.rows({ latest: true, verdict: "unscored" });
+function describeUnscored({ unscored: rows }: Findings): string[] {
   if (rows.length === 0) return [];
   const [{ cluster, node, reason }] = rows;
   return [

@@ -1,9 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import type { SelectionOptions } from "../history/selection";
 import type { ReadOptions } from "../sources/read-history";
 import { parseNames } from "./flag-values";
 
 /** The flags of `addReadFlags`, as commander hands them to an action. */
-export interface ReadFlags extends Omit<ReadOptions, "columns" | "units" | "ignoreColumns"> {
+export interface ReadFlags extends Omit<
+  ReadOptions,
+  "columns" | "units" | "ignoreColumns" | keyof SelectionOptions
+> {
   readonly column?: Readonly<Record<string, string>>;
   readonly unit?: Readonly<Record<string, string>>;
   readonly ignoreColumn?: readonly string[];

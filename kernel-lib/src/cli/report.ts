@@ -3,12 +3,17 @@ import { LONG_TERM_WINDOW } from "../detect/settings";
 import type { ReportOptions } from "../report/options";
 import { parseNames, parseNumber } from "./flag-values";
 import { addReadFlags, readOptionsFrom, type ReadFlags } from "./read-flags";
+import { addSourceFlags, sourceFrom, type SourceFlags } from "./source-flags";
 import { addTestFlags, testOptionsFrom, type TestFlags } from "./test-flags";
 import { printable } from "./text";
 import { writeOut } from "./write-out";
 
 interface ReportFlags
-  extends ReadFlags, TestFlags, Pick<ReportOptions, "out" | "singleFile" | "title" | "topology"> {
+  extends
+    ReadFlags,
+    SourceFlags,
+    TestFlags,
+    Pick<ReportOptions, "out" | "singleFile" | "title" | "topology"> {
   readonly metric?: readonly string[];
   readonly cluster?: readonly string[];
 }
@@ -17,7 +22,6 @@ export function addReportCommand(program: Command): void {
   const command = program
     .command("report")
     .description("write a static site that says whether anything is wrong")
-    .argument("<file...>", "measurements: files, URLs, or - for standard input")
     .requiredOption("--out <dir>", "the folder to write in")
     .option("--single-file", "one HTML file to mail; --out may then be NAME.html")
     .option("--topology <file>", "add a 3D view of the nodes, coloured by score")
@@ -25,15 +29,17 @@ export function addReportCommand(program: Command): void {
     .option("--metric <names>", "only these metrics, as A,B", parseNames)
     .option("--cluster <names>", "only these clusters, as A,B", parseNames)
     .option("--window <r>", "measurements in a long-term mean", parseNumber, LONG_TERM_WINDOW);
-  addReadFlags(addTestFlags(command)).action(report);
+  addReadFlags(addSourceFlags(addTestFlags(command))).action(report);
 }
 
 async function report(files: string[], flags: ReportFlags): Promise<void> {
   const { writeReport } = await import("../report/write-report.js");
   const { out, singleFile, title, topology, metric: metrics, cluster: clusters } = flags;
-  const { index, summary, warnings } = await writeReport(files, {
+  const { index, summary, warnings } = await writeReport(sourceFrom(files, flags), {
     ...readOptionsFrom(flags),
     ...testOptionsFrom(flags),
+    since: flags.since,
+    until: flags.until,
     ...{ out, singleFile, title, topology, metrics, clusters },
   });
   for (const warning of warnings) console.error(`warning: ${printable(warning)}`);

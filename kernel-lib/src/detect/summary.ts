@@ -24,6 +24,10 @@ export interface Summary {
   readonly abnormalShare: number;
   /** The share that chance alone would give: 1 − confidence. */
   readonly expectedShare: number;
+  /** Series with no verdict at all, as they have too few measurements. */
+  readonly shortSeries: number;
+  /** Series with no verdict at all, as their covariance is singular. */
+  readonly singularSeries: number;
   readonly silent: readonly SilentSeries[];
   /** Sentences on what could not be tested, and why. */
   readonly notes: readonly string[];
@@ -37,8 +41,9 @@ export function summarise(
 ): Summary {
   const measured = tracks.filter(({ rows }) => rows.length > 0);
   const { measurements, outliers, scored, abnormal } = countRows(scores, tracks);
+  const counts = { series: measured.length, ...countNeverScored(scores, measured) };
   return {
-    series: measured.length,
+    ...counts,
     measurements,
     missing: tracks.reduce((sum, { series }) => sum + series.end - series.start, -measurements),
     outliers,
@@ -50,7 +55,30 @@ export function summarise(
       const { cluster, node, cpu } = track.series;
       return { cluster, node, cpu, lastSeen: new Date(lastSeen(history, track)) };
     }),
-    notes: notesOn(settings, scores, measured),
+    notes: notesOn(settings, counts),
+  };
+}
+
+/** Of one test on different clusters. */
+export function mergeSummaries(settings: Settings, a: Summary, b: Summary): Summary {
+  const sum = (count: keyof (Counts & SeriesCounts) | "missing"): number => a[count] + b[count];
+  const counts = {
+    series: sum("series"),
+    shortSeries: sum("shortSeries"),
+    singularSeries: sum("singularSeries"),
+  };
+  const [scored, abnormal] = [sum("scored"), sum("abnormal")];
+  return {
+    ...counts,
+    measurements: sum("measurements"),
+    missing: sum("missing"),
+    outliers: sum("outliers"),
+    scored,
+    abnormal,
+    abnormalShare: scored > 0 ? abnormal / scored : 0,
+    expectedShare: a.expectedShare,
+    silent: a.silent.concat(b.silent),
+    notes: notesOn(settings, counts),
   };
 }
 
@@ -69,24 +97,33 @@ function countRows({ outcome, marked }: Scores, tracks: readonly Track[]): Count
   return counts;
 }
 
-function notesOn(settings: Settings, { outcome }: Scores, tracks: readonly Track[]): string[] {
-  if (tracks.length === 0) return [`No measurement has ${settings.metrics.join(" with ")}.`];
+type SeriesCounts = Pick<Summary, "series" | "shortSeries" | "singularSeries">;
+
+function countNeverScored(
+  { outcome }: Scores,
+  tracks: readonly Track[],
+): Omit<SeriesCounts, "series"> {
   const neverScored = tracks.filter(({ rows }) => !rows.some((row) => isScored(outcome[row])));
   const singular = neverScored.filter(({ rows }) =>
     rows.some((row) => outcome[row] === Outcome.singular),
   ).length;
-  const short = neverScored.length - singular;
+  return { shortSeries: neverScored.length - singular, singularSeries: singular };
+}
+
+function notesOn(settings: Settings, counts: SeriesCounts): string[] {
+  const { series, shortSeries: short, singularSeries: singular } = counts;
+  if (series === 0) return [`No measurement has ${settings.metrics.join(" with ")}.`];
   const needed = referenceNeeded(settings) + settings.window;
   const notes = [];
   if (short > 0) {
     notes.push(
-      `No verdict yet for ${short} of ${tracks.length} series: the first one needs ${needed} ` +
+      `No verdict yet for ${short} of ${series} series: the first one needs ${needed} ` +
         "measurements, outliers aside, with no change among them.",
     );
   }
   if (singular > 0) {
     notes.push(
-      `No verdict for ${singular} of ${tracks.length} series, whose covariance is singular: ` +
+      `No verdict for ${singular} of ${series} series, whose covariance is singular: ` +
         "leave out the metric that is constant, or that follows from the others.",
     );
   }

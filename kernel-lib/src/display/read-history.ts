@@ -2,7 +2,8 @@ import type { History } from "../history/history";
 import { kernelHost, type Display, type KernelHost } from "../kernel/host";
 import { withProgress, type ProgressLine } from "../sources/load-progress";
 import { checkReadOptions, readWatchedHistory, type ReadOptions } from "../sources/read-history";
-import type { Source, Watcher } from "../sources/read-tables";
+import type { HistorySource } from "../sources/read-history";
+import type { Watcher } from "../sources/read-tables";
 import { FleetlensError } from "../support/error";
 
 const POLL_MILLISECONDS = 50;
@@ -13,13 +14,13 @@ const POLL_MILLISECONDS = 50;
  * @example
  * const history = await readHistory("stats.csv", { changelog: "changes.csv" });
  */
-export function readHistory(source: Source, options: ReadOptions = {}): Promise<History> {
+export function readHistory(source: HistorySource, options: ReadOptions = {}): Promise<History> {
   return readShowingProgress(source, options);
 }
 
 /** In a notebook, progress is an output of the cell, and interrupting the cell stops the load. */
 export async function readShowingProgress(
-  source: Source,
+  source: HistorySource,
   options: ReadOptions,
   watcherOf?: (what: string) => Watcher,
 ): Promise<History> {

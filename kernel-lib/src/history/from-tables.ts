@@ -12,7 +12,7 @@ import { metricSources } from "./metric-sources";
 import { gatherMetrics } from "./metrics";
 import type { HistoryOptions } from "./options";
 import { rowKeys, type Part } from "./row-keys";
-import { ScopeResolver } from "./scopes";
+import { ScopeResolver, type Unread } from "./scopes";
 import { withKeyInCpu } from "./series-key";
 
 /** Tables of any format, each read with its own layout. */
@@ -20,11 +20,12 @@ export interface HistoryTables {
   readonly measurements: readonly Table[];
   readonly changelog: readonly Table[];
   readonly outliers: readonly Table[];
+  readonly unread?: Unread;
   /** About files that were not read. */
   readonly warnings?: readonly string[];
 }
 
-const DEFAULT_CLUSTER = "default";
+export const DEFAULT_CLUSTER = "default";
 
 /** Where every source ends: tables → series and jobs → rows in order → metrics → logs. */
 export function historyFromTables(tables: HistoryTables, options: HistoryOptions): History {
@@ -38,13 +39,15 @@ export function historyFromTables(tables: HistoryTables, options: HistoryOptions
   if (time.length === 0) throw nothingRead(parts, "There are no measurements.", warnings);
   const gathered = gatherMetrics(metricSources(parts, warnings), arrangement, options, warnings);
   const { metrics } = gathered;
-  if (metrics.length === 0) throw nothingRead(parts, noMetricCause(parts), warnings);
+  const mayLackMetrics = Boolean(tables.unread?.clusters.length);
+  if (metrics.length === 0 && !mayLackMetrics)
+    throw nothingRead(parts, noMetricCause(parts), warnings);
 
   warnings.push(...lookAlikeWarnings(series));
   const isUnnamed =
     !options.defaultCluster && parts.every(({ roles }) => roles.cluster === undefined);
   const logWarnings = new LogWarnings();
-  const scopes = new ScopeResolver(series, isUnnamed, logWarnings);
+  const scopes = new ScopeResolver(series, isUnnamed, logWarnings, tables.unread);
   const changes = changesOf(tables.changelog, scopes);
   const outliers = outliersOf(tables.outliers, scopes, arrangement, options, logWarnings);
   const history: History = {

@@ -107,7 +107,7 @@ export function outliersOf(
     const jobid = [typed, ...asNumbers, ...asTimes].find((spelling) =>
       loaded.some((cluster) => jobs.get(cluster)?.has(spelling)),
     );
-    if (jobid === undefined && loaded.length > 0) {
+    if (jobid === undefined && loaded.length > 0 && scopes.isWhole(scope.clusters)) {
       warnings.add("job", place, `No measurement is of job ${quote(typed)}.`);
     }
     return { ...scope, jobid: jobid ?? typed, description: cell("description") };

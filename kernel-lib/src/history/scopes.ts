@@ -3,7 +3,7 @@ import { quote, type Place } from "../support/error";
 import { expandHostlist } from "../support/hostlist";
 import { compareNaturally } from "../support/names";
 import { theOption } from "../table/options";
-import type { Scope, Series } from "./history";
+import { inScope, type Scope, type Series } from "./history";
 import type { LogWarnings } from "./log-warnings";
 import { folded } from "./look-alikes";
 import { NodeIndex } from "./node-index";
@@ -11,6 +11,12 @@ import { NodeIndex } from "./node-index";
 export interface Scopes {
   readonly clusters: Scope;
   readonly nodes: Scope;
+}
+
+/** What a selection left out of the measurements, which a log may still speak of. */
+export interface Unread {
+  readonly clusters: readonly string[];
+  readonly isDated: boolean;
 }
 
 const NAMES_IN_WARNING = 8;
@@ -24,6 +30,7 @@ export class ScopeResolver {
     /** True if the measurements were given no cluster at all. */
     private readonly isUnnamed: boolean,
     private readonly warnings: LogWarnings,
+    private readonly unread: Unread = { clusters: [], isDated: false },
   ) {
     for (const { cluster, node } of series) {
       const index = this.nodesByCluster.get(cluster) ?? new NodeIndex(cluster);
@@ -43,10 +50,15 @@ export class ScopeResolver {
     return clusters.filter((name) => this.nodesByCluster.has(name));
   }
 
+  /** Whether all measurements of these clusters were read, so that an unknown name is a slip. */
+  isWhole(clusters: Scope): boolean {
+    return !this.unread.isDated && !this.unread.clusters.some((name) => inScope(clusters, name));
+  }
+
   private resolveClusters(cell: string, place: Place): Scope {
     if (isAll(cell)) return "all";
     if (this.nodesByCluster.has(cell)) return [cell];
-    const known = this.loaded("all");
+    const known = [...this.loaded("all"), ...this.unread.clusters];
     const names = cell.split(/[/,;]/).map((name) => name.trim());
     return names.filter(Boolean).map((name) => {
       if (known.includes(name)) return name;
@@ -84,7 +96,7 @@ export class ScopeResolver {
       if (found.length === 0) unknown.push(name);
       return found.length > 0 ? found : [name];
     });
-    if (indexes.length > 0 && unknown.length > 0) {
+    if (indexes.length > 0 && unknown.length > 0 && this.isWhole(clusters)) {
       const listed = unknown.slice(0, NAMES_IN_WARNING).map(quote).join(", ");
       const more = unknown.length - NAMES_IN_WARNING;
       const names = more > 0 ? `${listed} and ${more} more` : listed;

@@ -4,7 +4,9 @@ import type { History } from "../history/history";
 import type { ByteSource } from "../sources/files";
 import { readShowingProgress } from "../display/read-history";
 import type { ReadOptions } from "../sources/read-history";
-import { isLocation, type Source, type Watcher } from "../sources/read-tables";
+import { isPrometheusRange, isSql } from "../sources/queries";
+import type { HistorySource } from "../sources/read-history";
+import { isLocation, type Watcher } from "../sources/read-tables";
 import { readWhole } from "../sources/read-topology";
 import { FleetlensError, quote } from "../support/error";
 import { badOption } from "../table/options";
@@ -36,7 +38,7 @@ const LEADING_FOLDER =
 export const sha256 = (content: string | Uint8Array): string =>
   createHash("sha256").update(content).digest("hex");
 
-export async function readInputs(data: History | Source, plan: Plan): Promise<Inputs> {
+export async function readInputs(data: History | HistorySource, plan: Plan): Promise<Inputs> {
   const recorder = new Recorder();
   const topology = await topologyOf(plan.topology, recorder);
   const history = await historyOf(data, plan.reading, recorder);
@@ -92,7 +94,7 @@ class Recorder {
 type Chunks = ByteSource["chunks"];
 
 async function historyOf(
-  data: History | Source,
+  data: History | HistorySource,
   options: ReadOptions,
   recorder: Recorder,
 ): Promise<History> {
@@ -112,11 +114,13 @@ async function historyOf(
   const sources = { changelog, "outlier log": outliers, measurements: data };
   for (const [role, source] of Object.entries(sources)) {
     if (Array.isArray(source) && !source.every(isLocation)) recorder.addFromMemory(role, source);
+    if (isSql(source) || isPrometheusRange(source))
+      recorder.addFromMemory(role, { ...history, warnings: [] });
   }
   return history;
 }
 
-function isHistory(data: History | Source | undefined): data is History {
+function isHistory(data: History | HistorySource | undefined): data is History {
   return Array.isArray((data as Partial<History> | undefined)?.series);
 }
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { History } from "../history/history";
 import { resolvePath } from "../sources/files";
-import type { Source } from "../sources/read-tables";
+import type { HistorySource } from "../sources/read-history";
 import { FRONT_PAGE } from "../views/report-page";
 import { answerFor } from "./answer";
 import { mappedClusters } from "./cluster-page";
@@ -29,7 +29,7 @@ export interface WrittenReport {
  * await writeReport("stats.csv", { out: "report", changelog: "changes.csv" });
  */
 export async function writeReport(
-  data: History | Source,
+  data: History | HistorySource,
   options: ReportOptions,
 ): Promise<WrittenReport> {
   const plan = planOf(options);

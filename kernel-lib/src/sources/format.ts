@@ -9,6 +9,8 @@ export interface FileProgress {
   readonly bytesRead: number;
   /** Not known for a pipe or a URL. */
   readonly totalBytes?: number;
+  /** Of Parquet and queries, which count rows instead of bytes. */
+  readonly rowsRead?: number;
 }
 
 export interface SourceOptions extends SheetOptions {

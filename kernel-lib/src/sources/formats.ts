@@ -1,6 +1,7 @@
 import { DelimitedReader } from "../table/read-delimited";
 import { isJson, JsonReader } from "../table/read-json";
 import type { Format, OpenInput } from "./format";
+import { streamedParquet } from "./parquet";
 import { reframe } from "./reframe";
 import { workbook } from "./workbook";
 
@@ -24,7 +25,7 @@ const json: Format = {
 };
 
 /** The first that recognises an input reads it. */
-const FORMATS: readonly Format[] = [workbook, json, reframe];
+const FORMATS: readonly Format[] = [streamedParquet, workbook, json, reframe];
 
 export function formatOf(input: OpenInput): Format {
   return FORMATS.find((format) => format.recognises(input)) ?? delimited;

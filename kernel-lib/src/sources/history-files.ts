@@ -2,6 +2,7 @@ import path from "node:path";
 import { atPlace } from "../support/error";
 import { theOption } from "../table/options";
 import { expand, identityOf, tablesAmong } from "./expand";
+import type { PrometheusRange } from "./queries";
 import { isLocation, type Source } from "./read-tables";
 
 const LOG_NAMES = {
@@ -10,13 +11,14 @@ const LOG_NAMES = {
 };
 type Log = keyof typeof LOG_NAMES;
 
-export interface HistoryFiles extends Record<Log | "measurements", Source> {
+export interface HistoryFiles extends Record<Log, Source> {
+  readonly measurements: Source | PrometheusRange;
   readonly warnings: readonly string[];
 }
 
 /** Lists folders and globs, where the measurements may lie side by side with their logs. */
 export async function historyFiles(
-  source: Source,
+  source: Source | PrometheusRange,
   logs: Partial<Record<Log, Source>>,
 ): Promise<HistoryFiles> {
   const beside = identitiesOf(await listed(source, (files) => [...files]));
@@ -42,10 +44,17 @@ export async function historyFiles(
     return false;
   };
   const measurements = await listed(source, (files) => files.filter(isMeasurements));
+  if (Array.isArray(measurements) && measurements.every(isLocation)) {
+    // A shell expands `*.csv` itself, logs included.
+    const others = measurements.filter(
+      (file) => !given.has(identityOf(file)) || isMeasurements(String(file)),
+    );
+    if (others.length > 0) return { measurements: others, changelog, outliers, warnings };
+  }
   return { measurements, changelog, outliers, warnings };
 }
 
-function identitiesOf(...sources: Source[]): Set<string> {
+function identitiesOf(...sources: unknown[]): Set<string> {
   return new Set(sources.flat().filter(isLocation).map(identityOf));
 }
 
@@ -55,10 +64,10 @@ function logOf(file: string): Log | undefined {
 }
 
 /** Rows, and what is no source at all, are left for the reader. */
-async function listed(
-  source: Source,
+async function listed<Given>(
+  source: Given,
   narrow: (files: readonly string[]) => string[],
-): Promise<Source> {
+): Promise<Given | Source> {
   const items: unknown = isLocation(source) ? [source] : source;
   if (!Array.isArray(items) || !items.every(isLocation) || items.includes("")) return source;
   return expand(items, tablesAmong, narrow);

@@ -1,4 +1,4 @@
-import { formatCount } from "../support/format";
+import { countOf, formatCount } from "../support/format";
 import type { FileProgress, SourceOptions } from "./format";
 
 /** A place for one line of text that is replaced as a load goes on. */
@@ -37,12 +37,13 @@ export async function withProgress<Result>(
   }
 }
 
-function describeProgress({ file, bytesRead, totalBytes }: FileProgress): string {
+function describeProgress({ file, bytesRead, totalBytes, rowsRead }: FileProgress): string {
   const megabytes = (bytes: number): string => `${formatCount(Math.ceil(bytes / 1e6))} MB`;
   const amount = totalBytes
     ? `${Math.floor((100 * bytesRead) / totalBytes)}% of ${megabytes(totalBytes)}`
     : megabytes(bytesRead);
-  return `Read ${amount}: ${file.replace(/\p{C}/gu, "?")}`;
+  const done = rowsRead === undefined ? amount : countOf(rowsRead, "row");
+  return `Read ${done}: ${file.replace(/\p{C}/gu, "?")}`;
 }
 
 const ERASE_LINE = "\r\x1b[K";

@@ -1,17 +1,25 @@
-import { historyFromTables } from "../history/from-tables";
+import type { HistoryTables } from "../history/from-tables";
 import type { History } from "../history/history";
 import { describeLoad } from "../history/load-report";
 import { changelogLayout, outlierLayout } from "../history/logs";
 import { MeasurementLayout } from "../history/measurement-layout";
+import { narrowed } from "../history/narrow";
 import { checkOptions, type HistoryOptions } from "../history/options";
+import { hasValues, nothingSelected, refuseEmptyMetrics } from "../history/selected-history";
+import { selectedHistory } from "../history/selected-history";
+import { SELECTION_OPTIONS, selectionOf } from "../history/selection";
+import type { Selection, SelectionOptions } from "../history/selection";
 import { badOption } from "../table/options";
 import type { Layout, Table } from "../table/table";
 import type { FileProgress } from "./format";
-import { historyFiles } from "./history-files";
+import { historyFiles, type HistoryFiles } from "./history-files";
 import { followLoad } from "./load-progress";
+import { isPrometheusRange, type PrometheusRange } from "./queries";
 import { readTables, type Source, type Watcher } from "./read-tables";
 
-export interface ReadOptions extends HistoryOptions {
+export type HistorySource = Source | PrometheusRange;
+
+export interface ReadOptions extends HistoryOptions, SelectionOptions {
   /** The dates from which nodes are expected to be at a new level. */
   readonly changelog?: Source;
   /** The jobs whose measurements are kept out of every reference. */
@@ -31,12 +39,12 @@ export interface ReadOptions extends HistoryOptions {
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
 /** Reads measurements and their two logs. For notebooks, display/read-history.ts wraps this. */
-export function readHistory(source: Source, options: ReadOptions = {}): Promise<History> {
+export function readHistory(source: HistorySource, options: ReadOptions = {}): Promise<History> {
   return readWatchedHistory(source, options);
 }
 
 export async function readWatchedHistory(
-  source: Source,
+  source: HistorySource,
   options: ReadOptions,
   watcherOf?: (what: string) => Watcher,
 ): Promise<History> {
@@ -47,7 +55,14 @@ export async function readWatchedHistory(
 }
 
 export function checkReadOptions(options: ReadOptions): void {
-  checkOptions(options, ["signal", "onProgress", "verbose", "timeoutSeconds", "sheet"]);
+  checkOptions(options, [
+    ...SELECTION_OPTIONS,
+    "signal",
+    "onProgress",
+    "verbose",
+    "timeoutSeconds",
+    "sheet",
+  ]);
   const { timeoutSeconds: seconds = 1 } = options;
   if (typeof seconds !== "number" || !(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
     throw badOption("timeoutSeconds", seconds, "a number above 0 and up to 86400");
@@ -65,11 +80,30 @@ export function checkReadOptions(options: ReadOptions): void {
 }
 
 async function load(
-  source: Source,
+  source: HistorySource,
   options: ReadOptions,
   watcherOf?: (what: string) => Watcher,
 ): Promise<History> {
+  const selection = selectionOf(options);
   const files = await historyFiles(source, options);
+  // The logs are small, so a fault in one shows before the long read starts.
+  const logs = await readLogs(files, options, watcherOf);
+  const watch = watcherOf?.("measurements");
+  const measurements = await readMeasurements(files.measurements, selection, options, watch);
+  const history = selectedHistory({ ...logs, measurements }, selection, options);
+  if (!history) throw nothingSelected();
+  refuseEmptyMetrics(
+    selection,
+    history.metrics.filter(hasValues).map(({ name }) => name),
+  );
+  return history;
+}
+
+export async function readLogs(
+  files: HistoryFiles,
+  options: ReadOptions,
+  watcherOf?: (what: string) => Watcher,
+): Promise<Omit<HistoryTables, "measurements">> {
   const read = (what: string, from: Source, layout: Layout, sheetWord?: string): Promise<Table[]> =>
     readTables(
       what,
@@ -78,16 +112,19 @@ async function load(
       sheetWord ? { ...options, sheet: undefined, sheetWord } : options,
       watcherOf?.(what),
     );
-  // The logs are small, so a fault in one shows before the long read starts.
   const changelog = await read("changelog", files.changelog, changelogLayout, "change");
   const outliers = await read("outlier log", files.outliers, outlierLayout, "outlier");
-  const measurements = await read(
-    "measurements",
-    files.measurements,
-    new MeasurementLayout(options),
-  );
-  return historyFromTables(
-    { measurements, changelog, outliers, warnings: files.warnings },
-    options,
-  );
+  return { changelog, outliers, warnings: files.warnings };
+}
+
+export async function readMeasurements(
+  source: HistorySource,
+  selection: Selection,
+  options: ReadOptions,
+  watch?: Watcher,
+): Promise<Table[]> {
+  const layout = narrowed(new MeasurementLayout(options), selection);
+  if (!isPrometheusRange(source)) return readTables("measurements", source, layout, options, watch);
+  const { readPrometheusRange } = await import("./prometheus-history.js");
+  return readPrometheusRange(source, layout, selection, options);
 }

@@ -1,3 +1,5 @@
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { FleetlensError } from "../support/error";
 import { readObjects } from "../table/read-objects";
 import type { Layout, Table } from "../table/table";
@@ -5,11 +7,14 @@ import { openFile, type ByteSource } from "./files";
 import type { OpenInput, SourceOptions } from "./format";
 import { formatOf } from "./formats";
 import { gunzipped } from "./gunzip";
+import { parquetFileAt, readParquet, type ParquetFile } from "./parquet";
 import { peek } from "./peek";
+import { isSql, type SqlSource } from "./queries";
+import { readSql } from "./sql";
 import { isUrl, openUrl } from "./urls";
 
-/** A path or URL, several of those, or an array with an object per row. */
-export type Source = string | URL | readonly (string | URL)[] | readonly object[];
+/** A path or URL, several of those, an array with an object per row, or a query. */
+export type Source = string | URL | readonly (string | URL)[] | readonly object[] | SqlSource;
 
 /** Sees the bytes of a file or URL as they are stored, and passes them on. */
 export type Watcher = (source: ByteSource) => ByteSource;
@@ -25,6 +30,7 @@ export async function readTables(
   options: SourceOptions,
   watch?: Watcher,
 ): Promise<Table[]> {
+  if (isSql(source)) return [await readSql(source, layout, options)];
   const items: unknown = isLocation(source) ? [source] : source;
   if (!Array.isArray(items) || items.includes("")) {
     throw new FleetlensError(`Give the ${what} as a path, a URL, or an array of those or of rows.`);
@@ -32,11 +38,21 @@ export async function readTables(
   if (!items.every(isLocation)) return [readObjects(what, items, layout, options)];
 
   const tables: Table[] = [];
+  const archive: ParquetFile[] = [];
   for (const location of items) {
+    const parquet = parquetFileAt(location);
+    if (parquet) {
+      archive.push(parquet);
+      // DuckDB reads the file itself, so a watcher is shown the bytes apart.
+      if (watch)
+        await finished(Readable.from(openLocation(location, options, watch).chunks).resume());
+      continue;
+    }
     const read = (input: OpenInput): Promise<Table[]> =>
       formatOf(input).read(input, layout, options);
     tables.push(...(await withInput(location, options, read, watch)));
   }
+  if (archive.length > 0) tables.push(await readParquet(archive, layout, options));
   return tables;
 }
 

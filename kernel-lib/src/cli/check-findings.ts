@@ -1,0 +1,49 @@
+import type { Result } from "../detect/detect";
+import type { ResultRow } from "../detect/rows";
+import type { Settings } from "../detect/settings";
+import { mergeSummaries, type Summary } from "../detect/summary";
+import { findMetric, type Metric } from "../history/history";
+
+/** What `check` says of a result. It holds no measurements, so those of a cluster can be let go. */
+export interface Findings {
+  readonly settings: Settings;
+  readonly summary: Summary;
+  readonly clusters: readonly string[];
+  readonly metrics: readonly Pick<Metric, "name" | "unit">[];
+  readonly synthetic: boolean;
+  readonly first: number;
+  readonly last: number;
+  /** Among the latest measurements of the series. */
+  readonly abnormal: readonly ResultRow[];
+  readonly unscored: readonly ResultRow[];
+}
+
+export function findingsOf(result: Result): Findings {
+  const { settings, history } = result;
+  const { series, time, clusters, synthetic } = history;
+  return {
+    settings,
+    summary: result.summary(),
+    clusters,
+    metrics: settings.metrics.map((name) => ({ name, unit: findMetric(history, name).unit })),
+    synthetic,
+    first: series.reduce((first, { start }) => Math.min(first, time[start]), Infinity),
+    last: series.reduce((last, { end }) => Math.max(last, time[end - 1]), -Infinity),
+    abnormal: result.rows({ latest: true, abnormal: true }),
+    unscored: result.rows({ latest: true, verdict: "unscored" }),
+  };
+}
+
+/** The findings of different clusters, as if they had been one history. */
+export function mergeFindings(a: Findings, b: Findings): Findings {
+  return {
+    ...a,
+    summary: mergeSummaries(a.settings, a.summary, b.summary),
+    clusters: a.clusters.concat(b.clusters),
+    metrics: a.metrics.map((metric, index) => (metric.unit ? metric : b.metrics[index])),
+    first: Math.min(a.first, b.first),
+    last: Math.max(a.last, b.last),
+    abnormal: a.abnormal.concat(b.abnormal),
+    unscored: a.unscored.concat(b.unscored),
+  };
+}

@@ -1,0 +1,122 @@
+import { FleetlensError, quote } from "../support/error";
+import { compareNaturally, unknownName } from "../support/names";
+import type { Table } from "../table/table";
+import { DEFAULT_CLUSTER, historyFromTables, type HistoryTables } from "./from-tables";
+import type { History, Metric } from "./history";
+import { MeasurementLayout } from "./measurement-layout";
+import { mayName, narrowingOf } from "./narrow";
+import type { HistoryOptions } from "./options";
+import { selectRows } from "./select-rows";
+import { hasPeriod, type Selection } from "./selection";
+import { splitUnit } from "./units";
+
+/** The names that tables have, in rows that are selected or not. */
+interface Contents {
+  /** In natural order. */
+  readonly clusters: readonly string[];
+  readonly labels: readonly string[];
+  readonly hasSubgroups: boolean;
+}
+
+export function nothingSelected(): FleetlensError {
+  return new FleetlensError(
+    "There are no measurements of the cluster, metrics and period asked for. Ask for more.",
+  );
+}
+
+export const hasValues = ({ values }: Metric): boolean => !values.every(Number.isNaN);
+
+export function refuseEmptyMetrics({ metrics }: Selection, measured: readonly string[]): void {
+  const empty = metrics?.find((name) => !measured.includes(name));
+  if (empty === undefined) return;
+  throw new FleetlensError(
+    `No measurement that was read has ${quote(empty)}. Ask for another metric.`,
+  );
+}
+
+/** The history of a selection; undefined if the tables have rows, but it has none. */
+export function selectedHistory(
+  tables: HistoryTables,
+  selection: Selection,
+  options: HistoryOptions,
+): History | undefined {
+  const { cluster, metrics } = selection;
+  const isDated = hasPeriod(selection);
+  if (cluster === undefined && !metrics && !isDated) return historyFromTables(tables, options);
+
+  const { clusters, labels, hasSubgroups } = contentsOf(tables.measurements, options);
+  if (cluster !== undefined && clusters.length > 0 && !clusters.includes(cluster)) {
+    throw unknownName("cluster", cluster, clusters);
+  }
+  const isEmpty = tables.measurements.every(({ length }) => length === 0);
+  if (isEmpty && labels.length * clusters.length === 0) {
+    return isDated ? undefined : historyFromTables(tables, options);
+  }
+  const names = labels.map((label) => splitUnit(label).name);
+  const isKnown = (metric: string): boolean =>
+    labels.some((label) => mayName(label, metric, hasSubgroups));
+  const unknown = metrics?.find((metric) => !isKnown(metric));
+  // With no numbers at all, reading it whole tells why.
+  if (labels.length === 0) historyFromTables(tables, options);
+  if (unknown !== undefined) throw unknownName("metric", unknown, [...new Set(names)]);
+
+  const layout = new MeasurementLayout(options);
+  const isDefault = cluster === undefined || cluster === defaultClusterOf(options);
+  const measurements = tables.measurements
+    .filter(({ header }) => isDefault || layout.locate(header, {}).cluster !== undefined)
+    .map((table) => selectRows(table, narrowingOf(layout, selection, table.header, {})));
+  if (measurements.every(({ length }) => length === 0)) return undefined;
+
+  const others = cluster === undefined ? [] : clusters.filter((other) => other !== cluster);
+  const isUnread = (name: string): boolean => isKnown(name) && metrics?.includes(name) === false;
+  const history = historyFromTables(
+    { ...tables, measurements, unread: { clusters: others, isDated } },
+    withoutMetrics(options, isUnread),
+  );
+  const metricNamed = (name: string): Metric => {
+    const found = history.metrics.find((metric) => metric.name === name);
+    if (found) return found;
+    // A cluster may lack a metric that others have.
+    if (others.length > 0 && (!hasSubgroups || !names.includes(name))) {
+      return { name, unit: "", values: new Float64Array(history.length).fill(NaN) };
+    }
+    const present = history.metrics.map((metric) => metric.name);
+    throw unknownName("metric", name, present);
+  };
+  // Not a copy, which would lose the load report.
+  return Object.assign(history, metrics && { metrics: [...new Set(metrics)].map(metricNamed) });
+}
+
+export function contentsOf(tables: readonly Table[], options: HistoryOptions): Contents {
+  const layout = new MeasurementLayout(options);
+  const clusters = new Set<string>();
+  const labels = new Set<string>();
+  let hasSubgroups = false;
+  for (const { header, columns, name } of tables) {
+    const roles = layout.locate(header, { file: name });
+    const textsOf = (at: number): readonly string[] =>
+      columns[at].kind === "text" ? columns[at].texts.filter((text) => text !== "") : [];
+    const own = roles.cluster === undefined ? [defaultClusterOf(options)] : textsOf(roles.cluster);
+    for (const cluster of own) clusters.add(cluster.normalize());
+    const kinds = layout.plan(header, { file: name });
+    const wide = header.filter((_, at) => kinds[at] === "number?" && !("example" in columns[at]));
+    for (const label of roles.metric === undefined ? wide : textsOf(roles.metric))
+      labels.add(label);
+    hasSubgroups ||= roles.subgroup !== undefined;
+  }
+  return { clusters: [...clusters].sort(compareNaturally), labels: [...labels], hasSubgroups };
+}
+
+function defaultClusterOf({ defaultCluster = DEFAULT_CLUSTER }: HistoryOptions): string {
+  return defaultCluster.normalize();
+}
+
+/** A unit for a metric that was not read is no slip. */
+function withoutMetrics(
+  options: HistoryOptions,
+  isUnread: (name: string) => boolean,
+): HistoryOptions {
+  const kept = <Value>(byMetric: Readonly<Record<string, Value>> = {}): Record<string, Value> =>
+    Object.fromEntries(Object.entries(byMetric).filter(([name]) => !isUnread(name)));
+  return { ...options, units: kept(options.units), better: kept(options.better) };
+}
