@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exportMapping, MAPPING_FORMATS } from "../../kernel-lib/src/mapping/export";
 import { parseMapFile } from "../../kernel-lib/src/mapping/map-file";
@@ -5,6 +6,7 @@ import { mapping } from "../../kernel-lib/src/mapping/place";
 import { topologyFromRows } from "../../kernel-lib/src/topology/from-rows";
 import { torus } from "../../kernel-lib/src/topology/generators";
 import { pattern } from "../../kernel-lib/src/traffic/patterns";
+import { mutationsOf, unlessRefused } from "../support/mutations";
 import { placing, twoRails } from "../support/traffic";
 
 const box = torus([3, 4, 5]);
@@ -61,4 +63,17 @@ test.each([
   ["node1:99999999999", "past the limit"],
 ])("%j is refused", (text, message) => {
   expect(() => read(text)).toThrow(message);
+});
+
+test.each([
+  ["2 3 4 0\n1 0 0 0\n", box],
+  ["rank 0=ash slot=0\nrank 1=elm slot=0\n", twoRails],
+  ["ash\nelm\nash\n", twoRails],
+])("a damaged %j places every rank on a node, or is refused", (sample, topology) => {
+  const pieces = [..."\n =#-.:[]09", "99999999999", "rank", "elm", "slots=2"];
+  const property = fc.property(mutationsOf([sample], pieces), (text) => {
+    const nodes = unlessRefused(() => read(text, topology)) ?? [];
+    expect(nodes.filter((node) => !(node in topology.nodes))).toEqual([]);
+  });
+  fc.assert(property, { seed: 6, numRuns: 500 });
 });

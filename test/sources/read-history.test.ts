@@ -46,7 +46,7 @@ describe("files", () => {
 
   test.each([
     [path.join(folder, "absent.csv"), "absent.csv: There is no such file"],
-    [folder, "This is a folder"],
+    [mkdtempSync(path.join(folder, "empty-")), "This folder has no file"],
     [save("cut.gz", gzipSync(csv).subarray(0, -6)), "damaged or cut short"],
     [save("bomb.gz", gzipSync(csv + `${" ".repeat(5000)}\n`.repeat(20_000))), "limit of 200"],
     [csv, "not its content"],

@@ -24,7 +24,7 @@ export const JSON_SAMPLE_CHARACTERS: number = LONGEST_RECORD + 100;
 
 export function splitterFor(file: string, sample: string, take: Take): JsonSplitter {
   if (/^\s*\{[^\n]*(?<![[,{] ?)\n\s*\{/.test(sample)) return new LineSplitter(file, take);
-  const holdsArray = /^\s*\[/.test(sample) || /:\s*\[\s*[{\]]/.test(sample);
+  const holdsArray = /^\s*\[/.test(sample) || /:\s*\[\s*\{/.test(sample);
   // As `jq` prints several objects.
   const isSequence = /^\}\s*\{/m.test(sample);
   return new NestingSplitter(file, take, holdsArray && !isSequence);
