@@ -21,7 +21,7 @@ async function sheetsOf(file: string, bytes: Uint8Array): Promise<Sheet[]> {
   const library = await import("read-excel-file/universal");
   try {
     checkArchive(file, bytes);
-    const sheets = await library.default(new Blob([bytes as Uint8Array<ArrayBuffer>]), {
+    const sheets = await library.default(new Blob([bytes]), {
       parseNumber,
     });
     return sheets.map(({ sheet, data }) => ({
