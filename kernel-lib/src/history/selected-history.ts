@@ -48,17 +48,18 @@ export function selectedHistory(
   if (cluster !== undefined && clusters.length > 0 && !clusters.includes(cluster)) {
     throw unknownName("cluster", cluster, clusters);
   }
-  const isEmpty = tables.measurements.every(({ length }) => length === 0);
-  if (isEmpty && labels.length * clusters.length === 0) {
-    return isDated ? undefined : historyFromTables(tables, options);
-  }
   const names = labels.map((label) => splitUnit(label).name);
   const isKnown = (metric: string): boolean =>
     labels.some((label) => mayName(label, metric, hasSubgroups));
   const unknown = metrics?.find((metric) => !isKnown(metric));
-  // With no numbers at all, reading it whole tells why.
-  if (labels.length === 0) historyFromTables(tables, options);
-  if (unknown !== undefined) throw unknownName("metric", unknown, [...new Set(names)]);
+  if (unknown !== undefined && labels.length > 0) {
+    throw unknownName("metric", unknown, [...new Set(names)]);
+  }
+  if (labels.length === 0 || clusters.length === 0) {
+    const isEmpty = tables.measurements.every(({ length }) => length === 0);
+    // With no rows or no numbers, reading it whole tells why.
+    return isEmpty && isDated ? undefined : historyFromTables(tables, options);
+  }
 
   const layout = new MeasurementLayout(options);
   const isDefault = cluster === undefined || cluster === defaultClusterOf(options);

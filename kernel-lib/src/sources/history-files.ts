@@ -5,11 +5,11 @@ import { expand, identityOf, tablesAmong } from "./expand";
 import type { PrometheusRange } from "./queries";
 import { isLocation, type Source } from "./read-tables";
 
-const LOG_NAMES = {
+const LOG_NAMES: Readonly<Record<Log, RegExp>> = {
   changelog: /(?<![a-z])change(?:s|[_ -]?log)(?![a-z])/i,
   outliers: /(?<![a-z])outlier(?:s|[_ -]?log)(?![a-z])/i,
 };
-type Log = keyof typeof LOG_NAMES;
+type Log = "changelog" | "outliers";
 
 export interface HistoryFiles extends Record<Log, Source> {
   readonly measurements: Source | PrometheusRange;
