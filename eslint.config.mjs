@@ -13,6 +13,7 @@ const pureLayers = [
   "demo",
   "detect",
   "topology",
+  "incidents",
   "counters",
   "layout",
   "traffic",

@@ -78,3 +78,7 @@ export { checkAnswer } from "./display/check-answer";
 export { lesson } from "./views/lesson/course";
 export type { ReportOptions } from "./report/options";
 export { writeReport, type WrittenReport } from "./report/write-report";
+export { describeIncident } from "./incidents/describe";
+export { findIncidents, type IncidentOptions } from "./incidents/find";
+export type { Findings, Incident, MetricChange, OddOne } from "./incidents/incident";
+export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./incidents/suggest";

@@ -1,11 +1,12 @@
 import { formatTable } from "../../kernel-lib/src/cli/text";
 
-/** One line of the table: something measured, where less is better. */
+/** One line of the table: something measured. */
 export interface Figure {
   readonly name: string;
   readonly value: number;
-  /** The most that `value` may be. */
+  /** The most that `value` may be or, with `moreIsBetter`, the least. */
   readonly target: number;
+  readonly moreIsBetter?: boolean;
   readonly unit: string;
   /** What another tool took for the same work, in the same run. */
   readonly peer?: { readonly name: string; readonly value: number };
@@ -19,7 +20,8 @@ export interface Benchmark {
   run(): Promise<Figure[]>;
 }
 
-export const isMet = ({ value, target }: Figure) => value <= target;
+export const isMet = ({ value, target, moreIsBetter }: Figure) =>
+  moreIsBetter ? value >= target : value <= target;
 
 /** The median time of `work`, in milliseconds, after some runs to warm it up. */
 export async function medianTime(work: () => unknown, { warmUps = 1, runs = 5 } = {}) {
@@ -39,7 +41,7 @@ export function formatFigures(figures: readonly Figure[]): string {
     ...figures.map((figure) => [
       figure.name,
       amount(figure.value, figure.unit),
-      `≤ ${amount(figure.target, figure.unit)}`,
+      `${figure.moreIsBetter ? "≥" : "≤"} ${amount(figure.target, figure.unit)}`,
       figure.peer ? `${amount(figure.peer.value, figure.unit)} (${figure.peer.name})` : "",
       isMet(figure) ? "yes" : "NO",
     ]),

@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
+import { incidentsDahu, incidentsGenerated, incidentsLarge } from "./incidents";
 import { mappingSearch } from "./mapping";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
@@ -25,6 +26,9 @@ const BENCHMARKS: Benchmark[] = [
   mappingSearch,
   stream,
   whatIf,
+  incidentsDahu,
+  incidentsGenerated,
+  incidentsLarge,
 ];
 
 async function main(words: string[]): Promise<number> {

@@ -1,0 +1,55 @@
+import { SAME_DIRECTION } from "./thresholds";
+
+/** What one node did at one time. */
+export interface Move {
+  /** The first and the last run in which it may have begun. */
+  readonly earliest: number;
+  readonly latest: number;
+  /** By metric: its size on the CPU that moved most, in units of the noise. */
+  readonly direction: readonly number[];
+}
+
+export const lengthOf = (vector: readonly number[]): number => Math.hypot(...vector);
+
+function cosine(a: readonly number[], b: readonly number[]): number {
+  return a.reduce((sum, value, index) => sum + value * b[index], 0) / (lengthOf(a) * lengthOf(b));
+}
+
+export function directionOf(
+  channels: readonly { readonly metric: number }[],
+  sizes: readonly number[],
+  metricCount: number,
+): number[] {
+  const direction = new Array<number>(metricCount).fill(0);
+  channels.forEach(({ metric }, channel) => {
+    if (Math.abs(sizes[channel]) > Math.abs(direction[metric])) direction[metric] = sizes[channel];
+  });
+  return direction;
+}
+
+/**
+ * Groups moves that began together and went the same way. The best dated and largest lead the
+ * groups, so that a node back from months away cannot join two of them.
+ */
+export function groupMoves<M extends Move>(moves: readonly M[], slack: number): M[][] {
+  const doubt = ({ earliest, latest }: Move): number => Math.max(latest - earliest, slack);
+  const ordered = [...moves].sort(
+    (a, b) => doubt(a) - doubt(b) || lengthOf(b.direction) - lengthOf(a.direction),
+  );
+  const groups: M[][] = [];
+  const byRun = new Map<number, M[][]>();
+  for (const move of ordered) {
+    let home: M[] | undefined;
+    for (let run = move.latest + slack; run >= move.earliest - slack && !home; run--) {
+      home = byRun
+        .get(run)
+        ?.find(([leader]) => cosine(leader.direction, move.direction) >= SAME_DIRECTION);
+    }
+    if (!home) {
+      groups.push((home = []));
+      byRun.set(move.latest, [...(byRun.get(move.latest) ?? []), home]);
+    }
+    home.push(move);
+  }
+  return groups;
+}

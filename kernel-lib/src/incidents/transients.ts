@@ -1,0 +1,56 @@
+import { nodesAcross, type Event, type Part } from "./event";
+import type { Fit, NodeFit } from "./fit";
+import { directionOf, groupMoves, type Move } from "./groups";
+import { levelsOf } from "./steps";
+import { TRANSIENT_SIZE } from "./thresholds";
+
+/** Stretches of consecutive visits far from their node's level, grouped across the nodes. */
+export function findTransients(fit: Fit): Event[] {
+  const excursions = fit.nodes.flatMap((node) => excursionsOf(fit, node));
+  return groupMoves(excursions, 0).map((parts) => {
+    const { length } = nodesAcross(fit.nodes, parts[0].latest);
+    const largest = parts
+      .flatMap(({ direction }) => direction)
+      .reduce((most, size) => Math.max(most, Math.abs(size)), 0);
+    return {
+      kind: "transient",
+      parts,
+      evidence: largest,
+      wholeCluster: length > 1 && parts.length >= length,
+    };
+  });
+}
+
+function excursionsOf({ metrics, noise }: Fit, node: NodeFit): (Part & Move)[] {
+  const { channels, steps, visits } = node;
+  const sizes = channels.map(({ values, metric, noise: own }) => {
+    const levels = levelsOf(values, steps);
+    const unit = Math.max(own, noise[metric]);
+    return values.map((value, visit) => (value - levels[visit]) / unit || 0);
+  });
+  const isFar = (visit: number): boolean => sizes.some((z) => Math.abs(z[visit]) >= TRANSIENT_SIZE);
+
+  const found = [];
+  for (let at = 0; at < visits.run.length; at++) {
+    if (!isFar(at)) continue;
+    let to = at + 1;
+    while (to < visits.run.length && isFar(to)) to++;
+    const peaks = sizes.map((z) =>
+      z.subarray(at, to).reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a)),
+    );
+    const from = steps.findLast((step) => step.at < at)?.at ?? 0;
+    const direction = directionOf(channels, peaks, metrics.length);
+    found.push({
+      node,
+      from,
+      at,
+      to,
+      sizes: peaks,
+      direction,
+      earliest: visits.run[at],
+      latest: visits.run[at],
+    });
+    at = to;
+  }
+  return found;
+}
