@@ -46,6 +46,13 @@ async function expectLive(view: ReturnType<typeof networkIn>) {
 }
 
 async function run(name: string, cells: string[]) {
+  // JupyterLab throws if a restored notebook is closed while its kernel is starting.
+  await lab.page.evaluate(async () => {
+    for (const { sessionContext } of window.jupyterapp.shell.widgets("main")) {
+      await sessionContext?.ready;
+      await sessionContext?.session?.kernel?.info;
+    }
+  });
   await lab.execute("application:close-all");
   writeNotebook(inFolder(name), cells);
   await lab.openNotebook(name);
