@@ -13,7 +13,11 @@ export const instant: v.GenericSchema<number> = v.pipe(
 const scope = v.union([v.literal("all"), v.array(v.string())]);
 const entry = { clusters: scope, nodes: scope, description: v.string() };
 
-export const metricEntries = {
+export const metricEntries: {
+  name: v.GenericSchema<string>;
+  unit: v.GenericSchema<string>;
+  better: v.OptionalSchema<v.GenericSchema<"higher" | "lower">, undefined>;
+} = {
   name: v.string(),
   unit: v.string(),
   better: v.optional(v.picklist(["higher", "lower"])),

@@ -29,7 +29,7 @@ export class Explorer {
     private readonly result: Result,
     private readonly settings: Settings,
     private readonly look: Look,
-    private readonly limits = LIMITS,
+    private readonly limits: typeof LIMITS = LIMITS,
   ) {
     const { cluster } = result.settings;
     this.clusters = cluster === undefined ? result.history.clusters : [cluster];
