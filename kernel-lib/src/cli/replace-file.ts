@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { explainRefusal } from "../jupyter/files";
+import { writeAtomically } from "../sources/write-atomically";
 import { FleetlensError } from "../support/error";
 
 const REMEDY = "Give --out a file in a folder that exists and that you can write to.";
@@ -25,14 +26,6 @@ export function replaceFile(file: string, content: string): void {
     const existing = fs.statSync(file, { throwIfNoEntry: false });
     // A pipe or a device must not be renamed away.
     if (existing?.isFile() === false) return fs.writeFileSync(file, content);
-    const target = existing ? fs.realpathSync(file) : file;
-    const draft = path.join(path.dirname(target), `.fleetlens-${crypto.randomUUID()}`);
-    try {
-      fs.writeFileSync(draft, content, { flag: "wx", flush: true });
-      if (existing) fs.chmodSync(draft, existing.mode);
-      fs.renameSync(draft, target);
-    } finally {
-      fs.rmSync(draft, { force: true });
-    }
+    writeAtomically(file, content);
   });
 }

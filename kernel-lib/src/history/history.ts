@@ -39,6 +39,8 @@ export interface Outlier {
   readonly nodes: Scope;
   readonly jobid: string;
   readonly description: string;
+  /** When the job ran, for the date column of a log that is written. It decides nothing, and is not read back. */
+  readonly time?: number;
 }
 
 /**

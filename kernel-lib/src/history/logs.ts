@@ -18,7 +18,7 @@ const NAMES = {
   type: ["type"],
   description: ["description"],
 };
-type LogRole = keyof typeof NAMES;
+export type LogRole = keyof typeof NAMES;
 
 const roles = new Roles<LogRole>({
   names: NAMES,
@@ -45,10 +45,12 @@ const SHARED = { cluster: "name", node: "name", description: "text" } as const;
 export const changelogLayout: Layout = logLayout("date", { ...SHARED, date: "time", type: "text" });
 export const outlierLayout: Layout = logLayout("jobid", { ...SHARED, jobid: "name" });
 
-export function logRoleOf({ header }: Table, column: number): string | undefined {
+export function logRoleOf({ header }: Pick<Table, "header">, column: number): string | undefined {
   const all = Object.keys(NAMES) as LogRole[];
   return all.find((role) => roles.candidates(role, header, {}).includes(column));
 }
+
+type Jobs = Pick<Arrangement, "series" | "job" | "jobids">;
 
 interface Entry {
   readonly row: number;
@@ -86,7 +88,7 @@ export function changesOf(tables: readonly Table[], scopes: ScopeResolver): Chan
 export function outliersOf(
   tables: readonly Table[],
   scopes: ScopeResolver,
-  measurements: Arrangement,
+  measurements: Jobs,
   options: HistoryOptions,
   warnings: LogWarnings,
 ): Outlier[] {
@@ -115,7 +117,7 @@ export function outliersOf(
   return distinct(outliers);
 }
 
-function jobsByCluster({ series, job, jobids }: Arrangement): Map<string, Set<string>> {
+function jobsByCluster({ series, job, jobids }: Jobs): Map<string, Set<string>> {
   const jobs = new Map<string, Set<string>>();
   const lastSeenIn = new Array<Set<string> | undefined>(jobids.length).fill(undefined);
   for (const { cluster, start, end } of series) {

@@ -107,7 +107,7 @@ export class ScopeResolver {
   }
 }
 
-function isAll(cell: string): boolean {
+export function isAll(cell: string): boolean {
   return folded(cell) === "all" || cell === "*";
 }
 

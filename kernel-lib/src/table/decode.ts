@@ -101,7 +101,7 @@ function utf16Of(start: Uint8Array): string | undefined {
   return odd === 0 && even > start.length / 4 ? "utf-16be" : undefined;
 }
 
-function fromWindows1252(byte: number): string {
+export function fromWindows1252(byte: number): string {
   return byte >= 0x80 && byte < 0xa0 ? WINDOWS_1252[byte - 0x80] : String.fromCharCode(byte);
 }
 

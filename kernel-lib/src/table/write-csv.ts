@@ -16,17 +16,22 @@ export function toCsv(columns: readonly string[], rows: Iterable<CsvRow>): strin
 }
 
 /** One line with its line break, for output too large to be one string. */
-export function toCsvLine(cells: readonly CsvCell[]): string {
-  return `${cells.map(formatCell).join(",")}\n`;
+export function toCsvLine(cells: readonly CsvCell[], separator = ",", lineEnd = "\n"): string {
+  return cells.map((cell) => formatCell(cell, separator)).join(separator) + lineEnd;
 }
 
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@])/;
 const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
 
-function formatCell(cell: CsvCell): string {
+/** A leading apostrophe makes a spreadsheet show the text instead of running it. */
+export function guarded(text: string): string {
+  return FORMULA.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
+}
+
+function formatCell(cell: CsvCell, separator: string): string {
   if (cell === null || cell === undefined || Number.isNaN(cell)) return "";
   if (typeof cell !== "string") return String(cell);
-  // A leading apostrophe makes a spreadsheet show the text instead of running it.
-  const text = FORMULA.test(cell) && !NEGATIVE_NUMBER.test(cell) ? `'${cell}` : cell;
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  const text = guarded(cell);
+  const needsQuotes = /[",;\t\r\n]/.test(text) || text.includes(separator);
+  return needsQuotes ? `"${text.replaceAll('"', '""')}"` : text;
 }
