@@ -82,3 +82,8 @@ export { describeIncident } from "./incidents/describe";
 export { findIncidents, type IncidentOptions } from "./incidents/find";
 export type { Findings, Incident, MetricChange, OddOne } from "./incidents/incident";
 export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./incidents/suggest";
+export { locate, type Location } from "./incidents/locate";
+export type { LocationRow } from "./incidents/location-table";
+export { readLocations } from "./sources/read-locations";
+export { incidentFrames } from "./views/network/incident-frames";
+export { triage, type TriageOptions } from "./live/triage";

@@ -7,7 +7,7 @@ export type NodeFinder = (name: string, device?: string) => readonly number[];
  * Finds nodes by id, GUID, name or host. Exact spellings come first, then any case, and then the
  * name without a port or domain, as in Prometheus's `Node7.example.org:9100`.
  */
-export function nodeFinder({ nodes }: Topology): NodeFinder {
+export function nodeFinder({ nodes }: Pick<Topology, "nodes">): NodeFinder {
   const byId = lazyIndex(nodes, ({ id }) => [id]);
   const byName = lazyIndex(nodes, ({ name, host }) => [name, host]);
   const bySpelling = lazyIndex(nodes, ({ id, name, host }) =>

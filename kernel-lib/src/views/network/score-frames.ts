@@ -1,9 +1,9 @@
 import type { Counter, Frame } from "../../counters/frame";
 import type { Result } from "../../detect/detect";
-import { findMetric, seriesOf, type Series } from "../../history/history";
+import { findMetric, seriesOf } from "../../history/history";
 import { FleetlensError, quote } from "../../support/error";
 import { countOf, formatDay } from "../../support/format";
-import { nodeFinder } from "../../topology/find";
+import { findMeasured, keyOf, type MeasuredNode } from "../../topology/match-nodes";
 import type { Topology } from "../../topology/topology";
 
 const NODES_NAMED = 6;
@@ -65,33 +65,14 @@ export function scoreFrames(topology: Topology, result: Result): Frame[] {
     }));
 }
 
-export const keyOf = ({ cluster, node }: Pick<Series, "cluster" | "node">): string =>
-  `${cluster}\n${node}`;
-
-/** Node `13` of cluster `dahu` is `dahu-13`, `dahu13` or, if no other cluster has one, `13`. */
+/** Finds the measured nodes in a topology, with a note on those that it lacks. */
 export function matchNodes(
   topology: Topology,
-  series: readonly Series[],
+  series: readonly MeasuredNode[],
 ): { nodesOf: Map<string, readonly number[]>; notes: string[] } {
-  const find = nodeFinder(topology);
+  const nodesOf = findMeasured(topology, series);
   const measured = [...new Map(series.map((one) => [keyOf(one), one])).values()];
-  const uses = new Map<string, number>();
-  for (const { node } of measured) uses.set(node, (uses.get(node) ?? 0) + 1);
-
-  const qualified = measured.map(({ cluster, node }) => [
-    ...find(`${cluster}-${node}`),
-    ...find(cluster + node),
-  ]);
-  // Where the topology names a cluster's nodes in full, a bare number is something else's id.
-  const spelledOut = new Set(
-    measured.filter((_, i) => qualified[i].length > 0).map((one) => one.cluster),
-  );
-  const matches = measured.map(({ cluster, node }, index) =>
-    spelledOut.has(cluster) || uses.get(node) !== 1 ? qualified[index] : find(node),
-  );
-  const nodesOf = new Map(measured.map((one, index) => [keyOf(one), matches[index]]));
-
-  const unmatched = measured.filter((_, index) => matches[index].length === 0);
+  const unmatched = measured.filter((one) => nodesOf.get(keyOf(one))?.length === 0);
   if (unmatched.length === 0) return { nodesOf, notes: [] };
   const names = unmatched
     .slice(0, NODES_NAMED)
