@@ -31,8 +31,9 @@ export function appendedLog(
   const { roles, separator, lineEnd, endsInLineEnd } = dialect;
   for (const entry of entries) checkFits(target, entry, dialect, series);
   const split = entries.flatMap(splitEntry);
+  const names = new Set(series.flatMap(({ cluster, node }) => [cluster, node]));
   const rows = split.map((entry) => {
-    const row = logRow(entry, dialect.writeTime);
+    const row = logRow(entry, dialect.writeTime, names);
     return roles.map((role) => (role && row[role]) ?? "");
   });
   const text = rows

@@ -59,7 +59,7 @@ export function dialectOf(target: LogTarget, bytes: Uint8Array): LogDialect {
   refuseOtherFormats(target.file, bytes);
   const table = readLog(target, bytes);
   const { separator = ",", encoding = "UTF-8" } = table.origin ?? {};
-  const roles = table.header.map((_, column) => logRoleOf(table, column) as LogRole | undefined);
+  const roles = table.header.map((_, column) => logRoleOf(table, column));
   const freeText = table.header.findIndex((name) => FREE_TEXT.test(name));
   if (!roles.includes("description") && freeText >= 0) roles[freeText] = "description";
   // Unlike ChunkDecoder, this leaves line ends as they are.

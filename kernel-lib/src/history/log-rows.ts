@@ -1,7 +1,7 @@
 import type { TableOptions } from "../table/options";
 import { timeWriter, type TimeWriter } from "../table/time-style";
 import { guarded, toCsv } from "../table/write-csv";
-import type { Change, Outlier, Scope } from "./history";
+import { appliesTo, type Change, type History, type Outlier, type Scope } from "./history";
 import type { LogRole } from "./logs";
 import { isAll } from "./scopes";
 
@@ -21,9 +21,10 @@ export function logCsv(
   options: TableOptions = {},
 ): string {
   const writeTime = timeWriter([], options);
+  const names = new Set(entries.flatMap(({ clusters, nodes }) => [clusters, nodes].flat()));
   return toCsv(
     COLUMNS[kind],
-    entries.flatMap(splitEntry).map((entry) => logRow(entry, writeTime)),
+    entries.flatMap(splitEntry).map((entry) => logRow(entry, writeTime, names)),
   );
 }
 
@@ -34,15 +35,31 @@ export function splitEntry(entry: LogEntry): LogEntry[] {
   );
 }
 
-export function logRow(entry: LogEntry, writeTime: TimeWriter): LogRow {
+/** `names` are those of the measurements, which a list must not be mistaken for. */
+export function logRow(
+  entry: LogEntry,
+  writeTime: TimeWriter,
+  names?: ReadonlySet<string>,
+): LogRow {
   const isOutlier = "jobid" in entry;
   return {
     date: entry.time === undefined ? "" : writeTime(entry.time, isOutlier),
-    cluster: scopeCell(entry.clusters),
-    node: scopeCell(entry.nodes),
+    cluster: scopeCell(entry.clusters, names),
+    node: scopeCell(entry.nodes, names),
     ...(isOutlier ? { jobid: entry.jobid } : { type: oneLine(entry.type) }),
     description: oneLine(entry.description),
   };
+}
+
+/** An outlier that has no time gets that of its job, if the history has the job. */
+export function dated(entry: LogEntry, history: History): LogEntry {
+  if (entry.time !== undefined || !("jobid" in entry)) return entry;
+  const job = history.jobids.indexOf(entry.jobid);
+  for (const series of history.series.filter((one) => appliesTo(entry, one))) {
+    const at = history.job.subarray(series.start, series.end).indexOf(job);
+    if (at >= 0) return { ...entry, time: history.time[series.start + at] };
+  }
+  return entry;
 }
 
 function splitScope(scope: Scope, separator: RegExp): Scope[] {
@@ -52,11 +69,12 @@ function splitScope(scope: Scope, separator: RegExp): Scope[] {
   return together.length > 0 ? [together, ...alone] : alone;
 }
 
-function scopeCell(scope: Scope): string {
+function scopeCell(scope: Scope, names?: ReadonlySet<string>): string {
   if (scope === "all") return scope;
   const cell = scope.join("/");
+  const spellsName = scope.length > 1 && names?.has(cell) === true;
   // After a slash, `all` is a name and `=1` is no formula, and the list means the same.
-  return isAll(cell) || guarded(cell) !== cell ? `/${cell}` : cell;
+  return spellsName || isAll(cell) || guarded(cell) !== cell ? `/${cell}` : cell;
 }
 
 /** A line an entry keeps a log easy to search and to compare. */

@@ -10,7 +10,9 @@ import { USUAL_NAMES, type HistoryOptions } from "./options";
 import { jobAt, textColumn } from "./row-keys";
 import type { ScopeResolver } from "./scopes";
 
-const NAMES = {
+export type LogRole = "date" | "cluster" | "node" | "jobid" | "type" | "description";
+
+const NAMES: Readonly<Record<LogRole, readonly string[]>> = {
   date: ["date", ...USUAL_NAMES.time.filter((name) => name !== "date")],
   cluster: [...USUAL_NAMES.cluster, "clusters"],
   node: [...USUAL_NAMES.node, "nodes", "hosts", "nodelist"],
@@ -18,7 +20,6 @@ const NAMES = {
   type: ["type"],
   description: ["description"],
 };
-export type LogRole = keyof typeof NAMES;
 
 const roles = new Roles<LogRole>({
   names: NAMES,
@@ -45,7 +46,7 @@ const SHARED = { cluster: "name", node: "name", description: "text" } as const;
 export const changelogLayout: Layout = logLayout("date", { ...SHARED, date: "time", type: "text" });
 export const outlierLayout: Layout = logLayout("jobid", { ...SHARED, jobid: "name" });
 
-export function logRoleOf({ header }: Pick<Table, "header">, column: number): string | undefined {
+export function logRoleOf({ header }: Pick<Table, "header">, column: number): LogRole | undefined {
   const all = Object.keys(NAMES) as LogRole[];
   return all.find((role) => roles.candidates(role, header, {}).includes(column));
 }

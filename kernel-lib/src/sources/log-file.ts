@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import type { History } from "../history/history";
 import { appendedLog } from "../history/log-append";
 import { dialectOf, type LogTarget } from "../history/log-dialect";
-import { logCsv, type LogEntry, type LogKind } from "../history/log-rows";
+import { dated, logCsv, type LogEntry, type LogKind } from "../history/log-rows";
 import { FleetlensError, messageOf } from "../support/error";
 import type { TableOptions } from "../table/options";
 import { pathOf, resolvePath, STANDARD_INPUT } from "./files";
@@ -48,9 +48,10 @@ export async function openLog(
       "Rows can be added only to a local file, not to a URL or a pipe. Save the log, and give its path.",
     );
   }
+  const { history } = options;
   const file = pathOf(location);
   const path = resolvePath(file);
-  const target: LogTarget = { file, kind, options: readingOptions(options.history, options) };
+  const target: LogTarget = { file, kind, options: readingOptions(history, options) };
   const orHeader = (bytes?: Uint8Array): Uint8Array =>
     bytes?.length ? bytes : Buffer.from(logCsv(kind, []));
   const expect = (bytes: Uint8Array | undefined, cause: string): void => {
@@ -80,7 +81,8 @@ export async function openLog(
         const before = known;
         known = readIfThere(path, file);
         if (!isSame(before, known)) throw new FleetlensError(EDITED, { file });
-        const after = appendedLog(target, orHeader(before), entries, options.history?.series);
+        const added = history ? entries.map((entry) => dated(entry, history)) : entries;
+        const after = appendedLog(target, orHeader(before), added, history?.series);
         replace(before, after, EDITED);
         return { before, after };
       }),
