@@ -3,14 +3,15 @@ import { DEFAULTS, resolveSettings, type DetectOptions } from "../detect/setting
 import type { History } from "../history/history";
 import type { Findings } from "./check-findings";
 import { parseNames, parseNumber } from "./flag-values";
-import { addReadFlags, readOptionsFrom, type ReadFlags } from "./read-flags";
-import { addSourceFlags, sourceFrom, type SourceFlags } from "./source-flags";
+import { historiesOf, teller } from "./histories";
+import { addReadFlags, type ReadFlags } from "./read-flags";
+import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { addTestFlags, testOptionsFrom } from "./test-flags";
-import { printable } from "./text";
 import { writeOut } from "./write-out";
 
 interface CheckFlags extends ReadFlags, SourceFlags, DetectOptions {
   readonly format?: "csv" | "json";
+  readonly suggestedLogs?: true;
   readonly failOnAnomaly?: true;
 }
 
@@ -36,6 +37,7 @@ export function addCheckCommand(program: Command): void {
 
 async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { detect } = await import("../detect/detect.js");
+  const { withSuggestedLogs } = await import("../incidents/suggest.js");
   const { findingsOf, mergeFindings } = await import("./check-findings.js");
   const { describeFindings } = await import("./check-summary.js");
   const { csvWriter, jsonWriter } = await import("./check-rows.js");
@@ -47,7 +49,11 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const tell = teller();
   const checkOne = async (history: History): Promise<Findings> => {
     for (const warning of history.warnings) tell("warning", warning);
-    const result = detect(history, options);
+    const logged = flags.suggestedLogs
+      ? withSuggestedLogs(history, { metric: metrics, sdFloor: flags.sdFloor })
+      : history;
+    if (flags.suggestedLogs) tell("note", "Suggested logs look back over the whole history.");
+    const result = detect(logged, options);
     const findings = findingsOf(result);
     // Set first, so that it holds even if the reader of our output leaves early.
     if (flags.failOnAnomaly && findings.abnormal.length > 0) process.exitCode = ANOMALY_FOUND;
@@ -62,29 +68,4 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const findings = parts.reduce(mergeFindings);
   if (writer) for (const note of findings.summary.notes) tell("note", note);
   await writeOut([writer ? writer.end : describeFindings(findings)]);
-}
-
-/** One history, or one for each cluster of an archive that may not fit in memory. */
-async function historiesOf(
-  files: readonly string[],
-  flags: CheckFlags,
-  metrics: readonly string[],
-): Promise<AsyncIterable<History> | History[]> {
-  const { readHistory } = await import("../sources/read-history.js");
-  const { isArchive, readClusters } = await import("../sources/read-clusters.js");
-  const source = sourceFrom(files, flags);
-  const { cluster, since, until } = flags;
-  const options = { ...readOptionsFrom(flags), cluster, metrics, since, until };
-  return (await isArchive(source, options))
-    ? readClusters(source, options)
-    : [await readHistory(source, options)];
-}
-
-/** Says each thing once, however many clusters it is true of. */
-function teller(): (kind: "warning" | "note", message: string) => void {
-  const told = new Set<string>();
-  return (kind, message) => {
-    if (!told.has(message)) console.error(`${kind}: ${printable(message)}`);
-    told.add(message);
-  };
 }

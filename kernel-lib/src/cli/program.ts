@@ -3,6 +3,7 @@ import { packageVersion } from "../jupyter/locations";
 import { addCheckCommand } from "./check";
 import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
+import { addIncidentsCommand } from "./incidents";
 import { addInstallCommand } from "./install";
 import { addLabCommand } from "./lab";
 import { addReportCommand } from "./report";
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
   addCheckCommand(program);
+  addIncidentsCommand(program);
   addReportCommand(program);
   addRunCommand(program);
   addTopologyCommand(program);

@@ -13,7 +13,7 @@ interface ReportFlags
     ReadFlags,
     SourceFlags,
     TestFlags,
-    Pick<ReportOptions, "out" | "singleFile" | "title" | "topology"> {
+    Pick<ReportOptions, "out" | "singleFile" | "title" | "topology" | "suggestedLogs"> {
   readonly metric?: readonly string[];
   readonly cluster?: readonly string[];
 }
@@ -38,6 +38,7 @@ async function report(files: string[], flags: ReportFlags): Promise<void> {
   const { index, summary, warnings } = await writeReport(sourceFrom(files, flags), {
     ...readOptionsFrom(flags),
     ...testOptionsFrom(flags),
+    suggestedLogs: flags.suggestedLogs,
     since: flags.since,
     until: flags.until,
     ...{ out, singleFile, title, topology, metrics, clusters },

@@ -16,6 +16,10 @@ export function addTestFlags(command: Command): Command {
       DEFAULTS.keep,
     )
     .option("--sd-floor <x>", "the least deviation, over the mean", parseNumber, DEFAULTS.sdFloor)
+    .option(
+      "--suggested-logs",
+      "add the incidents found to the logs; looks back over all the history",
+    )
     .addOption(
       new Option("--distribution <name>", "of the tested value")
         .choices(["f", "normal"])

@@ -29,6 +29,11 @@ function describeChange({ name, unit, change, percent }: MetricChange): string {
   return `${name} ${change < 0 ? "down" : "up"} ${amount}${share}`;
 }
 
+/** A word for a table's column. */
+export function statusOf({ kind, provisional }: Incident): string {
+  return provisional ? "provisional" : kind;
+}
+
 function outcomeOf({ kind, provisional }: Incident): string {
   if (provisional) return "too recently to tell whether it lasts";
   return kind === "shift" ? "and it lasted" : "and it went back";

@@ -23,15 +23,24 @@ export function suggestLogs(incidents: readonly Incident[]): SuggestedLogs {
  * ones are left out, so that what has only just happened still raises its alarm.
  */
 export function withSuggestedLogs(history: History, options: IncidentOptions = {}): History {
-  const { incidents } = findIncidents(history, options);
-  const { changes, outliers } = suggestLogs(
-    incidents.filter(({ explainedBy, provisional }) => explainedBy === null && !provisional),
-  );
+  return withLogsFor(history, findIncidents(history, options).incidents);
+}
+
+/** The same, for incidents that have been found already. */
+export function withLogsFor(history: History, incidents: readonly Incident[]): History {
+  const { changes, outliers } = missingLogs(incidents);
   return {
     ...history,
     changes: [...history.changes, ...changes].sort((a, b) => a.time - b.time),
     outliers: [...history.outliers, ...outliers],
   };
+}
+
+/** The entries for the incidents that are open and no longer provisional. */
+export function missingLogs(incidents: readonly Incident[]): SuggestedLogs {
+  return suggestLogs(
+    incidents.filter(({ explainedBy, provisional }) => explainedBy === null && !provisional),
+  );
 }
 
 function changeFor(incident: Incident): Change {

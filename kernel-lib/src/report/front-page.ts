@@ -3,10 +3,13 @@ import { formatConfidence, SYNTHETIC_LABEL } from "../views/captions";
 import { toFragment } from "../views/report-page";
 import { answerFor, type Tone } from "./answer";
 import { markup, table, type Content, type Markup } from "./html";
+import { openIncidents } from "./incident-tables";
 import { silentNodes, worstNodes, type Linker } from "./node-tables";
 import type { Report } from "./pages";
 import { provenance } from "./provenance";
 import { countNodes, type ClusterStatus, type MetricStatus } from "./status";
+
+const SUGGESTED_NOTE = " The test uses suggested logs, which look back over the whole history.";
 
 /** The answer to "is anything wrong?", in HTML that needs no script. */
 export function frontPage(report: Report, link: Linker): Markup {
@@ -14,10 +17,11 @@ export function frontPage(report: Report, link: Linker): Markup {
   const { confidence, window } = plan.test;
   return markup`<main id="front">
     ${pageHeader(report, plan.title, clusters)}
+    ${openIncidents(report, link)}
     <section><h2>Latest status</h2>${statusGrid(clusters, link)}
     <p class="note">A node is abnormal when its latest measurement (brutal), or the mean of its
     last ${window} (long-term), lies outside the ${formatConfidence(confidence)} prediction region
-    of its own past.</p></section>
+    of its own past.${plan.suggestedLogs && SUGGESTED_NOTE}</p></section>
     ${worstNodes(clusters, link)}${silentNodes(clusters, link)}
     ${provenance(report)}</main>`;
 }

@@ -56,9 +56,16 @@ export function silentNodes(clusters: readonly ClusterStatus[], link: Linker): C
 
 function folded(title: string, headings: readonly string[], rows: Content[][]): Content {
   if (rows.length === 0) return false;
-  const rest = rows.slice(ROWS_UNFOLDED);
+  return markup`<section><h2>${title}</h2>${foldedTable(headings, rows, ROWS_UNFOLDED)}</section>`;
+}
+
+export function foldedTable(
+  headings: readonly string[],
+  rows: Content[][],
+  unfolded: number,
+): Markup {
+  const rest = rows.slice(unfolded);
   const more = markup`<details><summary>${formatCount(rest.length)} more</summary>
     ${table(headings, rest)}</details>`;
-  return markup`<section><h2>${title}</h2>
-    ${table(headings, rows.slice(0, ROWS_UNFOLDED))}${rest.length > 0 && more}</section>`;
+  return markup`${table(headings, rows.slice(0, unfolded))}${rest.length > 0 && more}`;
 }

@@ -25,6 +25,8 @@ export interface ReportOptions
   readonly window?: number;
   /** A topology, or its path or URL. Clusters that have nodes in it get a 3D view. */
   readonly topology?: Topology | string | URL;
+  /** Add the entries of `withSuggestedLogs` to the logs. This looks back over the whole history. */
+  readonly suggestedLogs?: boolean;
 }
 
 /** The settings of the long-term test. The brutal one differs only in its window. */
@@ -32,6 +34,7 @@ export type TestSettings = Omit<Settings, "metrics" | "cluster">;
 
 export interface Plan extends Pick<ReportOptions, "out" | "metrics" | "clusters" | "topology"> {
   readonly singleFile: boolean;
+  readonly suggestedLogs: boolean;
   readonly title: string;
   readonly test: TestSettings;
   /** All the other options, which `readHistory` checks. */
@@ -40,10 +43,12 @@ export interface Plan extends Pick<ReportOptions, "out" | "metrics" | "clusters"
 
 export function planOf(options: Partial<ReportOptions> = {}): Plan {
   const { out, singleFile = false, title = "Fleet report", topology, ...others } = options;
-  const { metrics, clusters, window = LONG_TERM_WINDOW, ...rest } = others;
+  const { metrics, clusters, window = LONG_TERM_WINDOW, suggestedLogs = false, ...rest } = others;
   const { confidence, minHistory, keep, distribution, sdFloor, ...reading } = rest;
   if (typeof out !== "string" || out === "") throw badOption("out", out, "the path of a folder");
-  if (typeof singleFile !== "boolean") throw badOption("singleFile", singleFile, "true or false");
+  for (const [name, value] of Object.entries({ singleFile, suggestedLogs })) {
+    if (typeof value !== "boolean") throw badOption(name, value, "true or false");
+  }
   if (typeof title !== "string") throw badOption("title", title, "text");
   for (const [name, names] of Object.entries({ metrics, clusters })) {
     if (names !== undefined && !isNameList(names))
@@ -59,7 +64,7 @@ export function planOf(options: Partial<ReportOptions> = {}): Plan {
     distribution: settings.distribution,
     sdFloor: settings.sdFloor,
   };
-  return { out, singleFile, title, metrics, clusters, topology, test, reading };
+  return { out, singleFile, suggestedLogs, title, metrics, clusters, topology, test, reading };
 }
 
 function isNameList(value: unknown): boolean {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Incident } from "../incidents/incident";
 import { FRONT_PAGE, toFragment } from "../views/report-page";
 import { clusterPage } from "./cluster-page";
 import { contentName, SIGNATURE, type Site } from "./files";
@@ -14,6 +15,8 @@ export interface Report {
   readonly plan: Plan;
   readonly inputs: Inputs;
   readonly clusters: readonly ClusterStatus[];
+  /** Explained or not by the user's own logs, never by suggested ones. */
+  readonly incidents: readonly Incident[];
   /** The clusters that get a 3D view. */
   readonly mapped: ReadonlySet<string>;
 }

@@ -6,9 +6,10 @@ import type { Report } from "./pages";
 /** What it takes to make the report again. Nothing here tells when or where it was made. */
 export function provenance({ inputs, plan }: Report): Markup {
   const { record, warnings } = inputs;
-  const { metrics, clusters, singleFile } = plan;
+  const { metrics, clusters, singleFile, suggestedLogs } = plan;
   const unrecorded = { changelog: undefined, outliers: undefined, timeoutSeconds: undefined };
-  const all = { ...plan.test, ...plan.reading, ...unrecorded, metrics, clusters, singleFile };
+  const own = { metrics, clusters, singleFile, suggestedLogs };
+  const all = { ...plan.test, ...plan.reading, ...unrecorded, ...own };
   const options = Object.entries(all)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)

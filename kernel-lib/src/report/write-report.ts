@@ -1,5 +1,7 @@
 import path from "node:path";
 import type { History } from "../history/history";
+import { findIncidents } from "../incidents/find";
+import { withLogsFor } from "../incidents/suggest";
 import { resolvePath } from "../sources/files";
 import type { HistorySource } from "../sources/read-history";
 import { FRONT_PAGE } from "../views/report-page";
@@ -39,9 +41,16 @@ export async function writeReport(
   checkDestination(index);
 
   const assets = await standaloneAssets();
-  const inputs = await readInputs(data, plan);
-  const clusters = fleetStatus(inputs.history, plan);
-  const report = { plan, inputs, clusters, mapped: mappedClusters(inputs, clusters) };
+  const read = await readInputs(data, plan);
+  const incidents = [...new Set(plan.clusters ?? read.history.clusters)].flatMap(
+    (cluster) =>
+      findIncidents(read.history, { cluster, metric: plan.metrics, sdFloor: plan.test.sdFloor })
+        .incidents,
+  );
+  const history = plan.suggestedLogs ? withLogsFor(read.history, incidents) : read.history;
+  const inputs = { ...read, history };
+  const clusters = fleetStatus(history, plan);
+  const report = { plan, inputs, clusters, incidents, mapped: mappedClusters(inputs, clusters) };
   const site = (plan.singleFile ? singlePage : severalPages)(report, assets);
   const files = publish(index, site, ownsFolder);
   return { index, files, summary: answerFor(clusters).text, warnings: inputs.warnings };

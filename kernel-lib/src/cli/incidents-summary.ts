@@ -1,0 +1,74 @@
+import { describeIncident } from "../incidents/describe";
+import type { Findings, Incident, OddOne } from "../incidents/incident";
+import { openByAge, RECENT_DAYS } from "../incidents/recent";
+import { countOf, digitsToResolve, formatCount, formatNumber, withUnit } from "../support/format";
+import { printable } from "./text";
+
+/** The findings of every cluster, and the time of each one's last measurement. */
+export interface Survey extends Findings {
+  readonly latest: ReadonlyMap<string, number>;
+}
+
+type PlaceOf = (incident: Incident) => string | undefined;
+
+const MOST_LISTED = 10;
+
+export function surveyJson({ incidents, oddOnes, synthetic }: Survey, placeOf: PlaceOf): string {
+  const described = incidents.map((incident) => ({
+    ...incident,
+    description: describeIncident(incident),
+    place: placeOf(incident) ?? null,
+  }));
+  return `${JSON.stringify({ incidents: described, oddOnes, synthetic })}\n`;
+}
+
+/** What `incidents` tells a person: the news, then the rest by impact. */
+export function describeSurvey(survey: Survey, placeOf: PlaceOf, listsAll = false): string {
+  const { incidents, oddOnes, synthetic, latest } = survey;
+  const { recent, earlier } = openByAge(incidents, latest);
+  const explained = incidents.filter(({ explainedBy }) => explainedBy !== null);
+  const most = listsAll ? Infinity : MOST_LISTED;
+  const linesOf = (incident: Incident): string[] => {
+    const place = placeOf(incident);
+    return [
+      `${incident.cluster}, ${describeIncident(incident)}`,
+      ...(place === undefined ? [] : [`  Where: ${place}`]),
+      ...(incident.explainedBy === null ? [] : [`  Logged: ${incident.explainedBy}`]),
+    ];
+  };
+  const headline =
+    `${countOf(incidents.length, "incident")}: ${formatCount(recent.length + earlier.length)} ` +
+    `open, ${formatCount(explained.length)} explained by the logs.`;
+  return [
+    [...(synthetic ? ["Synthetic data."] : []), incidents.length > 0 ? headline : "No incident."],
+    group(`Open, provisional or in the last ${RECENT_DAYS} days`, recent, linesOf, most),
+    group("Open, earlier", earlier, linesOf, most),
+    group("Explained by the logs", explained, linesOf, most),
+    group("Always unlike their peers", oddOnes, (one) => [describeOddOne(one)], most),
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.map(printable).join("\n")}\n`)
+    .join("\n");
+}
+
+function group<Item>(
+  title: string,
+  items: readonly Item[],
+  linesOf: (item: Item) => string[],
+  most: number,
+): string[] {
+  if (items.length === 0) return [];
+  const lines = items.slice(0, most).flatMap(linesOf);
+  if (items.length > most) lines.push(`… and ${formatCount(items.length - most)} more; add --all`);
+  return [
+    `${title} (${formatCount(items.length)}), greatest first:`,
+    ...lines.map((line) => `  ${line}`),
+  ];
+}
+
+function describeOddOne({ cluster, node, cpu, metric, unit, level, peerLevel }: OddOne): string {
+  const shown = (value: number): string =>
+    withUnit(formatNumber(value, digitsToResolve(level, level - peerLevel)), unit);
+  const which = cpu === "" ? "" : `, CPU ${cpu}`;
+  return `${cluster}, node ${node}${which}: ${metric} ${shown(level)}, against ${shown(peerLevel)}`;
+}

@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { toCsv } from "../../kernel-lib/src/table/write-csv";
+import { fleetlens } from "../support/cli";
+import { scratchFolder, shiftedRows } from "../support/report";
+
+function fleet() {
+  const cwd = scratchFolder();
+  const write = (name: string, text: string) => writeFileSync(path.join(cwd, name), text);
+  const rows = shiftedRows();
+  write("stats.csv", toCsv(Object.keys(rows[0]), rows.map(Object.values)));
+  const run = (command: string, ...flags: string[]) =>
+    fleetlens([command, "stats.csv", ...flags], { cwd });
+  return { cwd, write, run };
+}
+
+test("JSON has each incident, ranked and located", () => {
+  const { run, write } = fleet();
+  const rows = [1, 2, 3, 4, 5, 6, 7, 8].map((node) => `${node},${Math.ceil(node / 2)}\n`);
+  write("places.csv", `node,chassis\n${rows.join("")}`);
+  const { stdout } = run("incidents", "--format", "json", "--locations", "places.csv");
+  expect(JSON.parse(stdout).incidents).toMatchObject([
+    {
+      kind: "shift",
+      cluster: "tiny",
+      time: "2024-01-31T00:00:00.000Z",
+      nodes: ["3", "4"],
+      metrics: [{ name: "temperature", change: expect.closeTo(10, 0) }],
+      place: expect.stringContaining("chassis 2"),
+    },
+    { nodes: ["7"], provisional: true },
+  ]);
+});
+
+test("the summary puts the news first, and says what the logs explain", () => {
+  const { run, write } = fleet();
+  expect(run("incidents").stdout).toMatch(/2 open.*node 7.*earlier.*nodes 3, 4/s);
+  write("log.csv", "date,cluster,node,type,description\n2024-01-31,tiny,3/4,fan,New fans\n");
+  expect(run("incidents", "--changelog", "log.csv").stdout).toMatch(
+    /1 open, 1 explained.*nodes 3, 4.*Logged: New fans/s,
+  );
+});
+
+test("written logs give the verdicts of --suggested-logs, and replace nothing", () => {
+  const { cwd, run, write } = fleet();
+  expect(run("incidents", "--write-logs", "logs").status).toBe(0);
+  const rows = (...flags: string[]) =>
+    run("check", "--metric", "temperature", "--format", "csv", ...flags).stdout;
+  const suggested = rows("--suggested-logs");
+  expect(suggested).not.toBe(rows());
+  expect(suggested).toMatch(/^tiny,7,.*job99,.*high$/m);
+  const logs = ["changelog", "outliers"].map((log) => [`--${log}`, `logs/suggested-${log}.csv`]);
+  expect(rows(...logs.flat())).toBe(suggested);
+
+  write("suggested-outliers.csv", "mine");
+  const refused = run("incidents", "--write-logs", ".");
+  expect(refused).toMatchObject({ status: 2, stdout: "" });
+  expect(refused.stderr).toContain("Give --write-logs a new folder");
+  expect(readdirSync(cwd).sort()).toEqual(["logs", "stats.csv", "suggested-outliers.csv"]);
+  expect(readFileSync(path.join(cwd, "suggested-outliers.csv"), "utf8")).toBe("mine");
+});
