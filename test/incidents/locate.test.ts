@@ -28,6 +28,11 @@ it("names the smallest part of a table that holds the nodes", () => {
   );
 });
 
+it("takes a chassis's number however it is spelled", () => {
+  const site = ["1", "１", "1.0"].map((chassis, node) => ({ node, chassis }));
+  expect(where(site, 0, 1, 2)).toBe("all 3 nodes of chassis 1, and no others");
+});
+
 it("tells apart chassis whose numbers start again in each rack", () => {
   const repeated = rows.map((row) => ({ ...row, Chassis: row.Chassis % 2 }));
   expect(where(repeated, 9, 10)).toBe("2 of the 4 nodes of chassis 1 in rack B");

@@ -56,9 +56,14 @@ export function locationRows(table: Table): LocationRow[] {
   return Array.from({ length: table.length }, (_, row) => {
     const cells = columns.map(([role, { texts, codes }]): [string, string] => [
       role,
-      texts[codes[row]],
+      PARTS.includes(role) ? partName(texts[codes[row]]) : texts[codes[row]],
     ]);
     const filled = Object.fromEntries(cells.filter(([, text]) => text !== ""));
     return expandHostlist(filled.node, table.placeOf(row)).map((node) => ({ ...filled, node }));
   }).flat();
+}
+
+/** Without full-width digits, or the `.0` that pandas adds to whole numbers. */
+function partName(text: string): string {
+  return text.normalize("NFKC").replace(/^(\d+)\.0$/, "$1");
 }
