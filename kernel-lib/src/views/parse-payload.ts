@@ -43,6 +43,13 @@ const summary = v.object({
   endpoint: v.optional(endpoint),
 });
 
+const triage = v.object({
+  ...fleet.entries,
+  kind: v.literal("triage"),
+  decisions: packedSchema,
+  endpoint: v.optional(endpoint),
+});
+
 const explanation = v.object({ kind: v.literal("explanation"), history, settings });
 
 const diagnostics = v.object({
@@ -100,7 +107,17 @@ const lesson = v.object({ kind: v.literal("lesson"), name: v.string() });
 /** Keeps only the fields that it knows: no spec, URL, HTML or code gets through. */
 export function parsePayload(input: unknown): Payload {
   return validate<Payload>(
-    v.variant("kind", [fleet, summary, explanation, diagnostics, chart, network, tuning, lesson]),
+    v.variant("kind", [
+      fleet,
+      summary,
+      triage,
+      explanation,
+      diagnostics,
+      chart,
+      network,
+      tuning,
+      lesson,
+    ]),
     input,
   );
 }

@@ -14,6 +14,7 @@ export type Payload =
   | ChartPayload
   | NetworkPayload
   | TuningPayload
+  | TriagePayload
   | LessonPayload
   | ExplanationPayload
   | DiagnosticsPayload;
@@ -37,6 +38,14 @@ export interface SummaryPayload {
   readonly grid: Packed;
   readonly settings: Settings;
   readonly look: Look;
+  readonly endpoint?: EndpointAddress;
+}
+
+/** Measurements, in which the page finds the incidents. */
+export interface TriagePayload extends Omit<FleetPayload, "kind"> {
+  readonly kind: "triage";
+  /** The logs, kept apart as they change while the measurements do not. See triage/protocol.ts. */
+  readonly decisions: Packed;
   readonly endpoint?: EndpointAddress;
 }
 

@@ -15,6 +15,7 @@ import { drawNetworkStill } from "./network/still";
 import type { Payload } from "./payload";
 import { drawSummary } from "./summary/figure";
 import { openSummary } from "./summary/grid-codec";
+import { drawTriageStill } from "./triage/still";
 import { drawTuningStill } from "./tuning/still";
 
 /** A payload as it first appears. */
@@ -23,6 +24,7 @@ export function drawStill(payload: Payload, surface: Surface): Drawing {
   if (payload.kind === "explanation") return drawExplanation(openExplanation(payload), surface);
   if (payload.kind === "diagnostics") return drawDiagnostics(payload, surface);
   if (payload.kind === "overview-summary") return drawSummary(openSummary(payload), surface);
+  if (payload.kind === "triage") return drawTriageStill(payload, surface);
   if (payload.kind === "tuning") return drawTuningStill(payload, surface);
   if (payload.kind === "lesson") {
     const lesson = findLesson(payload.name);

@@ -15,6 +15,7 @@ export class FigureOverlay<Cursor extends { readonly box: Box }> {
   cursor: Cursor | undefined;
   private readonly outline = element("div", { className: "fl-cursor", hidden: true });
   private readonly brush = element("div", { className: "fl-brush", hidden: true });
+  private readonly highlights = element("div");
   private readonly spoken = element("div", { className: "fl-spoken", ariaLive: "polite" });
   private readonly tooltip = new Tooltip();
   protected readonly foot = element("div", { className: "fl-figure-foot" });
@@ -22,7 +23,15 @@ export class FigureOverlay<Cursor extends { readonly box: Box }> {
 
   constructor(stage: HTMLElement) {
     keepKeys(this.node);
-    this.node.append(stage, this.foot, this.outline, this.brush, this.tooltip.node, this.spoken);
+    this.node.append(
+      stage,
+      this.foot,
+      this.highlights,
+      this.outline,
+      this.brush,
+      this.tooltip.node,
+      this.spoken,
+    );
   }
 
   /** A point of the window, in the figure's pixels. */
@@ -47,6 +56,14 @@ export class FigureOverlay<Cursor extends { readonly box: Box }> {
     this.cursor = undefined;
     this.outline.hidden = true;
     this.tooltip.hide();
+  }
+
+  highlight(boxes: readonly Box[]): void {
+    this.highlights.replaceChildren();
+    for (const box of boxes) {
+      const frame = element("div", { className: "fl-highlight" });
+      placeAt(this.highlights.appendChild(frame), padded(box));
+    }
   }
 
   showBrush(box: Box | undefined): void {

@@ -32,6 +32,10 @@ export async function createWidget(input: unknown): Promise<Widget> {
     const { TuningPanel } = await import("./tuning/panel");
     return new TuningPanel(payload);
   }
+  if (payload.kind === "triage") {
+    const { TriagePanel } = await import("./triage/panel");
+    return new TriagePanel(payload);
+  }
   const history = unpackHistory(payload.history);
   return createFleet(history, initialState(history, payload));
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { History, Metric, Series } from "../../history/history";
+import type { Change, History, Metric, Outlier, Series } from "../../history/history";
 import { pack, unpack } from "../pack";
 import type { Packed } from "../payload";
 import { damagedOutput, finite, natural, validate } from "../validate";
@@ -12,6 +12,16 @@ export const instant: v.GenericSchema<number> = v.pipe(
 );
 const scope = v.union([v.literal("all"), v.array(v.string())]);
 const entry = { clusters: scope, nodes: scope, description: v.string() };
+export const changeSchema: v.GenericSchema<unknown, Change> = v.object({
+  ...entry,
+  time: instant,
+  type: v.string(),
+});
+export const outlierSchema: v.GenericSchema<unknown, Outlier> = v.object({
+  ...entry,
+  jobid: v.string(),
+  time: v.optional(instant),
+});
 
 export const metricEntries: {
   name: v.GenericSchema<string>;
@@ -33,8 +43,8 @@ const storedHistory = v.object({
   job: v.array(natural),
   jobids: v.array(v.string()),
   metrics: v.array(v.object({ ...metricEntries, values: v.array(v.nullable(finite)) })),
-  changes: v.array(v.object({ ...entry, time: instant, type: v.string() })),
-  outliers: v.array(v.object({ ...entry, jobid: v.string() })),
+  changes: v.array(changeSchema),
+  outliers: v.array(outlierSchema),
 });
 
 /** Stores some series and metrics of a history, with every digit, and the log entries for them. */

@@ -21,11 +21,12 @@ export function createControls(session: Controlled): Controls {
     session.update({ zoom: undefined }),
   );
   resetZoom.className = "fl-reset-zoom";
+  const [cluster, metric] = [clusterControl(session), metricControl(session)];
   const node = element(
     "div",
     { className: "fl-controls", role: "group", ariaLabel: "View settings" },
-    ...(session.history.clusters.length > 1 ? [clusterControl(session)] : []),
-    metricControl(session),
+    ...(session.history.clusters.length > 1 ? [labelled("Cluster", cluster)] : []),
+    labelled("Metric", metric),
     modeControl(session),
     confidenceControl(session),
     ...(state.hasHeatmap
@@ -40,6 +41,8 @@ export function createControls(session: Controlled): Controls {
   keepKeys(node);
   // They keep their place, so that the figure does not jump under the pointer.
   const refresh = (): void => {
+    cluster.value = session.state().cluster;
+    metric.value = JSON.stringify(session.state().metrics);
     bands.classList.toggle("fl-unavailable", session.state().mode === "raw");
     resetZoom.classList.toggle("fl-unavailable", !session.state().zoom);
   };
@@ -47,14 +50,14 @@ export function createControls(session: Controlled): Controls {
   return { node, refresh };
 }
 
-function clusterControl(session: Controlled): HTMLElement {
+function clusterControl(session: Controlled): HTMLSelectElement {
   const choices = session.history.clusters.map((name): Choice => [name, name]);
   const choose = (cluster: string): void =>
     session.update({ cluster, selected: undefined, zoom: undefined });
-  return labelled("Cluster", select(choices, session.state().cluster, choose));
+  return select(choices, session.state().cluster, choose);
 }
 
-function metricControl(session: Controlled): HTMLElement {
+function metricControl(session: Controlled): HTMLSelectElement {
   const { metrics } = session.state();
   const options = session.history.metrics.map((metric) => ({
     names: [metric.name] as readonly string[],
@@ -64,7 +67,7 @@ function metricControl(session: Controlled): HTMLElement {
   const choices = options.map(({ names, label }): Choice => [JSON.stringify(names), label]);
   const choose = (names: string): void =>
     session.update({ metrics: JSON.parse(names) as string[] });
-  return labelled("Metric", select(choices, JSON.stringify(metrics), choose));
+  return select(choices, JSON.stringify(metrics), choose);
 }
 
 function modeControl(session: Controlled): HTMLElement {

@@ -16,7 +16,10 @@ export class Explainer {
   private chosen: { series: Series; row: number } | undefined;
   private steps: Widget | undefined;
 
-  constructor(private readonly model: () => FleetModel) {
+  constructor(
+    private readonly model: () => FleetModel,
+    private readonly onChoose?: (cursor: Cursor | undefined) => void,
+  ) {
     keepKeys(this.node);
     this.node.ontoggle = () => {
       this.refresh();
@@ -28,6 +31,7 @@ export class Explainer {
   choose(cursor: Cursor | undefined): void {
     this.chosen =
       cursor?.row === undefined ? undefined : { series: cursor.track.series, row: cursor.row };
+    this.onChoose?.(cursor);
     this.refresh();
   }
 

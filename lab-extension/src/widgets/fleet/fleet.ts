@@ -1,8 +1,10 @@
 import type { History } from "../../../../kernel-lib/src/history/history";
+import type { Cursor } from "../../../../kernel-lib/src/views/fleet/cursor";
 import { fleetCsv, fleetFileName } from "../../../../kernel-lib/src/views/fleet/export";
 import { drawFleet, type FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
 import { buildModel } from "../../../../kernel-lib/src/views/fleet/model";
 import type { FleetState } from "../../../../kernel-lib/src/views/fleet/state";
+import type { Box } from "../../../../kernel-lib/src/views/marks";
 import { element } from "../dom";
 import { Stage } from "../stage";
 import type { Widget } from "../widget";
@@ -13,27 +15,40 @@ import { Overlay } from "./overlay";
 import { listenToPointer } from "./pointer";
 import type { FleetSession } from "./session";
 
-export type FleetWidget = Widget & Pick<FleetSession, "state" | "update">;
+export interface FleetWidget extends Widget, Pick<FleetSession, "state" | "update"> {
+  /** Runs the test again with other logs. The controls stay as they are. */
+  setLogs(logs: Pick<History, "changes" | "outliers">): void;
+}
+
+interface FleetOptions {
+  readonly hasControls?: boolean;
+  readonly onChoose?: (cursor: Cursor | undefined) => void;
+  /** What to outline in each new figure. */
+  readonly highlight?: (figure: FleetFigure) => readonly Box[];
+}
 
 /** The overview heatmap and a node's evolution. The test runs here, so no kernel is needed. */
 export function createFleet(
   history: History,
   initial: FleetState,
   onUpdate?: FleetSession["update"],
-  { hasControls = true } = {},
+  { hasControls = true, onChoose, highlight }: FleetOptions = {},
 ): FleetWidget {
   let model = buildModel(history, initial);
   const stage = new Stage<FleetFigure>((surface) => drawFleet(model, surface), {
-    onDrawn: (figure) => overlay.follow(figure),
+    onDrawn: (figure) => {
+      overlay.follow(figure);
+      if (highlight) overlay.highlight(highlight(figure));
+    },
   });
   const overlay = new Overlay(stage.node);
-  const explainer = new Explainer(() => model);
+  const explainer = new Explainer(() => model, onChoose);
   const session: FleetSession = {
     history,
     state: () => model.state,
     figure: () => stage.figure,
     update(change) {
-      model = buildModel(history, { ...model.state, ...change });
+      model = buildModel(model.history, { ...model.state, ...change });
       controls.refresh();
       explainer.refresh();
       stage.redraw();
@@ -68,6 +83,10 @@ export function createFleet(
   return {
     ...session,
     node,
+    setLogs({ changes, outliers }) {
+      model = { ...model, history: { ...history, changes, outliers } };
+      session.update({});
+    },
     dispose() {
       stage.dispose();
       explainer.dispose();

@@ -1,0 +1,63 @@
+import { seriesOf, type History } from "../../history/history";
+import { explanationOf } from "../../incidents/explained";
+import { findIncidents } from "../../incidents/find";
+import type { Findings, Incident, OddOne } from "../../incidents/incident";
+import { timetableOf } from "../../incidents/timetable";
+import { unpackHistory } from "../fleet/history-codec";
+import { unpack } from "../pack";
+import type { Packed, TriagePayload } from "../payload";
+import { validate } from "../validate";
+import { decisionsSchema, type Decisions } from "./protocol";
+
+/** The incidents sorted by what has been decided, each group with the greatest impact first. */
+export interface Board {
+  /** With the logs as they now are. */
+  readonly history: History;
+  readonly open: readonly Incident[];
+  readonly dismissed: readonly Incident[];
+  readonly explained: readonly Incident[];
+  readonly oddOnes: readonly OddOne[];
+}
+
+/** Incidents do not depend on the logs, so they are found once however often those change. */
+const found = new WeakMap<Packed, { measured: History; findings: Findings }>();
+
+export function savedDecisions(payload: TriagePayload): Decisions {
+  return validate(decisionsSchema, unpack(payload.decisions));
+}
+
+export function boardOf(
+  payload: TriagePayload,
+  decisions: Decisions = savedDecisions(payload),
+): Board {
+  const { measured, findings } = findingsOf(payload);
+  const history = { ...measured, changes: decisions.changes, outliers: decisions.outliers };
+  const incidents = history.clusters.flatMap((cluster) => {
+    const { runStarts } = timetableOf(history, seriesOf(history, cluster));
+    return findings.incidents
+      .filter((incident) => incident.cluster === cluster)
+      .map((incident) => ({
+        ...incident,
+        explainedBy: explanationOf(history, incident, runStarts),
+      }));
+  });
+  incidents.sort((a, b) => b.impact - a.impact);
+  const unexplained = incidents.filter(({ explainedBy }) => explainedBy === null);
+  const dismissed = new Set(decisions.dismissed);
+  return {
+    history,
+    open: unexplained.filter(({ id }) => !dismissed.has(id)),
+    dismissed: unexplained.filter(({ id }) => dismissed.has(id)),
+    explained: incidents.filter(({ explainedBy }) => explainedBy !== null),
+    oddOnes: findings.oddOnes,
+  };
+}
+
+function findingsOf(payload: TriagePayload): { measured: History; findings: Findings } {
+  const known = found.get(payload.history);
+  if (known) return known;
+  const measured = unpackHistory(payload.history);
+  const findings = findIncidents(measured, { sdFloor: payload.settings.sdFloor });
+  found.set(payload.history, { measured, findings });
+  return { measured, findings };
+}

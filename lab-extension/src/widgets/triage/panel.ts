@@ -1,0 +1,130 @@
+import type { Incident } from "../../../../kernel-lib/src/incidents/incident";
+import { messageOf } from "../../../../kernel-lib/src/support/error";
+import { countOf } from "../../../../kernel-lib/src/support/format";
+import type { FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
+import { initialState } from "../../../../kernel-lib/src/views/fleet/state";
+import type { Box } from "../../../../kernel-lib/src/views/marks";
+import type { TriagePayload } from "../../../../kernel-lib/src/views/payload";
+import { boardOf, savedDecisions, type Board } from "../../../../kernel-lib/src/views/triage/board";
+import { dated } from "../../../../kernel-lib/src/views/triage/decisions";
+import { boxesOf, countAlarms } from "../../../../kernel-lib/src/views/triage/highlight";
+import type { Decision } from "../../../../kernel-lib/src/views/triage/protocol";
+import type { Connection } from "../connection";
+import { button, element, keepKeys } from "../dom";
+import { createFleet, type FleetWidget } from "../fleet/fleet";
+import type { Widget } from "../widget";
+import { Desk } from "./desk";
+import { incidentCard } from "./incident-card";
+import { IncidentList } from "./list";
+import { createMarkForm } from "./mark-form";
+import { statusOf } from "./status";
+
+/** The incidents beside the overview. */
+export class TriagePanel implements Widget {
+  readonly node: HTMLElement;
+  private readonly desk: Desk;
+  private readonly fleet: FleetWidget;
+  private readonly list = new IncidentList(
+    (incident) => this.choose(incident),
+    ({ cluster, node, metric }) => this.reveal(cluster, node, metric),
+  );
+  private readonly card = element("div", { className: "fl-incident-card" });
+  private readonly description = element("input", { type: "text" });
+  private readonly status = element("div", { className: "fl-triage-status", role: "status" });
+  private readonly alarms = element("span", { className: "fl-alarms" });
+  private readonly undo = button(
+    "Undo",
+    "Take back the last decision",
+    () => void this.desk.act({ type: "undo" }),
+  );
+  private board: Board;
+  private chosenId: string | undefined;
+  /** The decisions on screen, as JSON. */
+  private shown: string;
+
+  constructor(private readonly payload: TriagePayload) {
+    this.desk = new Desk(savedDecisions(payload), () => this.refresh());
+    this.board = boardOf(payload, this.desk.decisions);
+    this.shown = JSON.stringify(this.desk.decisions);
+    const { history } = this.board;
+    const form = createMarkForm(
+      history,
+      () => this.fleet.state().cluster,
+      (make) => this.decide(make),
+    );
+    const state = initialState(history, { ...payload, kind: "overview" });
+    this.fleet = createFleet(history, state, undefined, {
+      onChoose: form.choose,
+      highlight: (figure) => this.follow(figure),
+    });
+    const bar = element("div", { className: "fl-controls" }, this.alarms, this.undo);
+    const parts = [bar, this.status, this.list.node, this.card, form.node];
+    const side = element("div", { className: "fl-triage-side" }, ...parts);
+    keepKeys(side);
+    this.node = element("div", { className: "fl-widget fl-triage" }, side, this.fleet.node);
+    this.list.show(this.board);
+    this.refresh();
+  }
+
+  connect(connection: Connection | undefined): void {
+    if (connection) void this.desk.connect(connection);
+  }
+
+  dispose(): void {
+    this.fleet.dispose();
+  }
+
+  private get chosen(): Incident | undefined {
+    const { open, dismissed, explained } = this.board;
+    return [...open, ...dismissed, ...explained].find(({ id }) => id === this.chosenId);
+  }
+
+  private choose({ id, cluster, nodes, metrics }: Incident): void {
+    this.chosenId = id;
+    this.description.value = "";
+    this.showChosen();
+    this.reveal(cluster, nodes[0], metrics.at(0)?.name);
+  }
+
+  private reveal(cluster: string, selected: string, metric?: string): void {
+    const metrics = metric === undefined ? this.fleet.state().metrics : [metric];
+    this.fleet.update({ cluster, selected, metrics, zoom: undefined });
+  }
+
+  private decide(make: () => Decision): void {
+    try {
+      void this.desk.act(dated(this.board.history, make()));
+    } catch (error) {
+      this.desk.problem = messageOf(error);
+      this.refresh();
+    }
+  }
+
+  private follow(figure: FleetFigure): Box[] {
+    this.alarms.textContent = `${countOf(countAlarms(figure.model), "alarm")} on screen`;
+    const { chosen } = this;
+    return chosen ? boxesOf(figure, chosen) : [];
+  }
+
+  private refresh(): void {
+    this.status.replaceChildren(...statusOf(this.desk));
+    this.undo.disabled = !this.desk.canUndo;
+    const { decisions } = this.desk;
+    const json = JSON.stringify(decisions);
+    if (json === this.shown) return;
+    this.shown = json;
+    this.board = boardOf(this.payload, decisions);
+    this.list.show(this.board);
+    this.showChosen();
+    this.fleet.setLogs(decisions);
+  }
+
+  private showChosen(): void {
+    const { chosen, description } = this;
+    this.list.mark(chosen?.id);
+    if (!chosen) return;
+    const isDismissed = this.board.dismissed.includes(chosen);
+    const decide = (decision: Decision): void => this.decide(() => decision);
+    this.card.replaceChildren(...incidentCard(chosen, isDismissed, description, decide));
+  }
+}
