@@ -71,16 +71,6 @@ test("Open With shows a CSV with the log beside it, and keeps its text as text",
   await expect.poll(() => view.count("change")).toBe(0);
 });
 
-test("the tab comes back after a reload", async () => {
-  const workspace = () =>
-    lab.page.evaluate(async () =>
-      JSON.stringify(await window.jupyterapp.serviceManager.workspaces.list()),
-    );
-  await expect.poll(workspace).toContain('"current":"fleetlens-overview:stats.csv"');
-  await lab.reload();
-  expect(await currentView().caption()).toContain("a.b[0]");
-});
-
 test("a bad file gives its line and cause", async () => {
   await openInOverview("broken.csv");
   const message = await lab.page.locator(".fl-tab:visible .fl-error").innerText();
@@ -137,4 +127,16 @@ test("templates are copied to the current folder with what they link to, and rep
   await lab.execute("filebrowser:go-to-path", { path: "/mine/learn" });
   await lab.execute("fleetlens:new-from-template", { template: "learn/1-too-hot.ipynb" });
   expect(notebooksIn(mine)).toEqual(before);
+});
+
+// Last, since JupyterLab goes on opening the path in its address for a while after a reload.
+test("the tab comes back after a reload", async () => {
+  await openInOverview("stats.csv");
+  const workspace = () =>
+    lab.page.evaluate(async () =>
+      JSON.stringify(await window.jupyterapp.serviceManager.workspaces.list()),
+    );
+  await expect.poll(workspace).toContain('"current":"fleetlens-overview:stats.csv"');
+  await lab.reload();
+  expect(await currentView().caption()).toContain("a.b[0]");
 });

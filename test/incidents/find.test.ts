@@ -209,6 +209,12 @@ test.skipIf(!hasShared)("on dahu it finds what the logs of the data's author hol
   expect(found).toBeGreaterThanOrEqual(100);
   expect(flagged).toBeLessThanOrEqual(150);
 
+  // The four deviations, which are metrics too, must not tear that first incident apart.
+  const withAll = findIncidents(history).incidents.filter(
+    ({ time }) => time < new Date("2019-12-01"),
+  );
+  expect(withAll.map(({ nodes }) => nodes)).toEqual([["13", "14", "15", "16"]]);
+
   const explained = findIncidents(history, { metric }).incidents.map(
     ({ explainedBy }) => explainedBy,
   );

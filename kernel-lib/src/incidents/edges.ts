@@ -33,6 +33,8 @@ function isLikeTheRest(
   positionOf: (offset: number) => number,
   length: number,
 ): boolean {
+  // Of two, neither is the odd one out.
+  if (length <= 2) return true;
   const level = middleOf(Array.from({ length }, (_, offset) => z[positionOf(offset)]));
   return !(
     Math.abs(z[positionOf(length - 1)] - level) >= Math.max(TRANSIENT_SIZE, Math.abs(level) / 2)

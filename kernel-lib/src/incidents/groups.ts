@@ -1,4 +1,4 @@
-import { SAME_DIRECTION } from "./thresholds";
+import { SAME_DIRECTION, TRANSIENT_SIZE } from "./thresholds";
 
 /** What one node did at one time. */
 export interface Move {
@@ -11,7 +11,11 @@ export interface Move {
 
 export const lengthOf = (vector: readonly number[]): number => Math.hypot(...vector);
 
-function cosine(a: readonly number[], b: readonly number[]): number {
+/** Very large sizes are damped, or the metric with the least noise would decide alone. */
+function cosine(first: readonly number[], second: readonly number[]): number {
+  const [a, b] = [first, second].map((sizes) =>
+    sizes.map((size) => Math.asinh(size / TRANSIENT_SIZE)),
+  );
   return a.reduce((sum, value, index) => sum + value * b[index], 0) / (lengthOf(a) * lengthOf(b));
 }
 

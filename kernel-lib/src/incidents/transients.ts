@@ -28,7 +28,13 @@ function excursionsOf({ metrics, noise }: Fit, node: NodeFit): (Part & Move)[] {
     const unit = Math.max(own, noise[metric]);
     return values.map((value, visit) => (value - levels[visit]) / unit || 0);
   });
-  const isFar = (visit: number): boolean => sizes.some((z) => Math.abs(z[visit]) >= TRANSIENT_SIZE);
+  // A level that rests on two measurements cannot say which of them is off.
+  const isInPair = (visit: number): boolean =>
+    steps.some(({ from, at, to }) =>
+      visit < at ? visit >= from && at - from <= 2 : visit < to && to - at <= 2,
+    );
+  const isFar = (visit: number): boolean =>
+    sizes.some((z) => Math.abs(z[visit]) >= TRANSIENT_SIZE) && !isInPair(visit);
 
   const found = [];
   for (let at = 0; at < visits.run.length; at++) {
