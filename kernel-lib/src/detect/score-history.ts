@@ -25,7 +25,7 @@ export function scoreHistory(history: History, settings: Settings, witness?: Wit
 }
 
 function lacksAny(columns: readonly Float64Array[], row: number): boolean {
-  for (const column of columns) if (Number.isNaN(column[row])) return true;
+  for (let i = 0; i < columns.length; i++) if (Number.isNaN(columns[i][row])) return true;
   return false;
 }
 

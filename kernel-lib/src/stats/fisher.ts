@@ -24,11 +24,10 @@ export class Fisher {
     const { a, b } = this;
     const odds = (b * f) / a;
     const x = 1 / (1 + odds);
-    const logDensity = this.logDensityOfLog(odds);
     // The fraction converges quickly in the tail. Elsewhere Iₓ(a, b) = 1 − I₁₋ₓ(b, a) does.
     return x < (a + 1) / (a + b + 2)
-      ? logDensity + Math.log(jStat.betacf(x, a, b) / a)
-      : Math.log1p((-Math.exp(logDensity) * betaSeries(odds * x, b, a)) / b);
+      ? this.logDensityOfLog(odds) + Math.log(jStat.betacf(x, a, b) / a)
+      : Math.log(1 - (this.densityOfLog(odds) * betaSeries(odds * x, b, a)) / b);
   }
 
   /** The f that is exceeded with probability `tail`. jstat's own is 200% off at 10⁻⁹. */
@@ -40,6 +39,13 @@ export class Fisher {
       return (target - logTail) * Math.exp(logTail - this.logDensityOfLog((this.b * f) / this.a));
     });
     return Math.exp(logQuantile);
+  }
+
+  /** The density of ln F. For one metric, a square root spares a logarithm on most rows. */
+  private densityOfLog(odds: number): number {
+    return this.b === 0.5
+      ? Math.sqrt(odds) * Math.exp(-(this.a + 0.5) * Math.log1p(odds) - this.logBeta)
+      : Math.exp(this.logDensityOfLog(odds));
   }
 
   /** The logarithm of the density of ln F. */

@@ -1,7 +1,7 @@
 import { SYNTHETIC_LABEL } from "./captions";
 import type { Drawing, Surface } from "./drawing";
 import { drawText, type TextStyle } from "./key";
-import type { Part } from "./marks";
+import { NO_MARKS, type Part } from "./marks";
 import { FONT_SIZE, inksOf, vegaConfig, type Theme } from "./theme";
 
 export const FIGURE_PADDING = 6;
@@ -46,7 +46,7 @@ export class Column {
       padding: FIGURE_PADDING,
       autosize: "none",
       config: vegaConfig(this.theme),
-      marks: this.marks,
+      marks: this.marks.filter((mark) => mark !== NO_MARKS),
     };
     return { language: "vega", spec, description: this.words.join("\n") };
   }

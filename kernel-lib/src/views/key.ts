@@ -65,14 +65,16 @@ export function ramp(from: string, colours: readonly string[], to: string): KeyE
 export function drawKey(entries: readonly KeyEntry[], top: number, width: number): Part {
   let x = 0;
   let y = top + LINE / 2;
-  const drawn = entries.flatMap((entry) => {
+  const labels: { x: number; y: number; text: string }[] = [];
+  const samples = entries.flatMap((entry) => {
     const taken = Math.ceil(entry.width + 4 + textWidth(entry.label));
     if (x > 0 && x + taken > width) [x, y] = [0, y + LINE];
-    const label = { x: x + entry.width + 5, y, text: entry.label, baseline: "middle" };
+    labels.push({ x: x + entry.width + 5, y, text: entry.label });
     const sample = entry.draw(x + 1, y);
     x += taken + GAP;
-    return [...sample, marks("text", "key", [label])];
+    return sample;
   });
+  const drawn = [...samples, marks("text", "key", labels, { baseline: "middle" })];
   return { marks: drawn, height: y + LINE / 2 - top + 4 };
 }
 

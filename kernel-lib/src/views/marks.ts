@@ -11,6 +11,9 @@ export interface Box {
   readonly height: number;
 }
 
+/** What no items give. A figure leaves it out, as even an empty mark costs Vega time to set up. */
+export const NO_MARKS: object = { type: "group", aria: false };
+
 type Channels = Readonly<Record<string, string | number | boolean | readonly number[]>>;
 
 /**
@@ -25,9 +28,10 @@ export function marks(
   items: readonly Channels[],
   shared: Channels = {},
 ): object {
+  if (items.length === 0) return NO_MARKS;
   const enter = Object.fromEntries<object>([
     ...Object.entries(shared).map(([channel, value]) => [channel, { value }] as const),
-    ...Object.keys(items.at(0) ?? {}).map((field) => [field, { field }] as const),
+    ...Object.keys(items[0]).map((field) => [field, { field }] as const),
   ]);
   return {
     type: "group",
