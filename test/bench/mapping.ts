@@ -22,7 +22,7 @@ const CASES: [(seed: number) => Traffic, number[], number][] = [
   [(seed) => shuffledHalo([24, 20], seed), [10, 8, 6], 5],
   [(seed) => shuffledHalo([64, 64], seed), [16, 16, 16], 6],
   [(seed) => shuffledPoints(4096, seed), [16, 16, 16], 7],
-  // Scotch is near the best on these two, and our lead falls short of the target.
+  // Scotch can come near the best on these two, which leaves little to gain.
   [(seed) => shuffledHalo([16, 8, 4], seed), [8, 8, 8], 8],
   [(seed) => shuffledPoints(64, seed), [4, 4, 4], 9],
 ];
