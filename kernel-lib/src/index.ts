@@ -1,34 +1,39 @@
-export type { Change, History, Metric, Outlier, Scope, Series } from "./history/history";
-export { FleetlensError } from "./support/error";
-export { detect, type Result } from "./detect/detect";
-export type { RowFilter } from "./detect/filter";
-export { predictionRegion, type Region, type RegionOptions } from "./detect/prediction-region";
-export type { ResultRow } from "./detect/rows";
-export type { Verdict } from "./detect/scores";
-export type { DetectOptions, Distribution, Settings } from "./detect/settings";
-export type { SilentSeries, Summary } from "./detect/summary";
-export { demoHistory, type DemoOptions } from "./demo/demo-history";
-export { show } from "./display/show";
+export type { Change, History, Metric, Outlier, Scope, Series } from "./fleet/history/history";
+export { FleetlensError } from "./core/error";
+export { detect, type Result } from "./fleet/detect/detect";
+export type { RowFilter } from "./fleet/detect/filter";
+export {
+  predictionRegion,
+  type Region,
+  type RegionOptions,
+} from "./fleet/detect/prediction-region";
+export type { ResultRow } from "./fleet/detect/rows";
+export type { Verdict } from "./fleet/detect/scores";
+export type { DetectOptions, Distribution, Settings } from "./fleet/detect/settings";
+export type { SilentSeries, Summary } from "./fleet/detect/summary";
+export { demoHistory, type DemoOptions } from "./fleet/demo/demo-history";
+export { show } from "./notebook/show";
 export { abnormalShare } from "./views/chart/abnormal-share";
 export { chart, type ChartData, type ChartOptions } from "./views/chart/chart";
 export { histogram, type HistogramOptions } from "./views/chart/histogram";
 export { diagnostics, type DiagnosticsOptions } from "./views/diagnostics/diagnostics";
-export { explain } from "./views/explain/explain";
-export { evolution, overview, type OverviewOptions } from "./views/fleet/overview";
-export type { Guide, View } from "./views/payload";
-export { historyFromRows, type RowsOptions } from "./history/from-rows";
-export type { ColumnNames, HistoryOptions } from "./history/options";
-export { describeLoad, type FileReport, type LoadReport } from "./history/load-report";
-export { readHistory } from "./display/read-history";
-export type { ReadOptions } from "./sources/read-history";
-export { readClusters } from "./sources/read-clusters";
-export type { HistorySource } from "./sources/read-history";
-export type { PrometheusRange, SqlSource } from "./sources/queries";
-export type { Source } from "./sources/read-tables";
-export type { DataColumn, DataFrame, DataGroups } from "./sources/danfo";
-export { fromDataFrame, toDataFrame } from "./sources/data-frame";
-export { dragonfly, fatTree, mesh, racks, torus } from "./topology/generators";
-export type { DragonflyOptions, FatTreeOptions, RacksOptions } from "./topology/generators";
+export { explain } from "./views/explanation/explain";
+export { evolution, overview, type OverviewOptions } from "./views/overview/overview";
+export type { Guide } from "./views/chart/chart";
+export type { View } from "./views/shared/view";
+export { historyFromRows, type RowsOptions } from "./fleet/history/from-rows";
+export type { ColumnNames, HistoryOptions } from "./fleet/history/options";
+export { describeLoad, type FileReport, type LoadReport } from "./fleet/history/load-report";
+export { readHistory } from "./notebook/read-history";
+export type { ReadOptions } from "./io/fleet/read-history";
+export { readClusters } from "./io/fleet/read-clusters";
+export type { HistorySource } from "./io/fleet/read-history";
+export type { PrometheusRange, SqlSource } from "./io/tables/queries";
+export type { Source } from "./io/tables/read-tables";
+export type { DataColumn, DataFrame, DataGroups } from "./io/danfo/danfo";
+export { fromDataFrame, toDataFrame } from "./io/danfo/data-frame";
+export { dragonfly, fatTree, mesh, racks, torus } from "./network/topology/generators";
+export type { DragonflyOptions, FatTreeOptions, RacksOptions } from "./network/topology/generators";
 export type {
   Grid,
   Links,
@@ -36,54 +41,68 @@ export type {
   Topology,
   TopologyKind,
   TopologyNode,
-} from "./topology/topology";
-export type { Counter, Frame, Values } from "./counters/frame";
-export { toFrames } from "./counters/frame-builder";
-export { simulated, type SimulatedOptions, type SimulatedSource } from "./counters/simulated";
-export type { CounterArrays, CounterSource, Reading, Sample } from "./counters/source";
+} from "./network/topology/topology";
+export type { Counter, Frame, Values } from "./network/counters/frame";
+export { toFrames } from "./network/counters/frame-builder";
+export {
+  simulated,
+  type SimulatedOptions,
+  type SimulatedSource,
+} from "./network/counters/simulated";
+export type { CounterArrays, CounterSource, Reading, Sample } from "./network/counters/source";
 export type { NetworkLook } from "./views/network/look";
 export { network, type NetworkOptions } from "./views/network/network";
-export { scoreFrames } from "./views/network/score-frames";
-export type { Labels, MetricCounter, MetricOptions, ReadyCounter } from "./counters/metrics";
-export { exporters, type ExportersOptions } from "./sources/exporters";
-export type { Targets } from "./sources/exporters-targets";
-export { prometheus, type PrometheusSource, type TimeRange } from "./sources/prometheus";
-export type { PrometheusOptions, QueryCounter } from "./sources/prometheus-queries";
-export { topologyFromRows, type TopologyRows } from "./topology/from-rows";
-export { readBoxfish, readTopology, type TopologyOptions } from "./sources/read-topology";
-export type { BoxfishRun } from "./counters/boxfish";
-export type { Knob, Knobs, KnobValues } from "./trials/knobs";
-export type { MeasuredTrial, TrialFigure } from "./trials/measured-trial";
-export type { WatchOptions } from "./live/options";
-export { watch, type LiveStream } from "./live/watch";
-export { readStream, type ReadStreamOptions } from "./sources/read-stream";
+export { scoreFrames } from "./diagnose/score-frames";
+export type {
+  Labels,
+  MetricCounter,
+  MetricOptions,
+  ReadyCounter,
+} from "./network/counters/metrics";
+export { exporters, type ExportersOptions } from "./io/prometheus/exporters";
+export type { Targets } from "./io/prometheus/exporters-targets";
+export { prometheus, type PrometheusSource, type TimeRange } from "./io/prometheus/prometheus";
+export type { PrometheusOptions, QueryCounter } from "./io/prometheus/queries";
+export { topologyFromRows, type TopologyRows } from "./network/topology/from-rows";
+export { readBoxfish, readTopology, type TopologyOptions } from "./io/network/read-topology";
+export type { BoxfishRun } from "./network/counters/boxfish";
+export type { Knob, Knobs, KnobValues } from "./tuning/trials/knobs";
+export type { MeasuredTrial, TrialFigure } from "./tuning/trials/measured-trial";
+export type { WatchOptions } from "./notebook/stream/options";
+export { watch, type LiveStream } from "./notebook/stream/watch";
+export { readStream, type ReadStreamOptions } from "./io/network/read-stream";
 export type { SavedStream } from "./views/network/stream-file";
-export type { RecordingOptions } from "./counters/from-bytes";
-export { hasLocalCounters, localMachine, type LocalMachine } from "./sources/local";
-export { readRecording } from "./sources/recording";
-export { exportMapping, type MappingFormat } from "./mapping/export";
-export { linkLoads, mapping, type LoadOptions, type MappingOptions } from "./mapping/place";
-export { readMapping } from "./sources/read-mapping";
-export { readTraffic } from "./sources/read-traffic";
-export { loadsFrame } from "./traffic/loads-frame";
-export { trafficFromRows, type TrafficOptions } from "./traffic/pair-table";
-export { pattern, PATTERNS, type PatternName, type PatternOptions } from "./traffic/patterns";
-export type { JobOptions, Loads, Mapping, Traffic } from "./traffic/traffic";
-export { whatIf, type WhatIf } from "./live/what-if";
-export type { WhatIfOptions } from "./trials/start-study";
-export type { WhatIfTrial } from "./trials/what-if-trials";
-export { optimiseMapping, type OptimiseOptions } from "./display/optimise-mapping";
-export type { Objective, SearchProgress } from "./optimise/options";
-export { checkAnswer } from "./display/check-answer";
+export type { RecordingOptions } from "./network/counters/from-bytes";
+export { hasLocalCounters, localMachine, type LocalMachine } from "./io/network/local-machine";
+export { readRecording } from "./io/network/read-recording";
+export { exportMapping, type MappingFormat } from "./tuning/mapping/export";
+export { linkLoads, mapping, type LoadOptions, type MappingOptions } from "./tuning/mapping/place";
+export { readMapping } from "./io/network/read-mapping";
+export { readTraffic } from "./io/network/read-traffic";
+export { loadsFrame } from "./tuning/traffic/loads-frame";
+export { trafficFromRows, type TrafficOptions } from "./tuning/traffic/pair-table";
+export {
+  pattern,
+  PATTERNS,
+  type PatternName,
+  type PatternOptions,
+} from "./tuning/traffic/patterns";
+export type { JobOptions, Loads, Mapping, Traffic } from "./tuning/traffic/traffic";
+export { whatIf, type WhatIf } from "./notebook/what-if";
+export type { WhatIfOptions } from "./tuning/trials/start-study";
+export type { WhatIfTrial } from "./tuning/trials/what-if-trials";
+export { optimiseMapping, type OptimiseOptions } from "./notebook/optimise-mapping";
+export type { Objective, SearchProgress } from "./tuning/search/options";
+export { checkAnswer } from "./notebook/check-answer";
 export { lesson } from "./views/lesson/course";
 export type { ReportOptions } from "./report/options";
 export { writeReport, type WrittenReport } from "./report/write-report";
-export { describeIncident } from "./incidents/describe";
-export { findIncidents, type IncidentOptions } from "./incidents/find";
-export type { Findings, Incident, MetricChange, OddOne } from "./incidents/incident";
-export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./incidents/suggest";
-export { locate, type Location } from "./incidents/locate";
-export type { LocationRow } from "./incidents/location-table";
-export { readLocations } from "./sources/read-locations";
-export { incidentFrames } from "./views/network/incident-frames";
-export { triage, type TriageOptions } from "./live/triage";
+export { describeIncident } from "./fleet/incidents/describe";
+export { findIncidents, type IncidentOptions } from "./fleet/incidents/find";
+export type { Findings, Incident, MetricChange, OddOne } from "./fleet/incidents/incident";
+export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./fleet/incidents/suggest";
+export { locate, type Location } from "./diagnose/locate";
+export type { LocationRow } from "./diagnose/location-table";
+export { readLocations } from "./io/fleet/read-locations";
+export { incidentFrames } from "./diagnose/incident-frames";
+export { triage, type TriageOptions } from "./notebook/triage";

@@ -1,5 +1,5 @@
 import type { IRenderMime } from "@jupyterlab/rendermime-interfaces";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../kernel-lib/src/browser";
 import { OutputRenderer } from "./plugins/output-renderer";
 
 const extension: IRenderMime.IExtension = {

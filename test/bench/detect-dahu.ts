@@ -1,5 +1,5 @@
-import { detect } from "../../kernel-lib/src/detect/detect";
-import { readHistory } from "../../kernel-lib/src/sources/read-history";
+import { detect } from "../../kernel-lib/src/fleet/detect/detect";
+import { readHistory } from "../../kernel-lib/src/io/fleet/read-history";
 import { dahu, hasShared } from "../support/shared";
 import { medianTime, type Benchmark } from "./harness";
 

@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { partnersOf } from "../../kernel-lib/src/optimise/partners";
-import { loadsOf } from "../../kernel-lib/src/traffic/loads";
-import type { Job } from "../../kernel-lib/src/traffic/traffic";
+import { partnersOf } from "../../kernel-lib/src/tuning/search/partners";
+import { loadsOf } from "../../kernel-lib/src/tuning/traffic/loads";
+import type { Job } from "../../kernel-lib/src/tuning/traffic/traffic";
 
 export const SCOTCH = "scotch_gmap";
 

@@ -1,9 +1,9 @@
-import { optimiseMapping } from "../../kernel-lib/src/display/optimise-mapping";
 import { findPrograms } from "../../kernel-lib/src/jupyter/programs";
-import { torus } from "../../kernel-lib/src/topology/generators";
-import { resolveJob } from "../../kernel-lib/src/traffic/job";
-import { loadsOf } from "../../kernel-lib/src/traffic/loads";
-import type { Traffic } from "../../kernel-lib/src/traffic/traffic";
+import { torus } from "../../kernel-lib/src/network/topology/generators";
+import { optimiseMapping } from "../../kernel-lib/src/notebook/optimise-mapping";
+import { resolveJob } from "../../kernel-lib/src/tuning/traffic/job";
+import { loadsOf } from "../../kernel-lib/src/tuning/traffic/loads";
+import type { Traffic } from "../../kernel-lib/src/tuning/traffic/traffic";
 import { shuffledHalo, shuffledPoints } from "../support/shuffled-traffic";
 import type { Benchmark, Figure } from "./harness";
 import { mapWithScotch, SCOTCH } from "./mapping-scotch";

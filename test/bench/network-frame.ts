@@ -1,4 +1,4 @@
-import { median } from "../../kernel-lib/src/stats/quantile";
+import { median } from "../../kernel-lib/src/core/stats/quantile";
 import { barePage } from "../support/bare-page";
 import { launchBrowser } from "../support/browser";
 import type { Benchmark } from "./harness";

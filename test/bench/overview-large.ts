@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { detect, overview, show } from "../../kernel-lib/src";
-import { savedSize } from "../../kernel-lib/src/display/show";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { savedSize } from "../../kernel-lib/src/notebook/show";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { gaussianHistory } from "../support/gaussian-history";
 import { startLab } from "../support/lab";
 import { loopbackKernel } from "../support/loopback-kernel";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import path from "node:path";
-import { median } from "../../kernel-lib/src/stats/quantile";
+import { median } from "../../kernel-lib/src/core/stats/quantile";
 import { cliScript } from "../support/cli";
 import { peerPython } from "../support/jupyter";
 import type { Benchmark, Figure } from "./harness";

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { DEMO_FILES } from "../../kernel-lib/src/demo/demo-files";
+import { DEMO_FILES } from "../../kernel-lib/src/fleet/demo/demo-files";
 import { fleetlens } from "../support/cli";
 import { dahu, hasShared } from "../support/shared";
 import { medianTime, type Benchmark } from "./harness";

@@ -1,7 +1,7 @@
-import { linkLoads } from "../../kernel-lib/src/mapping/place";
-import { fatTree, torus } from "../../kernel-lib/src/topology/generators";
-import { loadsFrame } from "../../kernel-lib/src/traffic/loads-frame";
-import { pattern } from "../../kernel-lib/src/traffic/patterns";
+import { fatTree, torus } from "../../kernel-lib/src/network/topology/generators";
+import { linkLoads } from "../../kernel-lib/src/tuning/mapping/place";
+import { loadsFrame } from "../../kernel-lib/src/tuning/traffic/loads-frame";
+import { pattern } from "../../kernel-lib/src/tuning/traffic/patterns";
 import { medianTime, type Benchmark, type Figure } from "./harness";
 
 export const whatIf: Benchmark = {

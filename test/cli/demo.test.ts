@@ -2,9 +2,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import { demoHistory } from "../../kernel-lib/src/demo/demo-history";
-import { detect } from "../../kernel-lib/src/detect/detect";
-import { readHistory } from "../../kernel-lib/src/sources/read-history";
+import { demoHistory } from "../../kernel-lib/src/fleet/demo/demo-history";
+import { detect } from "../../kernel-lib/src/fleet/detect/detect";
+import { readHistory } from "../../kernel-lib/src/io/fleet/read-history";
 import { fleetlens } from "../support/cli";
 
 let folder: string;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { toCsv } from "../../kernel-lib/src/table/write-csv";
+import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { fleetlens } from "../support/cli";
 import { scratchFolder, shiftedRows } from "../support/report";
 

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { MODEL_LABEL } from "../../kernel-lib/src/traffic/traffic";
+import { MODEL_LABEL } from "../../kernel-lib/src/tuning/traffic/traffic";
 import { fleetlens } from "../support/cli";
 
 const traffic = (flags: string, cwd?: string) =>

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { detect, readHistory, type DetectOptions, type History } from "../../kernel-lib/src";
-import { inksOf, LIGHT_THEME } from "../../kernel-lib/src/views/theme";
+import { inksOf, LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
 import type { CellOutput } from "../support/jupyter";
 import { startLab, type Lab } from "../support/lab";
 import { cellIndex, copyNotebook, dahuParameters, scratchFolder } from "../support/notebooks";

@@ -1,8 +1,9 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { NetworkPayload } from "../../kernel-lib/src/views/network/kind";
 import { openNetworkPayload } from "../../kernel-lib/src/views/network/payload";
-import { MIME_TYPE, type NetworkPayload } from "../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { snippets } from "../support/docs";
 import { nbconvert, writeNotebook, type Notebook } from "../support/jupyter";
 import { startLab, type Lab } from "../support/lab";
@@ -70,7 +71,7 @@ beforeAll(async () => {
   writeFileSync(inFolder("topology.conf"), "SwitchName=leaf Nodes=n[1-3]\n");
   writeFileSync(inFolder("broken.conf"), "SwitchName=leaf Nodes=n[1-3]\nSwitchName=s Nodes=n[4-\n");
   copyFileSync(
-    path.join(__dirname, "../live/fixtures/format-1.flstream"),
+    path.join(__dirname, "../notebook/fixtures/format-1.flstream"),
     inFolder("run.flstream"),
   );
   lab = await startLab(folder, { viewport: { width: 1300, height: 1100 } });

@@ -1,11 +1,17 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { readTopology } from "../../kernel-lib/src/sources/read-topology";
-import { isUnderWay } from "../../kernel-lib/src/trials/measured-trial";
-import { MEANS_METHOD, SET_METHOD, STATE_METHOD } from "../../kernel-lib/src/views/knobs/protocol";
-import type { KnobsState, ShownTrial, TrialMeans } from "../../kernel-lib/src/views/knobs/protocol";
+import { readTopology } from "../../kernel-lib/src/io/network/read-topology";
+import { isUnderWay } from "../../kernel-lib/src/tuning/trials/measured-trial";
 import { unpackFrame } from "../../kernel-lib/src/views/network/frames-codec";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import {
+  MEANS_METHOD,
+  SET_METHOD,
+  STATE_METHOD,
+  type KnobsState,
+  type ShownTrial,
+  type TrialMeans,
+} from "../../kernel-lib/src/views/network/knobs-protocol";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { connectPage } from "../mpi-ring/page";
 import { hasTestBed, HOSTS, startTestBed, testBedFile, type TestBed } from "../mpi-ring/test-bed";
 import { startKernel, type TestKernel } from "../support/kernel";

@@ -2,8 +2,15 @@ import { readFileSync } from "node:fs";
 import { decode } from "fast-png";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { network, readBoxfish, readTopology, toFrames, torus } from "../../kernel-lib/src";
-import { simulated, topologyFromRows } from "../../kernel-lib/src";
+import {
+  network,
+  readBoxfish,
+  readTopology,
+  simulated,
+  toFrames,
+  topologyFromRows,
+  torus,
+} from "../../kernel-lib/src";
 import { barePage } from "../support/bare-page";
 import { launchBrowser } from "../support/browser";
 import { networkIn } from "../support/network";

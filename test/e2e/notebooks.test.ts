@@ -3,7 +3,7 @@ import path from "node:path";
 import { afterAll, test } from "vitest";
 import { readNotebook } from "../../kernel-lib/src/jupyter/notebook-file";
 import { notebooksIn } from "../../kernel-lib/src/jupyter/notebooks";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { nbconvert } from "../support/jupyter";
 import { scratchFolder } from "../support/notebooks";
 import { projectRoot } from "../support/shared";

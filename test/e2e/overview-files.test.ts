@@ -1,10 +1,10 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { notebooksFolder } from "../../kernel-lib/src/jupyter/locations";
 import { notebooksIn } from "../../kernel-lib/src/jupyter/notebooks";
-import { toCsv } from "../../kernel-lib/src/table/write-csv";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { startLab, type Lab } from "../support/lab";
 import { scratchFolder } from "../support/notebooks";
 import { overviewIn } from "../support/overview";

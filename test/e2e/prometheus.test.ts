@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { Gap } from "../../kernel-lib/src/counters/frame";
-import { FrameBuilder, toFrames } from "../../kernel-lib/src/counters/frame-builder";
-import type { CounterSource } from "../../kernel-lib/src/counters/source";
-import { exporters } from "../../kernel-lib/src/sources/exporters";
-import { prometheus } from "../../kernel-lib/src/sources/prometheus";
-import { readWatchedHistory } from "../../kernel-lib/src/sources/read-history";
+import { readWatchedHistory } from "../../kernel-lib/src/io/fleet/read-history";
+import { exporters } from "../../kernel-lib/src/io/prometheus/exporters";
+import { prometheus } from "../../kernel-lib/src/io/prometheus/prometheus";
+import { Gap } from "../../kernel-lib/src/network/counters/frame";
+import { FrameBuilder, toFrames } from "../../kernel-lib/src/network/counters/frame-builder";
+import type { CounterSource } from "../../kernel-lib/src/network/counters/source";
 import { fleetlens } from "../support/cli";
 import { counterIn, star } from "../support/counters";
 import { hasPrometheus, startSite, type Site } from "../support/prometheus";

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { toCsv } from "../../kernel-lib/src/table/write-csv";
+import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { launchBrowser } from "../support/browser";
 import { fleetlens } from "../support/cli";
 import { writeNotebook } from "../support/jupyter";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { detect } from "../../kernel-lib/src";
-import { DEFAULT_LOOK } from "../../kernel-lib/src/views/fleet/overview";
+import { DEFAULT_LOOK } from "../../kernel-lib/src/views/overview/overview";
 import { Explorer, LIMITS } from "../../kernel-lib/src/views/summary/explorer";
 import { barePage } from "../support/bare-page";
 import { launchBrowser } from "../support/browser";

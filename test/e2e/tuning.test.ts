@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exportMapping, fatTree, mapping, pattern, torus, whatIf } from "../../kernel-lib/src";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { barePage } from "../support/bare-page";
 import { writeNotebook } from "../support/jupyter";
 import { startLab, type Lab } from "../support/lab";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
 import { writeFile } from "../../kernel-lib/src/jupyter/files";
-import { version } from "../../package.json";
 import extension from "../../lab-extension/package.json";
+import { version } from "../../package.json";
 import { cliScript, fleetlens } from "../support/cli";
 import { sandbox } from "./sandbox";
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { commTarget } from "../../kernel-lib/src/views/channel";
-import { ChannelConnection } from "../../lab-extension/src/widgets/connection";
+import { commTarget } from "../../kernel-lib/src/views/shared/channel";
+import { ChannelConnection } from "../../lab-extension/src/widgets/shared/connection";
 import type { Received, TestKernel } from "../support/kernel";
 
 /** The page's own connection to an endpoint, over a comm of a real kernel. */

@@ -10,11 +10,10 @@ import {
   torus,
   writeReport,
 } from "../../kernel-lib/src";
-import { parsePayload } from "../../kernel-lib/src/views/parse-payload";
-import { MIME_TYPE } from "../../kernel-lib/src/views/payload";
-import { fromFragment } from "../../kernel-lib/src/views/report-page";
-import { drawStill } from "../../kernel-lib/src/views/still";
-import { LIGHT_THEME } from "../../kernel-lib/src/views/theme";
+import { drawStill, parsePayload } from "../../kernel-lib/src/views/registry";
+import { fromFragment } from "../../kernel-lib/src/views/shared/report-page";
+import { LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { asJson, released, releasedJson, releasedText, temporaryFolder } from "./released";
 
 describe("notebook outputs", () => {

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { historyFromRows, readHistory, racks, writeReport } from "../../kernel-lib/src";
-import { toCsv } from "../../kernel-lib/src/table/write-csv";
+import { historyFromRows, racks, readHistory, writeReport } from "../../kernel-lib/src";
+import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { fleetlens } from "../support/cli";
 import { contentsOf, scratchFolder, troubledRows } from "../support/report";
 

@@ -9,7 +9,7 @@ const ENTRY = `
   export { createWidget } from "./lab-extension/src/widgets/mount";
   export { createNetworkViewer } from "./lab-extension/src/widgets/network/viewer";
   export { openNetworkPayload } from "./kernel-lib/src/views/network/payload";
-  export { torus } from "./kernel-lib/src/topology/generators";
+  export { torus } from "./kernel-lib/src/network/topology/generators";
   export { decodeFrame, encodeFrame } from "./kernel-lib/src/views/network/frames-codec";`;
 
 const COLOURS = {

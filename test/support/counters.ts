@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { onTestFinished } from "vitest";
-import type { Frame } from "../../kernel-lib/src/counters/frame";
-import { TopologyBuilder } from "../../kernel-lib/src/topology/builder";
+import type { Frame } from "../../kernel-lib/src/network/counters/frame";
+import { TopologyBuilder } from "../../kernel-lib/src/network/topology/builder";
 
 /** Hosts around one switch, "hub", which is the last node. Link i leaves host i. */
 export function star(...hosts: string[]) {

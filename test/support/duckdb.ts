@@ -1,4 +1,4 @@
-import { sqlText, withDatabase } from "../../kernel-lib/src/sources/duckdb";
+import { sqlText, withDatabase } from "../../kernel-lib/src/io/duckdb/duckdb";
 
 /** Writes the rows of a query as a file or, with `PARTITION_BY` among the options, a folder. */
 export async function writeParquet(query: string, target: string, ...options: string[]) {

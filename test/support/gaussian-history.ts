@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import type { History } from "../../kernel-lib/src/history/history";
+import type { History } from "../../kernel-lib/src/fleet/history/history";
 
 const DAY = 86_400_000;
 

@@ -1,5 +1,5 @@
 import type { History } from "../../kernel-lib/src";
-import type { Incident } from "../../kernel-lib/src/incidents/incident";
+import type { Incident } from "../../kernel-lib/src/fleet/incidents/incident";
 import type { PlantedShift } from "./generated-fleet";
 
 const DAY = 86_400_000;

@@ -1,8 +1,11 @@
 import { Cells } from "../../kernel-lib/src/kernel/cells";
 import { Comms } from "../../kernel-lib/src/kernel/comms";
 import { provideKernelHost, type Output } from "../../kernel-lib/src/kernel/host";
-import { commTarget, type KernelMessage } from "../../kernel-lib/src/views/channel";
-import { ChannelConnection, ENDPOINT_GONE } from "../../lab-extension/src/widgets/connection";
+import { commTarget, type KernelMessage } from "../../kernel-lib/src/views/shared/channel";
+import {
+  ChannelConnection,
+  ENDPOINT_GONE,
+} from "../../lab-extension/src/widgets/shared/connection";
 
 /** The kernel's comms and cells, wired to the page's connections in this process with no sockets. */
 export function loopbackKernel() {

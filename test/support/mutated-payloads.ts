@@ -1,8 +1,7 @@
 import fc from "fast-check";
-import { FleetlensError } from "../../kernel-lib/src/support/error";
-import { pack, unpack } from "../../kernel-lib/src/views/pack";
-import { parsePayload } from "../../kernel-lib/src/views/parse-payload";
-import { drawStill } from "../../kernel-lib/src/views/still";
+import { FleetlensError } from "../../kernel-lib/src/core/error";
+import { drawStill, parsePayload } from "../../kernel-lib/src/views/registry";
+import { pack, unpack } from "../../kernel-lib/src/views/shared/pack";
 import { surface } from "./small-fleet";
 
 /** Replaces the value that `route` leads to, unpacking and repacking data on the way. */

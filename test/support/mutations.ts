@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { FleetlensError } from "../../kernel-lib/src/support/error";
+import { FleetlensError } from "../../kernel-lib/src/core/error";
 
 /** One of the samples, with a few stretches replaced by pieces that mean something to a parser. */
 export const mutationsOf = (samples: string[], pieces: string[]) =>

@@ -1,6 +1,6 @@
 import { randomLcg } from "d3-random";
-import { coordinatesOf, nodeAt, nodeCountOf } from "../../kernel-lib/src/topology/grid";
-import type { Traffic } from "../../kernel-lib/src/traffic/traffic";
+import { coordinatesOf, nodeAt, nodeCountOf } from "../../kernel-lib/src/network/topology/grid";
+import type { Traffic } from "../../kernel-lib/src/tuning/traffic/traffic";
 
 type Pair = readonly [source: number, target: number];
 

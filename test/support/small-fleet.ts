@@ -1,6 +1,6 @@
-import { historyFromRows } from "../../kernel-lib/src/history/from-rows";
-import type { Surface } from "../../kernel-lib/src/views/drawing";
-import { LIGHT_THEME } from "../../kernel-lib/src/views/theme";
+import { historyFromRows } from "../../kernel-lib/src/fleet/history/from-rows";
+import type { Surface } from "../../kernel-lib/src/views/shared/drawing";
+import { LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
 
 export const day = (index: number) => Date.UTC(2024, 0, 1 + index);
 

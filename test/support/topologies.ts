@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { describeLink } from "../../kernel-lib/src/topology/find";
-import { topologyFromBytes, type ParseOptions } from "../../kernel-lib/src/topology/parse";
-import type { Topology } from "../../kernel-lib/src/topology/topology";
+import { describeLink } from "../../kernel-lib/src/network/topology/find";
+import { topologyFromBytes, type ParseOptions } from "../../kernel-lib/src/network/topology/parse";
+import type { Topology } from "../../kernel-lib/src/network/topology/topology";
 
 export const fileOf = (text: string, name = "net") => ({
   name,

@@ -1,7 +1,7 @@
-import { topologyFromRows } from "../../kernel-lib/src/topology/from-rows";
-import type { Topology } from "../../kernel-lib/src/topology/topology";
-import { trafficFromRows } from "../../kernel-lib/src/traffic/pair-table";
-import type { Loads, Traffic } from "../../kernel-lib/src/traffic/traffic";
+import { topologyFromRows } from "../../kernel-lib/src/network/topology/from-rows";
+import type { Topology } from "../../kernel-lib/src/network/topology/topology";
+import { trafficFromRows } from "../../kernel-lib/src/tuning/traffic/pair-table";
+import type { Loads, Traffic } from "../../kernel-lib/src/tuning/traffic/traffic";
 
 export const matrixOf = (...rows: (readonly number[])[]) =>
   trafficFromRows(rows.map(([source, target, bytes]) => ({ source, target, bytes })));

@@ -1,8 +1,8 @@
-import type { Result } from "../detect/detect";
-import type { ResultRow } from "../detect/rows";
-import type { Settings } from "../detect/settings";
-import { mergeSummaries, type Summary } from "../detect/summary";
-import { findMetric, type Metric } from "../history/history";
+import type { Result } from "../fleet/detect/detect";
+import type { ResultRow } from "../fleet/detect/rows";
+import type { Settings } from "../fleet/detect/settings";
+import { mergeSummaries, type Summary } from "../fleet/detect/summary";
+import { findMetric, type Metric } from "../fleet/history/history";
 
 /** What `check` says of a result. It holds no measurements, so those of a cluster can be let go. */
 export interface Findings {

@@ -1,5 +1,5 @@
-import { RESULT_COLUMNS, type ResultRow } from "../detect/rows";
-import { toCsvLine, type CsvCell } from "../table/write-csv";
+import { toCsvLine, type CsvCell } from "../core/table/write-csv";
+import { RESULT_COLUMNS, type ResultRow } from "../fleet/detect/rows";
 
 function cellOf(row: ResultRow, column: (typeof RESULT_COLUMNS)[number]): CsvCell {
   return column === "time" ? row.time.toISOString() : row[column];

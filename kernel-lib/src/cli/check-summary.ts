@@ -1,5 +1,3 @@
-import type { ResultRow } from "../detect/rows";
-import type { SilentSeries, Summary } from "../detect/summary";
 import {
   countOf,
   digitsToResolve,
@@ -9,7 +7,9 @@ import {
   formatNumber,
   formatPercent,
   withUnit,
-} from "../support/format";
+} from "../core/format";
+import type { ResultRow } from "../fleet/detect/rows";
+import type { SilentSeries, Summary } from "../fleet/detect/summary";
 import type { Findings } from "./check-findings";
 import { formatTable, printable } from "./text";
 

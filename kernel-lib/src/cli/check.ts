@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
-import { DEFAULTS, resolveSettings, type DetectOptions } from "../detect/settings";
-import type { History } from "../history/history";
+import { DEFAULTS, resolveSettings, type DetectOptions } from "../fleet/detect/settings";
+import type { History } from "../fleet/history/history";
 import type { Findings } from "./check-findings";
 import { parseNames, parseNumber } from "./flag-values";
 import { historiesOf, teller } from "./histories";
@@ -36,8 +36,8 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(files: string[], flags: CheckFlags): Promise<void> {
-  const { detect } = await import("../detect/detect.js");
-  const { withSuggestedLogs } = await import("../incidents/suggest.js");
+  const { detect } = await import("../fleet/detect/detect.js");
+  const { withSuggestedLogs } = await import("../fleet/incidents/suggest.js");
   const { findingsOf, mergeFindings } = await import("./check-findings.js");
   const { describeFindings } = await import("./check-summary.js");
   const { csvWriter, jsonWriter } = await import("./check-rows.js");

@@ -12,8 +12,8 @@ export function addDemoCommand(program: Command): void {
 }
 
 async function demo({ out, seed }: { out: string; seed?: number }): Promise<void> {
-  const { demoHistory } = await import("../demo/demo-history.js");
-  const { DEMO_FILES, demoFiles } = await import("../demo/demo-files.js");
+  const { demoHistory } = await import("../fleet/demo/demo-history.js");
+  const { DEMO_FILES, demoFiles } = await import("../fleet/demo/demo-files.js");
   for (const file of writeNewFiles("--out", out, demoFiles(demoHistory({ seed }))))
     console.log(file);
   console.error(

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 
 export function addDoctorCommand(program: Command): void {
   program

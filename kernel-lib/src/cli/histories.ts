@@ -1,4 +1,4 @@
-import type { History } from "../history/history";
+import type { History } from "../fleet/history/history";
 import { readOptionsFrom, type ReadFlags } from "./read-flags";
 import { sourceFrom, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
@@ -9,8 +9,8 @@ export async function historiesOf(
   flags: ReadFlags & SourceFlags & { readonly cluster?: string },
   metrics: readonly string[] | undefined,
 ): Promise<AsyncIterable<History> | History[]> {
-  const { readHistory } = await import("../sources/read-history.js");
-  const { isArchive, readClusters } = await import("../sources/read-clusters.js");
+  const { readHistory } = await import("../io/fleet/read-history.js");
+  const { isArchive, readClusters } = await import("../io/fleet/read-clusters.js");
   const source = sourceFrom(files, flags);
   const { cluster, since, until } = flags;
   const options = { ...readOptionsFrom(flags), cluster, metrics, since, until };

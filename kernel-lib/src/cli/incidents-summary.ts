@@ -1,7 +1,7 @@
-import { describeIncident } from "../incidents/describe";
-import type { Findings, Incident, OddOne } from "../incidents/incident";
-import { openByAge, RECENT_DAYS } from "../incidents/recent";
-import { countOf, digitsToResolve, formatCount, formatNumber, withUnit } from "../support/format";
+import { countOf, digitsToResolve, formatCount, formatNumber, withUnit } from "../core/format";
+import { describeIncident } from "../fleet/incidents/describe";
+import type { Findings, Incident, OddOne } from "../fleet/incidents/incident";
+import { openByAge, RECENT_DAYS } from "../fleet/incidents/recent";
 import { printable } from "./text";
 
 /** The findings of every cluster, and the time of each one's last measurement. */

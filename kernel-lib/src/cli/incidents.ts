@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { Incident } from "../incidents/incident";
+import type { Incident } from "../fleet/incidents/incident";
 import { parseNames } from "./flag-values";
 import { historiesOf, teller } from "./histories";
 import type { Survey } from "./incidents-summary";
@@ -48,7 +48,7 @@ async function incidents(files: string[], flags: IncidentFlags): Promise<void> {
 }
 
 async function surveyOf(files: string[], flags: IncidentFlags): Promise<Survey> {
-  const { findIncidents } = await import("../incidents/find.js");
+  const { findIncidents } = await import("../fleet/incidents/find.js");
   const tell = teller();
   const latest = new Map<string, number>();
   const parts = [];
@@ -69,9 +69,9 @@ async function surveyOf(files: string[], flags: IncidentFlags): Promise<Survey> 
 }
 
 async function placesFrom(flags: IncidentFlags): Promise<(one: Incident) => string | undefined> {
-  const { locate } = await import("../incidents/locate.js");
-  const { readLocations } = await import("../sources/read-locations.js");
-  const { readTopology } = await import("../sources/read-topology.js");
+  const { locate } = await import("../diagnose/locate.js");
+  const { readLocations } = await import("../io/fleet/read-locations.js");
+  const { readTopology } = await import("../io/network/read-topology.js");
   let site;
   if (flags.topology !== undefined) site = await readTopology(flags.topology);
   else if (flags.locations !== undefined) site = await readLocations(flags.locations);
@@ -84,8 +84,8 @@ async function writeLogs(
   { incidents, synthetic }: Survey,
   { timeZone }: ReadFlags,
 ): Promise<void> {
-  const { logCsv } = await import("../history/log-rows.js");
-  const { missingLogs } = await import("../incidents/suggest.js");
+  const { logCsv } = await import("../fleet/logs/rows.js");
+  const { missingLogs } = await import("../fleet/incidents/suggest.js");
   const { changes, outliers } = missingLogs(incidents);
   const prefix = synthetic ? "synthetic-suggested" : "suggested";
   const written = writeNewFiles("--write-logs", folder, {

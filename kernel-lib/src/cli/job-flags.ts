@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { PlacedJob } from "../mapping/place";
+import type { PlacedJob } from "../tuning/mapping/place";
 import { parseNumber } from "./flag-values";
 
 export interface JobFlags {

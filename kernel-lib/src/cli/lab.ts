@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 
 interface LabFlags {
   readonly port?: number;

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 
 // 1 means "anomalies found" to a script, so nothing else may end with it, as Node's crashes do.
 const BAD_INPUT = 2;

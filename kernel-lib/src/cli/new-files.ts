@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { FleetlensError, messageOf } from "../support/error";
+import { FleetlensError, messageOf } from "../core/error";
 
 /** Writes all the files or none, and replaces nothing. */
 export function writeNewFiles(

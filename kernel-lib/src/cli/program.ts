@@ -4,14 +4,13 @@ import { addCheckCommand } from "./check";
 import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
 import { addIncidentsCommand } from "./incidents";
-import { addInstallCommand } from "./install";
+import { addInstallCommand, addUninstallCommand } from "./install";
 import { addLabCommand } from "./lab";
 import { addReportCommand } from "./report";
 import { addRunCommand } from "./run";
 import { addTopologyCommand } from "./topology";
 import { addTrafficCommand } from "./traffic";
 import { addTuneCommand } from "./tune";
-import { addUninstallCommand } from "./uninstall";
 
 /** Each command has a file, and loads what is heavy only when it runs. */
 export function createProgram(): Command {

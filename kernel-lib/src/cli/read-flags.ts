@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { SelectionOptions } from "../history/selection";
-import type { ReadOptions } from "../sources/read-history";
+import type { SelectionOptions } from "../fleet/history/selection";
+import type { ReadOptions } from "../io/fleet/read-history";
 import { parseNames } from "./flag-values";
 
 /** The flags of `addReadFlags`, as commander hands them to an action. */

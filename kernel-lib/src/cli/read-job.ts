@@ -1,15 +1,15 @@
-import { isMappingName } from "../mapping/named";
-import { placeJob, type PlacedJob } from "../mapping/place";
-import { readMapping } from "../sources/read-mapping";
-import { readTopology } from "../sources/read-topology";
-import { readTraffic } from "../sources/read-traffic";
-import { FleetlensError } from "../support/error";
-import { mesh, torus } from "../topology/generators";
-import type { Topology } from "../topology/topology";
-import { allocationOf } from "../traffic/job";
-import { checkWhole, MOST_RANKS } from "../traffic/limits";
-import { patternFor, PATTERNS } from "../traffic/patterns";
-import type { Mapping, Traffic } from "../traffic/traffic";
+import { FleetlensError } from "../core/error";
+import { readMapping } from "../io/network/read-mapping";
+import { readTopology } from "../io/network/read-topology";
+import { readTraffic } from "../io/network/read-traffic";
+import { mesh, torus } from "../network/topology/generators";
+import type { Topology } from "../network/topology/topology";
+import { isMappingName } from "../tuning/mapping/named";
+import { placeJob, type PlacedJob } from "../tuning/mapping/place";
+import { allocationOf } from "../tuning/traffic/job";
+import { checkWhole, MOST_RANKS } from "../tuning/traffic/limits";
+import { patternFor, PATTERNS } from "../tuning/traffic/patterns";
+import type { Mapping, Traffic } from "../tuning/traffic/traffic";
 import type { JobFlags } from "./job-flags";
 import { printable } from "./text";
 

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import path from "node:path";
+import { FleetlensError } from "../core/error";
+import { writeAtomically } from "../io/files/write-atomically";
 import { explainRefusal } from "../jupyter/files";
-import { writeAtomically } from "../sources/write-atomically";
-import { FleetlensError } from "../support/error";
 
 const REMEDY = "Give --out a file in a folder that exists and that you can write to.";
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { LONG_TERM_WINDOW } from "../detect/settings";
+import { LONG_TERM_WINDOW } from "../fleet/detect/settings";
 import type { ReportOptions } from "../report/options";
 import { parseNames, parseNumber } from "./flag-values";
 import { addReadFlags, readOptionsFrom, type ReadFlags } from "./read-flags";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
-import { FleetlensError, quote } from "../support/error";
+import { FleetlensError, quote } from "../core/error";
 import { checkReplaceable, replaceFile } from "./replace-file";
 
 interface RunFlags {

@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
-import type { HistorySource } from "../sources/read-history";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
+import type { HistorySource } from "../io/fleet/read-history";
 import { parseNumber } from "./flag-values";
 import { pairs } from "./read-flags";
 

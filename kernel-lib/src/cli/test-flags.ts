@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { DEFAULTS, type DetectOptions } from "../detect/settings";
+import { DEFAULTS, type DetectOptions } from "../fleet/detect/settings";
 import { parseNumber } from "./flag-values";
 
 export type TestFlags = Omit<DetectOptions, "metric" | "cluster">;

@@ -1,6 +1,6 @@
-import { countOf, formatCount } from "../support/format";
-import { linksOf } from "../topology/find";
-import type { Topology } from "../topology/topology";
+import { countOf, formatCount } from "../core/format";
+import { linksOf } from "../network/topology/find";
+import type { Topology } from "../network/topology/topology";
 import { formatTable, printable } from "./text";
 
 const EXAMPLES = 2;

@@ -20,8 +20,8 @@ export function addTopologyCommand(program: Command): void {
 }
 
 async function topology(file: string, { format, ...options }: TopologyFlags): Promise<void> {
-  const { readTopology } = await import("../sources/read-topology.js");
-  const { jsonLines } = await import("../topology/formats/json.js");
+  const { readTopology } = await import("../io/network/read-topology.js");
+  const { jsonLines } = await import("../network/topology/formats/json.js");
   const { describeTopology } = await import("./topology-summary.js");
 
   const network = await readTopology(file, options);

@@ -1,7 +1,7 @@
-import type { PlacedJob } from "../mapping/place";
-import { countOf, formatCount, formatNumber } from "../support/format";
-import { describeLink } from "../topology/find";
-import { MODEL_LABEL, type Loads } from "../traffic/traffic";
+import { countOf, formatCount, formatNumber } from "../core/format";
+import { describeLink } from "../network/topology/find";
+import type { PlacedJob } from "../tuning/mapping/place";
+import { MODEL_LABEL, type Loads } from "../tuning/traffic/traffic";
 import { formatTable } from "./text";
 
 export function describeLoads({ job, mapping }: PlacedJob, loads: Loads): string {

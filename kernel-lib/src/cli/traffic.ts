@@ -16,7 +16,7 @@ export function addTrafficCommand(program: Command): void {
 }
 
 async function traffic({ format, ...flags }: TrafficFlags): Promise<void> {
-  const { loadsOf } = await import("../traffic/loads.js");
+  const { loadsOf } = await import("../tuning/traffic/loads.js");
   const { describeLoads, loadsJson } = await import("./traffic-output.js");
 
   const placed = await jobFrom(flags);

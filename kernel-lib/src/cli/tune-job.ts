@@ -1,8 +1,7 @@
-import { exportMapping, type MappingFormat } from "../mapping/export";
-import { describeProgress } from "../optimise/describe";
-import type { Objective, SearchProgress } from "../optimise/options";
-import { runSearch } from "../optimise/run";
-import { loadsOf } from "../traffic/loads";
+import { exportMapping, type MappingFormat } from "../tuning/mapping/export";
+import type { Objective, SearchProgress } from "../tuning/search/options";
+import { describeProgress, runSearch } from "../tuning/search/run";
+import { loadsOf } from "../tuning/traffic/loads";
 import { jobFrom, type JobFlags } from "./job-flags";
 import { checkReplaceable, replaceFile } from "./replace-file";
 import { describeTuning, tuningJson } from "./tune-output";

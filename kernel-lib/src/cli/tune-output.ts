@@ -1,6 +1,6 @@
-import type { Objective } from "../optimise/options";
-import { countOf, formatCount, formatNumber, formatPercent } from "../support/format";
-import { MODEL_LABEL, type Job, type Loads } from "../traffic/traffic";
+import { countOf, formatCount, formatNumber, formatPercent } from "../core/format";
+import type { Objective } from "../tuning/search/options";
+import { MODEL_LABEL, type Job, type Loads } from "../tuning/traffic/traffic";
 import { formatTable, printable } from "./text";
 
 export interface Tuning {

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { OBJECTIVES } from "../optimise/options";
+import { OBJECTIVES } from "../tuning/search/options";
 import { parseNumber } from "./flag-values";
 import { addJobFlags } from "./job-flags";
 import type { TuneFlags } from "./tune-job";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { messageOf } from "../support/error";
+import { messageOf } from "../core/error";
 import { INSTALL_A_TOOL } from "./environment";
 import { dataFolder, installationState } from "./installation";
 import { findJupyterLab } from "./jupyterlab";

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import path from "node:path";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 import { explainRefusal, MOVE_THE_CACHE } from "./files";
 import { cacheFolder } from "./locations";
 import { lastLines, run } from "./programs";

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { FleetlensError, quote } from "../support/error";
-import { withoutSecrets } from "../support/secrets";
+import { FleetlensError, quote } from "../core/error";
+import { withoutSecrets } from "../core/secrets";
 import { writeFile } from "./files";
 import { nbconvertFailure, type Nbconvert } from "./nbconvert";
 import { readNotebook, sourceOf, type Notebook } from "./notebook-file";

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import path from "node:path";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 import { explainRefusal, toJson, writeFile } from "./files";
 import { userDataFolder } from "./locations";
 import { parts, type Part } from "./parts";

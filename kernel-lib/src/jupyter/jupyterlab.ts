@@ -1,5 +1,5 @@
 import path from "node:path";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 import { findEnvironment, makeEnvironment, type Recipe } from "./environment";
 import { setting } from "./locations";
 import { findPrograms, run } from "./programs";

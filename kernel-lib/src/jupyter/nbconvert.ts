@@ -1,14 +1,20 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { FleetlensError, quote } from "../support/error";
+import { FleetlensError, quote } from "../core/error";
 import { explainRefusal } from "./files";
 import { provideJupyterLab } from "./jupyterlab";
 import type { Notebook } from "./notebook-file";
 import { kernelPart } from "./parts";
 import { createProfile } from "./profile";
-import { executableName, findPrograms, isExecutable, lastLines, run } from "./programs";
-import type { Outcome } from "./programs";
+import {
+  executableName,
+  findPrograms,
+  isExecutable,
+  lastLines,
+  run,
+  type Outcome,
+} from "./programs";
 
 /** Jupyter's nbconvert, with our kernel and none of the user's configuration. */
 export interface Nbconvert {

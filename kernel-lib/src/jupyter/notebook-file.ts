@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import * as v from "valibot";
-import { FleetlensError, messageOf, quote } from "../support/error";
+import { FleetlensError, messageOf, quote } from "../core/error";
 
 /** The fields that we use. The others are kept as they are. */
 export interface Notebook {

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import path from "node:path";
-import { FleetlensError, messageOf } from "../support/error";
+import { FleetlensError, messageOf } from "../core/error";
 import { notebooksFolder } from "./locations";
 
 const COPIES = "fleetlens-notebooks";

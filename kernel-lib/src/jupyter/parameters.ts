@@ -1,7 +1,7 @@
+import { FleetlensError, quote } from "../core/error";
+import { unknownName } from "../core/names";
+import { withoutSecrets } from "../core/secrets";
 import { declarationsIn, type Declaration } from "../kernel/declarations";
-import { FleetlensError, quote } from "../support/error";
-import { unknownName } from "../support/names";
-import { withoutSecrets } from "../support/secrets";
 import { sourceOf, type Cell, type Notebook } from "./notebook-file";
 import { EXPECTED, mapTexts, parseValue, toLiteral, type Value } from "./parameter-values";
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 import { toJson } from "./files";
 import { extensionFolder, kernelScript, packageRoot } from "./locations";
 

@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 import { toJson, writeFile } from "./files";
 import type { JupyterLab } from "./jupyterlab";
 import { cacheFolder } from "./locations";

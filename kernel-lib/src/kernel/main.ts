@@ -1,4 +1,4 @@
-import { messageOf } from "../support/error";
+import { messageOf } from "../core/error";
 import { lendPackagesToCompiler, limitWatchers } from "./compiler-files";
 import { reportStrayError } from "./failure";
 import { provideKernelHost } from "./host";

@@ -1,4 +1,4 @@
-import { countOf, formatCount } from "../support/format";
+import { countOf, formatCount } from "../core/format";
 import { countNodes, type ClusterStatus } from "./status";
 
 export type Tone = "bad" | "unsure" | "good";

@@ -1,12 +1,12 @@
-import { countOf, formatCount, formatDay, formatMinute } from "../support/format";
-import { formatConfidence, SYNTHETIC_LABEL } from "../views/captions";
-import { toFragment } from "../views/report-page";
+import { countOf, formatCount, formatDay, formatMinute } from "../core/format";
+import { packageVersion } from "../jupyter/locations";
+import { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
+import { toFragment } from "../views/shared/report-page";
 import { answerFor, type Tone } from "./answer";
 import { markup, table, type Content, type Markup } from "./html";
 import { openIncidents } from "./incident-tables";
 import { silentNodes, worstNodes, type Linker } from "./node-tables";
 import type { Report } from "./pages";
-import { provenance } from "./provenance";
 import { countNodes, type ClusterStatus, type MetricStatus } from "./status";
 
 const SUGGESTED_NOTE = " The test uses suggested logs, which look back over the whole history.";
@@ -73,4 +73,27 @@ export function describeMetric(status: MetricStatus): { text: string; tone: Tone
 
 function breakable(name: string): Content {
   return name.split(/(?<=_)/).map((part) => markup`${part}<wbr>`);
+}
+
+/** What it takes to make the report again. Nothing here tells when or where it was made. */
+export function provenance({ inputs, plan }: Report): Markup {
+  const { record, warnings } = inputs;
+  const { metrics, clusters, singleFile, suggestedLogs } = plan;
+  const unrecorded = { changelog: undefined, outliers: undefined, timeoutSeconds: undefined };
+  const own = { metrics, clusters, singleFile, suggestedLogs };
+  const all = { ...plan.test, ...plan.reading, ...unrecorded, ...own };
+  const options = Object.entries(all)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .sort();
+  const rows = record.map(({ role, name, sha256 }) => [
+    role,
+    name,
+    markup`<code class="wraps">${sha256}</code>`,
+  ]);
+  const warned = markup`<details><summary>${countOf(warnings.length, "warning")} about the inputs</summary>
+    <ul>${warnings.map((warning) => markup`<li>${warning}</li>`)}</ul></details>`;
+  return markup`<footer><h2>Made from</h2>
+    ${table(["Input", "Name", "SHA-256"], rows)}${warnings.length > 0 && warned}
+    <p class="note">fleetlens ${packageVersion()} · ${options.join(" · ")}</p></footer>`;
 }

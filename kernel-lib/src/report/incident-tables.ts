@@ -1,8 +1,8 @@
-import { describeChanges, describeNodes, statusOf } from "../incidents/describe";
-import type { Incident } from "../incidents/incident";
-import { locate } from "../incidents/locate";
-import { openByAge, RECENT_DAYS } from "../incidents/recent";
-import { formatCount, formatDay } from "../support/format";
+import { formatCount, formatDay } from "../core/format";
+import { locate } from "../diagnose/locate";
+import { describeChanges, describeNodes, statusOf } from "../fleet/incidents/describe";
+import type { Incident } from "../fleet/incidents/incident";
+import { openByAge, RECENT_DAYS } from "../fleet/incidents/recent";
 import { markup, type Content, type Markup } from "./html";
 import { foldedTable, type Linker } from "./node-tables";
 import type { Report } from "./pages";

@@ -1,17 +1,16 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
-import type { History } from "../history/history";
-import type { ByteSource } from "../sources/files";
-import { readShowingProgress } from "../display/read-history";
-import type { ReadOptions } from "../sources/read-history";
-import { isPrometheusRange, isSql } from "../sources/queries";
-import type { HistorySource } from "../sources/read-history";
-import { isLocation, type Watcher } from "../sources/read-tables";
-import { readWhole } from "../sources/read-topology";
-import { FleetlensError, quote } from "../support/error";
-import { badOption } from "../table/options";
-import { topologyFromBytes } from "../topology/parse";
-import type { Topology } from "../topology/topology";
+import { FleetlensError, quote } from "../core/error";
+import { badOption } from "../core/table/options";
+import type { History } from "../fleet/history/history";
+import type { ByteSource } from "../io/files/files";
+import type { HistorySource, ReadOptions } from "../io/fleet/read-history";
+import { readWhole } from "../io/network/read-topology";
+import { isPrometheusRange, isSql } from "../io/tables/queries";
+import { isLocation, type Watcher } from "../io/tables/read-tables";
+import { topologyFromBytes } from "../network/topology/parse";
+import type { Topology } from "../network/topology/topology";
+import { readShowingProgress } from "../notebook/read-history";
 import { packTopology } from "../views/network/topology-codec";
 import type { Plan } from "./options";
 

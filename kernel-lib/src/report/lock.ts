@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
 
 /** Writing takes seconds, so an older lock was left by a run that was killed. */
 const STALE_AFTER_MILLISECONDS = 10 * 60_000;

@@ -1,5 +1,5 @@
-import { digitsToResolve, formatCount, formatDay, formatNumber, withUnit } from "../support/format";
-import type { Address } from "../views/report-page";
+import { digitsToResolve, formatCount, formatDay, formatNumber, withUnit } from "../core/format";
+import type { Address } from "../views/shared/report-page";
 import { markup, table, type Content, type Markup } from "./html";
 import { worstFirst, type Alarm, type ClusterStatus } from "./status";
 

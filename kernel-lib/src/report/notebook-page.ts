@@ -4,7 +4,7 @@ import path from "node:path";
 import { writeFile } from "../jupyter/files";
 import { nbconvertFailure, type Nbconvert } from "../jupyter/nbconvert";
 import type { Notebook, Output } from "../jupyter/notebook-file";
-import { MIME_TYPE } from "../views/payload";
+import { MIME_TYPE } from "../views/shared/view";
 import { markup } from "./html";
 import { embedPayload, standaloneAssets } from "./standalone";
 

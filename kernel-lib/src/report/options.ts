@@ -1,13 +1,13 @@
+import { badOption } from "../core/table/options";
 import {
   LONG_TERM_WINDOW,
   resolveSettings,
   wholeNumber,
   type DetectOptions,
   type Settings,
-} from "../detect/settings";
-import type { ReadOptions } from "../sources/read-history";
-import { badOption } from "../table/options";
-import type { Topology } from "../topology/topology";
+} from "../fleet/detect/settings";
+import type { ReadOptions } from "../io/fleet/read-history";
+import type { Topology } from "../network/topology/topology";
 
 /** The options of `readHistory` apply when the report is given sources, not a history. */
 export interface ReportOptions

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import type { Incident } from "../incidents/incident";
-import { FRONT_PAGE, toFragment } from "../views/report-page";
+import type { Incident } from "../fleet/incidents/incident";
+import { FRONT_PAGE, toFragment } from "../views/shared/report-page";
 import { clusterPage } from "./cluster-page";
 import { contentName, SIGNATURE, type Site } from "./files";
 import { frontPage } from "./front-page";
-import { Markup, markup, type Content } from "./html";
+import { markup, Markup, type Content } from "./html";
 import type { Inputs } from "./inputs";
 import type { Plan } from "./options";
 import type { StandaloneAssets } from "./standalone";

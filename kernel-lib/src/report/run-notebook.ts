@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
-import { withoutSecrets } from "../support/secrets";
+import { withoutSecrets } from "../core/secrets";
 import { execute } from "../jupyter/execute";
 import { withNbconvert } from "../jupyter/nbconvert";
 import { readNotebook, type Cell } from "../jupyter/notebook-file";
-import { toPage } from "./notebook-page";
 import { anchorPath } from "../jupyter/parameter-values";
 import { withParameters, type Parameters } from "../jupyter/parameters";
+import { toPage } from "./notebook-page";
 
 export interface NotebookRun {
   readonly parameters: Parameters;

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import path from "node:path";
+import { FleetlensError } from "../core/error";
 import { extensionFolder } from "../jupyter/locations";
 import { BUILD_THE_PACKAGE } from "../jupyter/parts";
-import { FleetlensError } from "../support/error";
 import { jsonElement, markup } from "./html";
 
 export interface StandaloneAssets {

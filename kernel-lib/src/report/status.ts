@@ -1,8 +1,8 @@
-import { DAY, lastSeen, tracksOf, usualInterval } from "../detect/cadence";
-import { detect, type Result } from "../detect/detect";
-import type { ResultRow } from "../detect/rows";
-import { findMetric, seriesOf, type History, type Metric } from "../history/history";
-import { FleetlensError } from "../support/error";
+import { FleetlensError } from "../core/error";
+import { DAY, lastSeen, tracksOf, usualInterval } from "../fleet/detect/cadence";
+import { detect, type Result } from "../fleet/detect/detect";
+import type { ResultRow } from "../fleet/detect/rows";
+import { findMetric, seriesOf, type History, type Metric } from "../fleet/history/history";
 import type { Plan, TestSettings } from "./options";
 
 /** A series whose latest measurement is abnormal. */

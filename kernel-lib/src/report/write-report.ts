@@ -1,10 +1,10 @@
 import path from "node:path";
-import type { History } from "../history/history";
-import { findIncidents } from "../incidents/find";
-import { withLogsFor } from "../incidents/suggest";
-import { resolvePath } from "../sources/files";
-import type { HistorySource } from "../sources/read-history";
-import { FRONT_PAGE } from "../views/report-page";
+import type { History } from "../fleet/history/history";
+import { findIncidents } from "../fleet/incidents/find";
+import { withLogsFor } from "../fleet/incidents/suggest";
+import { resolvePath } from "../io/files/files";
+import type { HistorySource } from "../io/fleet/read-history";
+import { FRONT_PAGE } from "../views/shared/report-page";
 import { answerFor } from "./answer";
 import { mappedClusters } from "./cluster-page";
 import { readInputs } from "./inputs";

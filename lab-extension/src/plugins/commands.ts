@@ -4,7 +4,7 @@ import type { IDocumentManager } from "@jupyterlab/docmanager";
 import { FileDialog } from "@jupyterlab/filebrowser";
 import type { ILauncher } from "@jupyterlab/launcher";
 import type { LabIcon } from "@jupyterlab/ui-components";
-import type { Widget } from "../widgets/widget";
+import type { Widget } from "../widgets/shared/widget";
 import { WidgetHost } from "./widget-host";
 
 const category = "fleetlens";

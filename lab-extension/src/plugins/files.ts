@@ -1,6 +1,6 @@
 import { PathExt } from "@jupyterlab/coreutils";
 import type { Contents } from "@jupyterlab/services";
-import type { NamedBytes } from "../../../kernel-lib/src/history/from-bytes";
+import type { NamedBytes } from "../../../kernel-lib/src/browser";
 
 /** Files come as bytes, since their encoding is for our reader to find. */
 export function decodeFile(path: string, base64: string): NamedBytes {

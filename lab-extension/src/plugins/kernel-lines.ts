@@ -1,6 +1,6 @@
 import type { Kernel } from "@jupyterlab/services";
-import { commTarget, KERNEL_NAME, type KernelMessage } from "../../../kernel-lib/src/views/channel";
-import { ChannelConnection, ENDPOINT_GONE } from "../widgets/connection";
+import { commTarget, KERNEL_NAME, type KernelMessage } from "../../../kernel-lib/src/browser";
+import { ChannelConnection, ENDPOINT_GONE } from "../widgets/shared/connection";
 
 const GONE: readonly Kernel.Status[] = ["restarting", "autorestarting", "terminating", "dead"];
 const KERNEL_ENDED = "Its kernel has ended.";

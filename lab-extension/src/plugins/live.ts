@@ -1,6 +1,6 @@
 import { ILayoutRestorer, type JupyterFrontEndPlugin } from "@jupyterlab/application";
 import { INotebookTracker } from "@jupyterlab/notebook";
-import type { NetworkPayload } from "../../../kernel-lib/src/views/payload";
+import type { NetworkPayload } from "../../../kernel-lib/src/browser";
 import { KernelLines } from "./kernel-lines";
 import { NetworkTabs } from "./network-tabs";
 import { OutputKernels } from "./output-kernels";

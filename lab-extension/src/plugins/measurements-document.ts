@@ -1,9 +1,16 @@
 import { ABCWidgetFactory, DocumentWidget, type DocumentRegistry } from "@jupyterlab/docregistry";
 import type { Contents } from "@jupyterlab/services";
 import { Widget as LuminoWidget } from "@lumino/widgets";
-import type { NamedBytes } from "../../../kernel-lib/src/history/from-bytes";
-import { element, labelled, select, setChoices, warningBox, type Choice } from "../widgets/dom";
-import type { Preferences } from "../widgets/fleet/from-history";
+import type { NamedBytes } from "../../../kernel-lib/src/browser";
+import type { Preferences } from "../widgets/overview/from-history";
+import {
+  element,
+  labelled,
+  select,
+  setChoices,
+  warningBox,
+  type Choice,
+} from "../widgets/shared/dom";
 import { decodeFile, fetchFile, siblingsOf } from "./files";
 import { WidgetHost } from "./widget-host";
 
@@ -29,14 +36,11 @@ export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
 
     const load = (): Promise<void> =>
       content.present(async () => {
-        const { historyFromBytes } = await import("../../../kernel-lib/src/history/from-bytes");
-        const { createOverview } = await import("../widgets/fleet/from-history");
-        const history = historyFromBytes(decodeFile(context.path, context.model.toString()), {
-          changelog: await fetchLog(changelog),
-          outliers: await fetchLog(outliers),
-        });
-        const widget = createOverview(history, await this.preferences());
-        widget.node.prepend(...warningBox(history.warnings));
+        const { createFileOverview } = await import("../widgets/overview/from-history");
+        const file = decodeFile(context.path, context.model.toString());
+        const logs = { changelog: await fetchLog(changelog), outliers: await fetchLog(outliers) };
+        const { widget, warnings } = createFileOverview(file, logs, await this.preferences());
+        widget.node.prepend(...warningBox(warnings));
         return widget;
       });
 

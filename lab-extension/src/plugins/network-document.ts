@@ -2,7 +2,7 @@ import { PathExt } from "@jupyterlab/coreutils";
 import { ABCWidgetFactory, DocumentWidget, type DocumentRegistry } from "@jupyterlab/docregistry";
 import type { Contents } from "@jupyterlab/services";
 import { Widget as LuminoWidget } from "@lumino/widgets";
-import { element, labelled, select, setChoices, type Choice } from "../widgets/dom";
+import { element, labelled, select, setChoices, type Choice } from "../widgets/shared/dom";
 import { decodeFile, fetchFile, siblingsOf } from "./files";
 import { networkIcon } from "./icons";
 import { WidgetHost } from "./widget-host";
@@ -38,7 +38,7 @@ export class NetworkFactory extends ABCWidgetFactory<DocumentWidget> {
 
     const load = (): Promise<void> =>
       content.present(async () => {
-        const { createFileViewer } = await import("../widgets/live/file-viewer");
+        const { createFileViewer } = await import("../widgets/network/file-viewer");
         return createFileViewer({
           file: decodeFile(context.path, context.model.toString()),
           counters:

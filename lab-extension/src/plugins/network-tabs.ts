@@ -1,9 +1,7 @@
 import type { ILayoutRestorer, JupyterFrontEnd } from "@jupyterlab/application";
 import { MainAreaWidget, WidgetTracker } from "@jupyterlab/apputils";
 import { PathExt } from "@jupyterlab/coreutils";
-import { FleetlensError } from "../../../kernel-lib/src/support/error";
-import { OUTPUT_METHOD } from "../../../kernel-lib/src/views/network/stream-names";
-import { MIME_TYPE } from "../../../kernel-lib/src/views/payload";
+import { FleetlensError, MIME_TYPE, OUTPUT_METHOD } from "../../../kernel-lib/src/browser";
 import { networkIcon } from "./icons";
 import type { KernelLines } from "./kernel-lines";
 import { endpointOf, savedPayload, type OutputPlace } from "./output-place";

@@ -39,7 +39,8 @@ export const networkPlugin: JupyterFrontEndPlugin<void> = {
       caption: "A torus with simulated counters, live",
       title: "Simulated torus",
       icon: networkIcon,
-      create: async () => (await import("../widgets/live/simulated-torus")).createSimulatedTorus(),
+      create: async () =>
+        (await import("../widgets/network/simulated-torus")).createSimulatedTorus(),
     });
   },
 };

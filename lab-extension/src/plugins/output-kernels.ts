@@ -1,7 +1,7 @@
 import type { INotebookTracker } from "@jupyterlab/notebook";
 import type { Session } from "@jupyterlab/services";
 import type { Widget as LuminoWidget } from "@lumino/widgets";
-import type { Connection } from "../widgets/connection";
+import type { Connection } from "../widgets/shared/connection";
 import type { KernelLines } from "./kernel-lines";
 import { panelAround, showsEndpoint, type SessionPanel } from "./output-place";
 

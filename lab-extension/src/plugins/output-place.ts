@@ -3,7 +3,7 @@ import type { CodeCell } from "@jupyterlab/cells";
 import type { NotebookPanel } from "@jupyterlab/notebook";
 import type { Contents } from "@jupyterlab/services";
 import type { Widget as LuminoWidget } from "@lumino/widgets";
-import { MIME_TYPE } from "../../../kernel-lib/src/views/payload";
+import { MIME_TYPE } from "../../../kernel-lib/src/browser";
 
 /** Where an output is, in terms that outlast a reload. */
 export type OutputPlace = { path?: string; cell?: string; index?: number };

@@ -1,8 +1,7 @@
 import type { IRenderMime } from "@jupyterlab/rendermime-interfaces";
-import { OUTPUT_METHOD, OUTPUT_NOTICE } from "../../../kernel-lib/src/views/network/stream-names";
-import { MIME_TYPE } from "../../../kernel-lib/src/views/payload";
-import type { Connection } from "../widgets/connection";
-import type { Widget } from "../widgets/widget";
+import { MIME_TYPE, OUTPUT_METHOD, OUTPUT_NOTICE } from "../../../kernel-lib/src/browser";
+import type { Connection } from "../widgets/shared/connection";
+import type { Widget } from "../widgets/shared/widget";
 import { endpointOf, revisionOf } from "./output-place";
 import { outputServices } from "./output-services";
 import { PayloadHost } from "./payload-host";

@@ -1,5 +1,5 @@
 import type { Widget as LuminoWidget } from "@lumino/widgets";
-import type { Connection } from "../widgets/connection";
+import type { Connection } from "../widgets/shared/connection";
 
 /** What an output needs from the application, which a renderer is not given. */
 export interface OutputServices {

@@ -3,7 +3,7 @@ import { ICommandPalette } from "@jupyterlab/apputils";
 import { IDocumentManager } from "@jupyterlab/docmanager";
 import { ILauncher } from "@jupyterlab/launcher";
 import { ISettingRegistry } from "@jupyterlab/settingregistry";
-import type { Preferences } from "../widgets/fleet/from-history";
+import type { Preferences } from "../widgets/overview/from-history";
 import { addDemoCommand, addOpenCommand } from "./commands";
 import { overviewIcon } from "./icons";
 import { MeasurementsFactory } from "./measurements-document";
@@ -46,9 +46,8 @@ export const overviewPlugin: JupyterFrontEndPlugin<void> = {
       title: "Synthetic fleet",
       icon: overviewIcon,
       async create() {
-        const { demoHistory } = await import("../../../kernel-lib/src/demo/demo-history");
-        const { createOverview } = await import("../widgets/fleet/from-history");
-        return createOverview(demoHistory(), await preferences());
+        const { createDemoOverview } = await import("../widgets/overview/from-history");
+        return createDemoOverview(await preferences());
       },
     });
   },

@@ -1,5 +1,5 @@
-import type { Connection } from "../widgets/connection";
-import type { Widget } from "../widgets/widget";
+import type { Connection } from "../widgets/shared/connection";
+import type { Widget } from "../widgets/shared/widget";
 import { WidgetHost } from "./widget-host";
 
 /** Holds the widget of a payload, and its line to the kernel if it has one. */

@@ -3,8 +3,7 @@ import { ICommandPalette, showErrorMessage } from "@jupyterlab/apputils";
 import { IDefaultFileBrowser } from "@jupyterlab/filebrowser";
 import { ILauncher } from "@jupyterlab/launcher";
 import { notebookIcon } from "@jupyterlab/ui-components";
-import { messageOf } from "../../../kernel-lib/src/support/error";
-import { unknownName } from "../../../kernel-lib/src/support/names";
+import { messageOf, unknownName } from "../../../kernel-lib/src/browser";
 import { copyTemplate } from "./template-copy";
 import type { Template } from "./template-files";
 

@@ -1,6 +1,6 @@
 import type { JupyterFrontEndPlugin } from "@jupyterlab/application";
 import { IThemeManager } from "@jupyterlab/apputils";
-import { announceThemeChange } from "../widgets/page-theme";
+import { announceThemeChange } from "../widgets/shared/page-theme";
 
 export const themePlugin: JupyterFrontEndPlugin<void> = {
   id: "fleetlens:theme",

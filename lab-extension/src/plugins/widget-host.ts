@@ -1,7 +1,7 @@
 import { Widget as LuminoWidget } from "@lumino/widgets";
-import { messageOf } from "../../../kernel-lib/src/support/error";
-import { errorBox } from "../widgets/dom";
-import type { Widget } from "../widgets/widget";
+import { messageOf } from "../../../kernel-lib/src/browser";
+import { errorBox } from "../widgets/shared/dom";
+import type { Widget } from "../widgets/shared/widget";
 
 /** Holds one of our widgets for JupyterLab, and disposes of it. */
 export class WidgetHost extends LuminoWidget {

@@ -1,13 +1,13 @@
-import type { History } from "../../../kernel-lib/src/history/history";
-import { quote } from "../../../kernel-lib/src/support/error";
-import { unpackHistory } from "../../../kernel-lib/src/views/fleet/history-codec";
 import {
   fromFragment,
+  quote,
   toFragment,
+  unpackHistory,
   type Address,
   type ClusterData,
-} from "../../../kernel-lib/src/views/report-page";
-import { element, labelled, select, warningBox, type Choice } from "../widgets/dom";
+  type History,
+} from "../../../kernel-lib/src/browser";
+import { element, labelled, select, warningBox, type Choice } from "../widgets/shared/dom";
 import { embeddedJson } from "./lazy-mount";
 import { MetricViews } from "./metric-views";
 

@@ -1,4 +1,4 @@
-import { announceThemeChange } from "../widgets/page-theme";
+import { announceThemeChange } from "../widgets/shared/page-theme";
 
 /** Keeps the widgets as dark as the page around them, and light on paper. */
 export function followColourScheme(): void {

@@ -1,6 +1,6 @@
-import { messageOf } from "../../../kernel-lib/src/support/error";
-import { errorBox } from "../widgets/dom";
-import type { Widget } from "../widgets/widget";
+import { messageOf } from "../../../kernel-lib/src/browser";
+import { errorBox } from "../widgets/shared/dom";
+import type { Widget } from "../widgets/shared/widget";
 
 const PAUSE_MILLISECONDS = 150;
 

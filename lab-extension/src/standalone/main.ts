@@ -1,6 +1,6 @@
 // The entry of the script that brings the widgets to a page with no JupyterLab.
 import { createWidget } from "../widgets/mount";
-import type { Widget } from "../widgets/widget";
+import type { Widget } from "../widgets/shared/widget";
 import { followColourScheme } from "./colour-scheme";
 import { embeddedJson, mountLazily } from "./lazy-mount";
 import { startReport } from "./report";

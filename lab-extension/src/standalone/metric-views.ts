@@ -1,19 +1,24 @@
-import { detect, type Result } from "../../../kernel-lib/src/detect/detect";
-import type { Settings } from "../../../kernel-lib/src/detect/settings";
-import type { History } from "../../../kernel-lib/src/history/history";
-import { abnormalShare } from "../../../kernel-lib/src/views/chart/abnormal-share";
-import { histogram } from "../../../kernel-lib/src/views/chart/histogram";
-import { DEFAULT_LOOK } from "../../../kernel-lib/src/views/fleet/overview";
-import { initialState, type FleetState } from "../../../kernel-lib/src/views/fleet/state";
-import { network } from "../../../kernel-lib/src/views/network/network";
-import { scoreFrames } from "../../../kernel-lib/src/views/network/score-frames";
-import { unpackTopology } from "../../../kernel-lib/src/views/network/topology-codec";
-import type { Packed, View } from "../../../kernel-lib/src/views/payload";
-import type { ClusterData } from "../../../kernel-lib/src/views/report-page";
-import { element, labelled, select, type Choice } from "../widgets/dom";
-import { createFleet, type FleetWidget } from "../widgets/fleet/fleet";
+import {
+  abnormalShare,
+  DEFAULT_LOOK,
+  detect,
+  histogram,
+  initialState,
+  network,
+  scoreFrames,
+  unpackTopology,
+  type ClusterData,
+  type FleetState,
+  type History,
+  type Packed,
+  type Result,
+  type Settings,
+  type View,
+} from "../../../kernel-lib/src/browser";
 import { createWidget } from "../widgets/mount";
-import type { Widget } from "../widgets/widget";
+import { createFleet, type FleetWidget } from "../widgets/overview/fleet";
+import { element, labelled, select, type Choice } from "../widgets/shared/dom";
+import type { Widget } from "../widgets/shared/widget";
 import { mountLazily } from "./lazy-mount";
 import { section } from "./sections";
 

@@ -3,7 +3,7 @@ import {
   FRONT_PAGE,
   toFragment,
   type Address,
-} from "../../../kernel-lib/src/views/report-page";
+} from "../../../kernel-lib/src/browser";
 import { ClusterPage } from "./cluster-page";
 
 /** Shows what the address names. A single file holds the front page and every cluster's. */

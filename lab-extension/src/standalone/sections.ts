@@ -1,4 +1,4 @@
-import { element } from "../widgets/dom";
+import { element } from "../widgets/shared/dom";
 
 const TEXTS = {
   evolution: [

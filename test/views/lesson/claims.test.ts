@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { findLesson } from "../../../kernel-lib/src/views/lesson/course";
 import { initialValues, type Values } from "../../../kernel-lib/src/views/lesson/lesson";
-import { MetricPair } from "../../../kernel-lib/src/views/lesson/lessons/metric-pair";
+import { MetricPair } from "../../../kernel-lib/src/views/lesson/lessons/several-metrics";
 import type { Point } from "../../../kernel-lib/src/views/lesson/plot";
 
 /** What the learner sees after moving some sliders. */

@@ -2,12 +2,11 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { mesh, network, torus, type Frame, type View } from "../../../kernel-lib/src";
-import { toSvg } from "../../../kernel-lib/src/display/picture";
+import { toSvg } from "../../../kernel-lib/src/io/picture";
 import { decodeFrame, encodeFrame } from "../../../kernel-lib/src/views/network/frames-codec";
+import type { NetworkPayload } from "../../../kernel-lib/src/views/network/kind";
 import { openNetworkPayload } from "../../../kernel-lib/src/views/network/payload";
-import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
-import type { NetworkPayload } from "../../../kernel-lib/src/views/payload";
-import { drawStill } from "../../../kernel-lib/src/views/still";
+import { drawStill, parsePayload } from "../../../kernel-lib/src/views/registry";
 import { drawMutations } from "../../support/mutated-payloads";
 import { surface } from "../../support/small-fleet";
 

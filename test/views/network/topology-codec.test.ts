@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { dragonfly, mesh, torus } from "../../../kernel-lib/src/topology/generators";
+import { dragonfly, mesh, torus } from "../../../kernel-lib/src/network/topology/generators";
 import { packTopology, unpackTopology } from "../../../kernel-lib/src/views/network/topology-codec";
-import { pack, unpack } from "../../../kernel-lib/src/views/pack";
+import { pack, unpack } from "../../../kernel-lib/src/views/shared/pack";
 import { mutationsOf, unlessRefused } from "../../support/mutations";
 import { expectSound, parse, SAMPLES } from "../../support/topologies";
 

@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { parsePayload } from "../../../kernel-lib/src/views/parse-payload";
-import { drawStill } from "../../../kernel-lib/src/views/still";
+import { drawStill, parsePayload } from "../../../kernel-lib/src/views/registry";
+import { changeOf, formatChange } from "../../../kernel-lib/src/views/shared/trial-rows";
 import { differenceFrame, shownDifference } from "../../../kernel-lib/src/views/tuning/compare";
 import { openStudy } from "../../../kernel-lib/src/views/tuning/study-codec";
-import { changeOf, formatChange } from "../../../kernel-lib/src/views/tuning/trial-rows";
 import { drawMutations } from "../../support/mutated-payloads";
 import { surface } from "../../support/small-fleet";
 

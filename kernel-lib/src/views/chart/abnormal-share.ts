@@ -1,7 +1,7 @@
-import { DAY } from "../../detect/cadence";
-import type { Result } from "../../detect/detect";
-import { describeShare, describeTest } from "../captions";
-import type { View } from "../payload";
+import { DAY } from "../../fleet/detect/cadence";
+import type { Result } from "../../fleet/detect/detect";
+import { describeShare, describeTest } from "../shared/captions";
+import type { View } from "../shared/view";
 import { chart } from "./chart";
 
 /** The share of each day's scored measurements that are abnormal. */

@@ -1,8 +1,19 @@
-import { FleetlensError, quote } from "../../support/error";
-import { formatCount } from "../../support/format";
-import { rejectUnknownOptions, unknownName } from "../../support/names";
-import { pack } from "../pack";
-import type { Channel, ChartPayload, ChartPoint, Guide, Mark, View } from "../payload";
+import { FleetlensError, quote } from "../../core/error";
+import { formatCount } from "../../core/format";
+import { rejectUnknownOptions, unknownName } from "../../core/names";
+import { pack } from "../shared/pack";
+import type { View } from "../shared/view";
+import type { Channel, ChartPayload, ChartPoint } from "./kind";
+
+export type Mark = "bar" | "line" | "point" | "area" | "histogram";
+
+/** A labelled line at a value of one axis or, with `to`, a shaded band. */
+export interface Guide {
+  readonly axis: "x" | "y";
+  readonly at: number;
+  readonly to?: number;
+  readonly label: string;
+}
 
 /** Rows, or anything with the `columns` and `values` of a danfo DataFrame. */
 export type ChartData =

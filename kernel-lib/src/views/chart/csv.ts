@@ -1,5 +1,5 @@
-import { toCsv } from "../../table/write-csv";
-import type { Channel, ChartPayload } from "../payload";
+import { toCsv } from "../../core/table/write-csv";
+import type { Channel, ChartPayload } from "./kind";
 import { chartPoints } from "./spec";
 
 export function chartCsv(payload: ChartPayload): string {

@@ -1,7 +1,4 @@
-import { lastSeen, silentTracks, tracksOf } from "../../detect/cadence";
-import { findMetric, seriesOf, type History } from "../../history/history";
-import { momentsOf } from "../../stats/moments";
-import { FleetlensError, quote } from "../../support/error";
+import { FleetlensError, quote } from "../../core/error";
 import {
   countOf,
   digitsToResolve,
@@ -9,10 +6,13 @@ import {
   formatNumber,
   metricLabel,
   withUnit,
-} from "../../support/format";
-import { rejectUnknownOptions } from "../../support/names";
-import type { Guide, View } from "../payload";
-import { chart } from "./chart";
+} from "../../core/format";
+import { rejectUnknownOptions } from "../../core/names";
+import { momentsOf } from "../../core/stats/moments";
+import { lastSeen, silentTracks, tracksOf } from "../../fleet/detect/cadence";
+import { findMetric, seriesOf, type History } from "../../fleet/history/history";
+import type { View } from "../shared/view";
+import { chart, type Guide } from "./chart";
 
 export interface HistogramOptions {
   readonly metric: string;

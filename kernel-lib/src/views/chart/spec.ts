@@ -1,13 +1,14 @@
 import * as v from "valibot";
-import { formatMinute, formatNumber } from "../../support/format";
-import { SYNTHETIC_LABEL } from "../captions";
-import type { Drawing, Surface } from "../drawing";
-import { unpack } from "../pack";
-import type { Channel, ChartPayload, ChartPoint, Guide } from "../payload";
-import { textWidth, wrap } from "../text-layout";
-import { inksOf, vegaConfig, type Theme } from "../theme";
-import { timeAxisLabels } from "../time-axis";
-import { finite, validate } from "../validate";
+import { formatMinute, formatNumber } from "../../core/format";
+import { SYNTHETIC_LABEL } from "../shared/captions";
+import type { Drawing, Surface } from "../shared/drawing";
+import { timeAxisLabels } from "../shared/marks";
+import { unpack } from "../shared/pack";
+import { textWidth, wrap } from "../shared/text-layout";
+import { inksOf, vegaConfig, type Theme } from "../shared/theme";
+import { finite, validate } from "../shared/validate";
+import type { Guide } from "./chart";
+import type { Channel, ChartPayload, ChartPoint } from "./kind";
 
 const TYPES = { number: "quantitative", time: "temporal", text: "nominal" } as const;
 const HEIGHT = 230;

@@ -1,14 +1,14 @@
 import * as v from "valibot";
-import type { Result } from "../../detect/detect";
-import { diagnose, type Diagnosis } from "../../detect/diagnose";
-import { wholeNumber } from "../../detect/settings";
-import { seriesOf } from "../../history/history";
-import { FleetlensError } from "../../support/error";
-import { rejectUnknownOptions } from "../../support/names";
-import { seriesOfNode } from "../fleet/overview";
-import { pack, unpack } from "../pack";
-import type { DiagnosticsPayload, View } from "../payload";
-import { finite, natural, validate } from "../validate";
+import { FleetlensError } from "../../core/error";
+import { rejectUnknownOptions } from "../../core/names";
+import type { Result } from "../../fleet/detect/detect";
+import { diagnose, type Diagnosis } from "../../fleet/detect/diagnose";
+import { wholeNumber } from "../../fleet/detect/settings";
+import { seriesOf, seriesOfNode } from "../../fleet/history/history";
+import { pack, unpack } from "../shared/pack";
+import { finite, natural, validate } from "../shared/validate";
+import type { View } from "../shared/view";
+import type { DiagnosticsPayload } from "./kind";
 
 export interface DiagnosticsOptions {
   /** Looks at one node only. */

@@ -1,13 +1,13 @@
-import { countOf } from "../../support/format";
-import { toCsv } from "../../table/write-csv";
-import { Column } from "../column";
-import type { Drawing, Surface } from "../drawing";
-import { drawText } from "../key";
-import { framed, type Box } from "../marks";
-import type { DiagnosticsPayload } from "../payload";
-import { FONT_SIZE, inksOf } from "../theme";
+import { countOf } from "../../core/format";
+import { toCsv } from "../../core/table/write-csv";
+import { Column } from "../shared/column";
+import type { Drawing, Surface } from "../shared/drawing";
+import { drawText } from "../shared/key";
+import { framed, type Box } from "../shared/marks";
+import { FONT_SIZE, inksOf } from "../shared/theme";
 import { openDiagnosis } from "./diagnostics";
 import { alarmFinding, FEWEST_ERRORS, memoryFinding, shapeFinding, type Finding } from "./findings";
+import type { DiagnosticsPayload } from "./kind";
 import { alarmPlot, lagPlot, quantilePlot } from "./plots";
 
 interface Panel {

@@ -1,8 +1,8 @@
-import { FAR_ERROR, type Diagnosis } from "../../detect/diagnose";
-import type { Settings } from "../../detect/settings";
-import { normalLogTail, normalUpperQuantile } from "../../stats/normal";
-import { countOf, formatCount, formatNumber, formatPercent } from "../../support/format";
-import { formatConfidence } from "../captions";
+import { countOf, formatCount, formatNumber, formatPercent } from "../../core/format";
+import { normalLogTail, normalUpperQuantile } from "../../core/stats/normal";
+import { FAR_ERROR, type Diagnosis } from "../../fleet/detect/diagnose";
+import type { Settings } from "../../fleet/detect/settings";
+import { formatConfidence } from "../shared/captions";
 
 /** What a plot shows: a few words, then the figures behind them. */
 export interface Finding {

@@ -1,9 +1,9 @@
-import type { Diagnosis } from "../../detect/diagnose";
-import type { Settings } from "../../detect/settings";
-import { formatConfidence } from "../captions";
-import { paddedRange } from "../fleet/panel";
-import { framed, marks, type Box } from "../marks";
-import { inksOf, type Theme } from "../theme";
+import type { Diagnosis } from "../../fleet/detect/diagnose";
+import type { Settings } from "../../fleet/detect/settings";
+import { formatConfidence } from "../shared/captions";
+import { paddedRange } from "../shared/fleet/panel";
+import { framed, marks, type Box } from "../shared/marks";
+import { inksOf, type Theme } from "../shared/theme";
 import { chanceRange, noiseBand } from "./findings";
 
 interface Axis {

@@ -1,4 +1,4 @@
-import { formatNumber, formatPercent } from "../../support/format";
+import { formatNumber, formatPercent } from "../../core/format";
 import type { Control } from "./lesson";
 
 export function degrees(value: number): string {

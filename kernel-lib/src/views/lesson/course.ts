@@ -1,5 +1,6 @@
-import { unknownName } from "../../support/names";
-import type { LessonPayload, View } from "../payload";
+import { unknownName } from "../../core/names";
+import type { View } from "../shared/view";
+import type { LessonPayload } from "./kind";
 import type { Lesson } from "./lesson";
 import { brutalOrLongTerm } from "./lessons/brutal-or-long-term";
 import { changesAndOutliers } from "./lessons/changes-and-outliers";

@@ -1,6 +1,6 @@
-import { glyph, swatch, type KeyEntry } from "../key";
-import { framed, marks } from "../marks";
-import { inksOf, type Theme } from "../theme";
+import { glyph, swatch, type KeyEntry } from "../shared/key";
+import { framed, marks } from "../shared/marks";
+import { inksOf, type Theme } from "../shared/theme";
 import type { PlotFrame } from "./frame";
 import type { Axis, Layer, Point } from "./plot";
 

@@ -1,9 +1,9 @@
-import { SYNTHETIC_LABEL } from "../captions";
-import type { Drawing, Surface } from "../drawing";
-import { drawKey, drawText, type KeyEntry } from "../key";
-import { marks, type Part } from "../marks";
-import { textWidth } from "../text-layout";
-import { inksOf, vegaConfig, type Theme } from "../theme";
+import { SYNTHETIC_LABEL } from "../shared/captions";
+import type { Drawing, Surface } from "../shared/drawing";
+import { drawKey, drawText, type KeyEntry } from "../shared/key";
+import { marks, type Part } from "../shared/marks";
+import { textWidth } from "../shared/text-layout";
+import { inksOf, vegaConfig, type Theme } from "../shared/theme";
 import { drawPlot, keyEntry } from "./draw-plot";
 import { PlotFrame } from "./frame";
 import type { Fact, Handle, Lesson, Values } from "./lesson";

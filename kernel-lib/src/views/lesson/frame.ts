@@ -1,4 +1,4 @@
-import type { Box } from "../marks";
+import type { Box } from "../shared/marks";
 import type { Axis, Plot, Point } from "./plot";
 
 /** Where a plot is in its figure: turns data into pixels, and back. */

@@ -1,4 +1,4 @@
-import type { Inks } from "../theme";
+import type { Inks } from "../shared/theme";
 
 export type Point = readonly [x: number, y: number];
 export type Ink = keyof Inks;

@@ -1,6 +1,6 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { DAY } from "../../detect/cadence";
-import type { History } from "../../history/history";
+import { DAY } from "../../fleet/detect/cadence";
+import type { History } from "../../fleet/history/history";
 
 /** What an operator wrote in the two logs, as days counted from 1. Each applies to every CPU. */
 export interface Logs {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { FleetlensError } from "../../support/error";
-import { finite, natural } from "../validate";
+import { FleetlensError } from "../../core/error";
+import { finite, natural } from "../shared/validate";
 import type { NetworkLook } from "./look";
 
 const ends = v.optional(

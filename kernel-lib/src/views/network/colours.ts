@@ -1,6 +1,6 @@
-import type { Values } from "../../counters/frame";
-import { along, fromHex, type Rgb } from "../colour";
-import { inksOf, type Theme } from "../theme";
+import type { Values } from "../../network/counters/frame";
+import { along, fromHex, type Rgb } from "../shared/colour";
+import { inksOf, type Theme } from "../shared/theme";
 import type { Scale } from "./scale";
 
 // Contrast with the page grows with the value, so what is busy stands out in either theme.

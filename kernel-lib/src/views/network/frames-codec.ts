@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import { Gap, type Counter, type Frame, type Values } from "../../counters/frame";
-import type { Topology } from "../../topology/topology";
-import { fromBase64, pack, toBase64, unpack } from "../pack";
-import type { Packed } from "../payload";
-import { damagedOutput, finite, validate } from "../validate";
+import { Gap, type Counter, type Frame, type Values } from "../../network/counters/frame";
+import type { Topology } from "../../network/topology/topology";
+import { fromBase64, pack, toBase64, unpack } from "../shared/pack";
+import { damagedOutput, finite, validate } from "../shared/validate";
+import type { Packed } from "../shared/view";
 
 /** Its buffers follow the counters: node values, node gaps, link values, link gaps, where present. */
 export interface EncodedFrame {

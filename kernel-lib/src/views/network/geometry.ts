@@ -1,5 +1,5 @@
-import type { Layout } from "../../layout/layout";
-import type { Topology } from "../../topology/topology";
+import type { Layout } from "../../network/layout/layout";
+import type { Topology } from "../../network/topology/topology";
 import type { Filters } from "./shading";
 
 /** A layout with its planes spread, and its links resolved to segments. */

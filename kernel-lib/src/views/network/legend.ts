@@ -1,5 +1,5 @@
-import type { Counter, Frame, Values } from "../../counters/frame";
-import { formatCount, formatMinute, formatNumber, withUnit } from "../../support/format";
+import { formatCount, formatMinute, formatNumber, withUnit } from "../../core/format";
+import type { Counter, Frame, Values } from "../../network/counters/frame";
 import { GAP_STYLES } from "./colours";
 import type { Element, Scale } from "./scale";
 

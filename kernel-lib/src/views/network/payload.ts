@@ -1,14 +1,13 @@
-import type { Frame } from "../../counters/frame";
-import { formatCount } from "../../support/format";
-import type { Topology } from "../../topology/topology";
-import { MOST_BYTES } from "../pack";
-import type { NetworkPayload, Packed } from "../payload";
-import { damagedOutput } from "../validate";
+import { formatCount } from "../../core/format";
+import type { Frame } from "../../network/counters/frame";
+import type { Topology } from "../../network/topology/topology";
+import { MOST_BYTES } from "../shared/pack";
+import { damagedOutput } from "../shared/validate";
+import type { Packed } from "../shared/view";
 import { packFrame, unpackFrame } from "./frames-codec";
+import type { NetworkPayload } from "./kind";
 import type { NetworkLook } from "./look";
 import { packTopology, unpackTopology } from "./topology-codec";
-
-export type { NetworkPayload };
 
 /** What an output may add to a notebook, unless its topology and one frame are larger. */
 const MOST_SAVED = 2_000_000;

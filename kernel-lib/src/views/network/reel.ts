@@ -1,4 +1,4 @@
-import type { Frame } from "../../counters/frame";
+import type { Frame } from "../../network/counters/frame";
 
 const MOST_FRAMES = 600;
 const MOST_BYTES = 128 * 2 ** 20;

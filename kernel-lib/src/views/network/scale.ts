@@ -1,5 +1,5 @@
-import type { Counter, Frame } from "../../counters/frame";
-import { quantileOfSorted } from "../../stats/quantile";
+import { quantileOfSorted } from "../../core/stats/quantile";
+import type { Counter, Frame } from "../../network/counters/frame";
 import type { Ends, NetworkLook, ScaleKind } from "./look";
 
 export type Element = "nodes" | "links";

@@ -1,8 +1,8 @@
-import type { Counter, Frame } from "../../counters/frame";
-import type { Layout } from "../../layout/layout";
-import type { Topology } from "../../topology/topology";
-import { fromHex } from "../colour";
-import { inksOf, type Theme } from "../theme";
+import type { Counter, Frame } from "../../network/counters/frame";
+import type { Layout } from "../../network/layout/layout";
+import type { Topology } from "../../network/topology/topology";
+import { fromHex } from "../shared/colour";
+import { inksOf, type Theme } from "../shared/theme";
 import { paintValues, word } from "./colours";
 import type { Ends, NetworkLook } from "./look";
 import { counterOf, scaleOf, type Element, type Scale } from "./scale";

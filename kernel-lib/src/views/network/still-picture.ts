@@ -1,7 +1,7 @@
-import { toCss } from "../colour";
-import type { Raster, Surface } from "../drawing";
-import { marks, type Part } from "../marks";
-import { textWidth } from "../text-layout";
+import { toCss } from "../shared/colour";
+import type { Raster, Surface } from "../shared/drawing";
+import { marks, type Part } from "../shared/marks";
+import { textWidth } from "../shared/text-layout";
 import type { Scene } from "./still-scene";
 
 /** A word from `paintValues` for each node and each link. */

@@ -1,5 +1,5 @@
-import type { Layout } from "../../layout/layout";
-import type { Links } from "../../topology/topology";
+import type { Layout } from "../../network/layout/layout";
+import type { Links } from "../../network/topology/topology";
 
 /** A flat layout, in pixels from the top left corner of its picture. */
 export interface Scene {

@@ -2,13 +2,13 @@
 // test/live/fixtures holds a file of each version.
 import { strFromU8, strToU8 } from "fflate";
 import * as v from "valibot";
-import type { Frame } from "../../counters/frame";
-import { RecentFrames } from "../../counters/recent-frames";
-import { FleetlensError } from "../../support/error";
-import { countOf } from "../../support/format";
-import { ByteQueue, joinBytes } from "../../table/byte-queue";
-import type { Topology } from "../../topology/topology";
-import { natural } from "../validate";
+import { FleetlensError } from "../../core/error";
+import { countOf } from "../../core/format";
+import { ByteQueue, joinBytes } from "../../core/table/byte-queue";
+import type { Frame } from "../../network/counters/frame";
+import { RecentFrames } from "../../network/counters/recent-frames";
+import type { Topology } from "../../network/topology/topology";
+import { natural } from "../shared/validate";
 import { decodeFrame, encodeFrame } from "./frames-codec";
 import { packTopology, unpackTopology } from "./topology-codec";
 

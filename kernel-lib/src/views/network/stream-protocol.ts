@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import type { Frame } from "../../counters/frame";
-import type { Topology } from "../../topology/topology";
-import type { Parcel } from "../channel";
-import { natural, validate } from "../validate";
+import type { Frame } from "../../network/counters/frame";
+import type { Topology } from "../../network/topology/topology";
+import type { Parcel } from "../shared/channel";
+import { natural, validate } from "../shared/validate";
 import { decodeFrame, encodeFrame } from "./frames-codec";
 
 export interface Status {

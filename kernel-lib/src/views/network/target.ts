@@ -1,7 +1,7 @@
-import { describeLink } from "../../topology/find";
-import type { Topology } from "../../topology/topology";
-import type { Frame } from "../../counters/frame";
-import type { Details, Fact } from "../details";
+import type { Frame } from "../../network/counters/frame";
+import { describeLink } from "../../network/topology/find";
+import type { Topology } from "../../network/topology/topology";
+import type { Details, Fact } from "../shared/details";
 import { describeValue } from "./legend";
 import type { Element } from "./scale";
 

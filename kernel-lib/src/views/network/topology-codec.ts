@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { startsOf } from "../../topology/builder";
-import { gridNode, gridTopology, nodeCountOf } from "../../topology/grid";
-import { checkSize } from "../../topology/limits";
-import type { Links, Topology, TopologyNode } from "../../topology/topology";
-import { pack, unpack } from "../pack";
-import type { Packed } from "../payload";
-import { damagedOutput, natural, validate } from "../validate";
+import { startsOf } from "../../network/topology/builder";
+import { gridNode, gridTopology, nodeCountOf } from "../../network/topology/grid";
+import { checkSize } from "../../network/topology/limits";
+import type { Links, Topology, TopologyNode } from "../../network/topology/topology";
+import { pack, unpack } from "../shared/pack";
+import { damagedOutput, natural, validate } from "../shared/validate";
+import type { Packed } from "../shared/view";
 
 const texts = v.array(v.string());
 /** Null where a node has none, and absent where none has any. */

@@ -1,8 +1,8 @@
-import { isScored, type Scores } from "../../detect/scores";
-import { findMetric, inScope, type History, type Series } from "../../history/history";
-import { NO_ROW } from "../fleet/cells";
-import { countRows } from "../fleet/history-codec";
-import { rawScale } from "../fleet/palette";
+import { isScored, type Scores } from "../../fleet/detect/scores";
+import { findMetric, inScope, type History, type Series } from "../../fleet/history/history";
+import { NO_ROW } from "../shared/fleet/cells";
+import { countRows } from "../shared/fleet/history-codec";
+import { rawScale } from "../shared/fleet/palette";
 import { bandOf, findExtremes, type Extremes, type Shape } from "./extremes";
 import { MOST_CHANGES, type GridChange, type SummaryGrid } from "./grid";
 import type { Query } from "./protocol";

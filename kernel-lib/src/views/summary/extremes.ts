@@ -1,5 +1,5 @@
-import { Outcome, type Scores } from "../../detect/scores";
-import { NO_ROW } from "../fleet/cells";
+import { Outcome, type Scores } from "../../fleet/detect/scores";
+import { NO_ROW } from "../shared/fleet/cells";
 import type { SummaryGrid } from "./grid";
 import type { Selection } from "./select";
 

@@ -1,11 +1,12 @@
 import * as v from "valibot";
-import { Outcome } from "../../detect/scores";
-import { instant, LAST_DATE, metricEntries } from "../fleet/history-codec";
-import { initialState } from "../fleet/state";
-import { unpack } from "../pack";
-import type { Packed, SummaryPayload } from "../payload";
-import { damagedOutput, finite, natural, validate } from "../validate";
+import { Outcome } from "../../fleet/detect/scores";
+import { instant, LAST_DATE, metricEntries } from "../shared/fleet/history-codec";
+import { initialState } from "../shared/fleet/state";
+import { unpack } from "../shared/pack";
+import { damagedOutput, finite, natural, validate } from "../shared/validate";
+import type { Packed } from "../shared/view";
 import { MOST_BANDS, MOST_CHANGES, MOST_COLUMNS, type SummaryGrid } from "./grid";
+import type { SummaryPayload } from "./kind";
 import { periodSchema, type SummaryState } from "./protocol";
 
 /** A grid, with the state of the controls that it answers. */

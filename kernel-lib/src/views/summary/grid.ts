@@ -1,6 +1,6 @@
-import type { Metric } from "../../history/history";
-import type { RawScale } from "../fleet/palette";
-import type { Period } from "../fleet/state";
+import type { Metric } from "../../fleet/history/history";
+import type { RawScale } from "../shared/fleet/palette";
+import type { Period } from "../shared/fleet/state";
 
 export const MOST_BANDS = 320;
 export const MOST_COLUMNS = 250;

@@ -1,9 +1,8 @@
 import * as v from "valibot";
-import { instant } from "../fleet/history-codec";
-import type { FleetState, Period } from "../fleet/state";
-import { packedSchema } from "../parse-payload";
-import type { Packed } from "../payload";
-import { natural } from "../validate";
+import { instant } from "../shared/fleet/history-codec";
+import type { FleetState, Period } from "../shared/fleet/state";
+import { natural, packedSchema } from "../shared/validate";
+import type { Packed } from "../shared/view";
 
 export const VIEW_METHOD = "view";
 

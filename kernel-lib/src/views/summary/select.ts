@@ -1,9 +1,9 @@
-import { tracksOf, usualInterval } from "../../detect/cadence";
-import type { Scores } from "../../detect/scores";
-import { seriesOf, type History, type Series } from "../../history/history";
-import { nodeMatcher } from "../fleet/node-filter";
-import type { Period } from "../fleet/state";
-import { worstFirst } from "../fleet/worst-first";
+import { tracksOf, usualInterval } from "../../fleet/detect/cadence";
+import type { Scores } from "../../fleet/detect/scores";
+import { seriesOf, type History, type Series } from "../../fleet/history/history";
+import { nodeMatcher } from "../shared/fleet/node-filter";
+import type { Period } from "../shared/fleet/state";
+import { worstFirst } from "../shared/fleet/worst-first";
 import type { Query } from "./protocol";
 
 /** The series and the time that a query asks for. */

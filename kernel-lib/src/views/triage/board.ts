@@ -1,12 +1,13 @@
-import { seriesOf, type History } from "../../history/history";
-import { explanationOf } from "../../incidents/explained";
-import { findIncidents } from "../../incidents/find";
-import type { Findings, Incident, OddOne } from "../../incidents/incident";
-import { timetableOf } from "../../incidents/timetable";
-import { unpackHistory } from "../fleet/history-codec";
-import { unpack } from "../pack";
-import type { Packed, TriagePayload } from "../payload";
-import { validate } from "../validate";
+import { seriesOf, type History } from "../../fleet/history/history";
+import { explanationOf } from "../../fleet/incidents/explained";
+import { findIncidents } from "../../fleet/incidents/find";
+import type { Findings, Incident, OddOne } from "../../fleet/incidents/incident";
+import { timetableOf } from "../../fleet/incidents/timetable";
+import { unpackHistory } from "../shared/fleet/history-codec";
+import { unpack } from "../shared/pack";
+import { validate } from "../shared/validate";
+import type { Packed } from "../shared/view";
+import type { TriagePayload } from "./kind";
 import { decisionsSchema, type Decisions } from "./protocol";
 
 /** The incidents sorted by what has been decided, each group with the greatest impact first. */

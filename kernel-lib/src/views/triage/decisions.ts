@@ -1,9 +1,9 @@
-import { appliesTo, type History, type Series } from "../../history/history";
-import type { Incident } from "../../incidents/incident";
-import { suggestLogs } from "../../incidents/suggest";
-import { expandHostlist } from "../../support/hostlist";
-import { FleetlensError, quote } from "../../support/error";
-import { unknownName } from "../../support/names";
+import { FleetlensError, quote } from "../../core/error";
+import { expandHostlist } from "../../core/hostlist";
+import { unknownName } from "../../core/names";
+import { appliesTo, type History, type Series } from "../../fleet/history/history";
+import type { Incident } from "../../fleet/incidents/incident";
+import { suggestLogs } from "../../fleet/incidents/suggest";
 import type { Decision, Decisions } from "./protocol";
 
 export function withDecision(before: Decisions, decision: Decision): Decisions {

@@ -1,10 +1,10 @@
-import { isAbnormal } from "../../detect/scores";
-import type { Incident } from "../../incidents/incident";
-import { joinKey } from "../../support/names";
-import { cursorOn } from "../fleet/cursor";
-import type { FleetFigure } from "../fleet/figure";
-import { visibleRows, type FleetModel } from "../fleet/model";
-import type { Box } from "../marks";
+import { joinKey } from "../../core/names";
+import { isAbnormal } from "../../fleet/detect/scores";
+import type { Incident } from "../../fleet/incidents/incident";
+import { cursorOn } from "../shared/fleet/cursor";
+import type { FleetFigure } from "../shared/fleet/figure";
+import { visibleRows, type FleetModel } from "../shared/fleet/model";
+import type { Box } from "../shared/marks";
 
 /** Around an incident's cells on screen: those of a transient's jobs, or all since a shift. */
 export function boxesOf(figure: FleetFigure, incident: Incident): Box[] {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { Change, Outlier } from "../../history/history";
-import { changeSchema, outlierSchema } from "../fleet/history-codec";
+import type { Change, Outlier } from "../../fleet/history/history";
+import { changeSchema, outlierSchema } from "../shared/fleet/history-codec";
 
 export const ACT_METHOD = "triage";
 /** Tells the other views of an output to ask again. */
@@ -42,7 +42,7 @@ export const actionSchema: v.GenericSchema<unknown, Action> = v.variant("type", 
   v.object({ type: v.literal("read") }),
 ]);
 
-export const answerSchema: v.GenericSchema<unknown, Answer> = v.object({
+export const replySchema: v.GenericSchema<unknown, Answer> = v.object({
   decisions: decisionsSchema,
   canUndo: v.boolean(),
   notes: v.array(v.string()),

@@ -1,11 +1,11 @@
-import { describeIncident } from "../../incidents/describe";
-import { countOf } from "../../support/format";
-import type { Drawing, Surface } from "../drawing";
-import { drawFleet } from "../fleet/figure";
-import { buildModel } from "../fleet/model";
-import { initialState } from "../fleet/state";
-import type { TriagePayload } from "../payload";
+import { countOf } from "../../core/format";
+import { describeIncident } from "../../fleet/incidents/describe";
+import type { Drawing, Surface } from "../shared/drawing";
+import { drawFleet } from "../shared/fleet/figure";
+import { buildModel } from "../shared/fleet/model";
+import { initialState } from "../shared/fleet/state";
 import { boardOf } from "./board";
+import type { TriagePayload } from "./kind";
 
 const INCIDENTS_NAMED = 10;
 

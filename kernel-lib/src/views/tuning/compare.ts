@@ -1,4 +1,4 @@
-import type { Counter, Frame, Values } from "../../counters/frame";
+import type { Counter, Frame, Values } from "../../network/counters/frame";
 import { counterOf, extentOf, scaleOf, type Element } from "../network/scale";
 import { ELEMENTS, type Shown } from "../network/shading";
 

@@ -1,13 +1,13 @@
-import type { Column } from "../column";
-import type { Drawing, Surface } from "../drawing";
-import { marks } from "../marks";
 import { formatValue } from "../network/legend";
 import { networkColumn } from "../network/still";
-import type { TuningPayload } from "../payload";
-import { textWidth } from "../text-layout";
+import type { Column } from "../shared/column";
+import type { Drawing, Surface } from "../shared/drawing";
+import { marks } from "../shared/marks";
+import { textWidth } from "../shared/text-layout";
+import { changeOf, formatChange, type TrialRow } from "../shared/trial-rows";
+import type { TuningPayload } from "./kind";
 import { openStudy } from "./study-codec";
 import { FIGURE_TITLES, SETTING_TITLES, studyRows, trialFrame, trialLabel } from "./study-view";
-import { changeOf, formatChange, type TrialRow } from "./trial-rows";
 
 const LINE = 18;
 const GAP = 20;

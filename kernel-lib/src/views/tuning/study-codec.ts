@@ -1,11 +1,12 @@
 import * as v from "valibot";
-import { PATTERNS } from "../../traffic/patterns";
-import type { Traffic } from "../../traffic/traffic";
-import { Study, type StudyPlan, type StudyTrial } from "../../trials/study";
+import { PATTERNS } from "../../tuning/traffic/patterns";
+import type { Traffic } from "../../tuning/traffic/traffic";
+import { Study, type StudyPlan, type StudyTrial } from "../../tuning/trials/study";
 import { unpackTopology } from "../network/topology-codec";
-import { MOST_BYTES, pack, unpack } from "../pack";
-import type { Packed, TuningPayload } from "../payload";
-import { damagedOutput, finite, natural, validate } from "../validate";
+import { MOST_BYTES, pack, unpack } from "../shared/pack";
+import { damagedOutput, finite, natural, validate } from "../shared/validate";
+import type { Packed } from "../shared/view";
+import type { TuningPayload } from "./kind";
 
 /** The page sends the kernel a trial; the kernel answers with, and announces, those it has. */
 export const ADD_METHOD = "add-trial";

@@ -1,7 +1,7 @@
-import type { Frame } from "../../counters/frame";
-import { loadsFrame } from "../../traffic/loads-frame";
-import { trafficName, type Study } from "../../trials/study";
-import type { TrialRow } from "./trial-rows";
+import type { Frame } from "../../network/counters/frame";
+import { loadsFrame } from "../../tuning/traffic/loads-frame";
+import { trafficName, type Study } from "../../tuning/trials/study";
+import type { TrialRow } from "../shared/trial-rows";
 
 export const SETTING_TITLES: readonly string[] = [
   "Traffic",

@@ -1,5 +1,5 @@
-import type { Knob, Knobs, KnobValue, KnobValues } from "../../../../kernel-lib/src/trials/knobs";
-import { element, keepKeys, labelled, select } from "../dom";
+import type { Knob, Knobs, KnobValue, KnobValues } from "../../../../kernel-lib/src/browser";
+import { element, keepKeys, labelled, select } from "../shared/dom";
 
 export interface KnobForm {
   readonly node: HTMLElement;

@@ -1,23 +1,24 @@
-import { messageOf } from "../../../../kernel-lib/src/support/error";
-import { formatNumber } from "../../../../kernel-lib/src/support/format";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import type { KnobValues } from "../../../../kernel-lib/src/trials/knobs";
 import {
+  abandoned,
+  formatNumber,
   MEANS_METHOD,
   meansSchema,
+  messageOf,
   SET_METHOD,
   STATE_METHOD,
   stateSchema,
+  trialTitle,
+  validate,
   type KnobsPayload,
   type KnobsState,
+  type KnobValues,
+  type Topology,
   type TrialMeans,
-} from "../../../../kernel-lib/src/views/knobs/protocol";
-import { abandoned, trialTitle } from "../../../../kernel-lib/src/views/knobs/trial-text";
-import { validate } from "../../../../kernel-lib/src/views/validate";
-import type { Connection } from "../connection";
-import { element, errorBox } from "../dom";
-import { sleep } from "../sleep";
+} from "../../../../kernel-lib/src/browser";
 import type { NetworkViewer } from "../network/viewer-types";
+import type { Connection } from "../shared/connection";
+import { element, errorBox } from "../shared/dom";
+import { sleep } from "../shared/sleep";
 import { createKnobForm, type KnobForm } from "./knob-form";
 import { TrialBrowser } from "./trial-browser";
 

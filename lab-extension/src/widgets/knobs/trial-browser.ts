@@ -1,13 +1,18 @@
-import { FleetlensError, messageOf } from "../../../../kernel-lib/src/support/error";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import { isUnderWay } from "../../../../kernel-lib/src/trials/measured-trial";
-import type { ShownTrial, TrialMeans } from "../../../../kernel-lib/src/views/knobs/protocol";
-import { FIGURE_TITLES, measuredRow } from "../../../../kernel-lib/src/views/knobs/trial-text";
-import { unpackFrame } from "../../../../kernel-lib/src/views/network/frames-codec";
-import { element, keepKeys, labelled, select, setChoices, warningBox } from "../dom";
+import {
+  FleetlensError,
+  isUnderWay,
+  MEASURED_TITLES,
+  measuredRow,
+  messageOf,
+  unpackFrame,
+  type ShownTrial,
+  type Topology,
+  type TrialMeans,
+} from "../../../../kernel-lib/src/browser";
+import { element, keepKeys, labelled, select, setChoices, warningBox } from "../shared/dom";
+import type { Widget } from "../shared/widget";
 import { Comparison, type Compared } from "../tuning/comparison";
 import { createTrialTable, type TrialTable } from "../tuning/trial-table";
-import type { Widget } from "../widget";
 import { trialReport } from "./trial-report";
 
 /** A side of the trial at an index. */
@@ -39,7 +44,7 @@ export class TrialBrowser implements Widget {
   ) {
     this.table = createTrialTable({
       settings: knobs,
-      figures: FIGURE_TITLES,
+      figures: MEASURED_TITLES,
       onShow: (index) => {
         this.pair = undefined;
         this.show(index);

@@ -1,9 +1,12 @@
-import { metricLabel } from "../../../../kernel-lib/src/support/format";
-import type { TrialFigure } from "../../../../kernel-lib/src/trials/measured-trial";
-import type { ShownTrial } from "../../../../kernel-lib/src/views/knobs/protocol";
-import { changeText, trialTitle } from "../../../../kernel-lib/src/views/knobs/trial-text";
-import { formatValue } from "../../../../kernel-lib/src/views/network/legend";
-import { element, warningBox } from "../dom";
+import {
+  changeText,
+  formatValue,
+  metricLabel,
+  trialTitle,
+  type ShownTrial,
+  type TrialFigure,
+} from "../../../../kernel-lib/src/browser";
+import { element, warningBox } from "../shared/dom";
 
 const TITLES = ["Counter", "Figure", "Before", "After", "Change", "Verdict", "Grounds"];
 

@@ -1,6 +1,5 @@
-import { PADDING, type Grip } from "../../../../kernel-lib/src/views/lesson/figure";
-import type { Values } from "../../../../kernel-lib/src/views/lesson/lesson";
-import { element } from "../dom";
+import { PADDING, type Grip, type Values } from "../../../../kernel-lib/src/browser";
+import { element } from "../shared/dom";
 
 const ARROWS: Partial<Record<string, readonly ["x" | "y", number]>> = {
   ArrowLeft: ["x", -1],

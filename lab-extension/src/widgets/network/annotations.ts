@@ -1,7 +1,10 @@
-import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
-import { HIDDEN, type Shades } from "../../../../kernel-lib/src/views/network/shading";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
-import type { Theme } from "../../../../kernel-lib/src/views/theme";
+import {
+  HIDDEN,
+  type Geometry,
+  type Shades,
+  type Target,
+  type Theme,
+} from "../../../../kernel-lib/src/browser";
 import type { Projection } from "./projection";
 
 const MOST_LABELS = 80;

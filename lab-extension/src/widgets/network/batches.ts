@@ -11,7 +11,7 @@ import {
   type Object3D,
   type ShaderMaterial,
 } from "three";
-import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
+import type { Geometry } from "../../../../kernel-lib/src/browser";
 import { createMaterial, type ViewUniforms } from "./materials";
 
 /** All the nodes, or all the links, in one draw call. */

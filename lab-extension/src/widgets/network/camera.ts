@@ -1,6 +1,6 @@
 import { Box3, MOUSE, PerspectiveCamera, Spherical, Vector3 } from "three";
 import type { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
+import type { Geometry } from "../../../../kernel-lib/src/browser";
 
 const FIELD_OF_VIEW = 28;
 const HALF_TANGENT = Math.tan((FIELD_OF_VIEW * Math.PI) / 360);

@@ -1,6 +1,13 @@
-import type { Layout } from "../../../../kernel-lib/src/layout/layout";
-import type { Filters } from "../../../../kernel-lib/src/views/network/shading";
-import { element, keepKeys, labelled, select, setChoices, slider, type Choice } from "../dom";
+import type { Filters, Layout } from "../../../../kernel-lib/src/browser";
+import {
+  element,
+  keepKeys,
+  labelled,
+  select,
+  setChoices,
+  slider,
+  type Choice,
+} from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const ALL_PLANES = -1;

@@ -1,4 +1,4 @@
-import { onThemeChange } from "../page-theme";
+import { onThemeChange } from "../shared/page-theme";
 import { onContextRestored } from "./renderer";
 
 /**

@@ -1,6 +1,5 @@
-import { countOf } from "../../../../kernel-lib/src/support/format";
-import { SYNTHETIC_LABEL } from "../../../../kernel-lib/src/views/captions";
-import { element, warningBox } from "../dom";
+import { countOf, SYNTHETIC_LABEL } from "../../../../kernel-lib/src/browser";
+import { element, warningBox } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const STATE_WORDS = { live: "Live", stale: "Stale", ended: "Stopped" };

@@ -1,8 +1,12 @@
-import { describeValue } from "../../../../kernel-lib/src/views/network/legend";
-import type { Element } from "../../../../kernel-lib/src/views/network/scale";
-import { hottest, type Shades } from "../../../../kernel-lib/src/views/network/shading";
-import { nameOf, type Target } from "../../../../kernel-lib/src/views/network/target";
-import { element, swatch } from "../dom";
+import {
+  describeValue,
+  hottest,
+  nameOf,
+  type Element,
+  type Shades,
+  type Target,
+} from "../../../../kernel-lib/src/browser";
+import { element, swatch } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const LISTED = 8;

@@ -1,13 +1,13 @@
-import { linksOf } from "../../../../kernel-lib/src/topology/find";
-import { describeValue } from "../../../../kernel-lib/src/views/network/legend";
-import { counterOf } from "../../../../kernel-lib/src/views/network/scale";
 import {
+  counterOf,
+  describeValue,
+  linksOf,
   nodeOf,
   targetDetails,
   type Target,
-} from "../../../../kernel-lib/src/views/network/target";
-import { button, element, swatch } from "../dom";
-import { factList } from "../tooltip";
+} from "../../../../kernel-lib/src/browser";
+import { button, element, swatch } from "../shared/dom";
+import { factList } from "../shared/tooltip";
 import { colourOf } from "./hot-list";
 import type { NetworkSession, Panel, Picture } from "./session";
 import { sparkline } from "./sparkline";

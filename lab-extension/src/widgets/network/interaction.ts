@@ -1,6 +1,5 @@
-import type { Details } from "../../../../kernel-lib/src/views/details";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
-import type { Tooltip } from "../tooltip";
+import type { Details, Target } from "../../../../kernel-lib/src/browser";
+import type { Tooltip } from "../shared/tooltip";
 import type { Viewport } from "./viewport";
 
 export interface Reactions {

@@ -1,9 +1,13 @@
-import { toCss } from "../../../../kernel-lib/src/views/colour";
-import { colourStops } from "../../../../kernel-lib/src/views/network/colours";
-import { formatValue, legendOf } from "../../../../kernel-lib/src/views/network/legend";
-import type { Element, Scale } from "../../../../kernel-lib/src/views/network/scale";
-import { ELEMENTS } from "../../../../kernel-lib/src/views/network/shading";
-import { element, keepKeys, slider, swatch } from "../dom";
+import {
+  colourStops,
+  ELEMENTS,
+  formatValue,
+  legendOf,
+  toCss,
+  type Element,
+  type Scale,
+} from "../../../../kernel-lib/src/browser";
+import { element, keepKeys, slider, swatch } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 export const ELEMENT_TITLES: Readonly<Record<Element, string>> = { nodes: "Nodes", links: "Links" };

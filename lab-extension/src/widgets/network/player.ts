@@ -1,5 +1,5 @@
-import { describeFrame } from "../../../../kernel-lib/src/views/network/legend";
-import { button, element, keepKeys, slider } from "../dom";
+import { describeFrame } from "../../../../kernel-lib/src/browser";
+import { button, element, keepKeys, slider } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 import { createTicks } from "./ticks";
 

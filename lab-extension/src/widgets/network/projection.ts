@@ -1,7 +1,10 @@
 import { Vector3 } from "three";
-import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
-import { HIDDEN, type Shades } from "../../../../kernel-lib/src/views/network/shading";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
+import {
+  HIDDEN,
+  type Geometry,
+  type Shades,
+  type Target,
+} from "../../../../kernel-lib/src/browser";
 import type { Rig } from "./camera";
 import { growthOf } from "./materials";
 

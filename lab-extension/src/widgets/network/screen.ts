@@ -1,10 +1,13 @@
-import { targetDetails, type Target } from "../../../../kernel-lib/src/views/network/target";
-import { geometryOf } from "../../../../kernel-lib/src/views/network/geometry";
-import type { Shades } from "../../../../kernel-lib/src/views/network/shading";
-import { drawNetworkStill } from "../../../../kernel-lib/src/views/network/still";
-import { element } from "../dom";
-import { Stage } from "../stage";
-import { Tooltip } from "../tooltip";
+import {
+  drawNetworkStill,
+  geometryOf,
+  targetDetails,
+  type Shades,
+  type Target,
+} from "../../../../kernel-lib/src/browser";
+import { element } from "../shared/dom";
+import { Stage } from "../shared/stage";
+import { Tooltip } from "../shared/tooltip";
 import type { Rig } from "./camera";
 import { interactWith } from "./interaction";
 import { middleOf } from "./projection";

@@ -1,17 +1,17 @@
-import { flatLayout } from "../../../../kernel-lib/src/layout/flat";
-import type { Layout } from "../../../../kernel-lib/src/layout/layout";
-import { spatialLayout } from "../../../../kernel-lib/src/layout/spatial";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import type { NetworkLook } from "../../../../kernel-lib/src/views/network/look";
-import type { Reel } from "../../../../kernel-lib/src/views/network/reel";
 import {
+  flatLayout,
   NO_FILTERS,
+  spatialLayout,
   type Filters,
+  type Layout,
+  type NetworkLook,
+  type Reel,
   type Shades,
   type Shown,
-} from "../../../../kernel-lib/src/views/network/shading";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
-import type { Theme } from "../../../../kernel-lib/src/views/theme";
+  type Target,
+  type Theme,
+  type Topology,
+} from "../../../../kernel-lib/src/browser";
 import type { StreamStatus, TimeMark } from "./viewer-types";
 
 export interface NetworkState {

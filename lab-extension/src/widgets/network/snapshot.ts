@@ -1,8 +1,5 @@
-import { toCss } from "../../../../kernel-lib/src/views/colour";
-import { colourStops } from "../../../../kernel-lib/src/views/network/colours";
-import { legendOf } from "../../../../kernel-lib/src/views/network/legend";
-import { ELEMENTS } from "../../../../kernel-lib/src/views/network/shading";
-import { element } from "../dom";
+import { colourStops, ELEMENTS, legendOf, toCss } from "../../../../kernel-lib/src/browser";
+import { element } from "../shared/dom";
 import { ELEMENT_TITLES } from "./legend-bar";
 import type { Picture } from "./session";
 

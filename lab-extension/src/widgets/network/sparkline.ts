@@ -1,6 +1,5 @@
-import { formatValue } from "../../../../kernel-lib/src/views/network/legend";
-import { extentOf } from "../../../../kernel-lib/src/views/network/scale";
-import { element } from "../dom";
+import { extentOf, formatValue } from "../../../../kernel-lib/src/browser";
+import { element } from "../shared/dom";
 
 const SVG = "http://www.w3.org/2000/svg";
 

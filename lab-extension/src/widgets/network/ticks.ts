@@ -1,4 +1,4 @@
-import { element } from "../dom";
+import { element } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 /** The marks on the player's timeline. Each stands at the first frame that follows its moment. */

@@ -1,9 +1,9 @@
-import { nodeFinder } from "../../../../kernel-lib/src/topology/find";
-import type {
-  ColourRange,
-  NetworkLook,
-  ScaleKind,
-} from "../../../../kernel-lib/src/views/network/look";
+import {
+  nodeFinder,
+  type ColourRange,
+  type NetworkLook,
+  type ScaleKind,
+} from "../../../../kernel-lib/src/browser";
 import {
   button,
   checkbox,
@@ -13,7 +13,7 @@ import {
   select,
   setChoices,
   type Choice,
-} from "../dom";
+} from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const SCALES: Choice<ScaleKind>[] = [

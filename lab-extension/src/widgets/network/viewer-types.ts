@@ -1,5 +1,5 @@
-import type { Frame } from "../../../../kernel-lib/src/counters/frame";
-import type { Widget } from "../widget";
+import type { Frame } from "../../../../kernel-lib/src/browser";
+import type { Widget } from "../shared/widget";
 
 export interface StreamStatus {
   /** A "stale" stream still runs, but its source fails. An "ended" one sends no more. */

@@ -1,22 +1,22 @@
-import type { Frame } from "../../../../kernel-lib/src/counters/frame";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import { SYNTHETIC_LABEL } from "../../../../kernel-lib/src/views/captions";
-import { describeFrame } from "../../../../kernel-lib/src/views/network/legend";
-import type { NetworkLook } from "../../../../kernel-lib/src/views/network/look";
-import { Reel } from "../../../../kernel-lib/src/views/network/reel";
 import {
+  describeFrame,
   ELEMENTS,
   emptyShades,
   hideFiltered,
   NO_FILTERS,
+  Reel,
   shade,
   shownOf,
+  SYNTHETIC_LABEL,
+  type Frame,
+  type NetworkLook,
   type Shades,
-} from "../../../../kernel-lib/src/views/network/shading";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
-import { button, element } from "../dom";
-import { downloadCanvas } from "../download";
-import { pageTheme } from "../page-theme";
+  type Target,
+  type Topology,
+} from "../../../../kernel-lib/src/browser";
+import { button, element } from "../shared/dom";
+import { downloadCanvas } from "../shared/download";
+import { pageTheme } from "../shared/page-theme";
 import { Rig } from "./camera";
 import { createFilterBar } from "./filter-bar";
 import { FrameLoop } from "./frame-loop";
@@ -26,8 +26,14 @@ import { createInspector } from "./inspector";
 import { createLegendBar } from "./legend-bar";
 import { createPlayer } from "./player";
 import { createScreen, type Screen } from "./screen";
-import { changedState, layoutCache } from "./session";
-import type { NetworkSession, NetworkState, Panel, Picture } from "./session";
+import {
+  changedState,
+  layoutCache,
+  type NetworkSession,
+  type NetworkState,
+  type Panel,
+  type Picture,
+} from "./session";
 import { snapshot } from "./snapshot";
 import { createToolbar } from "./toolbar";
 import type { NetworkViewer, StreamStatus, TimeMark } from "./viewer-types";

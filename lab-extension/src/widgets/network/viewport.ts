@@ -1,10 +1,7 @@
 import { Box3, Scene, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Geometry } from "../../../../kernel-lib/src/views/network/geometry";
-import type { Shades } from "../../../../kernel-lib/src/views/network/shading";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
-import type { Theme } from "../../../../kernel-lib/src/views/theme";
-import { element, keepKeys } from "../dom";
+import type { Geometry, Shades, Target, Theme } from "../../../../kernel-lib/src/browser";
+import { element, keepKeys } from "../shared/dom";
 import { drawLabels, drawMarker } from "./annotations";
 import { linkBatch, nodeBatch, type Batch } from "./batches";
 import { outlineOf, setFlatControls, type Rig } from "./camera";

@@ -1,22 +1,23 @@
-import type { Box } from "../../../../kernel-lib/src/views/marks";
 import {
   cellAt,
   cellDetails,
+  drawSummary,
   moveOnGrid,
   nodeAt,
   summaryCsv,
   zoomTo,
+  type Box,
   type GridCursor,
-} from "../../../../kernel-lib/src/views/summary/cursor";
-import { drawSummary, type SummaryFigure } from "../../../../kernel-lib/src/views/summary/figure";
-import type { SummaryModel } from "../../../../kernel-lib/src/views/summary/grid-codec";
-import type { SummaryState } from "../../../../kernel-lib/src/views/summary/protocol";
-import { element } from "../dom";
-import { FigureOverlay } from "../figure-overlay";
-import { MOVES } from "../fleet/keyboard";
-import { SHORTEST_DRAG } from "../fleet/pointer";
-import { Stage } from "../stage";
-import type { Widget } from "../widget";
+  type SummaryFigure,
+  type SummaryModel,
+  type SummaryState,
+} from "../../../../kernel-lib/src/browser";
+import { MOVES } from "../overview/keyboard";
+import { SHORTEST_DRAG } from "../overview/pointer";
+import { element } from "../shared/dom";
+import { FigureOverlay } from "../shared/figure-overlay";
+import { Stage } from "../shared/stage";
+import type { Widget } from "../shared/widget";
 
 type Point = { x: number; y: number };
 

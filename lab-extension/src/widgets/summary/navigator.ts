@@ -1,13 +1,14 @@
-import type { History } from "../../../../kernel-lib/src/history/history";
-import { messageOf } from "../../../../kernel-lib/src/support/error";
-import { unpackHistory } from "../../../../kernel-lib/src/views/fleet/history-codec";
-import { unpackGrid, type SummaryModel } from "../../../../kernel-lib/src/views/summary/grid-codec";
 import {
   answerSchema,
+  messageOf,
+  unpackGrid,
+  unpackHistory,
+  validate,
+  type History,
   type Query,
+  type SummaryModel,
   type SummaryState,
-} from "../../../../kernel-lib/src/views/summary/protocol";
-import { validate } from "../../../../kernel-lib/src/views/validate";
+} from "../../../../kernel-lib/src/browser";
 
 export type Ask = (query: Query) => Promise<unknown>;
 

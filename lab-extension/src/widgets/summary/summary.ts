@@ -1,13 +1,16 @@
-import type { History } from "../../../../kernel-lib/src/history/history";
-import { countOf } from "../../../../kernel-lib/src/support/format";
-import type { SummaryPayload } from "../../../../kernel-lib/src/views/payload";
-import { openSummary } from "../../../../kernel-lib/src/views/summary/grid-codec";
-import { VIEW_METHOD, type SummaryState } from "../../../../kernel-lib/src/views/summary/protocol";
-import type { Connection } from "../connection";
-import { button, element, errorBox } from "../dom";
-import { createControls, type Controls } from "../fleet/controls";
-import { createFleet, type FleetWidget } from "../fleet/fleet";
-import type { Widget } from "../widget";
+import {
+  countOf,
+  openSummary,
+  VIEW_METHOD,
+  type History,
+  type SummaryPayload,
+  type SummaryState,
+} from "../../../../kernel-lib/src/browser";
+import { createControls, type Controls } from "../overview/controls";
+import { createFleet, type FleetWidget } from "../overview/fleet";
+import type { Connection } from "../shared/connection";
+import { button, element, errorBox } from "../shared/dom";
+import type { Widget } from "../shared/widget";
 import { GridView } from "./grid-view";
 import { Navigator, type Ask } from "./navigator";
 

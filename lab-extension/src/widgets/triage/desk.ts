@@ -1,14 +1,16 @@
-import { logCsv } from "../../../../kernel-lib/src/history/log-rows";
-import { messageOf } from "../../../../kernel-lib/src/support/error";
-import { withDecision } from "../../../../kernel-lib/src/views/triage/decisions";
 import {
   ACT_METHOD,
   ACTED_NOTICE,
-  answerSchema,
-} from "../../../../kernel-lib/src/views/triage/protocol";
-import type { Action, Decision, Decisions } from "../../../../kernel-lib/src/views/triage/protocol";
-import { validate } from "../../../../kernel-lib/src/views/validate";
-import type { Connection } from "../connection";
+  logCsv,
+  messageOf,
+  replySchema,
+  validate,
+  withDecision,
+  type Action,
+  type Decision,
+  type Decisions,
+} from "../../../../kernel-lib/src/browser";
+import type { Connection } from "../shared/connection";
 
 /** Takes decisions to the kernel or, with none, keeps them in the page. */
 export class Desk {
@@ -79,7 +81,7 @@ export class Desk {
 
   private async ask(action: Action): Promise<void> {
     const reply = await this.connection?.request(ACT_METHOD, action);
-    const { decisions, canUndo, notes } = validate(answerSchema, reply?.value);
+    const { decisions, canUndo, notes } = validate(replySchema, reply?.value);
     this.saved = decisions;
     this.kernelCanUndo = canUndo;
     if (notes.length > 0) this.note = notes.join(" ");

@@ -1,14 +1,16 @@
-import type { Incident, MetricChange } from "../../../../kernel-lib/src/incidents/incident";
-import { describeChanges, describeNodes } from "../../../../kernel-lib/src/incidents/describe";
 import {
+  acceptance,
+  describeChanges,
+  describeNodes,
   digitsToResolve,
   formatMinute,
   formatNumber,
   metricLabel,
-} from "../../../../kernel-lib/src/support/format";
-import { acceptance } from "../../../../kernel-lib/src/views/triage/decisions";
-import type { Decision } from "../../../../kernel-lib/src/views/triage/protocol";
-import { button, element, labelled } from "../dom";
+  type Decision,
+  type Incident,
+  type MetricChange,
+} from "../../../../kernel-lib/src/browser";
+import { button, element, labelled } from "../shared/dom";
 
 /** An incident's levels before and after, and what can be decided about it. */
 export function incidentCard(

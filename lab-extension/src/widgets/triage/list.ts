@@ -1,9 +1,13 @@
-import { describeIncident } from "../../../../kernel-lib/src/incidents/describe";
-import type { Incident, OddOne } from "../../../../kernel-lib/src/incidents/incident";
-import { formatNumber, withUnit } from "../../../../kernel-lib/src/support/format";
-import { seriesTitle } from "../../../../kernel-lib/src/views/fleet/details";
-import type { Board } from "../../../../kernel-lib/src/views/triage/board";
-import { button, element } from "../dom";
+import {
+  describeIncident,
+  formatNumber,
+  seriesTitle,
+  withUnit,
+  type Board,
+  type Incident,
+  type OddOne,
+} from "../../../../kernel-lib/src/browser";
+import { button, element } from "../shared/dom";
 
 const TITLES = {
   open: "Open",

@@ -1,8 +1,11 @@
-import { seriesOf, type History } from "../../../../kernel-lib/src/history/history";
-import type { Cursor } from "../../../../kernel-lib/src/views/fleet/cursor";
-import { typedChange } from "../../../../kernel-lib/src/views/triage/decisions";
-import type { Decision } from "../../../../kernel-lib/src/views/triage/protocol";
-import { button, element, labelled } from "../dom";
+import {
+  seriesOf,
+  typedChange,
+  type Cursor,
+  type Decision,
+  type History,
+} from "../../../../kernel-lib/src/browser";
+import { button, element, labelled } from "../shared/dom";
 
 interface MarkForm {
   readonly node: HTMLElement;

@@ -1,18 +1,23 @@
-import type { Incident } from "../../../../kernel-lib/src/incidents/incident";
-import { messageOf } from "../../../../kernel-lib/src/support/error";
-import { countOf } from "../../../../kernel-lib/src/support/format";
-import type { FleetFigure } from "../../../../kernel-lib/src/views/fleet/figure";
-import { initialState } from "../../../../kernel-lib/src/views/fleet/state";
-import type { Box } from "../../../../kernel-lib/src/views/marks";
-import type { TriagePayload } from "../../../../kernel-lib/src/views/payload";
-import { boardOf, savedDecisions, type Board } from "../../../../kernel-lib/src/views/triage/board";
-import { dated } from "../../../../kernel-lib/src/views/triage/decisions";
-import { boxesOf, countAlarms } from "../../../../kernel-lib/src/views/triage/highlight";
-import type { Decision } from "../../../../kernel-lib/src/views/triage/protocol";
-import type { Connection } from "../connection";
-import { button, element, keepKeys } from "../dom";
-import { createFleet, type FleetWidget } from "../fleet/fleet";
-import type { Widget } from "../widget";
+import {
+  boardOf,
+  boxesOf,
+  countAlarms,
+  countOf,
+  dated,
+  initialState,
+  messageOf,
+  savedDecisions,
+  type Board,
+  type Box,
+  type Decision,
+  type FleetFigure,
+  type Incident,
+  type TriagePayload,
+} from "../../../../kernel-lib/src/browser";
+import { createFleet, type FleetWidget } from "../overview/fleet";
+import type { Connection } from "../shared/connection";
+import { button, element, keepKeys } from "../shared/dom";
+import type { Widget } from "../shared/widget";
 import { Desk } from "./desk";
 import { incidentCard } from "./incident-card";
 import { IncidentList } from "./list";

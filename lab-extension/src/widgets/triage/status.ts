@@ -1,5 +1,5 @@
-import { button, element, errorBox } from "../dom";
-import { download } from "../download";
+import { button, element, errorBox } from "../shared/dom";
+import { download } from "../shared/download";
 import type { Desk } from "./desk";
 
 const NO_KERNEL = "No kernel: decisions apply in this page only, and no file is written.";

@@ -1,20 +1,25 @@
-import type { Frame } from "../../../../kernel-lib/src/counters/frame";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import { NO_FILTERS } from "../../../../kernel-lib/src/views/network/shading";
 import {
   differenceFrame,
+  NO_FILTERS,
   shownBeside,
   shownDifference,
-} from "../../../../kernel-lib/src/views/tuning/compare";
-import { button, checkbox, element, keepKeys, labelled, select, setChoices } from "../dom";
+  type Frame,
+  type Topology,
+} from "../../../../kernel-lib/src/browser";
 import { Rig } from "../network/camera";
 import { createFilterBar } from "../network/filter-bar";
 import { FrameLoop } from "../network/frame-loop";
 import { createLegendBar } from "../network/legend-bar";
-import { changedState, layoutCache } from "../network/session";
-import type { NetworkState, Panel, Picture } from "../network/session";
-import { pageTheme } from "../page-theme";
-import type { Widget } from "../widget";
+import {
+  changedState,
+  layoutCache,
+  type NetworkState,
+  type Panel,
+  type Picture,
+} from "../network/session";
+import { button, checkbox, element, keepKeys, labelled, select, setChoices } from "../shared/dom";
+import { pageTheme } from "../shared/page-theme";
+import type { Widget } from "../shared/widget";
 import { Pane } from "./pane";
 
 export interface Compared {

@@ -1,8 +1,11 @@
-import { exportMapping, type MappingFormat } from "../../../../kernel-lib/src/mapping/export";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import type { Mapping } from "../../../../kernel-lib/src/traffic/traffic";
-import { button, element, labelled, select } from "../dom";
-import { download } from "../download";
+import {
+  exportMapping,
+  type Mapping,
+  type MappingFormat,
+  type Topology,
+} from "../../../../kernel-lib/src/browser";
+import { button, element, labelled, select } from "../shared/dom";
+import { download } from "../shared/download";
 
 const FORMATS = [
   ["hostlist", "Host list"],

@@ -1,16 +1,16 @@
 import * as v from "valibot";
-import { messageOf } from "../../../../kernel-lib/src/support/error";
-import type { Study } from "../../../../kernel-lib/src/trials/study";
-import { packedSchema } from "../../../../kernel-lib/src/views/parse-payload";
 import {
   ADD_METHOD,
+  messageOf,
+  packedSchema,
   packTrial,
   TRIALS_METHOD,
   TRIALS_NOTICE,
   unpackTrial,
-} from "../../../../kernel-lib/src/views/tuning/study-codec";
-import { validate } from "../../../../kernel-lib/src/views/validate";
-import type { Connection } from "../connection";
+  validate,
+  type Study,
+} from "../../../../kernel-lib/src/browser";
+import type { Connection } from "../shared/connection";
 
 /** Gives the kernel the page's trials, and the page those that other views gave the kernel. */
 export class KernelSync {

@@ -1,8 +1,13 @@
-import { runSearch } from "../../../../kernel-lib/src/optimise/run";
-import type { Objective, SearchProgress } from "../../../../kernel-lib/src/optimise/search";
-import type { Job, Mapping } from "../../../../kernel-lib/src/traffic/traffic";
-import { changeOf, formatChange } from "../../../../kernel-lib/src/views/tuning/trial-rows";
-import { button, element, labelled, select } from "../dom";
+import {
+  changeOf,
+  formatChange,
+  runSearch,
+  type Job,
+  type Mapping,
+  type Objective,
+  type SearchProgress,
+} from "../../../../kernel-lib/src/browser";
+import { button, element, labelled, select } from "../shared/dom";
 
 const OBJECTIVES = [
   ["hop-bytes", "hop-bytes"],

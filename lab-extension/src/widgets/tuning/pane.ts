@@ -1,17 +1,17 @@
-import type { Frame } from "../../../../kernel-lib/src/counters/frame";
-import type { Topology } from "../../../../kernel-lib/src/topology/topology";
-import { Reel } from "../../../../kernel-lib/src/views/network/reel";
 import {
   emptyShades,
   hideFiltered,
+  Reel,
   shade,
+  type Frame,
   type Shades,
-} from "../../../../kernel-lib/src/views/network/shading";
-import type { Target } from "../../../../kernel-lib/src/views/network/target";
-import { element } from "../dom";
+  type Target,
+  type Topology,
+} from "../../../../kernel-lib/src/browser";
 import type { Rig } from "../network/camera";
 import { createScreen, type Screen } from "../network/screen";
 import type { NetworkSession, NetworkState, Picture } from "../network/session";
+import { element } from "../shared/dom";
 
 /** One picture of a comparison. It has frames of its own, and shares all else with the others. */
 export class Pane implements NetworkSession {

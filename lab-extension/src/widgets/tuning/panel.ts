@@ -1,25 +1,24 @@
-import { messageOf, quote } from "../../../../kernel-lib/src/support/error";
-import { countOf } from "../../../../kernel-lib/src/support/format";
-import { MODEL_LABEL } from "../../../../kernel-lib/src/traffic/traffic";
 import {
-  isSamePlacing,
-  type Conditions,
-  type Study,
-} from "../../../../kernel-lib/src/trials/study";
-import type { TuningPayload } from "../../../../kernel-lib/src/views/payload";
-import { openStudy } from "../../../../kernel-lib/src/views/tuning/study-codec";
-import {
+  countOf,
   FIGURE_TITLES,
+  isSamePlacing,
+  messageOf,
+  MODEL_LABEL,
+  openStudy,
+  quote,
   SETTING_TITLES,
   studyRows,
   trialFrame,
   trialLabel,
-} from "../../../../kernel-lib/src/views/tuning/study-view";
-import type { Connection } from "../connection";
-import { element, errorBox, keepKeys, warningBox } from "../dom";
+  type Conditions,
+  type Study,
+  type TuningPayload,
+} from "../../../../kernel-lib/src/browser";
 import { createNetworkViewer } from "../network/viewer";
 import type { NetworkViewer } from "../network/viewer-types";
-import type { Widget } from "../widget";
+import type { Connection } from "../shared/connection";
+import { element, errorBox, keepKeys, warningBox } from "../shared/dom";
+import type { Widget } from "../shared/widget";
 import { Comparison, type Compared } from "./comparison";
 import { createExportControls } from "./export-controls";
 import { KernelSync } from "./kernel-sync";

@@ -1,12 +1,12 @@
-import { PATTERNS } from "../../../../kernel-lib/src/traffic/patterns";
-import { routingNames } from "../../../../kernel-lib/src/traffic/job";
 import {
+  PATTERNS,
+  routingNames,
   trafficName,
   type Conditions,
   type Setup,
   type Study,
-} from "../../../../kernel-lib/src/trials/study";
-import { element, labelled, select, setChoices, type Choice } from "../dom";
+} from "../../../../kernel-lib/src/browser";
+import { element, labelled, select, setChoices, type Choice } from "../shared/dom";
 
 const OWN_TRAFFIC = "";
 

@@ -1,10 +1,10 @@
-import { formatValue } from "../../../../kernel-lib/src/views/network/legend";
 import {
   changeOf,
   formatChange,
+  formatValue,
   type TrialRow,
-} from "../../../../kernel-lib/src/views/tuning/trial-rows";
-import { element, keepKeys } from "../dom";
+} from "../../../../kernel-lib/src/browser";
+import { element, keepKeys } from "../shared/dom";
 
 export interface TrialTableOptions {
   /** The titles of the columns. */

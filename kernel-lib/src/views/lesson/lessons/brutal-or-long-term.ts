@@ -1,4 +1,4 @@
-import { countOf, formatNumber, formatPercent } from "../../../support/format";
+import { countOf, formatNumber, formatPercent } from "../../../core/format";
 import { confidenceControl, confidenceOf } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Fact, Lesson, Scene, Values } from "../lesson";

@@ -1,11 +1,11 @@
-import { detect } from "../../../detect/detect";
-import type { ResultRow } from "../../../detect/rows";
-import { formatNumber } from "../../../support/format";
+import { formatNumber } from "../../../core/format";
+import { detect } from "../../../fleet/detect/detect";
+import type { ResultRow } from "../../../fleet/detect/rows";
 import { degrees } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Control, Lesson, Scene, Values } from "../lesson";
-import { seriesLayers } from "./series-layers";
 import { dailyHistory, normalNoise } from "../simulated-history";
+import { seriesLayers } from "./series-layers";
 
 type Name = "change" | "changeLogged" | "outlier" | "outlierLogged" | "fault";
 

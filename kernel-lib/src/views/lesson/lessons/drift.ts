@@ -1,12 +1,12 @@
-import { detect, type Result } from "../../../detect/detect";
-import { autocorrelation } from "../../../stats/autocorrelation";
-import { formatNumber } from "../../../support/format";
+import { formatNumber } from "../../../core/format";
+import { autocorrelation } from "../../../core/stats/autocorrelation";
+import { detect, type Result } from "../../../fleet/detect/detect";
 import { degrees } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Lesson, Scene, Values } from "../lesson";
 import type { Plot, Point } from "../plot";
-import { seriesLayers } from "./series-layers";
 import { dailyHistory, normalNoise } from "../simulated-history";
+import { seriesLayers } from "./series-layers";
 
 type Name = "rise" | "sd";
 

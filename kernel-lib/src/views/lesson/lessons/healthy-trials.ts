@@ -1,6 +1,6 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { predictionRegion, type RegionOptions } from "../../../detect/prediction-region";
-import { Moments } from "../../../stats/moments";
+import { Moments } from "../../../core/stats/moments";
+import { predictionRegion, type RegionOptions } from "../../../fleet/detect/prediction-region";
 
 export const TRIALS = 10_000;
 export const LARGEST_REFERENCE = 40;

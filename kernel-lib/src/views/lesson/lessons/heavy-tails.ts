@@ -1,8 +1,8 @@
-import { detect } from "../../../detect/detect";
-import { momentsOf } from "../../../stats/moments";
-import { normalUpperQuantile } from "../../../stats/normal";
-import { normalQuantilePlot } from "../../../stats/quantile-plot";
-import { formatCount, formatNumber, formatPercent } from "../../../support/format";
+import { formatCount, formatNumber, formatPercent } from "../../../core/format";
+import { momentsOf } from "../../../core/stats/moments";
+import { normalUpperQuantile } from "../../../core/stats/normal";
+import { normalQuantilePlot } from "../../../core/stats/quantile-plot";
+import { detect } from "../../../fleet/detect/detect";
 import { confidenceControl, confidenceOf } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Lesson, Scene, Values } from "../lesson";

@@ -1,6 +1,6 @@
-import { detect } from "../../../detect/detect";
-import { DEFAULTS } from "../../../detect/settings";
-import { formatCount, formatNumber, formatPercent } from "../../../support/format";
+import { formatCount, formatNumber, formatPercent } from "../../../core/format";
+import { detect } from "../../../fleet/detect/detect";
+import { DEFAULTS } from "../../../fleet/detect/settings";
 import { confidenceControl, confidenceOf } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Lesson, Scene, Values } from "../lesson";

@@ -1,4 +1,4 @@
-import type { ResultRow } from "../../../detect/rows";
+import type { ResultRow } from "../../../fleet/detect/rows";
 import type { Layer, Point } from "../plot";
 import { dayOf } from "../simulated-history";
 

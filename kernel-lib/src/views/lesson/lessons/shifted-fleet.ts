@@ -1,7 +1,7 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { detect } from "../../../detect/detect";
-import type { ResultRow } from "../../../detect/rows";
-import type { History } from "../../../history/history";
+import { detect } from "../../../fleet/detect/detect";
+import type { ResultRow } from "../../../fleet/detect/rows";
+import type { History } from "../../../fleet/history/history";
 import { dailyHistory, dayOf } from "../simulated-history";
 
 export const BEFORE = 30;

@@ -1,6 +1,6 @@
-import { predictionRegion, type Region } from "../../../detect/prediction-region";
-import { normalLogDensity } from "../../../stats/normal";
-import { formatNumber, formatPercent } from "../../../support/format";
+import { formatNumber, formatPercent } from "../../../core/format";
+import { normalLogDensity } from "../../../core/stats/normal";
+import { predictionRegion, type Region } from "../../../fleet/detect/prediction-region";
 import { confidenceControl, confidenceOf, degrees } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Lesson, Scene, Values } from "../lesson";

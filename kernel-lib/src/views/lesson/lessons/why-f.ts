@@ -1,4 +1,4 @@
-import { formatCount, formatNumber, formatPercent } from "../../../support/format";
+import { formatCount, formatNumber, formatPercent } from "../../../core/format";
 import { confidenceControl, confidenceOf } from "../controls";
 import type { Exercise } from "../exercise";
 import type { Lesson, Scene, Values } from "../lesson";

@@ -1,0 +1,11 @@
+export { FleetlensError, messageOf, quote } from "../core/error";
+export {
+  countOf,
+  digitsToResolve,
+  formatMinute,
+  formatNumber,
+  metricLabel,
+  withUnit,
+} from "../core/format";
+export { unknownName } from "../core/names";
+export type { NamedBytes } from "../core/table/gzip";

@@ -1,0 +1,11 @@
+export { scoreFrames } from "../diagnose/score-frames";
+export { demoHistory } from "../fleet/demo/demo-history";
+export { detect, type Result } from "../fleet/detect/detect";
+export { Outcome } from "../fleet/detect/scores";
+export { resolveSettings, type Settings } from "../fleet/detect/settings";
+export { traceRow, type Trace } from "../fleet/detect/trace";
+export { historyFromBytes, type BytesOptions } from "../fleet/history/from-bytes";
+export { seriesOf, type History, type Metric, type Series } from "../fleet/history/history";
+export { describeChanges, describeIncident, describeNodes } from "../fleet/incidents/describe";
+export type { Incident, MetricChange, OddOne } from "../fleet/incidents/incident";
+export { logCsv } from "../fleet/logs/rows";

@@ -1,0 +1,24 @@
+export { findKind, parsePayload } from "../views/registry";
+export { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
+export {
+  commTarget,
+  KERNEL_NAME,
+  type KernelMessage,
+  type PageMessage,
+  type Parcel,
+} from "../views/shared/channel";
+export { toCss } from "../views/shared/colour";
+export { FIGURE_PADDING } from "../views/shared/column";
+export type { Details, Fact } from "../views/shared/details";
+export type { Drawing, Raster, Surface } from "../views/shared/drawing";
+export type { Box } from "../views/shared/marks";
+export {
+  fromFragment,
+  FRONT_PAGE,
+  toFragment,
+  type Address,
+  type ClusterData,
+} from "../views/shared/report-page";
+export { LIGHT_THEME, type Theme } from "../views/shared/theme";
+export { packedSchema, validate } from "../views/shared/validate";
+export { MIME_TYPE, type Packed, type Payload, type View } from "../views/shared/view";

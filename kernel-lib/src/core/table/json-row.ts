@@ -1,0 +1,64 @@
+import { quote } from "../error";
+
+export type Cells = Record<string, unknown>;
+
+const DEEPEST = 32;
+/** Groups whose members are columns in their own right, as exporters write them. */
+const BARE_GROUPS = new Set(["labels", "tags", "fields", "metrics"]);
+
+// JSON.parse would round a 64-bit counter, and refuse the NaN that Python writes.
+const NEEDS_QUOTES = /[:,[\s]-?(?:\d{16}|NaN|Infinity)/;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|NaN|-?Infinity/g;
+const INEXACT = /^-?(?:\d{16,}|NaN|Infinity)$/;
+
+/** The cells of one object, with `a.b` for a nested field; or why it is no row. */
+export function parseJsonRow(text: string): Cells | string {
+  const exact = NEEDS_QUOTES.test(text)
+    ? text.replace(TOKEN, (token) => (INEXACT.test(token) ? `"${token}"` : token))
+    : text;
+  let row: unknown;
+  try {
+    row = JSON.parse(exact);
+  } catch {
+    return `${quote(text.trim().replace(/\s+/g, " "))} is not valid JSON.`;
+  }
+  if (!isObject(row)) return 'A row must be an object, such as {"node": "1", "power": 95}.';
+  if (Object.values(row).every(isPlain)) return row;
+  const cells = new Map<string, unknown>();
+  return flatten(row, "", cells, 0) ?? Object.fromEntries(cells);
+}
+
+/** Returns the cause, if it fails. */
+function flatten(
+  object: Cells,
+  prefix: string,
+  into: Map<string, unknown>,
+  depth: number,
+): string | undefined {
+  if (depth > DEEPEST) return `The row is nested past the limit of ${DEEPEST} levels.`;
+  for (const [key, value] of Object.entries(object)) {
+    const name = prefix + key;
+    if (isObject(value)) {
+      const cause = flatten(value, BARE_GROUPS.has(name) ? "" : `${name}.`, into, depth + 1);
+      if (cause !== undefined) return cause;
+    } else if (into.has(name)) {
+      return `Two fields of the row are named ${quote(name)}.`;
+    } else {
+      into.set(name, Array.isArray(value) ? listed(value) : value);
+    }
+  }
+  return undefined;
+}
+
+/** As a log lists nodes. With commas, [1, 5] would pass for one and a half. */
+function listed(items: readonly unknown[]): string {
+  return items.every(isPlain) ? items.join("/") : "[…]";
+}
+
+function isPlain(value: unknown): boolean {
+  return typeof value !== "object" || value === null;
+}
+
+function isObject(value: unknown): value is Cells {
+  return !isPlain(value) && !Array.isArray(value);
+}

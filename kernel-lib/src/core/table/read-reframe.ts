@@ -1,0 +1,148 @@
+import { FleetlensError, type Place } from "../error";
+import { countHostlist, expandHostlist } from "../hostlist";
+import { joinKey } from "../names";
+import { ChunkDecoder } from "./decode";
+import { readNumber } from "./numbers";
+import type { TableOptions } from "./options";
+import { RecordSplitter, type TextRecord } from "./records";
+import {
+  isVersion3,
+  isVersion4Header,
+  parseVersion3,
+  VERSION_3_USES,
+  version4Parser,
+  version4Uses,
+  type LineParser,
+  type Run,
+} from "./reframe-lines";
+import type { Layout, Row, Table } from "./table";
+import { TableBuilder } from "./table-builder";
+
+export interface ReframeOptions extends TableOptions {
+  readonly defaultCluster?: string;
+  readonly ignoreColumns?: readonly string[];
+}
+
+const HEADER = ["cluster", "node", "cpu", "jobid", "time", "metric", "value", "unit"];
+const NODELIST = "job_nodelist";
+/** A larger job says little about any one node, and is a measurement of its test instead. */
+const MOST_NODES_CREDITED = 64;
+
+export function isReframeLog(start: Uint8Array): boolean {
+  const [line] = new TextDecoder().decode(start.subarray(0, 1 << 16)).split(/[\r\n]/, 1);
+  const cells = line.split("|").map((cell) => cell.trim());
+  return isVersion3(cells) || isVersion4Header(cells);
+}
+
+/** Reads a ReFrame performance log, of version 3 or 4, as a table in long form. */
+export class ReframeReader {
+  private readonly decoder: ChunkDecoder;
+  private readonly splitter: RecordSplitter;
+  private readonly builder: TableBuilder;
+  private readonly ignoresNodes: boolean;
+  private readonly units = new Map<string, string>();
+  private uses = VERSION_3_USES;
+  private parse: LineParser = parseVersion3;
+
+  constructor(
+    private readonly name: string,
+    layout: Layout,
+    private readonly options: ReframeOptions,
+  ) {
+    this.ignoresNodes = options.ignoreColumns?.includes(NODELIST) ?? false;
+    // A column that is ignored must be there, or it is taken for a misspelling.
+    const header = this.ignoresNodes ? [...HEADER, NODELIST] : HEADER;
+    const placeAt = (line: number): Place => ({ file: name, line });
+    const start = { name, header, headerPlace: { file: name }, placeAt };
+    this.builder = new TableBuilder(start, layout, { ...options, decimalMark: "." });
+    this.decoder = new ChunkDecoder(name);
+    this.splitter = new RecordSplitter(name, "|", (record) => this.take(record));
+  }
+
+  push(bytes: Uint8Array): void {
+    this.splitter.push(this.decoder.decode(bytes, false), false);
+  }
+
+  finish(): Table {
+    this.splitter.push(this.decoder.decode(new Uint8Array(0), true), true);
+    const format = `ReFrame ${this.parse === parseVersion3 ? 3 : 4} log`;
+    const origin = { format, separator: "|", encoding: this.decoder.encoding };
+    const table = this.builder.finish();
+    let rowsRead = 0;
+    for (let row = 0; row < table.length; row++) {
+      if (row === 0 || table.placeOf(row).line !== table.placeOf(row - 1).line) rowsRead++;
+    }
+    const columns = this.uses.map((column) =>
+      this.ignoresNodes && column.name === NODELIST ? { ...column, use: "not read" } : column,
+    );
+    return { ...table, origin, asStored: { rowsRead, columns } };
+  }
+
+  private take(record: TextRecord): void {
+    const { line } = record;
+    const cells = record.cells();
+    if (!cells.some(Boolean)) return;
+    // Files joined with `cat` bring a new header part of the way down.
+    if (isVersion4Header(cells)) {
+      this.parse = version4Parser(cells);
+      this.uses = version4Uses(cells);
+      return;
+    }
+    const run = this.parse(cells);
+    if (!record.isTerminated && (typeof run === "string" || this.hasCutUnit(run))) {
+      return this.builder.leaveOutCutLine(line);
+    }
+    if (typeof run === "string") return this.builder.reject(run, line);
+    const nodes = this.nodesOf(run);
+    if (typeof nodes === "string") return this.builder.reject(nodes, line);
+    this.add(run, nodes, line);
+  }
+
+  private hasCutUnit({ figures }: Run): boolean {
+    return figures.some(({ name, unit }) => {
+      const usual = this.units.get(name) ?? unit;
+      return usual !== unit && usual.startsWith(unit);
+    });
+  }
+
+  /** The nodes that a run is a measurement of, and the job's size; or what is wrong with them. */
+  private nodesOf({ nodelist }: Run): { names: string[]; count: number } | string {
+    // Some releases write a Python or JSON list.
+    const hostlist = nodelist.replace(/^\[(["'].*|)\]$/, "$1").replace(/["']/g, "");
+    try {
+      const count = countHostlist(hostlist);
+      const isCredited = count <= MOST_NODES_CREDITED && !this.ignoresNodes;
+      return { names: isCredited ? [...new Set(expandHostlist(hostlist))] : [], count };
+    } catch (error) {
+      if (error instanceof FleetlensError) return error.message;
+      throw error;
+    }
+  }
+
+  private add(run: Run, { names, count }: { names: string[]; count: number }, line: number): void {
+    const cluster = run.system || (this.options.defaultCluster ?? "default");
+    const test = run.test || testOfFile(this.name);
+    const setting = [run.partition, run.environment, count > 1 ? `${count} nodes` : ""];
+    const cpu = joinKey([names.length > 0 ? test : "", ...setting].filter(Boolean)) || "0";
+    for (const { name, value, unit } of run.figures) {
+      if (value !== "") this.units.set(name, unit);
+      for (const node of names.length > 0 ? names : [test]) {
+        this.builder.add(rowOf([cluster, node, cpu, run.jobid, run.time, name, value, unit]), line);
+      }
+    }
+  }
+}
+
+/** ReFrame names a log after its test, and adds `.h0`, `.h1`… to those with older headers. */
+function testOfFile(file: string): string {
+  const base = file.slice(Math.max(file.lastIndexOf("/"), file.lastIndexOf("\\")) + 1);
+  return base.replace(/(?:\.log)?(?:\.h\d+)?(?:\.gz)?$/, "");
+}
+
+function rowOf(cells: readonly string[]): Row {
+  const text = (column: number): string => cells.at(column) ?? "";
+  return {
+    text,
+    readNumber: (column, into) => readNumber(text(column), 0, text(column).length, into),
+  };
+}

@@ -1,0 +1,109 @@
+import { FleetlensError, quote, type Place } from "../error";
+import { unknownName } from "../names";
+import { badOption, theOption, type TableOptions } from "./options";
+import { ObjectRow } from "./read-objects";
+import type { Layout, Table } from "./table";
+import { TableBuilder } from "./table-builder";
+
+const ROWS_SEARCHED = 100;
+
+export type SheetCell = string | number | boolean | null;
+
+export interface Sheet {
+  readonly name: string;
+  readonly rows: readonly (readonly SheetCell[])[];
+}
+
+export interface SheetOptions extends TableOptions {
+  readonly sheet?: string;
+  /** For a log, which has no option: a word that the name of its sheet holds. */
+  readonly sheetWord?: string;
+}
+
+/** Reads the sheet that was asked for, or else the only one that has the columns needed. */
+export function readSheet(
+  file: string,
+  sheets: readonly Sheet[],
+  layout: Layout,
+  options: SheetOptions,
+): Table {
+  const { name, rows } = chooseSheet(file, sheets, layout, options);
+  const placeAt = placeInSheet(file, name);
+  const { header, index: headerIndex } = findHeader(rows, layout);
+  const start = { name: file, header, headerPlace: placeAt(headerIndex), placeAt };
+  const builder = new TableBuilder(start, layout, options);
+  const cursor = new ObjectRow(header.map((_, column) => String(column)));
+  for (let index = headerIndex + 1; index < rows.length; index++) {
+    const row = rows[index];
+    const isHeader = header.every((title, column) => textOf(row[column]) === title);
+    if (isHeader || row.every((cell) => textOf(cell) === "")) continue;
+    cursor.cells = row;
+    builder.add(cursor, index);
+  }
+  return { ...builder.finish(), origin: { format: `xlsx, sheet ${quote(name)}` } };
+}
+
+function chooseSheet(
+  file: string,
+  sheets: readonly Sheet[],
+  layout: Layout,
+  { sheet, sheetWord }: SheetOptions,
+): Sheet {
+  if (sheet !== undefined) {
+    if (typeof sheet !== "string") throw badOption("sheet", sheet, "the name of a sheet");
+    const named = sheets.find(({ name }) => name === sheet);
+    if (named) return named;
+    throw unknownName(
+      "sheet",
+      sheet,
+      sheets.map(({ name }) => name),
+      { file },
+    );
+  }
+  const filled = sheets.filter(({ rows }) => rows.length > 0);
+  if (filled.length === 0) throw new FleetlensError("The workbook is empty.", { file });
+  const fitting = filled.filter((one) => fits(one, layout));
+  const named = fitting.filter(({ name }) => sheetWord && name.toLowerCase().includes(sheetWord));
+  if (named.length === 1) return named[0];
+  // If none fits, reading the first says what it lacks.
+  if (fitting.length <= 1) return fitting.at(0) ?? filled[0];
+  const remedy = sheetWord
+    ? `Put ${quote(sheetWord)} in the name of just one.`
+    : `Choose one with ${theOption("sheet")}.`;
+  const names = fitting.map(({ name }) => quote(name)).join(", ");
+  throw new FleetlensError(`Several sheets could be the table: ${names}. ${remedy}`, { file });
+}
+
+function fits({ rows }: Sheet, layout: Layout): boolean {
+  try {
+    layout.plan(findHeader(rows, layout).header, {});
+    return true;
+  } catch (error) {
+    if (error instanceof FleetlensError) return false;
+    throw error;
+  }
+}
+
+/** The row with the most known column names, then the most cells. Those above it are titles. */
+function findHeader(rows: Sheet["rows"], layout: Layout): { header: string[]; index: number } {
+  let best = { header: [] as string[], index: 0, rank: 0 };
+  for (const [index, row] of rows.slice(0, ROWS_SEARCHED).entries()) {
+    const header = row.map(textOf);
+    const known = new Set(header.filter((name) => layout.recognises(name))).size;
+    const filled = header.filter((name) => name !== "").length;
+    const rank = known > 0 ? known + filled / 1e7 : Math.min(filled, 2) / 4;
+    if (rank > best.rank) best = { header, index, rank };
+  }
+  const width = best.header.findLastIndex((name) => name !== "") + 1;
+  return { header: best.header.slice(0, width), index: best.index };
+}
+
+function textOf(cell: SheetCell | undefined): string {
+  return String(cell ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+function placeInSheet(file: string, sheet: string): (index: number) => Place {
+  return (index) => ({ file: `${file}, sheet ${quote(sheet)}, row ${index + 1}` });
+}

@@ -1,0 +1,151 @@
+import { atPlace, FleetlensError, quote, type Place } from "../error";
+import { countOf } from "../format";
+import { finishColumns, type ColumnBuilder } from "./finish-columns";
+import { doubled, FIRST_CAPACITY } from "./growing";
+import { NumberColumnBuilder } from "./number-column";
+import { theOption, type TableOptions } from "./options";
+import { BAD, type Column, type ColumnKind, type Layout, type Row, type Table } from "./table";
+import { TextColumnBuilder } from "./text-column";
+import { TimeColumnBuilder } from "./time-column";
+import { zoneNamed } from "./zones";
+
+const MOST_COLUMNS = 10_000;
+
+/** What a format knows before its first row. */
+export interface TableStart {
+  readonly name: string;
+  readonly header: readonly string[];
+  readonly headerPlace: Place;
+  /** The place of a position given to `add`, such as a line number. */
+  readonly placeAt: (position: number) => Place;
+  /** True where a point may well set off thousands, as in files with semicolons. */
+  readonly suggestsDecimalComma?: boolean;
+}
+
+/** Turns the rows of any format into typed columns, and refuses or skips the bad ones. */
+export class TableBuilder {
+  private readonly kinds: readonly ColumnKind[];
+  private readonly builders: readonly (ColumnBuilder | undefined)[];
+  private positions = new Uint32Array(FIRST_CAPACITY);
+  private length = 0;
+  private skippedRows = 0;
+  private readonly leftOut = new Map<string, number>();
+  private firstSkipped?: string;
+  private readonly warnings: string[] = [];
+
+  constructor(
+    private readonly start: TableStart,
+    layout: Layout,
+    private readonly options: TableOptions,
+  ) {
+    const { header, headerPlace } = start;
+    checkWidth(header.length, headerPlace);
+    this.kinds = layout.plan(header, headerPlace);
+    const read = header.filter((_, column) => this.kinds[column] !== "skip");
+    const repeated = read.find((name, index) => read.indexOf(name) !== index);
+    if (repeated !== undefined) {
+      const cause = `Two columns are named ${quote(repeated)}. Rename or remove one.`;
+      throw new FleetlensError(cause, headerPlace);
+    }
+    const zone = zoneNamed(options.timeZone);
+    this.builders = this.kinds.map((kind) => {
+      if (kind === "skip") return undefined;
+      if (kind === "text" || kind === "name") return new TextColumnBuilder();
+      return kind === "time" ? new TimeColumnBuilder(zone) : new NumberColumnBuilder();
+    });
+  }
+
+  add(row: Row, position: number): void {
+    if (this.length === this.positions.length) this.positions = doubled(this.positions);
+    this.positions[this.length++] = position;
+    const { builders } = this;
+    for (let column = 0; column < builders.length; column++) builders[column]?.add(row, column);
+  }
+
+  /** Stops the load, or counts a row that the format could not make out. */
+  reject(cause: string, position: number): void {
+    this.refuseUnlessSkipping(cause, this.start.placeAt(position));
+    this.skippedRows++;
+    this.countLeftOut("malformed", 1);
+  }
+
+  leaveOutCutLine(position: number): void {
+    this.warn("The last line is cut short, and was left out.", position);
+    this.countLeftOut("cut short", 1);
+  }
+
+  warn(message: string, position: number): void {
+    this.warnings.push(atPlace(this.start.placeAt(position), message));
+  }
+
+  finish(): Table {
+    const { name, header } = this.start;
+    let positions = this.positions.subarray(0, this.length);
+    const { placeAt } = this.start;
+    const placeOf = (row: number): Place => placeAt(positions[row]);
+    const { kinds, options, start, warnings } = this;
+    const finished = finishColumns(this.builders, { ...start, kinds, options, placeOf, warnings });
+    let { columns } = finished;
+
+    const fault = finished.faults.sort((a, b) => a.row - b.row).at(0);
+    if (fault) {
+      this.refuseUnlessSkipping(fault.cause, { ...placeOf(fault.row), column: fault.column });
+      const isGood = goodRows(columns, this.length);
+      const keep = (_: number, row: number): boolean => isGood[row] === 1;
+      columns = columns.map((column) => filterColumn(column, keep));
+      positions = positions.filter(keep);
+      this.skippedRows += this.length - positions.length;
+      const names = finished.faults.map(({ column }) => quote(column)).join(" or ");
+      this.countLeftOut(`bad cell in ${names}`, this.length - positions.length);
+    }
+    const { skippedRows, firstSkipped, leftOut } = this;
+    if (firstSkipped !== undefined) {
+      warnings.push(`Left out ${countOf(skippedRows, "bad row")}, such as ${firstSkipped}`);
+    }
+    return {
+      name,
+      header,
+      columns,
+      length: positions.length,
+      placeOf,
+      skippedRows,
+      leftOut,
+      warnings,
+    };
+  }
+
+  private countLeftOut(reason: string, rows: number): void {
+    this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + rows);
+  }
+
+  private refuseUnlessSkipping(cause: string, place: Place): void {
+    if (!this.options.skipBadRows) {
+      const remedy = `Correct it, or leave out such rows with ${theOption("skipBadRows")}.`;
+      throw new FleetlensError(`${cause} ${remedy}`, place);
+    }
+    this.firstSkipped ??= atPlace(place, cause);
+  }
+}
+
+export function checkWidth(columns: number, place: Place): void {
+  if (columns <= MOST_COLUMNS) return;
+  const limit = countOf(MOST_COLUMNS, "column");
+  throw new FleetlensError(`The header is past the limit of ${limit}.`, place);
+}
+
+function goodRows(columns: readonly Column[], length: number): Uint8Array {
+  const isGood = new Uint8Array(length).fill(1);
+  for (const column of columns) {
+    for (let row = 0; row < length; row++) {
+      if ("values" in column && column.values[row] === BAD) isGood[row] = 0;
+      if (column.kind === "text" && column.codes[row] === column.badCode) isGood[row] = 0;
+    }
+  }
+  return isGood;
+}
+
+function filterColumn(column: Column, keep: (cell: number, row: number) => boolean): Column {
+  if (column.kind === "skip") return column;
+  if (column.kind === "text") return { ...column, codes: column.codes.filter(keep) };
+  return { ...column, values: column.values.filter(keep) };
+}

@@ -1,0 +1,95 @@
+import type { Place } from "../error";
+import type { NumberReading } from "./numbers";
+
+/** The row being read. A format reuses one such object, so that a row allocates nothing. */
+export interface Row {
+  /** The cell without the spaces around it. */
+  text(column: number): string;
+  readNumber(column: number, into: NumberReading): void;
+}
+
+/**
+ * A "name" is text that no row may lack. A "number?" column is read if at least half of its
+ * filled cells are numbers.
+ */
+export type ColumnKind = "text" | "name" | "time" | "number" | "number?" | "skip";
+
+/** What one kind of table, such as a changelog, expects of its columns. */
+export interface Layout {
+  /** Whether a cell is a known column name, which tells the header from titles above it. */
+  recognises(name: string): boolean;
+  /** The kind of each column. Throws if one that is needed is not there. */
+  plan(header: readonly string[], place: Place): readonly ColumnKind[];
+  /** What a database need not read. Other formats read it all, and it is left out later. */
+  narrow?(header: readonly string[], place: Place): Narrowing;
+}
+
+/** The part of a table that is wanted. */
+export interface Narrowing {
+  readonly unwanted: readonly number[];
+  readonly names: readonly {
+    readonly column: number;
+    readonly accepts: (text: string) => boolean;
+  }[];
+  readonly period: { readonly column: number; readonly since: number; readonly until: number };
+}
+
+/** Each row's text, as an index into the distinct `texts`. */
+export interface TextColumn {
+  readonly kind: "text";
+  readonly codes: Uint32Array;
+  readonly texts: readonly string[];
+  /** The code of the empty text, in a column where it makes a row bad. */
+  readonly badCode?: number;
+}
+
+/** Numbers, with NaN for missing; or times, in milliseconds since 1970. */
+export interface ValueColumn {
+  readonly kind: "number" | "time";
+  readonly values: Float64Array;
+  /** How the times were written. */
+  readonly format?: string;
+}
+
+/** A column that was not read. One that proved not to be numeric has an example of why. */
+export interface SkippedColumn {
+  readonly kind: "skip";
+  readonly example?: { readonly text: string; readonly place: Place };
+}
+
+export type Column = TextColumn | ValueColumn | SkippedColumn;
+
+export interface ColumnUse {
+  readonly name: string;
+  readonly use: string;
+}
+
+/** What every format is read into. */
+export interface Table {
+  readonly name: string;
+  readonly header: readonly string[];
+  readonly columns: readonly Column[];
+  readonly length: number;
+  readonly placeOf: (row: number) => Place;
+  readonly skippedRows: number;
+  /** The number of rows left out, by reason. */
+  readonly leftOut?: ReadonlyMap<string, number>;
+  /** The file's own rows and columns, where a format has rearranged them. */
+  readonly asStored?: { readonly rowsRead: number; readonly columns: readonly ColumnUse[] };
+  /** How the table was stored. */
+  readonly origin?: {
+    readonly format: string;
+    readonly separator?: string;
+    readonly encoding?: string;
+  };
+  readonly warnings: readonly string[];
+}
+
+/** What is wrong with a cell. */
+export interface Fault {
+  readonly row: number;
+  readonly cause: string;
+}
+
+/** Stands for a bad cell until its row is refused or left out. No good cell is infinite. */
+export const BAD: number = Infinity;

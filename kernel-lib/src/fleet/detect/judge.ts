@@ -1,0 +1,133 @@
+import { Covariance } from "../../core/stats/covariance";
+import { Fisher } from "../../core/stats/fisher";
+import { Moments } from "../../core/stats/moments";
+import { Outcome, type Scores } from "./scores";
+import type { Settings } from "./settings";
+import type { Witness } from "./workings";
+import { flooredSd, signedScore, yardsticks, type Yardstick } from "./yardstick";
+
+/** Holds a growing reference, and judges rows against it. */
+export interface Judge {
+  forget(): void;
+  learn(row: number): void;
+  /** Judges the window that ends with `rows[last]`, and writes that row of the scores. */
+  judge(rows: Uint32Array, last: number, witness?: Witness): void;
+}
+
+export function createJudge(
+  columns: readonly Float64Array[],
+  settings: Settings,
+  scores: Scores,
+): Judge {
+  return columns.length === 1
+    ? new SingleJudge(columns[0], settings, scores)
+    : new JointJudge(columns, settings, scores);
+}
+
+/** Sums offsets from the last value, so that equal values give exactly that value. */
+function windowMean(column: Float64Array, rows: Uint32Array, last: number, size: number): number {
+  const value = column[rows[last]];
+  let offsets = 0;
+  for (let back = 1; back < size; back++) offsets += column[rows[last - back]] - value;
+  return value + offsets / size;
+}
+
+class SingleJudge implements Judge {
+  private readonly reference = new Moments();
+  private readonly yardstickFor: (n: number) => Yardstick;
+
+  constructor(
+    private readonly column: Float64Array,
+    private readonly settings: Settings,
+    private readonly scores: Scores,
+  ) {
+    this.yardstickFor = yardsticks(settings);
+  }
+
+  forget(): void {
+    this.reference.clear();
+  }
+
+  learn(row: number): void {
+    this.reference.add(this.column[row]);
+  }
+
+  judge(rows: Uint32Array, last: number, witness?: Witness): void {
+    const { scores, settings } = this;
+    const { count, mean, sd } = this.reference;
+    const yardstick = this.yardstickFor(count);
+    const value = windowMean(this.column, rows, last, settings.window);
+    const sigma = flooredSd(sd, mean, value, settings.sdFloor);
+    const spread = sigma * yardstick.spread;
+    const margin = spread * yardstick.reach;
+    const row = rows[last];
+    scores.value[row] = value;
+    scores.mean[row] = mean;
+    scores.sd[row] = sd;
+    scores.margin[row] = margin;
+    scores.score[row] = signedScore(yardstick, value - mean, spread);
+    scores.outcome[row] = sideOf(value - mean, margin);
+    if (witness) witness.workings = { kind: "single", sigma, spread, reach: yardstick.reach };
+  }
+}
+
+export function sideOf(deviation: number, margin: number): number {
+  if (deviation > margin) return Outcome.high;
+  return deviation < -margin ? Outcome.low : Outcome.normal;
+}
+
+/** Keeps the statistic, and so the score, finite however far out a point is. */
+const LARGEST_STATISTIC = 1e300;
+
+class JointJudge implements Judge {
+  private readonly reference: Covariance;
+  private readonly point: Float64Array;
+  private readonly fisherBySize: (Fisher | undefined)[] = [];
+
+  constructor(
+    private readonly columns: readonly Float64Array[],
+    private readonly settings: Settings,
+    private readonly scores: Scores,
+  ) {
+    this.reference = new Covariance(columns.length);
+    this.point = new Float64Array(columns.length);
+  }
+
+  forget(): void {
+    this.reference.clear();
+  }
+
+  learn(row: number): void {
+    const { columns, point } = this;
+    for (let i = 0; i < columns.length; i++) point[i] = columns[i][row];
+    this.reference.add(point);
+  }
+
+  judge(rows: Uint32Array, last: number, witness?: Witness): void {
+    const { columns, point, scores } = this;
+    const { window: r, confidence } = this.settings;
+    const n = this.reference.count;
+    const p = columns.length;
+    const row = rows[last];
+    for (let i = 0; i < p; i++) point[i] = windowMean(columns[i], rows, last, r);
+    const distance = this.reference.squaredDistance(point);
+    if (Number.isNaN(distance)) {
+      scores.outcome[row] = Outcome.singular;
+      return;
+    }
+    const statistic = ((n * r * (n - p)) / ((n + r) * (n - 1) * p)) * distance;
+    const fisher = (this.fisherBySize[n] ??= new Fisher(p, n - p));
+    const logLikelihood = fisher.logTail(Math.min(statistic, LARGEST_STATISTIC));
+    scores.score[row] = Math.abs(logLikelihood);
+    scores.outcome[row] =
+      logLikelihood < Math.log1p(-confidence) ? Outcome.anomalous : Outcome.normal;
+    if (!witness) return;
+    witness.workings = {
+      kind: "joint",
+      metrics: Array.from(point, (value, i) => ({ value, ...this.reference.marginal(i) })),
+      squaredDistance: distance,
+      statistic,
+      quantile: fisher.upperQuantile(1 - confidence),
+    };
+  }
+}

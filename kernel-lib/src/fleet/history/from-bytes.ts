@@ -1,0 +1,30 @@
+import { unpacked, type NamedBytes } from "../../core/table/gzip";
+import { DelimitedReader } from "../../core/table/read-delimited";
+import type { Layout, Table } from "../../core/table/table";
+import { historyFromTables } from "./from-tables";
+import type { History } from "./history";
+import { MeasurementLayout } from "./measurement-layout";
+import { checkOptions, type HistoryOptions } from "./options";
+import { changelogLayout, outlierLayout } from "./read-logs";
+
+export interface BytesOptions extends HistoryOptions {
+  readonly changelog?: NamedBytes;
+  readonly outliers?: NamedBytes;
+}
+
+/** A history from delimited text, gzipped or not, that is already in memory. */
+export function historyFromBytes(file: NamedBytes, options: BytesOptions = {}): History {
+  checkOptions(options);
+  const read = (source: NamedBytes | undefined, layout: Layout): Table[] => {
+    if (!source) return [];
+    const reader = new DelimitedReader(source.name, layout, options);
+    for (const bytes of unpacked(source.name, source.bytes)) reader.push(bytes);
+    return [reader.finish()];
+  };
+  const tables = {
+    measurements: read(file, new MeasurementLayout(options)),
+    changelog: read(options.changelog, changelogLayout),
+    outliers: read(options.outliers, outlierLayout),
+  };
+  return historyFromTables(tables, options);
+}

@@ -1,0 +1,115 @@
+import { FleetlensError, quote } from "../../core/error";
+import { unknownName } from "../../core/names";
+import type { LoadReport } from "./load-report";
+
+/** One CPU, or other part, of one node. Its measurements are the rows from `start` up to, not including, `end`. */
+export interface Series {
+  readonly cluster: string;
+  readonly node: string;
+  readonly cpu: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Metric {
+  readonly name: string;
+  /** Such as "°C"; empty when unknown. */
+  readonly unit: string;
+  /** Which way is an improvement, if that was given. It words a verdict, and never changes one. */
+  readonly better?: "higher" | "lower";
+  /** One value a row; NaN where the row lacks this metric. */
+  readonly values: Float64Array;
+}
+
+/** What a log entry applies to: everything, or the names as the measurements spell them. */
+export type Scope = "all" | readonly string[];
+
+/** A changelog entry: from `time` on, its nodes are expected to be at a new level. */
+export interface Change {
+  /** Milliseconds since 1970, UTC. */
+  readonly time: number;
+  readonly clusters: Scope;
+  readonly nodes: Scope;
+  readonly type: string;
+  readonly description: string;
+}
+
+/** An outlier log entry: what its nodes measured in this job is kept out of every reference. */
+export interface Outlier {
+  readonly clusters: Scope;
+  readonly nodes: Scope;
+  readonly jobid: string;
+  readonly description: string;
+  /** When the job ran, for the date column of a log that is written. It decides nothing, and is not read back. */
+  readonly time?: number;
+}
+
+/**
+ * Measurements as columns, with their two logs. Rows are grouped by series, and each series is
+ * in time order.
+ */
+export interface History {
+  /** The number of rows. */
+  readonly length: number;
+  /** In natural order. */
+  readonly clusters: readonly string[];
+  /** In natural order of cluster, node and CPU. None is empty. */
+  readonly series: readonly Series[];
+  /** Each row's time, in milliseconds since 1970, UTC. */
+  readonly time: Float64Array;
+  /** Each row's job, as an index into `jobids`. */
+  readonly job: Uint32Array;
+  readonly jobids: readonly string[];
+  readonly metrics: readonly Metric[];
+  /** In time order. */
+  readonly changes: readonly Change[];
+  readonly outliers: readonly Outlier[];
+  /** True for generated data, which every view and summary then labels. */
+  readonly synthetic: boolean;
+  /** What was odd in the input, without being wrong enough to stop. */
+  readonly warnings: readonly string[];
+  /** What the load did. Not enumerable, so that the same data from two files is equal. */
+  readonly report?: LoadReport;
+}
+
+export function findMetric(history: History, name: string): Metric {
+  const metric = history.metrics.find((candidate) => candidate.name === name);
+  if (metric) return metric;
+  throw unknownName(
+    "metric",
+    name,
+    history.metrics.map((candidate) => candidate.name),
+  );
+}
+
+/** The series of one cluster, or of them all. */
+export function seriesOf(history: History, cluster?: string): readonly Series[] {
+  if (cluster === undefined) return history.series;
+  if (!history.clusters.includes(cluster)) throw unknownName("cluster", cluster, history.clusters);
+  return history.series.filter((series) => series.cluster === cluster);
+}
+
+const LONGEST_SCANNED = 16;
+const scopeSets = new WeakMap<readonly string[], ReadonlySet<string>>();
+
+export function inScope(scope: Scope, name: string): boolean {
+  if (scope === "all") return true;
+  if (scope.length <= LONGEST_SCANNED) return scope.includes(name);
+  const names = scopeSets.get(scope) ?? new Set(scope);
+  scopeSets.set(scope, names);
+  return names.has(name);
+}
+
+export function appliesTo(entry: Change | Outlier, series: Series): boolean {
+  return inScope(entry.clusters, series.cluster) && inScope(entry.nodes, series.node);
+}
+
+export function seriesOfNode(all: readonly Series[], node: string | number): Series[] {
+  const name = String(node);
+  const series = all.filter((one) => one.node === name);
+  if (series.length === 0) throw unknownName("node", name, [...new Set(all.map((s) => s.node))]);
+  if (series.some(({ cluster }) => cluster !== series[0].cluster)) {
+    throw new FleetlensError(`Several clusters have a node ${quote(name)}. Give detect a cluster.`);
+  }
+  return series;
+}

@@ -1,0 +1,118 @@
+import { quote } from "../../core/error";
+import { countOf, formatCount } from "../../core/format";
+import type { Table, ValueColumn } from "../../core/table/table";
+import type { HistoryTables } from "./from-tables";
+import type { History, Metric } from "./history";
+import type { HistoryOptions } from "./options";
+import { logRoleOf } from "./read-logs";
+import type { Part } from "./row-keys";
+
+/** What a load did. */
+export interface LoadReport {
+  readonly files: readonly FileReport[];
+  /** Rows that repeat an earlier one, in any file, and count once. */
+  readonly repeatedRows: number;
+  /** By metric, the rows of the history that lack it. */
+  readonly missing: Readonly<Record<string, number>>;
+}
+
+export interface FileReport {
+  readonly name: string;
+  readonly content: "measurements" | "changelog" | "outlier log";
+  readonly format?: string;
+  readonly separator?: string;
+  readonly encoding?: string;
+  readonly timeFormat?: string;
+  /** The zone of times that name none. */
+  readonly timeZone: string;
+  /** Without those that were left out. */
+  readonly rowsRead: number;
+  readonly leftOut: readonly { readonly reason: string; readonly rows: number }[];
+  /** `use` is a role such as "node", or "metric", "series key" or "not read". */
+  readonly columns: readonly { readonly name: string; readonly use: string }[];
+}
+
+/** `history.report` for a person to read. */
+export function describeLoad({ report, length, series }: History): string {
+  const total = `${countOf(length, "measurement")} in ${formatCount(series.length)} series.`;
+  if (!report) return total;
+  const missing = Object.entries(report.missing)
+    .filter(([, count]) => count > 0)
+    .map(([name, count]) => `${formatCount(count)} of ${quote(name)}`);
+  return [
+    ...report.files.flatMap(describeFile),
+    total,
+    ...(report.repeatedRows > 0
+      ? [`Counted once: ${countOf(report.repeatedRows, "repeated row")}.`]
+      : []),
+    `Missing values: ${missing.join(", ") || "none"}.`,
+  ].join("\n");
+}
+
+function describeFile(file: FileReport): string[] {
+  const { format, encoding, separator, timeFormat } = file;
+  const storage = [format, encoding, separator && `separator ${quote(separator)}`].filter(Boolean);
+  const byUse = new Map<string, string[]>();
+  for (const { name, use } of file.columns) {
+    byUse.set(use, [...(byUse.get(use) ?? []), quote(name)]);
+  }
+  const facts = [
+    ...(storage.length > 0 ? [`format: ${storage.join(", ")}`] : []),
+    ...(timeFormat ? [`times: ${timeFormat}; ${file.timeZone} where no zone is named`] : []),
+    ...file.leftOut.map(({ reason, rows }) => `left out: ${countOf(rows, "row")} (${reason})`),
+    ...Array.from(byUse, ([use, names]) => `${use}: ${names.join(", ")}`),
+  ];
+  return [
+    `${file.name.replace(/\p{C}/gu, "?")} (${file.content}): ${countOf(file.rowsRead, "row")} read`,
+    ...facts.map((fact) => `  ${fact}`),
+  ];
+}
+
+export function makeReport(
+  parts: readonly Part[],
+  logs: Omit<HistoryTables, "measurements">,
+  { metrics, repeatedRows }: { metrics: readonly Metric[]; repeatedRows: number },
+  { timeZone = "UTC" }: HistoryOptions,
+): LoadReport {
+  const report = (
+    table: Table,
+    content: FileReport["content"],
+    useOf: (table: Table, column: number) => string | undefined,
+  ): FileReport => ({
+    name: table.name,
+    content,
+    ...table.origin,
+    timeFormat: table.columns.find((column): column is ValueColumn => column.kind === "time")
+      ?.format,
+    timeZone,
+    rowsRead: table.length,
+    leftOut: Array.from(table.leftOut ?? [], ([reason, rows]) => ({ reason, rows })),
+    columns: table.header.map((name, column) => {
+      const use = table.columns[column].kind === "skip" ? undefined : useOf(table, column);
+      return { name, use: use ?? "not read" };
+    }),
+    ...table.asStored,
+  });
+  return {
+    files: [
+      ...parts.map((part) => report(part.table, "measurements", (_, at) => useIn(part, at))),
+      ...logs.changelog.map((table) => report(table, "changelog", logRoleOf)),
+      ...logs.outliers.map((table) => report(table, "outlier log", logRoleOf)),
+    ],
+    repeatedRows,
+    missing: Object.fromEntries(metrics.map(({ name, values }) => [name, countMissing(values)])),
+  };
+}
+
+function useIn({ roles, keyColumns }: Part, column: number): string | undefined {
+  if (keyColumns.includes(column)) return "series key";
+  if (column === roles.metric) return "metric name";
+  const role = Object.entries(roles).find(([, index]) => index === column)?.[0];
+  return role ?? (roles.value === undefined ? "metric" : undefined);
+}
+
+function countMissing(values: Float64Array): number {
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) count++;
+  return count;
+}

@@ -1,0 +1,131 @@
+import { FleetlensError, quote, type Place } from "../../core/error";
+import { unknownName } from "../../core/names";
+import { theOption } from "../../core/table/options";
+import { Roles, simplified } from "../../core/table/roles";
+import type { ColumnKind, Layout } from "../../core/table/table";
+import { USUAL_NAMES, type HistoryOptions, type Role } from "./options";
+
+/** The index of each role's column. `metric` and `value` come together, in long form. */
+export type RoleColumns = Partial<Record<Role, number>> & Record<"node" | "time", number>;
+
+const KINDS: Readonly<Record<Role, ColumnKind>> = {
+  cluster: "name",
+  node: "name",
+  cpu: "text",
+  jobid: "text",
+  time: "time",
+  metric: "name",
+  value: "number",
+  subgroup: "text",
+  unit: "text",
+};
+
+/** The row numbers that pandas and R write first. */
+const ROW_NUMBERS = /^(?:|Unnamed: \d+)$/;
+
+export function columnOption(role: Role): string {
+  return theOption(`columns.${role}`, `--column ${role}=NAME`);
+}
+
+export class MeasurementLayout implements Layout {
+  private readonly roles: Roles<Role>;
+
+  constructor(private readonly options: HistoryOptions) {
+    this.roles = new Roles<Role>({
+      names: USUAL_NAMES,
+      chosen: options.columns,
+      remedy: (role) =>
+        `Name the right one with ${columnOption(role)}` +
+        (role === "node" ? `, or what tells series apart with ${theOption("series")}.` : "."),
+    });
+  }
+
+  recognises(name: string): boolean {
+    const isKey = this.options.series?.some((key) => simplified(key) === simplified(name));
+    return isKey === true || this.roles.recognises(name);
+  }
+
+  plan(header: readonly string[], place: Place): ColumnKind[] {
+    const kinds = this.visible(header).map((name): ColumnKind => {
+      // The loser of `host` and `node`, or of `date` and `timestamp`, is no metric.
+      const isSpareKey = [...USUAL_NAMES.time, ...USUAL_NAMES.node, ...USUAL_NAMES.jobid].some(
+        (usual) => usual !== "time" && simplified(usual) === simplified(name),
+      );
+      return ROW_NUMBERS.test(name) || isSpareKey ? "skip" : "number?";
+    });
+    const roles = this.locate(header, place);
+    const found = Object.entries(roles) as [Role, number | undefined][];
+    const taken = new Set<number>();
+    for (const [role, column] of found) {
+      if (column === undefined) continue;
+      if (taken.has(column)) {
+        const cause = `The column ${quote(header[column])} is given two roles. Give it one.`;
+        throw new FleetlensError(cause, place);
+      }
+      taken.add(column);
+      kinds[column] = KINDS[role];
+    }
+    for (const column of this.keyColumns(header, roles, place)) kinds[column] = "text";
+    return kinds;
+  }
+
+  locate(fullHeader: readonly string[], place: Place): RoleColumns {
+    const { roles, options } = this;
+    const header = this.visible(fullHeader);
+    const find = (role: Role): number | undefined => roles.find(role, header, place);
+    const need = (role: Role): number => roles.require(role, header, place);
+    const [cluster, cpu] = [find("cluster"), find("cpu")];
+    const named = this.namedKeys(header, place).filter((column) => column !== cluster);
+    const node = find("node") ?? named.at(0) ?? need("node");
+    const keys = {
+      node,
+      time: need("time"),
+      cluster,
+      cpu: cpu === node && named.includes(node) ? undefined : cpu,
+      jobid: find("jobid"),
+    };
+    const pair = ["metric", "value"] as const;
+    const isLong =
+      pair.every((role) => roles.candidates(role, header, place).length > 0) ||
+      [...pair, "subgroup" as const].some((role) => options.columns?.[role] !== undefined);
+    if (!isLong) return keys;
+    const [metric, value] = pair.map(need);
+    return { ...keys, metric, value, subgroup: find("subgroup"), unit: find("unit") };
+  }
+
+  /** The columns of the option `series` that are not already the cluster, the node or the CPU. */
+  keyColumns(header: readonly string[], roles: RoleColumns, place: Place): number[] {
+    const columns = this.namedKeys(this.visible(header), place).filter(
+      (column) => ![roles.cluster, roles.node, roles.cpu].includes(column),
+    );
+    const taken = Object.entries(roles).find(([, column]) => columns.includes(column));
+    if (!taken) return columns;
+    const [role, column] = taken;
+    throw new FleetlensError(
+      `${quote(header[column])} is the ${role} column. Take it out of ${theOption("series")}.`,
+      place,
+    );
+  }
+
+  private namedKeys(header: readonly string[], place: Place): number[] {
+    const columns = (this.options.series ?? []).map((key) => {
+      const column = header.includes(key)
+        ? header.indexOf(key)
+        : header.findIndex((name) => simplified(name) === simplified(key));
+      if (column < 0) throw unknownName("column", key, header.filter(Boolean), place);
+      return column;
+    });
+    return [...new Set(columns)];
+  }
+
+  /** Refuses an ignored column that is in none of the files, as it is likely misspelt. */
+  checkIgnored(headers: readonly (readonly string[])[]): void {
+    const names = [...new Set(headers.flat())];
+    const unknown = this.options.ignoreColumns?.find((name) => !names.includes(name));
+    if (unknown !== undefined) throw unknownName("column", unknown, names);
+  }
+
+  private visible(header: readonly string[]): string[] {
+    return header.map((name) => (this.options.ignoreColumns?.includes(name) ? "" : name));
+  }
+}

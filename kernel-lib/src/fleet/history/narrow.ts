@@ -1,0 +1,39 @@
+import type { Place } from "../../core/error";
+import type { Layout, Narrowing } from "../../core/table/table";
+import type { MeasurementLayout } from "./measurement-layout";
+import type { Selection } from "./selection";
+import { splitUnit } from "./units";
+
+/** A selection, in terms of the columns of one table. */
+export function narrowingOf(
+  layout: MeasurementLayout,
+  { cluster, metrics, since, until }: Selection,
+  header: readonly string[],
+  place: Place,
+): Narrowing {
+  const roles = layout.locate(header, place);
+  const isWanted = (label: string): boolean =>
+    metrics?.some((metric) => mayName(label, metric, roles.subgroup !== undefined)) ?? true;
+  const names = [];
+  if (cluster !== undefined && roles.cluster !== undefined) {
+    names.push({ column: roles.cluster, accepts: (text: string) => text.normalize() === cluster });
+  }
+  if (metrics && roles.metric !== undefined)
+    names.push({ column: roles.metric, accepts: isWanted });
+  const unwanted = layout
+    .plan(header, place)
+    .flatMap((kind, column) => (kind === "number?" && !isWanted(header[column]) ? column : []));
+  return { unwanted, names, period: { column: roles.time, since, until } };
+}
+
+/** Whether a column's name, or a cell of the metric column, may stand for this metric. */
+export function mayName(label: string, metric: string, hasSubgroups: boolean): boolean {
+  const { name } = splitUnit(label);
+  return name === metric || (hasSubgroups && metric.startsWith(`${name}_`));
+}
+
+/** The same layout, which also tells a database what it may leave unread. */
+export function narrowed(layout: MeasurementLayout, selection: Selection): Layout {
+  const narrow: Layout["narrow"] = (header, place) => narrowingOf(layout, selection, header, place);
+  return Object.assign(Object.create(layout) as Layout, { narrow });
+}

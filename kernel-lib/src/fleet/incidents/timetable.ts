@@ -1,0 +1,97 @@
+import { firstNotBelow } from "../../core/search";
+import { tracksOf, usualInterval } from "../detect/cadence";
+import type { History, Series } from "../history/history";
+
+export const ABSENT = -1;
+
+/** One node's visits: the jobs in which it was measured, in time order. */
+export interface NodeVisits {
+  readonly name: string;
+  readonly series: readonly Series[];
+  readonly time: Float64Array;
+  readonly job: Uint32Array;
+  readonly run: Uint32Array;
+  /** For each series, its row of the history at each visit, or `ABSENT`. */
+  readonly rows: readonly Int32Array[];
+}
+
+/** Who was measured when, in one cluster. A run is the jobs that started at about the same time. */
+export interface Timetable {
+  readonly nodes: readonly NodeVisits[];
+  readonly runStarts: Float64Array;
+}
+
+export function timetableOf(history: History, series: readonly Series[]): Timetable {
+  const runStarts = runStartsOf(history, series);
+  const byNode = new Map<string, Series[]>();
+  for (const one of series) byNode.set(one.node, [...(byNode.get(one.node) ?? []), one]);
+  const nodes = [...byNode].map(([name, cpus]) => visitsOf(history, name, cpus, runStarts));
+  return { nodes, runStarts };
+}
+
+/** The usual interval is much the same for any few hundred series. */
+const SAMPLED_SERIES = 256;
+
+function runStartsOf(history: History, series: readonly Series[]): Float64Array {
+  const stride = Math.ceil(series.length / SAMPLED_SERIES);
+  const sample = series.filter((_, index) => index % stride === 0);
+  const longest =
+    usualInterval(
+      history,
+      tracksOf(sample, () => true),
+    ) / 2;
+  const times = new Set<number>();
+  for (const { start, end } of series)
+    for (let row = start; row < end; row++) times.add(history.time[row]);
+  const starts: number[] = [];
+  for (const time of Float64Array.from(times).sort()) {
+    if (starts.length === 0 || time - starts[starts.length - 1] > longest) starts.push(time);
+  }
+  return Float64Array.from(starts);
+}
+
+function visitsOf(
+  { time, job }: History,
+  name: string,
+  series: readonly Series[],
+  runStarts: Float64Array,
+): NodeVisits {
+  const next = series.map(({ start }) => start);
+  const rows = series.map((): number[] => []);
+  const firstRows: number[] = [];
+  for (;;) {
+    let first = ABSENT;
+    next.forEach((row, cpu) => {
+      if (row < series[cpu].end && (first === ABSENT || time[row] < time[first])) first = row;
+    });
+    if (first === ABSENT) break;
+    firstRows.push(first);
+    next.forEach((row, cpu) => {
+      const isSameJob = row < series[cpu].end && job[row] === job[first];
+      rows[cpu].push(isSameJob ? next[cpu]++ : ABSENT);
+    });
+  }
+  const times = new Float64Array(firstRows.map((row) => time[row]));
+  return {
+    name,
+    series,
+    time: times,
+    job: new Uint32Array(firstRows.map((row) => job[row])),
+    run: new Uint32Array(
+      times.map((moment) => {
+        const run = firstNotBelow(runStarts, moment);
+        return runStarts[run] === moment ? run : run - 1;
+      }),
+    ),
+    rows: rows.map((list) => new Int32Array(list)),
+  };
+}
+
+/** A metric of one of a node's CPUs at each visit; NaN where there is none. */
+export function valuesAt(rows: Int32Array, column: Float64Array): Float64Array {
+  const values = new Float64Array(rows.length);
+  for (let visit = 0; visit < rows.length; visit++) {
+    values[visit] = rows[visit] === ABSENT ? NaN : column[rows[visit]];
+  }
+  return values;
+}

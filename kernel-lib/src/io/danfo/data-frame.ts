@@ -1,0 +1,57 @@
+import { FleetlensError, quote } from "../../core/error";
+import type { Result } from "../../fleet/detect/detect";
+import { historyFromRows, type RowsOptions } from "../../fleet/history/from-rows";
+import type { History } from "../../fleet/history/history";
+import { loadDanfo, type DataFrame } from "./danfo";
+import { columnsOf, type Column } from "./frame-columns";
+
+/** danfo makes each column a property of the frame, and these would hide ones it cannot do without. */
+const RESERVED = /^(?:columns|values|index|dtypes|shape|axis|config|ndim|size|then|\$[a-z].*)$/;
+
+/**
+ * A danfo DataFrame with a row per measurement, or per row given. Names stay text, times become
+ * ISO 8601 text in UTC, and a missing number is NaN.
+ *
+ * @example
+ * const frame = await toDataFrame(result.rows({ abnormal: true }));
+ * frame.groupby(["node"]).agg({ score: ["count", "max"] }).print();
+ */
+export async function toDataFrame(data: History | Result | readonly object[]): Promise<DataFrame> {
+  const columns = columnsOf(data);
+  const names = columns.map(({ name }) => name);
+  const unfit = names.find((name, index) => RESERVED.test(name) || names.indexOf(name) < index);
+  if (unfit !== undefined) {
+    throw new FleetlensError(`A DataFrame cannot take the column ${quote(unfit)}. Rename it.`);
+  }
+  const dtypes = columns.map(typeOf);
+  // Not null, which danfo's grouped sums and comparisons quietly take for 0.
+  const missing = dtypes.map((dtype) => (dtype === "float32" ? NaN : null));
+  const rows = Array.from({ length: columns.at(0)?.cells.length ?? 0 }, (_, row) =>
+    columns.map(({ cells }, column) => cells[row] ?? missing[column]),
+  );
+  const danfo = await loadDanfo();
+  return new danfo.DataFrame(rows, { columns: names, dtypes });
+}
+
+/** Left to guess, danfo takes `007` for a number. Its "float32" columns hold full doubles. */
+function typeOf({ cells }: Column): string {
+  const allAre = (type: string): boolean =>
+    cells.every((cell) => cell === null || cell === undefined || typeof cell === type);
+  if (allAre("number")) return "float32";
+  return allAre("boolean") ? "boolean" : "string";
+}
+
+/** A history from a DataFrame whose columns are those of a measurements file. */
+export function fromDataFrame(
+  frame: { readonly columns: readonly string[]; readonly values: readonly unknown[] },
+  options: RowsOptions = {},
+): History {
+  const { columns, values } = Object(frame) as Partial<typeof frame>;
+  if (!columns || !values?.every(Array.isArray)) {
+    throw new FleetlensError("fromDataFrame takes a DataFrame. For rows, use historyFromRows.");
+  }
+  const rows = values.map((cells) =>
+    Object.fromEntries(columns.map((name, column) => [name, cells[column] as unknown])),
+  );
+  return historyFromRows(rows, options);
+}

@@ -1,0 +1,111 @@
+import { closeSync, createWriteStream, openSync, readSync } from "node:fs";
+import path from "node:path";
+import { pipeline } from "node:stream/promises";
+import { FleetlensError } from "../../core/error";
+import { countOf } from "../../core/format";
+import { compareNaturally } from "../../core/names";
+import type { ColumnKind, Layout, Table } from "../../core/table/table";
+import { openFile } from "../files/files";
+import { isUrl } from "../http/urls";
+import type { Format, SourceOptions } from "../tables/format";
+import { sqlText, withDatabase, withScratchFolder } from "./duckdb";
+import { columnsOf, type SqlColumn } from "./query";
+import { readRelation } from "./table";
+
+export interface ParquetFile {
+  readonly name: string;
+  readonly path: string;
+}
+
+const ROWS_A_FILE = 2 ** 32;
+/** The mark is followed by binary data, unlike a header whose first column is PAR1. */
+const MARK = /^PAR1[^\t\n\r -~]/;
+
+const isParquet = (start: Uint8Array): boolean =>
+  MARK.test(String.fromCharCode(...start.subarray(0, 5)));
+
+/** Parquet from a URL or a pipe. Its index comes last, so it is saved first. */
+export const streamedParquet: Format = {
+  recognises: ({ start }) => isParquet(start),
+  read: ({ name, chunks }, layout, options) =>
+    withScratchFolder(async (folder) => {
+      const file = { name, path: path.join(folder, "download.parquet") };
+      await pipeline(chunks, createWriteStream(file.path));
+      return [await readParquet([file], layout, options)];
+    }),
+};
+
+/** The file, if DuckDB can read it where it is. */
+export function parquetFileAt(location: string | URL): ParquetFile | undefined {
+  if (isUrl(location)) return undefined;
+  const { name, file } = openFile(location);
+  if (!file) return undefined;
+  const start = new Uint8Array(5);
+  try {
+    const descriptor = openSync(file.path, "r");
+    readSync(descriptor, start, 0, start.length, 0);
+    closeSync(descriptor);
+  } catch {
+    // Reading it as any other file explains the fault.
+    return undefined;
+  }
+  return isParquet(start) ? { name, path: file.path } : undefined;
+}
+
+/** Reads files as one table. A folder named `cluster=dahu` gives the files in it that column. */
+export function readParquet(
+  unsorted: readonly ParquetFile[],
+  layout: Layout,
+  options: SourceOptions,
+): Promise<Table> {
+  const files = [...unsorted].sort((a, b) => compareNaturally(a.name, b.name));
+  const others = files.length > 1 ? ` and ${countOf(files.length - 1, "more file")}` : "";
+  const keys = new Set(files.flatMap(partitionKeys));
+  // DuckDB takes each path as a pattern.
+  const paths = files.map((file) => sqlText(file.path.replace(/[*?[]/g, "[$&]")));
+  const from =
+    `read_parquet([${paths.join(", ")}], union_by_name = true, ` +
+    `hive_partitioning = ${String(keys.size > 0)}${keys.size > 0 ? ", hive_types_autocast = false" : ""})`;
+  return withDatabase(files[0].name + others, options.signal, async (database) => {
+    const relation = {
+      format: "Parquet",
+      from,
+      columns: withoutSpareKeys(await columnsOf(database, from), keys, layout),
+      isRepeatable: true,
+      origin: `file_index::DOUBLE * ${ROWS_A_FILE} + file_row_number`,
+      placeOf: (origin: number) => ({
+        file: `${files[Math.floor(origin / ROWS_A_FILE)].name}, row ${(origin % ROWS_A_FILE) + 1}`,
+      }),
+    };
+    return readRelation(database, relation, layout, options);
+  });
+}
+
+function partitionKeys(file: ParquetFile): string[] {
+  const folders = path.dirname(file.path).split(path.sep);
+  return folders.flatMap((folder) => /^([^=]+)=[^=]*$/.exec(folder)?.[1] ?? []);
+}
+
+/** `year=2020` is no metric, and `date=2020-03-01` is no rival to the time in the files. */
+function withoutSpareKeys(
+  all: readonly SqlColumn[],
+  keys: ReadonlySet<string>,
+  layout: Layout,
+): readonly SqlColumn[] {
+  const undated = all.filter(({ name }) => !(keys.has(name) && /^date$/i.test(name)));
+  for (const columns of [all, undated]) {
+    const kinds = planFor(columns, layout);
+    if (kinds) return columns.filter(({ name }, at) => !keys.has(name) || kinds[at] !== "number?");
+  }
+  return all;
+}
+
+function planFor(columns: readonly SqlColumn[], layout: Layout): readonly ColumnKind[] | undefined {
+  const header = columns.map(({ name }) => name.trim());
+  try {
+    return layout.plan(header, {});
+  } catch (error) {
+    if (error instanceof FleetlensError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,74 @@
+import path from "node:path";
+import { atPlace } from "../../core/error";
+import { theOption } from "../../core/table/options";
+import { expand, identityOf, tablesAmong } from "../files/expand";
+import type { PrometheusRange } from "../tables/queries";
+import { isLocation, type Source } from "../tables/read-tables";
+
+const LOG_NAMES: Readonly<Record<Log, RegExp>> = {
+  changelog: /(?<![a-z])change(?:s|[_ -]?log)(?![a-z])/i,
+  outliers: /(?<![a-z])outlier(?:s|[_ -]?log)(?![a-z])/i,
+};
+type Log = "changelog" | "outliers";
+
+export interface HistoryFiles extends Record<Log, Source> {
+  readonly measurements: Source | PrometheusRange;
+  readonly warnings: readonly string[];
+}
+
+/** Lists folders and globs, where the measurements may lie side by side with their logs. */
+export async function historyFiles(
+  source: Source | PrometheusRange,
+  logs: Partial<Record<Log, Source>>,
+): Promise<HistoryFiles> {
+  const beside = identitiesOf(await listed(source, (files) => [...files]));
+  const filesOfLog = (log: Log): Promise<Source> =>
+    listed(logs[log] ?? [], (files) => {
+      const named = files.filter((file) => logOf(file) === log);
+      // Measurements have a log's columns too, so beside them only the name tells a log.
+      if (named.length > 0 || files.some((file) => beside.has(identityOf(file)))) return named;
+      return files.filter((file) => logOf(file) === undefined);
+    });
+  const changelog = await filesOfLog("changelog");
+  const outliers = await filesOfLog("outliers");
+  const given = identitiesOf(changelog, outliers);
+
+  const warnings: string[] = [];
+  const isMeasurements = (file: string): boolean => {
+    const log = logOf(file);
+    // One workbook may hold all three tables.
+    if (given.has(identityOf(file))) return !log && /\.xlsx$/i.test(file);
+    if (!log) return true;
+    const remedy = `To use it, give it in ${theOption(log)}.`;
+    warnings.push(atPlace({ file }, `This has the name of a log, and was left out. ${remedy}`));
+    return false;
+  };
+  const measurements = await listed(source, (files) => files.filter(isMeasurements));
+  if (Array.isArray(measurements) && measurements.every(isLocation)) {
+    // A shell expands `*.csv` itself, logs included.
+    const others = measurements.filter(
+      (file) => !given.has(identityOf(file)) || isMeasurements(String(file)),
+    );
+    if (others.length > 0) return { measurements: others, changelog, outliers, warnings };
+  }
+  return { measurements, changelog, outliers, warnings };
+}
+
+function identitiesOf(...sources: unknown[]): Set<string> {
+  return new Set(sources.flat().filter(isLocation).map(identityOf));
+}
+
+function logOf(file: string): Log | undefined {
+  const logs = Object.keys(LOG_NAMES) as Log[];
+  return logs.find((log) => LOG_NAMES[log].test(path.basename(file)));
+}
+
+/** Rows, and what is no source at all, are left for the reader. */
+async function listed<Given>(
+  source: Given,
+  narrow: (files: readonly string[]) => string[],
+): Promise<Given | Source> {
+  const items: unknown = isLocation(source) ? [source] : source;
+  if (!Array.isArray(items) || !items.every(isLocation) || items.includes("")) return source;
+  return expand(items, tablesAmong, narrow);
+}

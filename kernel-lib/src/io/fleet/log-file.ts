@@ -1,0 +1,116 @@
+import * as fs from "node:fs";
+import { FleetlensError, messageOf } from "../../core/error";
+import type { TableOptions } from "../../core/table/options";
+import type { History } from "../../fleet/history/history";
+import { appendedLog } from "../../fleet/logs/append";
+import { dialectOf, type LogTarget } from "../../fleet/logs/dialect";
+import { dated, logCsv, type LogEntry, type LogKind } from "../../fleet/logs/rows";
+import { pathOf, resolvePath, STANDARD_INPUT } from "../files/files";
+import { linkTarget, writeAtomically } from "../files/write-atomically";
+import { isUrl } from "../http/urls";
+import { readingOptions } from "./with-logs";
+
+export interface LogOptions extends TableOptions {
+  /** The measurements that the log is about. New rows are checked against their names. */
+  readonly history?: History;
+}
+
+/** What `undo` needs. `before` is undefined if the append made the file. */
+export interface Receipt {
+  readonly before: Uint8Array | undefined;
+  readonly after: Uint8Array;
+}
+
+export interface LogFile {
+  /** As it was given. */
+  readonly name: string;
+  /** Adds all of the entries or none. After someone else's edit it refuses once, and reads it. */
+  append(entries: readonly LogEntry[]): Promise<Receipt>;
+  /** Puts back the bytes from before an append, unless the file has changed since. */
+  undo(receipt: Receipt): Promise<void>;
+  /** Reads the file as it is now; undefined if there is none. */
+  bytes(): Promise<Uint8Array | undefined>;
+}
+
+const EDITED =
+  "The log was edited since it was last read, so nothing was written. Check the edit, and try again.";
+const EDITED_SINCE =
+  "The log has changed since these rows were added, so nothing was undone. Remove them by hand.";
+
+/** Opens a log to add to. It need not exist yet; one that cannot be added to is refused now. */
+export async function openLog(
+  location: string | URL,
+  kind: LogKind,
+  options: LogOptions = {},
+): Promise<LogFile> {
+  if (isUrl(location) || location === STANDARD_INPUT || location === "") {
+    throw new FleetlensError(
+      "Rows can be added only to a local file, not to a URL or a pipe. Save the log, and give its path.",
+    );
+  }
+  const { history } = options;
+  const file = pathOf(location);
+  const path = resolvePath(file);
+  const target: LogTarget = { file, kind, options: readingOptions(history, options) };
+  const orHeader = (bytes?: Uint8Array): Uint8Array =>
+    bytes?.length ? bytes : Buffer.from(logCsv(kind, []));
+  const expect = (bytes: Uint8Array | undefined, cause: string): void => {
+    if (!isSame(readIfThere(path, file), bytes)) throw new FleetlensError(cause, { file });
+  };
+  const replace = (
+    from: Uint8Array | undefined,
+    to: Uint8Array | undefined,
+    cause: string,
+  ): void => {
+    expect(from, cause);
+    // A rename would get past a file's own protection.
+    if (from) fs.accessSync(path, fs.constants.W_OK);
+    if (to) writeAtomically(path, to, () => expect(from, cause));
+    else fs.rmSync(linkTarget(path));
+    known = to;
+  };
+
+  let known = await inOneGo(file, () => readIfThere(path, file));
+  dialectOf(target, orHeader(known));
+  return {
+    name: file,
+    bytes: () => inOneGo(file, () => (known = readIfThere(path, file))),
+    undo: ({ before, after }) => inOneGo(file, () => replace(after, before, EDITED_SINCE)),
+    append: (entries) =>
+      inOneGo(file, () => {
+        const before = known;
+        known = readIfThere(path, file);
+        if (!isSame(before, known)) throw new FleetlensError(EDITED, { file });
+        const added = history ? entries.map((entry) => dated(entry, history)) : entries;
+        const after = appendedLog(target, orHeader(before), added, history?.series);
+        replace(before, after, EDITED);
+        return { before, after };
+      }),
+  };
+}
+
+/** The work is synchronous, so that two calls never interleave. */
+async function inOneGo<Result>(file: string, work: () => Result): Promise<Result> {
+  try {
+    return await Promise.resolve(work());
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (syscall === undefined) throw error;
+    const cause =
+      code === "ENOENT"
+        ? "The log's folder does not exist. Create it."
+        : `The log cannot be used (${code ?? messageOf(error)}). Check that you can write to it and to its folder, and that the disk has room.`;
+    throw new FleetlensError(cause, { file });
+  }
+}
+
+function readIfThere(path: string, file: string): Uint8Array | undefined {
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile() === false)
+    throw new FleetlensError("This is not a file. Name a CSV file.", { file });
+  return stats && fs.readFileSync(path);
+}
+
+function isSame(a?: Uint8Array, b?: Uint8Array): boolean {
+  return a && b ? Buffer.compare(a, b) === 0 : a === b;
+}

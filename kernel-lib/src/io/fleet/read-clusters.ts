@@ -1,0 +1,77 @@
+import type { Table } from "../../core/table/table";
+import type { History } from "../../fleet/history/history";
+import { describeLoad } from "../../fleet/history/load-report";
+import {
+  contentsOf,
+  hasValues,
+  nothingSelected,
+  refuseEmptyMetrics,
+  selectedHistory,
+} from "../../fleet/history/selected-history";
+import { selectionOf, type Selection } from "../../fleet/history/selection";
+import { parquetFileAt } from "../duckdb/parquet";
+import { isLocation } from "../tables/read-tables";
+import { historyFiles } from "./history-files";
+import { followLoad } from "./load-progress";
+import {
+  checkReadOptions,
+  readLogs,
+  readMeasurements,
+  type HistorySource,
+  type ReadOptions,
+} from "./read-history";
+
+/** Cells are trimmed, so no row is of this cluster, and reading it gives only the others' names. */
+const NO_CLUSTER = " ";
+
+/**
+ * Yields a history for each cluster, in natural order. Of Parquet files, only one cluster is in
+ * memory at a time.
+ *
+ * @example
+ * for await (const history of readClusters("archive/", { metrics: ["power"] })) {
+ *   console.log(detect(history, { metric: "power" }).summary());
+ * }
+ */
+export async function* readClusters(
+  source: HistorySource,
+  options: ReadOptions = {},
+): AsyncIterable<History> {
+  checkReadOptions(options);
+  const selection = selectionOf(options);
+  const files = await historyFiles(source, options);
+  const read = (part: Selection): Promise<Table[]> =>
+    followLoad(options, (followed) => readMeasurements(files.measurements, part, followed));
+  const logs = await readLogs(files, options);
+  const isInParts = selection.cluster === undefined && isAllParquet(files.measurements);
+  const first = await read(isInParts ? { ...selection, cluster: NO_CLUSTER } : selection);
+  const { clusters } = contentsOf(first, options);
+  // Files with no cluster column have been read whole.
+  const isRead = !isInParts || first.some(({ length }) => length > 0);
+  const historyOf = async (cluster: string): Promise<History | undefined> => {
+    const part = { ...selection, cluster };
+    const measurements = isRead ? first : await read(part);
+    return selectedHistory({ ...logs, measurements }, part, options);
+  };
+
+  let measured: string[] | undefined;
+  for (const cluster of selection.cluster === undefined ? clusters : [selection.cluster]) {
+    const history = await historyOf(cluster);
+    if (!history) continue;
+    measured = [...(measured ?? []), ...history.metrics.filter(hasValues).map(({ name }) => name)];
+    if (options.verbose) console.error(describeLoad(history));
+    yield history;
+  }
+  if (!measured) throw nothingSelected();
+  refuseEmptyMetrics(selection, measured);
+}
+
+/** Whether a source is Parquet files on disk, which can be read a part at a time. */
+export async function isArchive(source: HistorySource, options: ReadOptions): Promise<boolean> {
+  return isAllParquet((await historyFiles(source, options)).measurements);
+}
+
+function isAllParquet(files: unknown): boolean {
+  if (!Array.isArray(files) || files.length === 0) return false;
+  return files.every((file) => isLocation(file) && parquetFileAt(file) !== undefined);
+}

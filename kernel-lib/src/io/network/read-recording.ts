@@ -1,0 +1,92 @@
+import { FleetlensError } from "../../core/error";
+import { rejectUnknownOptions } from "../../core/names";
+import { badOption } from "../../core/table/options";
+import { readObjects } from "../../core/table/read-objects";
+import {
+  counterLayout,
+  largeColumns,
+  readCounterTable,
+  samplesOf,
+} from "../../network/counters/counter-table";
+import type { Frame } from "../../network/counters/frame";
+import {
+  MOST_RECORDING_BYTES,
+  recordedFrames,
+  samplesFromBytes,
+  tooLarge,
+  type RecordingOptions,
+} from "../../network/counters/from-bytes";
+import { METRIC_OPTIONS } from "../../network/counters/metrics";
+import type { Sample } from "../../network/counters/source";
+import type { Topology } from "../../network/topology/topology";
+import { expand, tablesAmong } from "../files/expand";
+import { holdFile, type HeldFile } from "../tables/hold-file";
+import { isLocation, type Source } from "../tables/read-tables";
+
+const OPTIONS = [
+  "nodes",
+  "cumulative",
+  "timeZone",
+  "dateOrder",
+  "decimalMark",
+  "skipBadRows",
+  "sheet",
+];
+
+/** Reads recorded counters: tables, `perfquery` output, exporters' pages or answers of Prometheus. */
+export async function readRecording(
+  topology: Topology,
+  source: Source,
+  options: RecordingOptions = {},
+): Promise<Frame[]> {
+  rejectUnknownOptions(options, [...OPTIONS, ...METRIC_OPTIONS]);
+  const cumulative: unknown = options.cumulative ?? [];
+  if (!Array.isArray(cumulative)) throw badOption("cumulative", cumulative, "an array of names");
+  const items: unknown = isLocation(source) ? [source] : source;
+  if (!Array.isArray(items) || items.includes("")) {
+    throw new FleetlensError(
+      "Give the recording as a path, a URL, or an array of those or of rows.",
+    );
+  }
+  let name = "recording";
+  if (!items.every(isLocation)) {
+    const samples = readCounterTable(
+      (layout) => readObjects(name, items, layout, options),
+      options.cumulative,
+    );
+    return recordedFrames(topology, samples, name, options);
+  }
+  const samples: Sample[][] = [];
+  const locations = await expand(items, recordingsAmong);
+  for (const location of locations) {
+    const file = await holdFile(location, options, checkSize);
+    if (locations.length === 1) name = file.name;
+    samples.push(await samplesIn(file, options));
+  }
+  return recordedFrames(topology, samples.flat(), name, options);
+}
+
+function checkSize(name: string, bytes: number): void {
+  if (bytes > MOST_RECORDING_BYTES) throw tooLarge(name);
+}
+
+async function samplesIn(file: HeldFile, options: RecordingOptions): Promise<Sample[]> {
+  if (!file.tables || isAnswer(file.bytes)) return samplesFromBytes(file, options);
+  const table = (await file.tables(counterLayout())).at(0);
+  if (!table) return [];
+  const large = largeColumns(table);
+  const texts = large.length > 0 ? await file.tables(counterLayout(large)) : [];
+  return samplesOf(table, texts.at(0), options.cumulative);
+}
+
+/** An answer of Prometheus is JSON too, but no table. */
+function isAnswer(bytes: Uint8Array): boolean {
+  const start = String.fromCharCode(...bytes.subarray(0, 4096).filter((byte) => byte > 0));
+  return /"(?:resultType|errorType)"\s*:|"result"\s*:\s*\[\s*\{\s*"metric"\s*:\s*\{/.test(start);
+}
+
+/** Besides tables, a folder may hold exporters' pages and the output of `perfquery`. */
+function recordingsAmong(files: readonly string[]): string[] {
+  const tables = new Set(tablesAmong(files));
+  return files.filter((file) => tables.has(file) || /\.(?:txt|prom|metrics)(?:\.gz)?$/.test(file));
+}

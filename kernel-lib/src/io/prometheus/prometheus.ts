@@ -1,0 +1,131 @@
+import { FleetlensError } from "../../core/error";
+import { formatCount } from "../../core/format";
+import { rejectUnknownOptions } from "../../core/names";
+import { badOption } from "../../core/table/options";
+import { parseTime } from "../../core/table/times";
+import { zoneNamed } from "../../core/table/zones";
+import { locator } from "../../network/counters/labelled-readings";
+import { METRIC_OPTIONS } from "../../network/counters/metrics";
+import { someOf } from "../../network/counters/notes";
+import type { PrometheusAnswer } from "../../network/counters/prometheus-answer";
+import type { CounterSource, Sample } from "../../network/counters/source";
+import { mapConcurrently } from "../http/concurrently";
+import { checkSeconds } from "../http/http";
+import { PrometheusClient, type Steps } from "./client";
+import { counterQueries, upQuery, type CounterQuery, type PrometheusOptions } from "./queries";
+import { SampleMaker, type Point } from "./samples";
+
+export interface TimeRange {
+  /** A date, milliseconds since 1970, or text such as "2024-03-01 14:00", in UTC by default. */
+  readonly start: Date | number | string;
+  /** Default: now. */
+  readonly end?: Date | number | string;
+  /** Seconds between samples. Default: whole seconds that make at most 121 samples. */
+  readonly step?: number;
+}
+
+export interface PrometheusSource extends CounterSource {
+  /** Past samples, for `toFrames`. */
+  range(range: TimeRange): Promise<Sample[]>;
+}
+
+const OPTIONS = ["queries", "match", "hosts", "windowSeconds", "timeoutSeconds"];
+const QUERIES_AT_ONCE = 4;
+const USUAL_STEPS = 120;
+const MOST_STEPS = 100_000;
+
+/** Counters from a Prometheus server: node_exporter's by default. */
+export function prometheus(url: string | URL, options: PrometheusOptions = {}): PrometheusSource {
+  rejectUnknownOptions(options, [...METRIC_OPTIONS, ...OPTIONS]);
+  const { windowSeconds } = options;
+  if (windowSeconds !== undefined) checkSeconds("windowSeconds", windowSeconds);
+  const client = new PrometheusClient(url, options.timeoutSeconds);
+  const locate = locator(options);
+  const askAll = (
+    queries: readonly CounterQuery[],
+    ask: (query: string) => Promise<PrometheusAnswer>,
+  ): Promise<PrometheusAnswer[]> =>
+    mapConcurrently([...queries.map(({ query }) => query), upQuery(options)], QUERIES_AT_ONCE, ask);
+  const liveQueries = counterQueries(options, windowSeconds);
+  const live = new SampleMaker(liveQueries, locate);
+
+  return {
+    name: `Prometheus at ${client.name}`,
+    async read(signal) {
+      const answers = await askAll(liveQueries, (query) => client.instant(query, signal));
+      const points = answers.map(({ series }) =>
+        series.flatMap(({ labels, points }) =>
+          points.slice(-1).map(([, value]) => ({ labels, value })),
+        ),
+      );
+      const sample = live.make(points[liveQueries.length], points);
+      return { ...sample, time: Date.now(), notes: notesOn(liveQueries, answers, options) };
+    },
+    async range(range) {
+      const steps = stepsOf(range);
+      const queries = counterQueries(options, windowSeconds ?? steps.step / 1000);
+      const answers = await askAll(queries, (query) => client.range(query, steps));
+      const notes = notesOn(queries, answers, options);
+      const columns = answers.map((answer) => pointsByStep(answer, steps));
+      const maker = new SampleMaker(queries, locate);
+      return Array.from({ length: steps.count }, (_, index) => {
+        const points = columns.map((column) => column[index]);
+        const time = steps.start + index * steps.step;
+        return { ...maker.make(points[queries.length], points), time, notes };
+      });
+    },
+  };
+}
+
+function stepsOf(range: TimeRange): Steps {
+  rejectUnknownOptions(range, ["start", "end", "step"]);
+  const [start, end] = [timeOf("start", range.start), timeOf("end", range.end ?? Date.now())];
+  if (end < start) throw new FleetlensError("The range ends before it starts. Swap the two.");
+  const seconds = range.step ?? Math.max(1, Math.ceil((end - start) / 1000 / USUAL_STEPS));
+  checkSeconds("step", seconds);
+  const step = Math.round(seconds * 1000);
+  const count = Math.floor((end - start) / step) + 1;
+  if (count <= MOST_STEPS) return { start, step, count };
+  throw new FleetlensError(
+    `The range has ${formatCount(count)} steps; the limit is ${formatCount(MOST_STEPS)}. Take a longer step.`,
+  );
+}
+
+function timeOf(name: string, given: Date | number | string): number {
+  const read = typeof given === "string" ? parseTime(given, zoneNamed()) : undefined;
+  const time = read ? (read.dmy === read.mdy ? read.dmy : NaN) : Number(given);
+  if (Number.isFinite(time)) return Math.round(time);
+  throw badOption(
+    name,
+    given,
+    'a date, milliseconds since 1970, or text such as "2024-03-01 14:00"',
+  );
+}
+
+function pointsByStep({ series }: PrometheusAnswer, { start, step, count }: Steps): Point[][] {
+  const steps = Array.from({ length: count }, (): Point[] => []);
+  for (const { labels, points } of series) {
+    for (const [time, value] of points) {
+      // Caching front ends move the steps to round times.
+      const index = Math.ceil((time - start) / step);
+      if (index >= 0 && index < count) steps[index].push({ labels, value });
+    }
+  }
+  return steps;
+}
+
+/** An unknown metric is no error to Prometheus, so a counter that was asked for may just be absent. */
+function notesOn(
+  queries: readonly CounterQuery[],
+  answers: readonly PrometheusAnswer[],
+  { counters = [], metrics = {}, queries: own = {} }: PrometheusOptions,
+): string[] {
+  const answered = queries.filter((_, index) => answers[index].series.length > 0);
+  const named = [...counters, ...Object.keys(metrics), ...Object.keys(own)];
+  const asked = answered.length === 0 ? queries.map(({ counter }) => counter) : named;
+  const empty = asked.filter((name) => !answered.some(({ counter }) => counter === name));
+  const warnings = [...new Set(answers.flatMap((answer) => answer.warnings))].slice(0, 5);
+  if (empty.length === 0) return warnings;
+  const remedy = "Check the metric and its labels, and that a rate's window holds two scrapes.";
+  return [...warnings, `Prometheus has no series for ${someOf(empty)}. ${remedy}`];
+}

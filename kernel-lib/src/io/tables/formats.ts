@@ -1,0 +1,41 @@
+import { DelimitedReader } from "../../core/table/read-delimited";
+import { isJson, JsonReader } from "../../core/table/read-json";
+import { isReframeLog, ReframeReader } from "../../core/table/read-reframe";
+import { streamedParquet } from "../duckdb/parquet";
+import type { Format, OpenInput } from "./format";
+import { workbook } from "./workbook";
+
+export const reframe: Format = {
+  recognises: ({ start }) => isReframeLog(start),
+  async read({ name, chunks }, layout, options) {
+    const reader = new ReframeReader(name, layout, options);
+    for await (const bytes of chunks) reader.push(bytes);
+    return [reader.finish()];
+  },
+};
+
+export const delimited: Format = {
+  recognises: () => true,
+  async read({ name, chunks }, layout, options) {
+    const reader = new DelimitedReader(name, layout, options);
+    for await (const bytes of chunks) reader.push(bytes);
+    return [reader.finish()];
+  },
+};
+
+const json: Format = {
+  recognises: ({ start }) => isJson(start),
+  async read({ name, chunks }, layout, options) {
+    const reader = new JsonReader(name, layout, options);
+    for await (const bytes of chunks) reader.push(bytes);
+    const table = reader.finish();
+    return table ? [table] : [];
+  },
+};
+
+/** The first that recognises an input reads it. */
+const FORMATS: readonly Format[] = [streamedParquet, workbook, json, reframe];
+
+export function formatOf(input: OpenInput): Format {
+  return FORMATS.find((format) => format.recognises(input)) ?? delimited;
+}

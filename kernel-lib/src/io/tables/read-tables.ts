@@ -1,0 +1,104 @@
+import { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
+import { FleetlensError } from "../../core/error";
+import { readObjects } from "../../core/table/read-objects";
+import type { Layout, Table } from "../../core/table/table";
+import { parquetFileAt, readParquet, type ParquetFile } from "../duckdb/parquet";
+import { readSql } from "../duckdb/sql";
+import { openFile, type ByteSource } from "../files/files";
+import { gunzipped } from "../files/gunzip";
+import { peek } from "../files/peek";
+import { isUrl, openUrl } from "../http/urls";
+import type { OpenInput, SourceOptions } from "./format";
+import { formatOf } from "./formats";
+import { isSql, type SqlSource } from "./queries";
+
+/** A path or URL, several of those, an array with an object per row, or a query. */
+export type Source = string | URL | readonly (string | URL)[] | readonly object[] | SqlSource;
+
+/** Sees the bytes of a file or URL as they are stored, and passes them on. */
+export type Watcher = (source: ByteSource) => ByteSource;
+
+export const DEFAULT_TIMEOUT_SECONDS = 300;
+const BYTES_TO_TELL = 4096;
+
+/** Reads each table of a source. `what` names it in messages, as in "the changelog". */
+export async function readTables(
+  what: string,
+  source: Source,
+  layout: Layout,
+  options: SourceOptions,
+  watch?: Watcher,
+): Promise<Table[]> {
+  if (isSql(source)) return [await readSql(source, layout, options)];
+  const items: unknown = isLocation(source) ? [source] : source;
+  if (!Array.isArray(items) || items.includes("")) {
+    throw new FleetlensError(`Give the ${what} as a path, a URL, or an array of those or of rows.`);
+  }
+  if (!items.every(isLocation)) return [readObjects(what, items, layout, options)];
+
+  const tables: Table[] = [];
+  const archive: ParquetFile[] = [];
+  for (const location of items) {
+    const parquet = parquetFileAt(location);
+    if (parquet) {
+      archive.push(parquet);
+      // DuckDB reads the file itself, so a watcher is shown the bytes apart.
+      if (watch)
+        await finished(Readable.from(openLocation(location, options, watch).chunks).resume());
+      continue;
+    }
+    const read = (input: OpenInput): Promise<Table[]> =>
+      formatOf(input).read(input, layout, options);
+    tables.push(...(await withInput(location, options, read, watch)));
+  }
+  if (archive.length > 0) tables.push(await readParquet(archive, layout, options));
+  return tables;
+}
+
+/** Opens a file or URL for the length of `use`. */
+export async function withInput<Result>(
+  location: string | URL,
+  options: SourceOptions,
+  use: (input: OpenInput) => Promise<Result>,
+  watch?: Watcher,
+): Promise<Result> {
+  const source = openLocation(location, options, watch);
+  const { start, chunks, close } = await peek(source.chunks, BYTES_TO_TELL);
+  try {
+    return await use({ ...source, start, chunks });
+  } finally {
+    await close();
+  }
+}
+
+/** The bytes of a file or URL, unpacked if they are gzip. */
+export function openLocation(
+  location: string | URL,
+  options: SourceOptions = {},
+  watch: Watcher = (source) => source,
+): ByteSource {
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
+  const stored = isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location);
+  return {
+    ...stored,
+    chunks: gunzipped(stored.name, followed({ ...stored, ...watch(stored) }, options)),
+  };
+}
+
+async function* followed(
+  { name, chunks, file }: ByteSource,
+  { signal, onProgress }: SourceOptions,
+): AsyncIterable<Uint8Array> {
+  let bytesRead = 0;
+  signal?.throwIfAborted();
+  for await (const chunk of chunks) {
+    yield chunk;
+    onProgress?.({ file: name, bytesRead: (bytesRead += chunk.length), totalBytes: file?.size });
+    signal?.throwIfAborted();
+  }
+}
+
+export function isLocation(item: unknown): item is string | URL {
+  return typeof item === "string" || item instanceof URL;
+}

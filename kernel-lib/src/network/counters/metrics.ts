@@ -1,0 +1,112 @@
+import { FleetlensError, quote } from "../../core/error";
+import { unknownName } from "../../core/names";
+import { badOption } from "../../core/table/options";
+import type { Reading } from "./source";
+
+export type Labels = Readonly<Record<string, string | undefined>>;
+
+/** A metric of an exporter, to be shown as a counter. */
+export interface MetricCounter {
+  readonly metric: string;
+  readonly unit?: string;
+  /** By default, true for a name that ends in `_total`. */
+  readonly cumulative?: boolean;
+  readonly direction?: "in" | "out";
+}
+
+export type ReadyCounter = "packets" | "bytes" | "stalls" | "errors" | "discards" | "temperature";
+
+/** Which of an exporter's metrics to read, and where in the topology they belong. */
+export interface MetricOptions {
+  /** Default: all of node_exporter's, unless you give counters of your own. */
+  readonly counters?: readonly ReadyCounter[];
+  /** By default InfiniBand on the nodes that have it, and Ethernet on the others. */
+  readonly network?: "infiniband" | "ethernet";
+  /** The adapters or interfaces to count. Default: all but virtual ones. */
+  readonly devices?: readonly string[];
+  /** Further counters by name, each a metric or its name. */
+  readonly metrics?: Readonly<Record<string, string | MetricCounter>>;
+  /** The labels that hold these. Default: `instance`, `device` and `port`. */
+  readonly labels?: { readonly node?: string; readonly device?: string; readonly port?: string };
+  /** Places a series by its labels, in place of `labels`. Undefined leaves the series out. */
+  readonly locate?: (
+    labels: Labels,
+  ) => Partial<Pick<Reading, "node" | "device" | "port">> | undefined;
+}
+
+export const METRIC_OPTIONS: readonly string[] = [
+  "counters",
+  "network",
+  "devices",
+  "metrics",
+  "labels",
+  "locate",
+];
+
+export interface ChosenMetric extends MetricCounter {
+  readonly counter: string;
+  readonly network?: MetricOptions["network"];
+}
+
+/** A node has many sensors, of which the hottest counts. */
+export const TEMPERATURE = "node_hwmon_temp_celsius";
+
+/** Interfaces whose traffic stays in the machine, or is counted again on a real one. */
+export const VIRTUAL_DEVICES =
+  "lo|(veth|docker|br-|virbr|vnet|cali|cni|flannel|tun|tap|bond|team|dummy|ifb|sit|gre|erspan|ip6|ip_).*|br[0-9]+|.+[.][0-9]+";
+
+const VIRTUAL_DEVICE = new RegExp(`^(?:${VIRTUAL_DEVICES})$`);
+
+export const isVirtualDevice = (device: string): boolean => VIRTUAL_DEVICE.test(device);
+
+/** Errors stay with the port that reports them, as that is where people look for them. */
+const PORT_METRICS = [
+  ["packets", "packets", "out", "packets_transmitted", "transmit_packets"],
+  ["packets", "packets", "in", "packets_received", "receive_packets"],
+  ["bytes", "bytes", "out", "data_transmitted_bytes", "transmit_bytes"],
+  ["bytes", "bytes", "in", "data_received_bytes", "receive_bytes"],
+  ["stalls", "ticks", "out", "transmit_wait", undefined],
+  ["errors", "errors", "out", "errors_received", "receive_errs"],
+  ["discards", "packets", "out", "discards_transmitted", "transmit_drop"],
+] as const;
+
+const READY: readonly ChosenMetric[] = [
+  ...PORT_METRICS.flatMap(([counter, unit, direction, infiniband, ethernet]): ChosenMetric[] => {
+    const common = { counter, unit, direction, cumulative: true };
+    const metric = `node_infiniband_port_${infiniband}_total`;
+    const first = { ...common, network: "infiniband", metric } as const;
+    if (!ethernet) return [first];
+    return [first, { ...common, network: "ethernet", metric: `node_network_${ethernet}_total` }];
+  }),
+  { counter: "temperature", unit: "°C", metric: TEMPERATURE },
+];
+const READY_NAMES: readonly string[] = [...new Set(READY.map(({ counter }) => counter))];
+
+export function chooseMetrics(options: MetricOptions, hasQueries = false): ChosenMetric[] {
+  const { network, metrics = {} } = options;
+  if (network && !READY.some((metric) => metric.network === network)) {
+    throw badOption("network", network, '"infiniband" or "ethernet"');
+  }
+  for (const name of ["counters", "devices"] as const) {
+    const value = options[name];
+    if (value && !Array.isArray(value)) throw badOption(name, value, "an array of names");
+  }
+  const own = Object.entries(metrics).map(([counter, given]) => ownMetric(counter, given));
+  const wanted = options.counters ?? (hasQueries || own.length > 0 ? [] : READY_NAMES);
+  const unknown = wanted.find((name) => !READY_NAMES.includes(name));
+  if (unknown !== undefined) throw unknownName("ready counter", unknown, READY_NAMES);
+  const ready = READY.filter((metric) => wanted.includes(metric.counter));
+  return [...ready.filter((one) => !network || (one.network ?? network) === network), ...own];
+}
+
+function ownMetric(counter: string, given: string | MetricCounter): ChosenMetric {
+  const own = typeof given === "string" ? { metric: given } : given;
+  const metric: unknown = own.metric;
+  if (typeof metric !== "string" || !/^[a-z_:][\w:]*$/i.test(metric)) {
+    throw new FleetlensError(
+      `The counter ${quote(counter)} needs the name of a metric, such as "node_load1". ` +
+        "PromQL belongs in the option queries.",
+    );
+  }
+  return { ...own, counter, cumulative: own.cumulative ?? metric.endsWith("_total") };
+}

@@ -1,0 +1,55 @@
+import { FleetlensError } from "../../core/error";
+import { badOption } from "../../core/table/options";
+import { checkKnobs, type Knobs, type KnobValues } from "../../tuning/trials/knobs";
+
+export interface KnobOptions<Declared extends Knobs = Knobs> {
+  /** What can be changed from the viewer, by name. */
+  readonly knobs?: Declared;
+  /** Makes the application run with `values`. `signal` aborts when it is given up on. */
+  readonly apply?: (values: KnobValues<Declared>, signal: AbortSignal) => unknown;
+  /** From the return of `apply` to the start of measuring. Default: 5 intervals. */
+  readonly settleSeconds?: number;
+  /** How long each side of a trial is measured. Default: 20 intervals. */
+  readonly measureSeconds?: number;
+  /** An `apply` that takes longer has failed. Default: 120. */
+  readonly applyTimeoutSeconds?: number;
+}
+
+export type KnobSettings = Required<KnobOptions>;
+
+export const KNOB_OPTIONS: readonly (keyof KnobOptions)[] = [
+  "knobs",
+  "apply",
+  "settleSeconds",
+  "measureSeconds",
+  "applyTimeoutSeconds",
+];
+const [LEAST_SECONDS, MOST_SECONDS] = [0.01, 2_000_000];
+
+/** Undefined for a stream with no knobs. */
+export function knobSettings(
+  options: KnobOptions,
+  intervalSeconds: number,
+): KnobSettings | undefined {
+  if (KNOB_OPTIONS.every((name) => options[name] === undefined)) return undefined;
+  const {
+    apply,
+    settleSeconds = 5 * intervalSeconds,
+    measureSeconds = 20 * intervalSeconds,
+    applyTimeoutSeconds = 120,
+  } = options;
+  const knobs = checkKnobs(options.knobs);
+  if (typeof apply !== "function") {
+    throw new FleetlensError(
+      "Knobs need the option apply: a function that takes their values and changes the application.",
+    );
+  }
+  const times = { settleSeconds, measureSeconds, applyTimeoutSeconds };
+  for (const [name, seconds] of Object.entries(times)) {
+    const least = name === "settleSeconds" ? 0 : LEAST_SECONDS;
+    if (!(Number.isFinite(seconds) && seconds >= least && seconds <= MOST_SECONDS)) {
+      throw badOption(name, seconds, `a number from ${least} to ${MOST_SECONDS}`);
+    }
+  }
+  return { knobs, apply, ...times };
+}

@@ -1,0 +1,51 @@
+import { rejectUnknownOptions } from "../core/names";
+import { kernelHost, type Display } from "../kernel/host";
+import type { Topology } from "../network/topology/topology";
+import { placeJob } from "../tuning/mapping/place";
+import { RUN_OPTIONS, type RunOptions, type SearchProgress } from "../tuning/search/options";
+import { describeProgress, runSearch } from "../tuning/search/run";
+import { JOB_OPTIONS } from "../tuning/traffic/job";
+import {
+  MODEL_LABEL,
+  type JobOptions,
+  type Mapping,
+  type Traffic,
+} from "../tuning/traffic/traffic";
+
+export interface OptimiseOptions extends JobOptions, Omit<RunOptions, "start"> {
+  /** The mapping to beat, or the name of one. Default: "default". */
+  readonly start?: Mapping | string;
+}
+
+/**
+ * Searches for the mapping with the fewest hop-bytes, or the least load on the busiest link. The
+ * result is never worse than the start. In a notebook it shows its progress, unless `onProgress`
+ * takes that over, and stops when the cell is interrupted.
+ */
+export async function optimiseMapping(
+  topology: Topology,
+  traffic: Traffic,
+  options: OptimiseOptions = {},
+): Promise<Mapping> {
+  rejectUnknownOptions(options, [...JOB_OPTIONS, ...RUN_OPTIONS]);
+  const { job, mapping } = placeJob(topology, traffic, { ...options, mapping: options.start });
+  const host = kernelHost();
+  const interruption = host?.interruption?.();
+  let display: Display | undefined;
+  const showProgress = (progress: SearchProgress): void => {
+    const text = `${describeProgress(progress, options.objective)}\n${MODEL_LABEL}.`;
+    const output = { data: { "text/plain": text } };
+    if (display) display.update(output);
+    else display = host?.display(output);
+  };
+  return runSearch(job, {
+    ...options,
+    start: mapping,
+    signal: {
+      get aborted() {
+        return interruption?.aborted === true || options.signal?.aborted === true;
+      },
+    },
+    onProgress: options.onProgress ?? showProgress,
+  });
+}

@@ -1,0 +1,76 @@
+import { FleetlensError } from "../core/error";
+import { PICTURE_FONT, rasterToUrl, toPng } from "../io/picture";
+import { kernelHost, type KernelHost, type Output } from "../kernel/host";
+import { explorerOf, MOST_OUTPUT_BYTES } from "../views/overview/overview";
+import { drawStill, parsePayload } from "../views/registry";
+import { LIGHT_THEME } from "../views/shared/theme";
+import { MIME_TYPE, type Payload, type View } from "../views/shared/view";
+import type { Explorer } from "../views/summary/explorer";
+import type { SummaryPayload } from "../views/summary/kind";
+import { querySchema, VIEW_METHOD } from "../views/summary/protocol";
+import { Endpoint } from "./endpoint";
+
+const PICTURE_WIDTH = 900;
+
+/** Shows a view under the running cell. */
+export async function show(view: View): Promise<void> {
+  const host = requireKernel("show");
+  const payload = payloadOf(view);
+  const explorer = explorerOf(view);
+  if (explorer && isSummary(payload)) return showSummary(host, explorer, payload);
+  const output = await toOutput(payload);
+  // Only now is the size of the picture known.
+  if (explorer && savedSize(output) > MOST_OUTPUT_BYTES) {
+    return showSummary(host, explorer, explorer.summary());
+  }
+  host.display(output);
+}
+
+const isSummary = (payload: Payload): payload is SummaryPayload =>
+  payload.kind === "overview-summary";
+
+async function showSummary(
+  host: KernelHost,
+  explorer: Explorer,
+  summary: SummaryPayload,
+): Promise<void> {
+  const endpoint = new Endpoint(host);
+  endpoint.serve(VIEW_METHOD, querySchema, (query) => ({ value: explorer.answer(query) }));
+  const served: SummaryPayload = { ...summary, endpoint: { id: endpoint.id } };
+  host.display(await toOutput(served));
+}
+
+/** As a notebook file holds it. */
+export function savedSize(output: Output): number {
+  return Buffer.byteLength(JSON.stringify(output, null, 1));
+}
+
+/** `caller` is the function to name if there is no kernel. */
+export function requireKernel(caller: string): KernelHost {
+  const host = kernelHost();
+  if (host) return host;
+  throw new FleetlensError(
+    `${caller} needs a notebook on the "TypeScript (fleetlens)" kernel: start one with \`fleetlens lab\`.`,
+  );
+}
+
+function payloadOf(view: Partial<View> | undefined): Payload {
+  if (view?.payload) return parsePayload(view.payload);
+  throw new FleetlensError("show takes a view, as in show(overview(result)).");
+}
+
+/** The payload, with a picture and a sentence for readers that lack the extension. */
+export async function toOutput(payload: Payload): Promise<Output> {
+  const drawing = drawStill(payload, {
+    width: PICTURE_WIDTH,
+    theme: { ...LIGHT_THEME, font: PICTURE_FONT },
+    rasterToUrl,
+  });
+  return {
+    data: {
+      [MIME_TYPE]: payload,
+      "image/png": (await toPng(drawing)).toString("base64"),
+      "text/plain": drawing.description,
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { rejectUnknownOptions } from "../../core/names";
+import { badOption } from "../../core/table/options";
+import type { Knobs } from "../../tuning/trials/knobs";
+import { checkLook, LOOK_OPTIONS } from "../../views/network/check-look";
+import type { NetworkLook } from "../../views/network/look";
+import { KNOB_OPTIONS, knobSettings, type KnobOptions, type KnobSettings } from "../knobs/options";
+
+export interface WatchOptions<Declared extends Knobs = Knobs>
+  extends Omit<NetworkLook, "frame">, KnobOptions<Declared> {
+  readonly title?: string;
+  /** From the start of one read of the source to the start of the next. Default: 1. */
+  readonly intervalSeconds?: number;
+  /** A read that takes longer is aborted, and tried again. Default: 30. */
+  readonly timeoutSeconds?: number;
+  /** The most frames that the kernel keeps; never more than 256 MB of them. Default: 600. */
+  readonly keepFrames?: number;
+  /** A new file to which every frame is written, for `readStream`. */
+  readonly record?: string;
+}
+
+export interface WatchSettings {
+  readonly look: NetworkLook;
+  readonly title?: string;
+  readonly intervalSeconds: number;
+  readonly timeoutSeconds: number;
+  readonly keepFrames: number;
+  readonly record?: string;
+  readonly tuning?: KnobSettings;
+}
+
+const LOOK = LOOK_OPTIONS.filter((name) => name !== "frame");
+const OWN = ["title", "intervalSeconds", "timeoutSeconds", "keepFrames", "record"];
+const [LEAST_SECONDS, MOST_SECONDS] = [0.01, 86_400];
+
+export function watchSettings(options: WatchOptions): WatchSettings {
+  rejectUnknownOptions(options, [...LOOK, ...OWN, ...KNOB_OPTIONS]);
+  const { title, intervalSeconds = 1, timeoutSeconds = 30, keepFrames = 600, record } = options;
+  const look: NetworkLook = Object.fromEntries(
+    Object.entries(options).filter(([name]) => (LOOK as readonly string[]).includes(name)),
+  );
+  checkLook(look);
+  if (title !== undefined && typeof title !== "string") throw badOption("title", title, "text");
+  for (const [name, seconds] of Object.entries({ intervalSeconds, timeoutSeconds })) {
+    if (!(seconds >= LEAST_SECONDS && seconds <= MOST_SECONDS)) {
+      throw badOption(name, seconds, `a number from ${LEAST_SECONDS} to ${MOST_SECONDS}`);
+    }
+  }
+  if (record !== undefined && (typeof record !== "string" || record === "")) {
+    throw badOption("record", record, "the path of a new file");
+  }
+  const tuning = knobSettings(options, intervalSeconds);
+  // With a range for each frame, a load that halves everywhere would keep its colours.
+  const shown: NetworkLook = tuning ? { ...look, range: look.range ?? "fixed" } : look;
+  return { look: shown, title, intervalSeconds, timeoutSeconds, keepFrames, record, tuning };
+}

@@ -1,0 +1,122 @@
+import { FleetlensError } from "../core/error";
+import { formatCount } from "../core/format";
+import { rejectUnknownOptions } from "../core/names";
+import { badOption } from "../core/table/options";
+import { resolveSettings, type DetectOptions } from "../fleet/detect/settings";
+import {
+  findMetric,
+  seriesOf,
+  type History,
+  type Metric,
+  type Series,
+} from "../fleet/history/history";
+import { checkOptions, type HistoryOptions } from "../fleet/history/options";
+import { resolvePath } from "../io/files/files";
+import { openLog } from "../io/fleet/log-file";
+import { isUrl } from "../io/http/urls";
+import { DEFAULT_LOOK, MOST_OUTPUT_BYTES, MOST_PAGE_ROWS } from "../views/overview/overview";
+import { countRows, packHistory } from "../views/shared/fleet/history-codec";
+import { pack } from "../views/shared/pack";
+import type { Packed } from "../views/shared/view";
+import { ACT_METHOD, ACTED_NOTICE, actionSchema } from "../views/triage/protocol";
+import { Endpoint } from "./endpoint";
+import { SavedOutput } from "./saved-output";
+import { requireKernel } from "./show";
+import { TriageLogs } from "./triage-logs";
+
+export interface TriageOptions
+  extends
+    Pick<DetectOptions, "cluster" | "window" | "confidence">,
+    Pick<HistoryOptions, "timeZone" | "dateOrder"> {
+  /** The file that takes changes. It is made by its first entry, if it is not there. */
+  readonly changelog: string;
+  /** The file that takes outliers, likewise. */
+  readonly outliers: string;
+  /** The metrics in which to look; the first is shown. Default: all of them. */
+  readonly metric?: string | readonly string[];
+  /** As in `detect`, but 0 by default, so that a logged change clears its own alarms. */
+  readonly keep?: number;
+}
+
+const OWN_OPTIONS = ["changelog", "outliers", "metric", "timeZone", "dateOrder"];
+
+/**
+ * Shows the incidents beside the overview, and appends those that are accepted to the two logs.
+ *
+ * @example
+ * await triage(history, { changelog: "changes.csv", outliers: "outliers.csv" });
+ */
+export async function triage(history: History, options: TriageOptions): Promise<void> {
+  const host = requireKernel("triage");
+  const given: Partial<TriageOptions> = { ...options };
+  rejectUnknownOptions(given, [...OWN_OPTIONS, "cluster", "window", "confidence", "keep"]);
+  const { changelog, outliers, metric, timeZone, dateOrder, keep = 0, ...test } = given;
+  const files = {
+    changelog: fileOf("changelog", changelog),
+    outliers: fileOf("outliers", outliers),
+  };
+  if (files.changelog === files.outliers) {
+    throw new FleetlensError("The two logs have different columns. Give each a file of its own.");
+  }
+  const reading = { timeZone, dateOrder };
+  checkOptions(reading);
+  const names = [...new Set([metric ?? history.metrics.map(({ name }) => name)].flat())];
+  const settings = resolveSettings({ ...test, keep, metric: names.slice(0, 1) });
+  const metrics = names.map((name) => findMetric(history, name));
+  const measurements = packForPage(history, seriesOf(history, test.cluster), metrics);
+
+  // A log that cannot take entries is refused now, rather than at the first one.
+  await openLog(files.changelog, "changelog", { ...reading, history });
+  await openLog(files.outliers, "outliers", { ...reading, history });
+  const logs = new TriageLogs(history, files, reading);
+  await logs.read();
+
+  const endpoint = new Endpoint(host);
+  const output = new SavedOutput(endpoint, (address) => ({
+    kind: "triage",
+    history: measurements,
+    decisions: pack(logs.decisions),
+    settings,
+    look: DEFAULT_LOOK,
+    endpoint: address,
+  }));
+  endpoint.serve(ACT_METHOD, actionSchema, async (action) => {
+    const answer = await logs.act(action);
+    if (answer.notes.length > 0) {
+      endpoint.notify(ACTED_NOTICE, null);
+      // After the answer has left, as the picture takes a while.
+      setImmediate(() => {
+        output.invalidate();
+        void output.flush();
+      });
+    }
+    return { value: answer };
+  });
+  await output.show(host).catch((error: unknown) => {
+    endpoint.close("It could not be shown.");
+    throw error;
+  });
+}
+
+/** Absolute, so that a later change of folder cannot redirect the writes. */
+function fileOf(option: string, given: unknown): string {
+  if (typeof given !== "string" || given === "") throw badOption(option, given, "a file's path");
+  if (!isUrl(given)) return resolvePath(given);
+  throw new FleetlensError(`triage cannot write to a URL. Give ${option} the path of a file.`);
+}
+
+function packForPage(
+  history: History,
+  series: readonly Series[],
+  metrics: readonly Metric[],
+): Packed {
+  const rows = countRows(series);
+  if (rows <= MOST_PAGE_ROWS) {
+    const packed = packHistory({ ...history, changes: [], outliers: [] }, series, metrics);
+    if (packed.deflated.length < MOST_OUTPUT_BYTES) return packed;
+  }
+  throw new FleetlensError(
+    `${formatCount(rows)} measurements are too many to triage in a page. Give triage one cluster ` +
+      "or fewer metrics, or read a shorter time. findIncidents and suggestLogs have no such limit.",
+  );
+}

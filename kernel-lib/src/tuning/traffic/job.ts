@@ -1,0 +1,96 @@
+import { FleetlensError, quote } from "../../core/error";
+import { countOf } from "../../core/format";
+import { expandHostlist } from "../../core/hostlist";
+import { badOption, theOption } from "../../core/table/options";
+import { axisNames } from "../../network/topology/grid";
+import type { Topology } from "../../network/topology/topology";
+import { checkWhole, MOST_RANKS } from "./limits";
+import { hostFinder, hostsOf } from "./machines";
+import type { Job, JobOptions, Traffic } from "./traffic";
+
+export const JOB_OPTIONS: readonly string[] = ["ranksPerNode", "nodes", "routing"];
+export const SHORTEST = "shortest";
+
+/** Checks the options and fills in their defaults. Options that are not a job's are left alone. */
+export function resolveJob(topology: Topology, traffic: Traffic, options: JobOptions = {}): Job {
+  checkTraffic(traffic);
+  const allocation = allocationOf(topology, options.nodes);
+  const fewest = Math.ceil(traffic.ranks / allocation.length);
+  const ranksPerNode = checkWhole("ranksPerNode", options.ranksPerNode ?? fewest, 1, MOST_RANKS);
+  if (ranksPerNode < fewest) {
+    throw new FleetlensError(
+      `${countOf(traffic.ranks, "rank")} do not fit on ${countOf(allocation.length, "node")} at ` +
+        `${ranksPerNode} each. Raise ${theOption("ranksPerNode")} to ${fewest}, or take more nodes.`,
+    );
+  }
+  return {
+    topology,
+    traffic,
+    allocation,
+    ranksPerNode,
+    routing: routingOf(topology, options.routing),
+  };
+}
+
+export function allocationOf(topology: Topology, nodes: JobOptions["nodes"]): Uint32Array {
+  if (!(topology as Partial<Topology> | undefined)?.links) {
+    throw new FleetlensError(
+      "Give a topology first, such as torus([8, 8, 8]) or await readTopology(file).",
+    );
+  }
+  const find = hostFinder(topology);
+  const allocation =
+    nodes === undefined
+      ? hostsOf(topology)
+      : Uint32Array.from(new Set(namesIn(nodes).map((name) => find(name))));
+  if (allocation.length > 0) return allocation;
+  throw new FleetlensError(
+    `The ${nodes === undefined ? "topology" : "allocation"} has no hosts to hold ranks.`,
+  );
+}
+
+/** The axes that a name such as "zyx" spells, if it has each of the topology's once. */
+export function axisOrder({ grid }: Topology, name: string): number[] | undefined {
+  if (name.length !== grid?.sizes.length) return undefined;
+  const order = Array.from(name.toLowerCase(), (axis) => axisNames(grid.sizes).indexOf(axis));
+  return !order.includes(-1) && new Set(order).size === order.length ? order : undefined;
+}
+
+/** Names for a menu, the natural order first: all of them up to three axes, and a choice beyond. */
+export function axisOrderNames({ grid }: Topology): string[] {
+  const axes = grid ? axisNames(grid.sizes) : [];
+  const rotations = axes.map((_, first) => [...axes.slice(first), ...axes.slice(0, first)]);
+  const orders = rotations.flatMap((order) => [order.join(""), order.toReversed().join("")]);
+  return [...new Set(orders)].sort();
+}
+
+/** The routings to offer on a topology, the default first. */
+export function routingNames(topology: Topology): string[] {
+  return [...axisOrderNames(topology), SHORTEST];
+}
+
+function routingOf(topology: Topology, routing: unknown): string {
+  const names = routingNames(topology);
+  if (routing === undefined) return names[0];
+  if (typeof routing === "string" && (routing === SHORTEST || axisOrder(topology, routing))) {
+    return routing.toLowerCase();
+  }
+  const expected = topology.grid
+    ? `"${SHORTEST}" or an order of the axes, such as ${quote(names[0])}`
+    : `only "${SHORTEST}" on a topology that is not a torus or mesh`;
+  throw badOption("routing", routing, expected);
+}
+
+function namesIn(nodes: unknown): string[] {
+  if (Array.isArray(nodes)) return nodes.map(String);
+  if (typeof nodes !== "string") throw badOption("nodes", nodes, "a hostlist or an array of names");
+  // The nodes of a generated grid go by number, for which brackets are easily forgotten.
+  return expandHostlist(/^\d[\d,-]*$/.test(nodes) ? `[${nodes}]` : nodes);
+}
+
+function checkTraffic(traffic: Partial<Traffic> | undefined): void {
+  if (traffic?.volume && traffic.ranks) return;
+  throw new FleetlensError(
+    'Give the traffic as pattern("halo", { ranks: 512 }) or await readTraffic(file) makes it.',
+  );
+}

@@ -1,0 +1,44 @@
+import {
+  framesFromBytes,
+  isBoxfish,
+  isStreamFile,
+  readBoxfishRun,
+  StreamFileReader,
+  topologyFromBytes,
+  type NamedBytes,
+  type SavedStream,
+} from "../../../../kernel-lib/src/browser";
+import { warningBox } from "../shared/dom";
+import type { Widget } from "../shared/widget";
+import { createNetworkViewer } from "./viewer";
+
+export interface NetworkFiles {
+  /** A topology, a Boxfish meta file or a saved stream. Its content says which. */
+  readonly file: NamedBytes;
+  /** A recording to colour it with, in place of any frames of its own. */
+  readonly counters?: NamedBytes;
+  readonly openBeside: (name: string) => Promise<NamedBytes>;
+}
+
+export async function createFileViewer(files: NetworkFiles): Promise<Widget> {
+  const { topology, frames, title, warnings } = await readNetwork(files);
+  const viewer = createNetworkViewer({
+    topology,
+    frames: files.counters ? framesFromBytes(topology, files.counters) : frames,
+    // A recording is played from its start.
+    look: { frame: 0 },
+    title,
+  });
+  viewer.node.prepend(...warningBox(warnings));
+  return viewer;
+}
+
+async function readNetwork({ file, openBeside }: NetworkFiles): Promise<SavedStream> {
+  if (isStreamFile(file.bytes)) {
+    const reader = new StreamFileReader(file.name);
+    reader.push(file.bytes);
+    return reader.finish();
+  }
+  if (isBoxfish(file.bytes)) return { ...(await readBoxfishRun(file, openBeside)), warnings: [] };
+  return { topology: topologyFromBytes(file), frames: [], warnings: [] };
+}
