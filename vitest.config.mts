@@ -5,6 +5,8 @@ process.env.TZ = "Pacific/Chatham";
 
 export default defineConfig({
   test: {
+    // Only --update writes a snapshot, so a missing one fails everywhere.
+    update: "none",
     projects: [
       {
         test: {

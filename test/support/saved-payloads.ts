@@ -1,0 +1,17 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
+import { projectRoot } from "./shared";
+
+const read = (file: string) =>
+  JSON.parse(readFileSync(path.join(projectRoot, "test", file), "utf8"));
+
+const released = read("release/fixtures/7b41c32/outputs.json");
+const [torus, fatTree] = read("views/fixtures/network-v1.json");
+
+/** Payloads as notebooks hold them, by name. Every kind of view needs at least one. */
+export const savedPayloads = {
+  ...Object.fromEntries(Object.keys(released).map((name) => [name, released[name][MIME_TYPE]])),
+  "network on a log scale": torus,
+  "network of scores": fatTree,
+};
