@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { parseNumber } from "./flag-values";
-import { writeNewFiles } from "./new-files";
 
 export function addDemoCommand(program: Command): void {
   program
@@ -14,7 +13,9 @@ export function addDemoCommand(program: Command): void {
 async function demo({ out, seed }: { out: string; seed?: number }): Promise<void> {
   const { demoHistory } = await import("../fleet/demo/demo-history.js");
   const { DEMO_FILES, demoFiles } = await import("../fleet/demo/demo-files.js");
-  for (const file of writeNewFiles("--out", out, demoFiles(demoHistory({ seed }))))
+  const { writeNewFiles } = await import("../io/files/write.js");
+  const remedy = "Give --out a new folder that you can write in.";
+  for (const file of writeNewFiles(out, demoFiles(demoHistory({ seed })), remedy))
     console.log(file);
   console.error(
     "\nIn that folder, try:\n" +

@@ -3,7 +3,6 @@ import type { Incident } from "../fleet/incidents/incident";
 import { parseNames } from "./flag-values";
 import { historiesOf, teller } from "./histories";
 import type { Survey } from "./incidents-summary";
-import { writeNewFiles } from "./new-files";
 import { addReadFlags, type ReadFlags } from "./read-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
@@ -88,9 +87,14 @@ async function writeLogs(
   const { missingLogs } = await import("../fleet/incidents/suggest.js");
   const { changes, outliers } = missingLogs(incidents);
   const prefix = synthetic ? "synthetic-suggested" : "suggested";
-  const written = writeNewFiles("--write-logs", folder, {
-    [`${prefix}-changelog.csv`]: logCsv("changelog", changes, { timeZone }),
-    [`${prefix}-outliers.csv`]: logCsv("outliers", outliers, { timeZone }),
-  });
+  const { writeNewFiles } = await import("../io/files/write.js");
+  const written = writeNewFiles(
+    folder,
+    {
+      [`${prefix}-changelog.csv`]: logCsv("changelog", changes, { timeZone }),
+      [`${prefix}-outliers.csv`]: logCsv("outliers", outliers, { timeZone }),
+    },
+    "Give --write-logs a new folder that you can write in.",
+  );
   for (const file of written) console.error(`Wrote ${printable(file)}`);
 }

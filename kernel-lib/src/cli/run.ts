@@ -2,7 +2,6 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
 import { FleetlensError, quote } from "../core/error";
-import { checkReplaceable, replaceFile } from "./replace-file";
 
 interface RunFlags {
   readonly parameter?: string[];
@@ -35,7 +34,8 @@ function seconds(text: string): number {
 async function run(file: string, flags: RunFlags): Promise<void> {
   const { out, hideCode, timeout: timeoutSeconds } = flags;
   const options = { parameters: byName(flags.parameter), format: formatOf(out), hideCode };
-  checkReplaceable(out);
+  const { checkWritable, writeWhole } = await import("../io/files/write.js");
+  checkWritable(out);
   if (isSameFile(file, out)) {
     throw new FleetlensError("This is the notebook itself. Give --out another file.", {
       file: out,
@@ -47,7 +47,7 @@ async function run(file: string, flags: RunFlags): Promise<void> {
   const { signal } = stopping;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stopping.abort());
   try {
-    replaceFile(out, await runNotebook(file, { ...options, timeoutSeconds, signal }));
+    await writeWhole(out, await runNotebook(file, { ...options, timeoutSeconds, signal }));
   } catch (error) {
     throw signal.aborted ? new FleetlensError("Stopped. No output was written.", { file }) : error;
   }

@@ -1,9 +1,9 @@
+import { checkWritable, writeWhole } from "../io/files/write";
 import { exportMapping, type MappingFormat } from "../tuning/mapping/export";
 import type { Objective, SearchProgress } from "../tuning/search/options";
 import { describeProgress, runSearch } from "../tuning/search/run";
 import { loadsOf } from "../tuning/traffic/loads";
 import { jobFrom, type JobFlags } from "./job-flags";
-import { checkReplaceable, replaceFile } from "./replace-file";
 import { describeTuning, tuningJson } from "./tune-output";
 import { writeOut } from "./write-out";
 
@@ -25,7 +25,7 @@ export async function tuneJob(flags: TuneFlags): Promise<void> {
   const { outFormat = job.topology.grid ? "bluegene" : "hostlist" } = flags;
   // What would stop the writing is better found before the search than after it.
   exportMapping(job.topology, { ...start, nodeOf: job.allocation }, outFormat);
-  checkReplaceable(out);
+  checkWritable(out);
 
   const progress = new ProgressLine(objective);
   const stop = new AbortController();
@@ -34,7 +34,7 @@ export async function tuneJob(flags: TuneFlags): Promise<void> {
   const options = { start, objective, effort, seconds, seed, signal: stop.signal };
   const mapping = await runSearch(job, { ...options, onProgress: (now) => progress.show(now) });
   progress.end();
-  replaceFile(out, exportMapping(job.topology, mapping, outFormat));
+  await writeWhole(out, exportMapping(job.topology, mapping, outFormat));
   process.off("SIGINT", abort);
 
   const [before, after] = [start, mapping].map((one) => loadsOf(job, one));

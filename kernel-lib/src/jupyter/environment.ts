@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { FleetlensError } from "../core/error";
-import { explainRefusal, MOVE_THE_CACHE } from "./files";
-import { cacheFolder } from "./locations";
+import { explainRefusal } from "../io/files/write";
+import { cacheFolder, MOVE_THE_CACHE } from "./locations";
 import { lastLines, run } from "./programs";
 import { withProgress } from "./progress";
 import { availableRoutes, type Packages, type Route } from "./routes";

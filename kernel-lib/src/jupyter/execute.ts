@@ -3,7 +3,7 @@ import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { FleetlensError, quote } from "../core/error";
 import { withoutSecrets } from "../core/secrets";
-import { writeFile } from "./files";
+import { writeInFolder } from "../io/files/write";
 import { nbconvertFailure, type Nbconvert } from "./nbconvert";
 import { readNotebook, sourceOf, type Notebook } from "./notebook-file";
 
@@ -36,7 +36,7 @@ export async function execute(
   timeoutSeconds?: number,
 ): Promise<Notebook> {
   const at = (name: string): string => path.join(nbconvert.scratch, name);
-  writeFile(at("execute.py"), CONFIGURATION);
+  writeInFolder(at("execute.py"), CONFIGURATION);
   const args = ["--execute", "--to=notebook", "--output=executed", `--config=${at("execute.py")}`];
   args.push(`--ExecutePreprocessor.timeout=${timeoutSeconds ?? -1}`);
   const { ok, log } = await nbconvert.convert(notebook, args, path.dirname(file));

@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { FleetlensError } from "../core/error";
-import { explainRefusal, toJson, writeFile } from "./files";
+import { explainRefusal, writeInFolder } from "../io/files/write";
 import { userDataFolder } from "./locations";
-import { parts, type Part } from "./parts";
+import { parts, toJson, type Part } from "./parts";
 import { findPrograms, run } from "./programs";
 
 /** Lists the files that we wrote in a folder. No other file is ever replaced or removed. */
@@ -37,8 +37,8 @@ export function install(data: string, chosen: readonly Part[] = parts): string[]
     return plans.map(({ folder, files }) => {
       removeOurs(folder);
       // The receipt goes first, so that an interrupted installation is still known as ours.
-      writeFile(path.join(folder, RECEIPT), toJson([...files.keys()]));
-      for (const [name, content] of files) writeFile(path.join(folder, name), content);
+      writeInFolder(path.join(folder, RECEIPT), toJson([...files.keys()]));
+      for (const [name, content] of files) writeInFolder(path.join(folder, name), content);
       return folder;
     });
   });

@@ -37,3 +37,5 @@ export function userDataFolder(): string {
   const variable = process.platform === "win32" ? "APPDATA" : "XDG_DATA_HOME";
   return path.join(setting(variable) ?? path.join(homedir(), ".local/share"), "jupyter");
 }
+
+export const MOVE_THE_CACHE = "Set FLEETLENS_CACHE_DIR to a folder that you can write to.";

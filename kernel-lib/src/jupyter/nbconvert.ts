@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { FleetlensError, quote } from "../core/error";
-import { explainRefusal } from "./files";
+import { explainRefusal } from "../io/files/write";
 import { provideJupyterLab } from "./jupyterlab";
 import type { Notebook } from "./notebook-file";
 import { kernelPart } from "./parts";

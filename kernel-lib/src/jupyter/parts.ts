@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { FleetlensError } from "../core/error";
-import { toJson } from "./files";
 import { extensionFolder, kernelScript, packageRoot } from "./locations";
 
 /** Something that Jupyter finds in a data folder. */
@@ -49,4 +48,8 @@ export const parts: readonly Part[] = [kernelPart, extensionPart];
 
 export function isExtensionBuilt(): boolean {
   return existsSync(path.join(extensionFolder, "package.json"));
+}
+
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import path from "node:path";
-import { explainRefusal, MOVE_THE_CACHE, toJson, writeFile } from "./files";
-import { setting, userDataFolder } from "./locations";
-import type { Part } from "./parts";
+import { explainRefusal, writeInFolder } from "../io/files/write";
+import { MOVE_THE_CACHE, setting, userDataFolder } from "./locations";
+import { toJson, type Part } from "./parts";
 
 /** Makes a Jupyter program see our parts, and write nothing in the user's Jupyter folders. */
 export interface Profile {
@@ -27,10 +27,10 @@ export function createProfile(stateFolder: string, parts: readonly Part[]): Prof
     mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
     const launch = mkdtempSync(path.join(stateFolder, "launch-"));
     for (const { folder, files } of contents) {
-      for (const [name, content] of files) writeFile(path.join(launch, folder, name), content);
+      for (const [name, content] of files) writeInFolder(path.join(launch, folder, name), content);
     }
     const overrides = path.join(launch, "labconfig/default_setting_overrides.json");
-    writeFile(overrides, toJson(DEFAULT_SETTINGS));
+    writeInFolder(overrides, toJson(DEFAULT_SETTINGS));
 
     const runtimeFolder = path.join(launch, "runtime");
     mkdirSync(runtimeFolder, { mode: 0o700 });

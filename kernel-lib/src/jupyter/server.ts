@@ -4,10 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetlensError } from "../core/error";
-import { toJson, writeFile } from "./files";
+import { writeInFolder } from "../io/files/write";
 import type { JupyterLab } from "./jupyterlab";
 import { cacheFolder } from "./locations";
-import { parts } from "./parts";
+import { parts, toJson } from "./parts";
 import { createProfile } from "./profile";
 import { lastLines } from "./programs";
 
@@ -49,7 +49,7 @@ export async function startServer(lab: JupyterLab, options: ServerOptions): Prom
   // In a file, since other users can read a command line. This file outranks a site's settings.
   const token = randomBytes(24).toString("hex");
   const configFile = path.join(profile.runtimeFolder, "token.json");
-  writeFile(configFile, toJson({ IdentityProvider: { token } }));
+  writeInFolder(configFile, toJson({ IdentityProvider: { token } }));
 
   // A layout names open files, so it only makes sense in the folder where it was made.
   const folderKey = createHash("sha256").update(options.folder).digest("hex").slice(0, 16);

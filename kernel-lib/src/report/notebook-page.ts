@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { writeFile } from "../jupyter/files";
+import { writeInFolder } from "../io/files/write";
 import { nbconvertFailure, type Nbconvert } from "../jupyter/nbconvert";
 import type { Notebook, Output } from "../jupyter/notebook-file";
 import { MIME_TYPE } from "../views/shared/view";
@@ -50,7 +50,7 @@ export async function toPage(
   const metadata = { title: path.parse(file).name, ...notebook.metadata, fleetlens_slot: head };
 
   const template = path.join(nbconvert.scratch, "page.html.j2");
-  writeFile(template, TEMPLATE);
+  writeInFolder(template, TEMPLATE);
   const args = ["--to=html", "--output=page", `--template-file=${template}`, "--embed-images"];
   if (hideCode) args.push("--no-input");
   const slotted = { ...notebook, metadata, cells };

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { FleetlensError } from "../core/error";
-import { explainRefusal } from "../jupyter/files";
+import { explainRefusal } from "../io/files/write";
 import { isContentName, SIGNATURE, type Site } from "./files";
 import { withLock } from "./lock";
 

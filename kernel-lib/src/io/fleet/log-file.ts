@@ -6,7 +6,7 @@ import { appendedLog } from "../../fleet/logs/append";
 import { dialectOf, type LogTarget } from "../../fleet/logs/dialect";
 import { dated, logCsv, type LogEntry, type LogKind } from "../../fleet/logs/rows";
 import { pathOf, resolvePath, STANDARD_INPUT } from "../files/files";
-import { linkTarget, writeAtomically } from "../files/write-atomically";
+import { linkTarget, replaceFile } from "../files/write";
 import { isUrl } from "../http/urls";
 import { readingOptions } from "./with-logs";
 
@@ -63,9 +63,8 @@ export async function openLog(
     cause: string,
   ): void => {
     expect(from, cause);
-    // A rename would get past a file's own protection.
     if (from) fs.accessSync(path, fs.constants.W_OK);
-    if (to) writeAtomically(path, to, () => expect(from, cause));
+    if (to) replaceFile(path, to, () => expect(from, cause));
     else fs.rmSync(linkTarget(path));
     known = to;
   };
