@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { median } from "../../kernel-lib/src/core/stats/quantile";
-import { cliScript } from "../support/cli";
+import { cliScript } from "../support/cli-process";
 import { peerPython } from "../support/jupyter";
 import type { Benchmark, Figure } from "./harness";
 import { monitoringLog, TESTED_METRIC } from "./read-log";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { DEMO_FILES } from "../../kernel-lib/src/fleet/demo/demo-files";
-import { fleetlens } from "../support/cli";
+import { fleetlensProcess } from "../support/cli-process";
 import { dahu, hasShared } from "../support/shared";
 import { medianTime, type Benchmark } from "./harness";
 
@@ -10,8 +10,8 @@ export const report: Benchmark = {
   name: "report",
   async run() {
     const cwd = mkdtempSync(path.join(tmpdir(), "fleetlens-bench-"));
-    const run = (...args: string[]) => {
-      const { status, stderr } = fleetlens(args, { cwd });
+    const run = async (...args: string[]) => {
+      const { status, stderr } = await fleetlensProcess(args, { cwd });
       if (status !== 0) throw new Error(stderr);
     };
     const time = async (name: string, files: typeof dahu, target: number) => {
@@ -20,7 +20,7 @@ export const report: Benchmark = {
       return { name, value: (await medianTime(write, { runs: 3 })) / 1000, target, unit: "s" };
     };
     try {
-      run("demo", "--out", ".");
+      await run("demo", "--out", ".");
       return [
         ...(hasShared ? [await time("Report on dahu, every metric", dahu, 5)] : []),
         await time("Report on the whole demo fleet", DEMO_FILES, 20),

@@ -29,8 +29,8 @@ function check(csv: string, ...flags: string[]) {
 const fleet = csvOf({ 1: [...steady, 60], 2: [...steady, 20], 3: [...steady, 50], 4: [50, 51] });
 
 describe("fleetlens check", () => {
-  it("tells a person which nodes need a look", () => {
-    expect(check(fleet)).toEqual({
+  it("tells a person which nodes need a look", async () => {
+    expect(await check(fleet)).toEqual({
       status: 0,
       stderr: "",
       stdout: `47 measurements in 4 series of cluster lab, 2024-01-01 to 2024-01-15.
@@ -53,9 +53,9 @@ No verdict yet for 1 of 4 series: the first one needs 11 measurements, outliers 
     });
   });
 
-  it("gives the same rows as CSV and as JSON", () => {
-    const csv = check(fleet, "--format", "csv").stdout;
-    const json: object[] = JSON.parse(check(fleet, "--format", "json").stdout);
+  it("gives the same rows as CSV and as JSON", async () => {
+    const csv = (await check(fleet, "--format", "csv")).stdout;
+    const json: object[] = JSON.parse((await check(fleet, "--format", "json")).stdout);
     expect(csv.split("\n", 2)).toEqual([
       HEADER,
       "lab,1,0,j0,2024-01-01T00:00:00.000Z,false,,,,,,,,unscored",
@@ -79,33 +79,35 @@ No verdict yet for 1 of 4 series: the first one needs 11 measurements, outliers 
     ["a reference under --min-history", 0, [...steady, 60], ["--min-history", "15"]],
     ["a step outside --confidence", 1, [...steady, 53], ["--confidence", "0.9"]],
     ["a step outside the normal region", 1, [...steady, 54], ["--distribution", "normal"]],
-  ])("with --fail-on-anomaly and %s, exits with %d", (_, status, values, flags) => {
-    expect(check(csvOf({ 1: values }), "--fail-on-anomaly", ...flags).status).toBe(status);
+  ])("with --fail-on-anomaly and %s, exits with %d", async (_, status, values, flags) => {
+    expect((await check(csvOf({ 1: values }), "--fail-on-anomaly", ...flags)).status).toBe(status);
   });
 
-  it("applies --keep to a logged change", () => {
+  it("applies --keep to a logged change", async () => {
     writeFileSync(path.join(folder, "changes.csv"), "date,cluster,node\n2024-01-15,lab,all\n");
     const flags = ["--fail-on-anomaly", "--changelog", "changes.csv"];
-    expect(check(fleet, ...flags).status).toBe(1);
-    expect(check(fleet, ...flags, "--keep", "0").status).toBe(0);
+    expect((await check(fleet, ...flags)).status).toBe(1);
+    expect((await check(fleet, ...flags, "--keep", "0")).status).toBe(0);
   });
 
-  it("reads a shell's pipe", () => {
+  it("reads a shell's pipe", async () => {
     const args = ["-c", 'cat | "$0" "$1" check - --metric heat', process.execPath, cliScript];
-    expect(execFileSync("sh", args, { input: fleet, encoding: "utf8" })).toBe(check(fleet).stdout);
+    expect(execFileSync("sh", args, { input: fleet, encoding: "utf8" })).toBe(
+      (await check(fleet)).stdout,
+    );
   });
 
-  it("keeps warnings out of the results", () => {
+  it("keeps warnings out of the results", async () => {
     const repeated = `${fleet}${fleet.split("\n")[1]}\n`;
-    const { stdout, stderr } = check(repeated, "--format", "json");
+    const { stdout, stderr } = await check(repeated, "--format", "json");
     expect(JSON.parse(stdout)).toHaveLength(47);
     expect(stderr).toMatch(/^warning: /);
   });
 
-  it("keeps names as text, in a terminal and in a spreadsheet", () => {
+  it("keeps names as text, in a terminal and in a spreadsheet", async () => {
     const csv = csvOf({ "a\u009b2J\u202e": [...steady, 60], "=1+1": steady });
-    expect(check(csv).stdout).toContain("a\\u009b2J\\u202e");
-    expect(check(csv, "--format", "csv").stdout).toContain("lab,'=1+1,");
+    expect((await check(csv)).stdout).toContain("a\\u009b2J\\u202e");
+    expect((await check(csv, "--format", "csv")).stdout).toContain("lab,'=1+1,");
   });
 
   it.each([
@@ -116,8 +118,8 @@ No verdict yet for 1 of 4 series: the first one needs 11 measurements, outliers 
     [["--confidence", "99"], /give 0.9999/],
     [["--format", "xml"], /csv, json/],
     [["--outliers", "absent.csv"], /absent\.csv/],
-  ])("refuses %j with status 2 and no result", (flags, message) => {
-    const { status, stdout, stderr } = check(fleet, "--fail-on-anomaly", ...flags);
+  ])("refuses %j with status 2 and no result", async (flags, message) => {
+    const { status, stdout, stderr } = await check(fleet, "--fail-on-anomaly", ...flags);
     expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
     expect(stderr).toMatch(message);
     expect(stderr).not.toMatch(/^\s+at /m);
@@ -138,10 +140,10 @@ No verdict yet for 1 of 4 series: the first one needs 11 measurements, outliers 
   it.skipIf(!hasShared).each([
     ["temperature-window5", "mean_temperature", "5"],
     ["joint-window1", "mean_frequency,mean_temperature", "1"],
-  ])("matches SciPy's %s on the real dahu data", (name, metric, window) => {
+  ])("matches SciPy's %s on the real dahu data", async (name, metric, window) => {
     const logs = ["--changelog", dahu.changelog, "--outliers", dahu.outliers];
     const flags = ["--metric", metric, "--window", window, "--format", "csv", ...logs];
-    const rows = parsePlainCsv(fleetlens(["check", dahu.measurements, ...flags]).stdout);
+    const rows = parsePlainCsv((await fleetlens(["check", dahu.measurements, ...flags])).stdout);
     expect(rows).toHaveLength(13_540);
     expect(mismatches(rows, expectedRows(name)).slice(0, 10)).toEqual([]);
   });

@@ -15,7 +15,7 @@ afterEach(() => rmSync(folder, { recursive: true }));
 
 describe("fleetlens demo", () => {
   it("writes files that read back as the demo history, labelled", async () => {
-    const { stdout } = fleetlens(["demo", "--out", path.join(folder, "new"), "--seed", "7"]);
+    const { stdout } = await fleetlens(["demo", "--out", path.join(folder, "new"), "--seed", "7"]);
     const [measurements, changelog, outliers] = stdout.trimEnd().split("\n");
     const read = await readHistory(measurements, { changelog, outliers });
     const made = demoHistory({ seed: 7 });
@@ -31,19 +31,21 @@ describe("fleetlens demo", () => {
     expect(readAlarms).toEqual(madeAlarms);
   });
 
-  it("suggests a command that works", () => {
-    const { stderr } = fleetlens(["demo", "--out", folder]);
+  it("suggests a command that works", async () => {
+    const { stderr } = await fleetlens(["demo", "--out", folder]);
     const args = stderr
       .slice(stderr.indexOf("check"))
       .trim()
       .split(/[\s\\]+/);
-    expect(fleetlens(args, { cwd: folder }).stdout).toMatch(/^Synthetic data\..*aspen +18 /s);
+    expect((await fleetlens(args, { cwd: folder })).stdout).toMatch(
+      /^Synthetic data\..*aspen +18 /s,
+    );
   });
 
-  it("writes nothing if one of its files is there", () => {
+  it("writes nothing if one of its files is there", async () => {
     const existing = path.join(folder, "synthetic-outliers.csv");
     writeFileSync(existing, "mine");
-    const { status, stderr } = fleetlens(["demo", "--out", folder]);
+    const { status, stderr } = await fleetlens(["demo", "--out", folder]);
     expect(status).toBe(2);
     expect(stderr).toContain("already exists");
     expect(readdirSync(folder)).toEqual(["synthetic-outliers.csv"]);

@@ -15,11 +15,11 @@ function fleet() {
   return { cwd, write, run };
 }
 
-test("JSON has each incident, ranked and located", () => {
+test("JSON has each incident, ranked and located", async () => {
   const { run, write } = fleet();
   const rows = [1, 2, 3, 4, 5, 6, 7, 8].map((node) => `${node},${Math.ceil(node / 2)}\n`);
   write("places.csv", `node,chassis\n${rows.join("")}`);
-  const { stdout } = run("incidents", "--format", "json", "--locations", "places.csv");
+  const { stdout } = await run("incidents", "--format", "json", "--locations", "places.csv");
   expect(JSON.parse(stdout).incidents).toMatchObject([
     {
       kind: "shift",
@@ -33,28 +33,28 @@ test("JSON has each incident, ranked and located", () => {
   ]);
 });
 
-test("the summary puts the news first, and says what the logs explain", () => {
+test("the summary puts the news first, and says what the logs explain", async () => {
   const { run, write } = fleet();
-  expect(run("incidents").stdout).toMatch(/2 open.*node 7.*earlier.*nodes 3, 4/s);
+  expect((await run("incidents")).stdout).toMatch(/2 open.*node 7.*earlier.*nodes 3, 4/s);
   write("log.csv", "date,cluster,node,type,description\n2024-01-31,tiny,3/4,fan,New fans\n");
-  expect(run("incidents", "--changelog", "log.csv").stdout).toMatch(
+  expect((await run("incidents", "--changelog", "log.csv")).stdout).toMatch(
     /1 open, 1 explained.*nodes 3, 4.*Logged: New fans/s,
   );
 });
 
-test("written logs give the verdicts of --suggested-logs, and replace nothing", () => {
+test("written logs give the verdicts of --suggested-logs, and replace nothing", async () => {
   const { cwd, run, write } = fleet();
-  expect(run("incidents", "--write-logs", "logs").status).toBe(0);
-  const rows = (...flags: string[]) =>
-    run("check", "--metric", "temperature", "--format", "csv", ...flags).stdout;
-  const suggested = rows("--suggested-logs");
-  expect(suggested).not.toBe(rows());
+  expect((await run("incidents", "--write-logs", "logs")).status).toBe(0);
+  const rows = async (...flags: string[]) =>
+    (await run("check", "--metric", "temperature", "--format", "csv", ...flags)).stdout;
+  const suggested = await rows("--suggested-logs");
+  expect(suggested).not.toBe(await rows());
   expect(suggested).toMatch(/^tiny,7,.*job99,.*high$/m);
   const logs = ["changelog", "outliers"].map((log) => [`--${log}`, `logs/suggested-${log}.csv`]);
-  expect(rows(...logs.flat())).toBe(suggested);
+  expect(await rows(...logs.flat())).toBe(suggested);
 
   write("suggested-outliers.csv", "mine");
-  const refused = run("incidents", "--write-logs", ".");
+  const refused = await run("incidents", "--write-logs", ".");
   expect(refused).toMatchObject({ status: 2, stdout: "" });
   expect(refused.stderr).toContain("Give --write-logs a new folder");
   expect(readdirSync(cwd).sort()).toEqual(["logs", "stats.csv", "suggested-outliers.csv"]);

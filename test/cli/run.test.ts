@@ -22,8 +22,8 @@ it.each([
   ["cut.ipynb --out a.html", "not JSON"],
   ["list.ipynb --out a.html", "not a notebook"],
   ["py.ipynb --out a.html", "not TypeScript"],
-])("run %s is refused", (args, message) => {
-  const { status, stderr } = fleetlens(["run", ...args.split(" ")], { cwd });
+])("run %s is refused", async (args, message) => {
+  const { status, stderr } = await fleetlens(["run", ...args.split(" ")], { cwd });
   expect(stderr).toContain(message);
   expect(status).toBe(2);
 });

@@ -43,20 +43,20 @@ it("packs what runs, and no source map or test", () => {
   expect(packed.filter((file) => /\.map$|^test\/|\/src\//.test(file))).toEqual([]);
 });
 
-it("checks measurements", () => {
+it("checks measurements", async () => {
   const rows = [60, 61, 59, 60, 61, 59, 60, 61, 59, 60, 61, 59, 90].map(
     (value, job) => `tiny,1,0,${job},${1_600_000_000 + job * 86_400},${value}`,
   );
   writeFileSync(at("stats.csv"), ["cluster,node,cpu,jobid,start_time,heat", ...rows].join("\n"));
   const args = ["stats.csv", "--metric=heat", "--format=csv", "--fail-on-anomaly"];
-  const { status, stdout, stderr } = installed("check", ...args);
+  const { status, stdout, stderr } = await installed("check", ...args);
   expect(status, stderr).toBe(1);
   expect(stdout.trim().split("\n").at(-1)).toMatch(/,90,.*,high$/);
 });
 
 it("installs a kernel that imports the library in any folder, then uninstalls it", async () => {
-  expect(installed("install").status).toBe(0);
-  expect(installed("doctor")).toMatchObject({
+  expect((await installed("install")).status).toBe(0);
+  expect(await installed("doctor")).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/ok +Your Jupyter/),
   });
@@ -69,7 +69,7 @@ it("installs a kernel that imports the library in any folder, then uninstalls it
   const { log } = await run(await besideJupyterLab("jupyter-nbconvert"), args, { env });
   expect(log).toContain("detect is a function");
 
-  expect(installed("uninstall").status).toBe(0);
+  expect((await installed("uninstall")).status).toBe(0);
   expect(existsSync(at("jupyter-data/kernels/fleetlens"))).toBe(false);
   expect(existsSync(at("jupyter-data/labextensions/fleetlens"))).toBe(false);
 });

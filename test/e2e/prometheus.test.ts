@@ -97,7 +97,13 @@ describe.skipIf(!hasPrometheus)("real Prometheus and node_exporter", () => {
     await expect(readWatchedHistory(source, {})).rejects.toThrow("--since");
 
     const flags = ["--query", 'up=up{job="node"}', "--step=1", `--since=${period.since}`];
-    const { stdout } = fleetlens(["check", "--prometheus", site.url, "--metric=up", ...flags]);
+    const { stdout } = await fleetlens([
+      "check",
+      "--prometheus",
+      site.url,
+      "--metric=up",
+      ...flags,
+    ]);
     expect(stdout).toContain("in 2 series of cluster default");
   });
 

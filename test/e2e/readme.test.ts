@@ -27,13 +27,13 @@ async function runSnippets(codes: string[]) {
 }
 
 // First, since they write the files that the other snippets read.
-test("the README's commands run", () => {
+test("the README's commands run", async () => {
   const commands = snippets("README.md", "sh")
     .flatMap((block) => block.split("\n"))
     .filter((line) => line.startsWith("npx fleetlens "));
   expect(commands.length).toBeGreaterThan(1);
   for (const command of commands) {
-    const { status, stderr } = fleetlens(command.split(" ").slice(2), { cwd: folder });
+    const { status, stderr } = await fleetlens(command.split(" ").slice(2), { cwd: folder });
     expect(status, `${command}\n${stderr}`).toBe(0);
   }
 });

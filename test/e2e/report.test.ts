@@ -46,8 +46,8 @@ async function allDrawn(page: Page, figures: number) {
 it.skipIf(!hasShared)("drills down to a node of dahu, from disk and offline", async () => {
   const [out, again] = [scratchFolder(), scratchFolder()];
   const args = [dahu.measurements, "--changelog", dahu.changelog, "--outliers", dahu.outliers];
-  fleetlens(["report", ...args, "--out", out]);
-  fleetlens(["report", ...args, "--out", again], { env: { TZ: "Asia/Kathmandu" } });
+  await fleetlens(["report", ...args, "--out", out]);
+  await fleetlens(["report", ...args, "--out", again], { env: { TZ: "Asia/Kathmandu" } });
   expect(contentsOf(again)).toEqual(contentsOf(out));
 
   const page = await open(path.join(out, "index.html"));

@@ -25,7 +25,7 @@ function notebook(name: string, sources: string[]) {
   return name;
 }
 
-test("a notebook runs in its folder with the values given, and is left unchanged", () => {
+test("a notebook runs in its folder with the values given, and is left unchanged", async () => {
   const file = notebook("books/values.ipynb", [
     'const sizes = [1], url: string = "";',
     'import { readdirSync } from "node:fs";',
@@ -33,7 +33,7 @@ test("a notebook runs in its folder with the values given, and is left unchanged
   ]);
   const before = read(file);
   const url = "url=https://me:hunter2@example.org/a";
-  expect(run(file, "-p", "sizes=2,3", "-p", url, "--out", "out.ipynb").stderr).toBe("");
+  expect((await run(file, "-p", "sizes=2,3", "-p", url, "--out", "out.ipynb")).stderr).toBe("");
   const { cells } = JSON.parse(read("out.ipynb"));
   expect(cells[2].outputs[0].text).toEqual([`5 7 ${readdirSync(at("books")).join()}\n`]);
   expect(cells[0].source).toBe('const sizes = [2,3], url: string = "https://example.org/a";');
@@ -41,14 +41,14 @@ test("a notebook runs in its folder with the values given, and is left unchanged
   expect(read(file)).toBe(before);
 });
 
-test("a failing cell ends the run with its message, and the previous output stays", () => {
+test("a failing cell ends the run with its message, and the previous output stays", async () => {
   const file = notebook("books/fails.ipynb", [
     "const a = 1;",
     'throw new Error("No " + "fan");',
     'require("node:fs").writeFileSync("../kept.html", "a later cell ran");',
   ]);
   writeFileSync(at("kept.html"), "last night");
-  const { status, stderr } = run(file, "--out", "kept.html");
+  const { status, stderr } = await run(file, "--out", "kept.html");
   expect(stderr).toMatch(/fails.ipynb: Cell 2, .* failed[^]*Error: No fan/);
   expect(stderr).not.toMatch(/Traceback|\.py/);
   expect([status, read("kept.html")]).toEqual([2, "last night"]);
@@ -66,7 +66,7 @@ test("a page's widgets work from disk with no network, and have pictures to fall
      await show(overview(detect(await readHistory(data), { metric: "heat" })));`,
   ]);
   const values = ["-p", "data=stats.csv", "-p", `note=${MARKUP}`];
-  expect(run(file, ...values, "--hide-code", "--out", "page.html").stderr).toBe("");
+  expect((await run(file, ...values, "--hide-code", "--out", "page.html")).stderr).toBe("");
 
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());

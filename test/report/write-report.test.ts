@@ -62,7 +62,7 @@ it("gives the same bytes in any time zone, locale and folder, and over an older 
     [path.join(cwd, "stats.csv"), older.out, { TZ: "America/St_Johns", LC_ALL: "de_DE.UTF-8" }],
   ] as const;
   for (const [file, out, env] of runs) {
-    expect(fleetlens(["report", file, "--out", out], { cwd, env }).status).toBe(0);
+    expect((await fleetlens(["report", file, "--out", out], { cwd, env })).status).toBe(0);
   }
   expect(contentsOf(older.out)).toEqual(contentsOf(path.join(cwd, "first")));
 });

@@ -94,18 +94,24 @@ describe("a small fleet", () => {
 
   test.each([["load"], [FAN], ["load --format=json"]])(
     "check gives the output of one history, cluster by cluster: --metric %s",
-    (typed) => {
+    async (typed) => {
       const flags = typed.split(/ (?=--)/);
       const check = (source: string) =>
         fleetlens(["check", source, "--fail-on-anomaly", "--metric", ...flags]);
-      const whole = check(csv);
+      const whole = await check(csv);
       expect(whole.status).toBe(flags[0] === "load" ? 1 : 0);
-      expect(check(hive)).toEqual(whole);
+      expect(await check(hive)).toEqual(whole);
     },
   );
 
-  test("check takes a query and a period", () => {
-    const { stdout } = fleetlens(["check", "--sql", FLEET, "--metric=load", "--until=2020-03-03"]);
+  test("check takes a query and a period", async () => {
+    const { stdout } = await fleetlens([
+      "check",
+      "--sql",
+      FLEET,
+      "--metric=load",
+      "--until=2020-03-03",
+    ]);
     expect(stdout).toContain("18 measurements in 9 series of 3 clusters");
   });
 });
