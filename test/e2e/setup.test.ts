@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
-import { writeFile } from "../../kernel-lib/src/jupyter/files";
+import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import { nbconvert, writeNotebook } from "../support/jupyter";
 import { startLab, type Lab } from "../support/lab";
 
@@ -15,9 +15,9 @@ let lab: Lab;
 
 beforeAll(async () => {
   const careless = { IdentityProvider: { token: "" }, ServerApp: { base_url: "/own/" } };
-  writeFile(path.join(own, "config/jupyter_server_config.json"), JSON.stringify(careless));
+  writeInFolder(path.join(own, "config/jupyter_server_config.json"), JSON.stringify(careless));
   const kernelspec = { argv: ["true"], display_name: "Own", language: "none" };
-  writeFile(path.join(own, "data/kernels/own/kernel.json"), JSON.stringify(kernelspec));
+  writeInFolder(path.join(own, "data/kernels/own/kernel.json"), JSON.stringify(kernelspec));
   filesBefore = ownFiles();
   vi.stubEnv("JUPYTER_CONFIG_DIR", path.join(own, "config"));
   vi.stubEnv("JUPYTER_DATA_DIR", path.join(own, "data"));

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { expect, it } from "vitest";
-import { writeFile } from "../../kernel-lib/src/jupyter/files";
+import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import extension from "../../lab-extension/package.json";
 import { version } from "../../package.json";
 import { cliScript, fleetlens, fleetlensProcess } from "../support/cli";
@@ -42,7 +42,7 @@ it.each([
   "{ throw new Error('a bug'); }",
 ])("does not end with 1, which means anomalies, on %s", async (fault) => {
   const { at } = sandbox();
-  writeFile(at("fault.cjs"), `console.log = () => ${fault};`);
+  writeInFolder(at("fault.cjs"), `console.log = () => ${fault};`);
   const env = { NODE_OPTIONS: `--require "${at("fault.cjs")}"` };
   const { status, stderr } = await fleetlens(["uninstall"], { env });
   expect(status).toBe(70);

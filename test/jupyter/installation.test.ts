@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { diagnose } from "../../kernel-lib/src/jupyter/diagnosis";
-import { writeFile } from "../../kernel-lib/src/jupyter/files";
+import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import { dataFolder, install, uninstall } from "../../kernel-lib/src/jupyter/installation";
 import { sandbox } from "./sandbox";
 
@@ -24,7 +24,7 @@ describe("install and uninstall", () => {
     const { at, list } = sandbox();
     const files = () => new Map([["old.js", Buffer.from("")]]);
     install(at("data"), [{ folder: "labextensions/fleetlens", files }]);
-    writeFile(at("data/kernels/fleetlens/logo-64x64.png"), "mine");
+    writeInFolder(at("data/kernels/fleetlens/logo-64x64.png"), "mine");
     install(at("data"));
     uninstall(at("data"));
     expect(list("data")).toEqual([
@@ -37,7 +37,7 @@ describe("install and uninstall", () => {
 
   it("touch nothing when someone else's extension has our name", () => {
     const { at, list } = sandbox();
-    writeFile(at("data/labextensions/fleetlens/package.json"), "theirs");
+    writeInFolder(at("data/labextensions/fleetlens/package.json"), "theirs");
     expect(() => install(at("data"))).toThrow(/did not write this/);
     expect(uninstall(at("data"))).toEqual([]);
     expect(list("data")).not.toContain("kernels");
@@ -57,7 +57,7 @@ describe("diagnose", () => {
   it("names what is missing and the remedy", async () => {
     const { at } = sandbox();
     install(await dataFolder(at("env")));
-    writeFile(at("env/share/jupyter/kernels/fleetlens/kernel.json"), '{"argv":["/gone/node"]}');
+    writeInFolder(at("env/share/jupyter/kernels/fleetlens/kernel.json"), '{"argv":["/gone/node"]}');
     const problems = (await diagnose(at("env"))).filter(({ state }) => state === "problem");
     expect(problems).toMatchObject([
       { subject: "JupyterLab", detail: expect.stringContaining("Install one of micromamba") },

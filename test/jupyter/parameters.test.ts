@@ -3,7 +3,7 @@ import { runInNewContext } from "node:vm";
 import { transpile } from "@tslab/typescript-for-tslab";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { writeFile } from "../../kernel-lib/src/jupyter/files";
+import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import { sourceOf, type Notebook } from "../../kernel-lib/src/jupyter/notebook-file";
 import { anchorPath } from "../../kernel-lib/src/jupyter/parameter-values";
 import { withParameters } from "../../kernel-lib/src/jupyter/parameters";
@@ -58,7 +58,7 @@ it("hands over any text as that text", () => {
 
 it("anchors paths, and leaves words and URLs alone", () => {
   const { at } = sandbox();
-  writeFile(at("here/dahu/stats.csv"), "");
+  writeInFolder(at("here/dahu/stats.csv"), "");
   for (const text of ["dahu/stats.csv", "./dahu", "../new"]) {
     expect(anchorPath(text, at("here"))).toBe(path.resolve(at("here"), text));
   }

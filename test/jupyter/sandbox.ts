@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync }
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { writeFile } from "../../kernel-lib/src/jupyter/files";
+import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 
 /** A machine with an empty home and nothing on its PATH, until the current test ends. */
 export function sandbox() {
@@ -30,7 +30,7 @@ export function sandbox() {
     /** Writes a shell script that notes each of its calls, and returns its path. */
     program(file: string, body: string) {
       const note = `echo "$(basename "$0") $*" >> '${at("calls")}'`;
-      writeFile(at(file), `#!/bin/sh\nPATH='${realPath}'\n${note}\n${body}\n`);
+      writeInFolder(at(file), `#!/bin/sh\nPATH='${realPath}'\n${note}\n${body}\n`);
       chmodSync(at(file), 0o755);
       return at(file);
     },

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { JupyterFrontEnd } from "@jupyterlab/application";
 import type { NotebookPanel } from "@jupyterlab/notebook";
 import type { Page } from "playwright-core";
-import { writeFile } from "../../kernel-lib/src/jupyter/files";
+import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import { startServer } from "../../kernel-lib/src/jupyter/server";
 import { launchBrowser } from "./browser";
 import { jupyterLab, type CellOutput } from "./jupyter";
@@ -29,7 +29,7 @@ export async function startLab(folder: string, options: LabOptions = {}) {
   const stateFolder = mkdtempSync(path.join(tmpdir(), "fleetlens-lab-"));
   for (const [plugin, values] of Object.entries(settings)) {
     const file = `${plugin.replace(":", "/")}.jupyterlab-settings`;
-    writeFile(path.join(stateFolder, "settings", file), JSON.stringify(values));
+    writeInFolder(path.join(stateFolder, "settings", file), JSON.stringify(values));
   }
   const args = ["--expose-app-in-browser", "--ServerApp.port=0"];
   const server = await startServer(await jupyterLab(), { folder, stateFolder, args });
