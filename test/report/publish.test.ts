@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import path from "node:path";
 import { expect, it } from "vitest";
@@ -49,10 +49,10 @@ it("leaves a whole report wherever it is killed, and the next run clears up", ()
     if (status === 0) break;
     expect(signal).toBe("SIGKILL");
 
-    const left = contentsOf(folder);
-    const night = left["index.html"].slice(SIGNATURE.length);
+    const night = readFileSync(front, "utf8").slice(SIGNATURE.length);
     survivors.add(night);
-    expect(left).toMatchObject(Object.fromEntries(site(night).parts));
+    for (const [name, content] of site(night).parts)
+      expect(readFileSync(path.join(folder, name), "utf8")).toBe(content);
     publish(front, site("third"));
     expect(contentsOf(folder)).toEqual(clean);
   }

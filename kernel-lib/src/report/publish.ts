@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { FleetlensError } from "../core/error";
-import { explainRefusal } from "../io/files/write";
+import { withLock } from "../io/files/lock";
+import { explainRefusal, writeInFolder } from "../io/files/write";
 import { isContentName, SIGNATURE, type Site } from "./files";
-import { withLock } from "./lock";
 
 const MANIFEST = "fleetlens-files.txt";
 const MANIFEST_HEADING = "# Written by fleetlens report, which deletes no file but these.\n";
@@ -23,8 +23,13 @@ export function publish(front: string, site: Site, ownsFolder = true): string[] 
   const inside = (name: string): string => path.join(folder, name);
   const manifest = inside(MANIFEST);
   const names = [...site.parts.keys()];
-  const draft = inside(".fleetlens-report.draft");
-  const put = (file: string, content: string): void => replace(file, content, draft);
+  // Files are made in a folder of ours, so that whatever a killed run leaves is known to be ours.
+  const drafts = inside(".fleetlens-report.draft");
+  const put = (file: string, content: string): void => {
+    writeInFolder(path.join(drafts, "next"), content);
+    fs.renameSync(path.join(drafts, "next"), file);
+  };
+  const dropDrafts = (): void => fs.rmSync(drafts, { recursive: true, force: true });
   const list = (listed: readonly string[]): void => {
     const lines = [...new Set(listed)].sort().map((name) => `${name}\n`);
     if (lines.length > 0) put(manifest, MANIFEST_HEADING + lines.join(""));
@@ -33,21 +38,27 @@ export function publish(front: string, site: Site, ownsFolder = true): string[] 
 
   explainRefusal(REMEDY, () => {
     fs.mkdirSync(folder, { recursive: true });
-    withLock(inside(".fleetlens-report.lock"), () => {
+    // Two runs at once would each delete the other's pages.
+    withLock(inside(".fleetlens-report.lock"), "report", () => {
       readOurs(front, SIGNATURE);
       const listed = ownsFolder ? readOurs(manifest, MANIFEST_HEADING) : undefined;
       const earlier = listed?.split("\n").filter(isContentName) ?? [];
       for (const [name, content] of site.parts) {
         if (!earlier.includes(name)) readOurs(inside(name), content);
       }
-      // Listed before they are written, so that the next run clears up after a killed one.
-      list([...earlier, ...names]);
-      for (const [name, content] of site.parts) put(inside(name), content);
-      put(front, site.front);
-      for (const name of earlier) {
-        if (!site.parts.has(name)) fs.rmSync(inside(name), { force: true });
+      dropDrafts();
+      try {
+        // Listed before they are written, so that the next run clears up after a killed one.
+        list([...earlier, ...names]);
+        for (const [name, content] of site.parts) put(inside(name), content);
+        put(front, site.front);
+        for (const name of earlier) {
+          if (!site.parts.has(name)) fs.rmSync(inside(name), { force: true });
+        }
+        list(names);
+      } finally {
+        dropDrafts();
       }
-      list(names);
     });
   });
   return [front, ...names.map(inside), ...(names.length > 0 ? [manifest] : [])];
@@ -63,14 +74,4 @@ function readOurs(file: string, start: string): string | undefined {
     "This is not part of a fleetlens report, so it is left alone. Move it, or write elsewhere.",
     { file },
   );
-}
-
-function replace(file: string, content: string, draft: string): void {
-  try {
-    fs.rmSync(draft, { force: true });
-    fs.writeFileSync(draft, content, { flag: "wx", flush: true });
-    fs.renameSync(draft, file);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
 }

@@ -35,6 +35,7 @@ export function replaceFile(file: string, content: Content, confirm?: () => void
     // Only root may give a file away, and trying to would lose the group too.
     chown: existing && { uid: process.getuid?.() === 0 ? existing.uid : -1, gid: existing.gid },
     // The library's own write does not notice when a full disk cuts it short.
+    fsync: false,
     tmpfileCreated(draft) {
       fs.writeFileSync(draft, content, { flush: true });
       confirm?.();

@@ -1,4 +1,5 @@
 import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { FleetlensError, messageOf } from "../../core/error";
 import type { TableOptions } from "../../core/table/options";
 import type { History } from "../../fleet/history/history";
@@ -6,6 +7,7 @@ import { appendedLog } from "../../fleet/logs/append";
 import { dialectOf, type LogTarget } from "../../fleet/logs/dialect";
 import { dated, logCsv, type LogEntry, type LogKind } from "../../fleet/logs/rows";
 import { pathOf, resolvePath, STANDARD_INPUT } from "../files/files";
+import { withLock } from "../files/lock";
 import { linkTarget, replaceFile } from "../files/write";
 import { isUrl } from "../http/urls";
 import { readingOptions } from "./with-logs";
@@ -62,10 +64,14 @@ export async function openLog(
     to: Uint8Array | undefined,
     cause: string,
   ): void => {
-    expect(from, cause);
-    if (from) fs.accessSync(path, fs.constants.W_OK);
-    if (to) replaceFile(path, to, () => expect(from, cause));
-    else fs.rmSync(linkTarget(path));
+    const real = linkTarget(path);
+    // Without the lock, two kernels could both find the log unchanged, and one's rows would be lost.
+    withLock(join(dirname(real), `.${basename(real)}.fleetlens-lock`), "log", () => {
+      expect(from, cause);
+      if (from) fs.accessSync(path, fs.constants.W_OK);
+      if (to) replaceFile(path, to, () => expect(from, cause));
+      else fs.rmSync(real);
+    });
     known = to;
   };
 
