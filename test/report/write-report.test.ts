@@ -86,7 +86,7 @@ it("writes one file when asked, in a folder or by its name", async () => {
 it.each([
   [{ metrics: ["temprature"] }, /no metric "temprature".*"temperature"/],
   [{ clusters: ["huge"] }, /no cluster "huge"/],
-  [{ window: 1 }, /window must be a whole number, 2 or more/],
+  [{ window: 1 }, /window takes a whole number from 2/],
   [{ changelog: "changes.csv" }, /give it to readHistory/],
   [{ out: "" }, /out/],
   [{ topology: racks({ racks: 1, hostsPerRack: 1 }) }, /No measured node is in the topology/],

@@ -5,7 +5,7 @@ export { Outcome } from "../fleet/detect/scores";
 export { resolveSettings, type Settings } from "../fleet/detect/settings";
 export { traceRow, type Trace } from "../fleet/detect/trace";
 export { historyFromBytes, type BytesOptions } from "../fleet/history/from-bytes";
-export { seriesOf, type History, type Metric, type Series } from "../fleet/history/history";
+export { chosenSeries, type History, type Metric, type Series } from "../fleet/history/history";
 export { describeChanges, describeIncident, describeNodes } from "../fleet/incidents/describe";
 export type { Incident, MetricChange, OddOne } from "../fleet/incidents/incident";
 export { logCsv } from "../fleet/logs/rows";

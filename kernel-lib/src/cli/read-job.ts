@@ -1,4 +1,5 @@
 import { FleetlensError } from "../core/error";
+import { checkValues } from "../core/options";
 import { readMapping } from "../io/network/read-mapping";
 import { readTopology } from "../io/network/read-topology";
 import { readTraffic } from "../io/network/read-traffic";
@@ -7,7 +8,7 @@ import type { Topology } from "../network/topology/topology";
 import { isMappingName } from "../tuning/mapping/named";
 import { placeJob, type PlacedJob } from "../tuning/mapping/place";
 import { allocationOf } from "../tuning/traffic/job";
-import { checkWhole, MOST_RANKS } from "../tuning/traffic/limits";
+import { rankCount } from "../tuning/traffic/limits";
 import { patternFor, PATTERNS } from "../tuning/traffic/patterns";
 import type { Mapping, Traffic } from "../tuning/traffic/traffic";
 import type { JobFlags } from "./job-flags";
@@ -47,7 +48,8 @@ async function trafficFrom(
       `Give the traffic, with --matrix FILE or --pattern ${PATTERNS.join("|")}.`,
     );
   }
-  const ranksPerNode = checkWhole("ranksPerNode", flags.ranksPerNode ?? 1, 1, MOST_RANKS);
+  checkValues(flags, { ranksPerNode: rankCount });
+  const { ranksPerNode = 1 } = flags;
   const enough =
     mapping?.nodeOf.length ?? allocationOf(topology, flags.nodes).length * ranksPerNode;
   const ranks = flags.ranks ?? (grid ? undefined : enough);

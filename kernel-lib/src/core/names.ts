@@ -11,6 +11,12 @@ export function compareNaturally(a: string, b: string): number {
 
 const NAMES_LISTED = 8;
 
+/** The first few names, quoted, and a count of the rest. */
+export function listNames(names: readonly string[]): string {
+  const more = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : "";
+  return names.slice(0, NAMES_LISTED).map(quote).join(", ") + more;
+}
+
 /** An error for a name that is not among `known`, which offers the nearest ones. */
 export function unknownName(
   kind: string,
@@ -26,18 +32,9 @@ export function unknownName(
   const nearest = known
     .map((candidate) => ({ candidate, remoteness: remoteness(candidate) }))
     .sort((a, b) => a.remoteness - b.remoteness)
-    .slice(0, NAMES_LISTED)
-    .map(({ candidate }) => quote(candidate));
-  const more = known.length > NAMES_LISTED ? ` and ${known.length - NAMES_LISTED} more` : "";
-  const remedy =
-    nearest.length > 0 ? ` Nearest first, there are: ${nearest.join(", ")}${more}.` : "";
+    .map(({ candidate }) => candidate);
+  const remedy = nearest.length > 0 ? ` Nearest first, there are: ${listNames(nearest)}.` : "";
   return new FleetlensError(`There is no ${kind} ${quote(name)}.${remedy}`, place);
-}
-
-/** A misspelt option would otherwise fall back to its default unnoticed. */
-export function rejectUnknownOptions(options: object, known: readonly string[]): void {
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) throw unknownName("option", unknown, known);
 }
 
 /** One name for several, such as `gpu0, fp64`. Quotes keep different lists from giving the same. */

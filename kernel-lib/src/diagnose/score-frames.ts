@@ -1,7 +1,7 @@
 import { FleetlensError, quote } from "../core/error";
 import { countOf, formatDay } from "../core/format";
 import type { Result } from "../fleet/detect/detect";
-import { findMetric, seriesOf } from "../fleet/history/history";
+import { chosenSeries, findMetric } from "../fleet/history/history";
 import type { Counter, Frame } from "../network/counters/frame";
 import type { Topology } from "../network/topology/topology";
 import { findMeasured, keyOf, type MeasuredNode } from "./match-nodes";
@@ -25,7 +25,7 @@ interface Day {
 export function scoreFrames(topology: Topology, result: Result): Frame[] {
   const { history, settings } = result;
   const metrics = settings.metrics.map((name) => findMetric(history, name));
-  const { nodesOf, notes } = matchNodes(topology, seriesOf(history, settings.cluster));
+  const { nodesOf, notes } = matchNodes(topology, chosenSeries(history, settings));
   const blank = (): Float64Array => new Float64Array(topology.nodes.length).fill(NaN);
 
   const days = new Map<string, Day>();

@@ -1,4 +1,4 @@
-import { rejectUnknownOptions } from "../core/names";
+import { rejectUnknownOptions } from "../core/options";
 import { kernelHost, type Display } from "../kernel/host";
 import type { Topology } from "../network/topology/topology";
 import { placeJob } from "../tuning/mapping/place";

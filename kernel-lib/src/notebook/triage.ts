@@ -1,16 +1,22 @@
 import { FleetlensError } from "../core/error";
 import { formatCount } from "../core/format";
-import { rejectUnknownOptions } from "../core/names";
-import { badOption } from "../core/table/options";
+import {
+  checkOptions,
+  filledText,
+  METRICS_AND_CLUSTERS,
+  namesGiven,
+  required,
+} from "../core/options";
 import { resolveSettings, type DetectOptions } from "../fleet/detect/settings";
 import {
-  findMetric,
-  seriesOf,
+  chosenMetrics,
+  chosenSeries,
   type History,
   type Metric,
   type Series,
+  type Subjects,
 } from "../fleet/history/history";
-import { checkOptions, type HistoryOptions } from "../fleet/history/options";
+import { checkHistoryOptions, type HistoryOptions } from "../fleet/history/options";
 import { resolvePath } from "../io/files/files";
 import { openLog } from "../io/fleet/log-file";
 import { isUrl } from "../io/http/urls";
@@ -26,7 +32,8 @@ import { TriageLogs } from "./triage-logs";
 
 export interface TriageOptions
   extends
-    Pick<DetectOptions, "cluster" | "window" | "confidence">,
+    Subjects,
+    Pick<DetectOptions, "window" | "confidence">,
     Pick<HistoryOptions, "timeZone" | "dateOrder"> {
   /** The file that takes changes. It is made by its first entry, if it is not there. */
   readonly changelog: string;
@@ -38,7 +45,8 @@ export interface TriageOptions
   readonly keep?: number;
 }
 
-const OWN_OPTIONS = ["changelog", "outliers", "metric", "timeZone", "dateOrder"];
+const logPath = required(filledText("a file's path"));
+const OTHER_OPTIONS = ["timeZone", "dateOrder", "window", "confidence", "keep"];
 
 /**
  * Shows the incidents beside the overview, and appends those that are accepted to the two logs.
@@ -48,9 +56,11 @@ const OWN_OPTIONS = ["changelog", "outliers", "metric", "timeZone", "dateOrder"]
  */
 export async function triage(history: History, options: TriageOptions): Promise<void> {
   const host = requireKernel("triage");
-  const given: Partial<TriageOptions> = { ...options };
-  rejectUnknownOptions(given, [...OWN_OPTIONS, "cluster", "window", "confidence", "keep"]);
-  const { changelog, outliers, metric, timeZone, dateOrder, keep = 0, ...test } = given;
+  checkOptions(options, { changelog: logPath, outliers: logPath }, [
+    ...METRICS_AND_CLUSTERS,
+    ...OTHER_OPTIONS,
+  ]);
+  const { changelog, outliers, timeZone, dateOrder, window, confidence, keep = 0 } = options;
   const files = {
     changelog: fileOf("changelog", changelog),
     outliers: fileOf("outliers", outliers),
@@ -59,11 +69,11 @@ export async function triage(history: History, options: TriageOptions): Promise<
     throw new FleetlensError("The two logs have different columns. Give each a file of its own.");
   }
   const reading = { timeZone, dateOrder };
-  checkOptions(reading);
-  const names = [...new Set([metric ?? history.metrics.map(({ name }) => name)].flat())];
-  const settings = resolveSettings({ ...test, keep, metric: names.slice(0, 1) });
-  const metrics = names.map((name) => findMetric(history, name));
-  const measurements = packForPage(history, seriesOf(history, test.cluster), metrics);
+  checkHistoryOptions(reading);
+  const metrics = chosenMetrics(history, options);
+  const clusters = namesGiven(options, "cluster");
+  const settings = resolveSettings({ metric: metrics[0].name, clusters, window, confidence, keep });
+  const measurements = packForPage(history, chosenSeries(history, settings), metrics);
 
   // A log that cannot take entries is refused now, rather than at the first one.
   await openLog(files.changelog, "changelog", { ...reading, history });
@@ -99,8 +109,7 @@ export async function triage(history: History, options: TriageOptions): Promise<
 }
 
 /** Absolute, so that a later change of folder cannot redirect the writes. */
-function fileOf(option: string, given: unknown): string {
-  if (typeof given !== "string" || given === "") throw badOption(option, given, "a file's path");
+function fileOf(option: string, given: string): string {
   if (!isUrl(given)) return resolvePath(given);
   throw new FleetlensError(`triage cannot write to a URL. Give ${option} the path of a file.`);
 }

@@ -2,7 +2,7 @@ import { FleetlensError, quote } from "../core/error";
 import { formatCount } from "../core/format";
 import { keyOf } from "../diagnose/match-nodes";
 import { matchNodes } from "../diagnose/score-frames";
-import { seriesOf } from "../fleet/history/history";
+import { chosenSeries } from "../fleet/history/history";
 import { packTopology } from "../views/network/topology-codec";
 import { countRows, estimatePacked, packHistory } from "../views/shared/fleet/history-codec";
 import { MOST_BYTES } from "../views/shared/pack";
@@ -34,7 +34,7 @@ export function clusterPage(report: Report, cluster: ClusterStatus, home: string
 function clusterData({ inputs, plan, mapped }: Report, cluster: ClusterStatus): ClusterData {
   const { history, topology } = inputs;
   const metrics = cluster.metrics.map(({ metric }) => metric);
-  const series = seriesOf(history, cluster.name);
+  const series = chosenSeries(history, { cluster: cluster.name });
   if (estimatePacked(history, series, metrics).bytes > MOST_BYTES) {
     throw new FleetlensError(
       `The ${formatCount(countRows(series))} measurements of ${quote(cluster.name)} pass the ` +
@@ -57,7 +57,7 @@ export function mappedClusters(
   clusters: readonly ClusterStatus[],
 ): Set<string> {
   if (!topology) return new Set();
-  const series = clusters.flatMap(({ name }) => seriesOf(history, name));
+  const series = clusters.flatMap(({ name }) => chosenSeries(history, { cluster: name }));
   try {
     const { nodesOf } = matchNodes(topology, series);
     return new Set(series.filter((one) => nodesOf.get(keyOf(one))?.length).map((s) => s.cluster));

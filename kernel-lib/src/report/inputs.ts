@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { FleetlensError, quote } from "../core/error";
-import { badOption } from "../core/table/options";
+import { badOption } from "../core/options";
 import type { History } from "../fleet/history/history";
 import type { ByteSource } from "../io/files/files";
-import type { HistorySource, ReadOptions } from "../io/fleet/read-history";
+import type { HistorySource } from "../io/fleet/read-history";
 import { readWhole } from "../io/network/read-topology";
 import { isPrometheusRange, isSql } from "../io/tables/queries";
 import { isLocation, type Watcher } from "../io/tables/read-tables";
@@ -40,7 +40,7 @@ export const sha256 = (content: string | Uint8Array): string =>
 export async function readInputs(data: History | HistorySource, plan: Plan): Promise<Inputs> {
   const recorder = new Recorder();
   const topology = await topologyOf(plan.topology, recorder);
-  const history = await historyOf(data, plan.reading, recorder);
+  const history = await historyOf(data, plan, recorder);
   const warnings = [...history.warnings, ...(topology?.warnings ?? [])];
   return {
     history,
@@ -94,7 +94,7 @@ type Chunks = ByteSource["chunks"];
 
 async function historyOf(
   data: History | HistorySource,
-  options: ReadOptions,
+  { reading: options, clusters }: Plan,
   recorder: Recorder,
 ): Promise<History> {
   if (isHistory(data)) {
@@ -108,7 +108,7 @@ async function historyOf(
     recorder.addFromMemory("history", { ...data, warnings: [] });
     return data;
   }
-  const history = await readShowingProgress(data, options, recorder.watch);
+  const history = await readShowingProgress(data, { ...options, clusters }, recorder.watch);
   const { changelog, outliers } = options;
   const sources = { changelog, "outlier log": outliers, measurements: data };
   for (const [role, source] of Object.entries(sources)) {

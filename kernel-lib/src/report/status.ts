@@ -1,9 +1,11 @@
 import { FleetlensError } from "../core/error";
-import { DAY, lastSeen, tracksOf, usualInterval } from "../fleet/detect/cadence";
+import { DAY } from "../core/time/zones";
+import { lastSeen, tracksOf, usualInterval } from "../fleet/detect/cadence";
 import { detect, type Result } from "../fleet/detect/detect";
 import type { ResultRow } from "../fleet/detect/rows";
-import { findMetric, seriesOf, type History, type Metric } from "../fleet/history/history";
-import type { Plan, TestSettings } from "./options";
+import type { TestSettings } from "../fleet/detect/settings";
+import { chosenSeries, findMetric, type History, type Metric } from "../fleet/history/history";
+import type { Plan } from "./options";
 
 /** A series whose latest measurement is abnormal. */
 export interface Alarm {
@@ -72,7 +74,7 @@ function clusterStatus(
   test: TestSettings,
   newest: number,
 ): ClusterStatus {
-  const series = seriesOf(history, cluster);
+  const series = chosenSeries(history, { cluster });
   const silent = new Map<string, SilentNode>();
   const measured = metrics.filter(({ values }) =>
     series.some(({ start, end }) => values.subarray(start, end).some((v) => !Number.isNaN(v))),

@@ -35,7 +35,7 @@ describe("demoHistory", () => {
       Buffer.from(findMetric(demoHistory({ seed }), "temperature").values.buffer);
     expect(temperatures().equals(temperatures(1))).toBe(true);
     expect(temperatures().equals(temperatures(2))).toBe(false);
-    expect(() => demoHistory({ seed: 0.5 })).toThrow("seed must be a whole number");
+    expect(() => demoHistory({ seed: 0.5 })).toThrow("seed takes a whole number");
   });
 
   it("shares noise within a chassis, and slows a warm CPU", () => {

@@ -108,10 +108,10 @@ describe("a small fleet", () => {
     [{ metric: "sped" }, /no metric "sped".*"speed"/],
     [{ cluster: "lba" }, /no cluster "lba".*"lab"/],
     [{ windw: 5 }, /no option "windw". Nearest first, there are: "window"/],
-    [{ distribution: "gauss" }, /no distribution "gauss"/],
+    [{ distribution: "gauss" }, /distribution takes "f" or "normal", not "gauss"/],
     [{ confidence: 99.99 }, /give 0.9999/],
-    [{ window: 0 }, /window must be a whole number, 1 or more/],
-    [{ metric: [] }, /at least one metric/],
+    [{ window: 0 }, /window takes a whole number from 1/],
+    [{ metric: [] }, /one name or more/],
     [{ metric: ["speed", "speed"] }, /named twice/],
   ])("refuses the options %j", (options, message) => {
     expect(() => detect(history, { metric: "speed", ...options } as never)).toThrow(message);
@@ -120,7 +120,7 @@ describe("a small fleet", () => {
   it.each([
     [{ node: 3 }, /no node "3"/],
     [{ verdict: "hihg" }, /Nearest first, there are: "high"/],
-    [{ since: "2024-01-01" }, /must be a valid Date/],
+    [{ since: "yesterday" }, /since takes a Date or a time/],
   ])("refuses the filter %j", (filter, message) => {
     expect(() => result.rows(filter as never)).toThrow(message);
   });

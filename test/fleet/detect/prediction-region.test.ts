@@ -32,6 +32,8 @@ describe("predictionRegion", () => {
   it("asks for what it lacks", () => {
     expect(() => predictionRegion({ ...reference, value: 70 })).toThrow("Give n");
     expect(() => predictionRegion({ ...reference, n: 5, value: NaN })).toThrow("finite");
-    expect(() => predictionRegion({ mean: 1, sd: -1, n: 5, value: 1 })).toThrow("sd must be");
+    expect(() => predictionRegion({ mean: 1, sd: -1, n: 5, value: 1 })).toThrow(
+      "sd takes a number from 0",
+    );
   });
 });

@@ -74,7 +74,9 @@ describe("diagnostics", () => {
       /node 3.*of 140 .*7 lags/s,
     );
     expect(() => diagnostics(result, { node: "none" })).toThrow("none");
-    expect(() => diagnostics(result, { lags: 0 })).toThrow("lags must be");
+    expect(() => diagnostics(result, { lags: 0 })).toThrow(
+      "lags takes a whole number from 1 to 200",
+    );
   });
 
   it("opens an output saved by the first version", () => {

@@ -127,7 +127,7 @@ test.each([
   [() => network(mesh([3, 3]), awkward), /"packets" needs .* each of the 9 nodes/],
   [() => network(square, awkward, { counter: "packet" }), /no counter "packet".*"packets"/],
   [() => network(square, awkward, { frame: 1 }), /no frame 1 among 1 frame/],
-  [() => network(square, awkward, { range: { nodes: [5, 1] } }), /range must be.*lower first/],
+  [() => network(square, awkward, { range: { nodes: [5, 1] } }), /range takes.*lower first/],
   [() => network(square, awkward, { colour: "red" } as never), /no option "colour"/],
 ])("a mistake is explained (%#)", (call, message) => {
   expect(call).toThrow(message);

@@ -121,7 +121,7 @@ test("the latest request wins, a failure changes nothing, and the way back needs
   expect(asked).toEqual(["5", "421"]);
   expect(navigator.place.history.series).toMatchObject([{ node: "421" }]);
   await navigator.request({ confidence: 2 });
-  expect(navigator.failure).toMatch(/confidence must lie/);
+  expect(navigator.failure).toMatch(/confidence takes a number strictly between/);
   expect(navigator.wanted).toMatchObject({ nodes: "421", confidence: 0.9999 });
   navigator.ask = undefined;
   navigator.back();

@@ -1,7 +1,8 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
+import { theOption } from "../options";
 import { NumberColumnBuilder, usualMark, type DecimalMark, type Example } from "./number-column";
 import { Shape } from "./numbers";
-import { theOption, type TableOptions } from "./options";
+import type { TableOptions } from "./options";
 import type { Column, ColumnKind, Fault } from "./table";
 import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";

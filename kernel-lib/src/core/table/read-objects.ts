@@ -1,4 +1,5 @@
 import { FleetlensError, type Place } from "../error";
+import { isDate } from "../time/option";
 import { readNumber, Shape, type NumberReading } from "./numbers";
 import type { TableOptions } from "./options";
 import type { Layout, Row, Table } from "./table";
@@ -44,10 +45,8 @@ export class ObjectRow implements Row {
     if (typeof cell === "number" || typeof cell === "bigint" || typeof cell === "boolean") {
       return String(cell);
     }
-    // Not `instanceof`, which fails for a Date made in another realm, such as a notebook's.
-    const tag = Object.prototype.toString.call(cell);
-    if (tag !== "[object Date]") return tag;
-    return Number.isNaN(Number(cell)) ? "Invalid Date" : (cell as Date).toISOString();
+    if (!isDate(cell)) return Object.prototype.toString.call(cell);
+    return Number.isNaN(Number(cell)) ? "Invalid Date" : cell.toISOString();
   }
 
   readNumber(column: number, into: NumberReading): void {

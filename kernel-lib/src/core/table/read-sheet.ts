@@ -1,6 +1,7 @@
 import { FleetlensError, quote, type Place } from "../error";
 import { unknownName } from "../names";
-import { badOption, theOption, type TableOptions } from "./options";
+import { badOption, theOption } from "../options";
+import type { TableOptions } from "./options";
 import { ObjectRow } from "./read-objects";
 import type { Layout, Table } from "./table";
 import { TableBuilder } from "./table-builder";

@@ -1,13 +1,14 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { countOf } from "../format";
+import { theOption } from "../options";
+import { zoneNamed } from "../time/zones";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
 import { doubled, FIRST_CAPACITY } from "./growing";
 import { NumberColumnBuilder } from "./number-column";
-import { theOption, type TableOptions } from "./options";
+import type { TableOptions } from "./options";
 import { BAD, type Column, type ColumnKind, type Layout, type Row, type Table } from "./table";
 import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";
-import { zoneNamed } from "./zones";
 
 const MOST_COLUMNS = 10_000;
 

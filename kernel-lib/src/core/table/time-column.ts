@@ -1,11 +1,12 @@
 import { quote } from "../error";
+import { theOption } from "../options";
+import { fromEpoch, parseTime, type TimeReading } from "../time/parse";
+import { DAY, type Zone } from "../time/zones";
 import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import type { Example } from "./number-column";
 import { Shape, type NumberReading } from "./numbers";
-import { theOption, type TableOptions } from "./options";
+import type { TableOptions } from "./options";
 import { BAD, type Fault, type Row } from "./table";
-import { fromEpoch, parseTime, type TimeReading } from "./times";
-import { DAY, type Zone } from "./zones";
 
 type DateOrder = keyof TimeReading;
 

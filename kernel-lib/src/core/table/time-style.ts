@@ -1,6 +1,6 @@
+import { fromEpoch, parseTime } from "../time/parse";
+import { DAY, MINUTE, parseOffset, zoneNamed, type Zone } from "../time/zones";
 import type { TableOptions } from "./options";
-import { fromEpoch, parseTime } from "./times";
-import { DAY, MINUTE, parseOffset, zoneNamed, type Zone } from "./zones";
 
 /** Writes a time. With `isRough`, the day is enough where the column has only days. */
 export type TimeWriter = (time: number, isRough?: boolean) => string;

@@ -1,6 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import { checkOptions, wholeFrom } from "../../core/options";
 import type { Change, History, Outlier, Series } from "../history/history";
 import { simulateCpu, type Reading } from "./cpu-model";
 import { CPUS_PER_NODE, FIRST_DAY, FLEET, type Cluster } from "./fleet";
@@ -36,8 +35,8 @@ interface Draft extends Record<keyof Reading | "time" | "job", number[]> {
  * const result = detect(demoHistory(), { cluster: "aspen", metric: "temperature" });
  */
 export function demoHistory(options: DemoOptions = {}): History {
-  rejectUnknownOptions(options, ["seed"]);
-  const random = randomLcg(checkedSeed(options.seed ?? 1));
+  checkOptions(options, { seed: wholeFrom(0, LARGEST_SEED) });
+  const random = randomLcg(options.seed ?? 1);
   const room = roomByDay(random);
   const draft: Draft = {
     series: [],
@@ -102,11 +101,6 @@ function addRow(draft: Draft, time: number, job: number, reading: Reading): void
   draft.performance.push(reading.performance);
   draft.frequency.push(reading.frequency);
   draft.temperature.push(reading.temperature);
-}
-
-function checkedSeed(seed: number): number {
-  if (Number.isInteger(seed) && seed >= 0 && seed <= LARGEST_SEED) return seed;
-  throw new FleetlensError(`seed must be a whole number from 0 to ${LARGEST_SEED}, not ${seed}.`);
 }
 
 const SECONDS_PER_DAY = 86_400;

@@ -1,7 +1,6 @@
 import { median } from "../../core/stats/quantile";
+import { DAY } from "../../core/time/zones";
 import type { History, Series } from "../history/history";
-
-export const DAY = 86_400_000;
 
 /** A series is silent once its cluster has gone on without it for this many usual intervals. */
 const SILENT_AFTER_INTERVALS = 3;

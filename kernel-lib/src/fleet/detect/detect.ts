@@ -1,4 +1,5 @@
-import { seriesOf, type History } from "../history/history";
+import type { TimeOption } from "../../core/time/option";
+import { chosenSeries, type History } from "../history/history";
 import { tracksOf, type Track } from "./cadence";
 import { selectRows, type RowFilter } from "./filter";
 import { rowReader, type ResultRow } from "./rows";
@@ -12,24 +13,25 @@ export interface Result extends Iterable<ResultRow> {
   readonly history: History;
   readonly settings: Settings;
   /** A row per measurement, by series and then by time. */
-  rows(filter?: RowFilter): ResultRow[];
+  rows(filter?: RowFilter<TimeOption>): ResultRow[];
   summary(): Summary;
 }
 
 /**
- * Tests each measurement against the earlier ones of its series.
+ * Tests each measurement against the earlier ones of its series. The settings of another result
+ * serve as options too.
  *
  * @example
  * const result = detect(history, { cluster: "dahu", metric: "mean_temperature" });
  * result.rows({ abnormal: true, latest: true });
  */
-export function detect(history: History, options: DetectOptions): Result {
-  const settings = resolveSettings(options);
+export function detect(history: History, options: Partial<DetectOptions> = {}): Result {
+  const settings = resolveSettings(options, history.metrics);
   const scores = scoreHistory(history, settings);
   let tracks: Track[] | undefined;
   const tested = (): Track[] =>
     (tracks ??= tracksOf(
-      seriesOf(history, settings.cluster),
+      chosenSeries(history, settings),
       (row) => scores.outcome[row] !== Outcome.absent,
     ));
   const result: Result = {

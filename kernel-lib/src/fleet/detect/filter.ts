@@ -1,13 +1,14 @@
-import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
-import type { History } from "../history/history";
+import { unknownName } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
+import { readTimeSpan, type TimeOption } from "../../core/time/option";
+import { timeZoneOf, type History } from "../history/history";
 import type { Track } from "./cadence";
 import { isAbnormal, verdictOf, type Scores, type Verdict } from "./scores";
 
 type Names = string | number | readonly (string | number)[];
 
 /** A row is kept when it passes every condition given. */
-export interface RowFilter {
+export interface RowFilter<Time extends TimeOption = Date> {
   readonly cluster?: Names;
   readonly node?: Names;
   readonly cpu?: Names;
@@ -17,10 +18,10 @@ export interface RowFilter {
   readonly outlier?: boolean;
   /** Looks only at the last measurement of each series. */
   readonly latest?: boolean;
-  /** At or after this time. */
-  readonly since?: Date;
+  /** At or after this time. One that names no zone is in the zone that the history was read with. */
+  readonly since?: Time;
   /** Before this time. */
-  readonly until?: Date;
+  readonly until?: Time;
 }
 
 const SERIES_KEYS = ["cluster", "node", "cpu"] as const;
@@ -31,12 +32,11 @@ export function selectRows(
   history: History,
   scores: Scores,
   tracks: readonly Track[],
-  filter: RowFilter,
+  filter: RowFilter<TimeOption>,
 ): Track[] {
   rejectUnknownOptions(filter, [...SERIES_KEYS, ...ROW_KEYS]);
   const verdicts = knownNames("verdict", filter.verdict ?? VERDICTS, VERDICTS);
-  const since = timeOf("since", filter.since) ?? -Infinity;
-  const until = timeOf("until", filter.until) ?? Infinity;
+  const { since, until } = readTimeSpan(filter, { timeZone: timeZoneOf(history) });
   const { abnormal, outlier, latest } = filter;
   const passes = (row: number): boolean =>
     history.time[row] >= since &&
@@ -65,10 +65,4 @@ function knownNames(kind: string, wanted: Names, known: readonly string[]): Set<
   const unknown = names.find((name) => !knownSet.has(name));
   if (unknown !== undefined) throw unknownName(kind, unknown, [...knownSet]);
   return new Set(names);
-}
-
-function timeOf(name: string, date: Date | undefined): number | undefined {
-  if (date === undefined) return undefined;
-  if (date instanceof Date && !Number.isNaN(date.getTime())) return date.getTime();
-  throw new FleetlensError(`${name} must be a valid Date, such as new Date("2020-04-01").`);
 }

@@ -1,15 +1,15 @@
 import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import {
+  aNumber,
+  checkOptions,
+  numberFrom,
+  required,
+  wholeFrom,
+  type Rules,
+} from "../../core/options";
 import { sideOf } from "./judge";
 import { verdictOf, type Verdict } from "./scores";
-import {
-  checkedConfidence,
-  checkedDistribution,
-  DEFAULTS,
-  notNegative,
-  wholeNumber,
-  type DetectOptions,
-} from "./settings";
+import { testSettings, type DetectOptions } from "./settings";
 import { flooredSd, signedScore, yardsticks } from "./yardstick";
 
 export interface RegionOptions extends Pick<
@@ -36,7 +36,8 @@ export interface Region {
   readonly verdict: Verdict;
 }
 
-const OPTIONS = ["mean", "sd", "n", "value", "window", "confidence", "distribution", "sdFloor"];
+const finite = required(aNumber("a finite number", Number.isFinite));
+const RULES: Rules = { mean: finite, sd: required(numberFrom(0)), n: wholeFrom(2), value: finite };
 
 /**
  * The test for one value, against a reference given by its figures.
@@ -45,24 +46,16 @@ const OPTIONS = ["mean", "sd", "n", "value", "window", "confidence", "distributi
  * predictionRegion({ mean: 64.7, sd: 3.2, value: 70, distribution: "normal" }).score; // 3.02
  */
 export function predictionRegion(options: RegionOptions): Region {
-  rejectUnknownOptions(options, OPTIONS);
-  const { mean, value } = options;
-  if (!Number.isFinite(mean) || !Number.isFinite(value)) {
-    throw new FleetlensError(`mean and value must be finite numbers, not ${mean} and ${value}.`);
-  }
-  const distribution = checkedDistribution(options.distribution);
+  checkOptions(options, RULES, ["window", "confidence", "distribution", "sdFloor"]);
+  const { mean, sd, value } = options;
+  const { distribution, window, confidence, sdFloor } = testSettings(options);
   if (distribution === "f" && options.n === undefined) {
     throw new FleetlensError(
       'The F distribution needs the size of the reference. Give n, or distribution: "normal".',
     );
   }
-  const yardstick = yardsticks({
-    distribution,
-    window: wholeNumber("window", options.window ?? DEFAULTS.window, 1),
-    confidence: checkedConfidence(options.confidence),
-  })(wholeNumber("n", options.n ?? 2, 2));
-  const sdFloor = notNegative("sdFloor", options.sdFloor ?? DEFAULTS.sdFloor);
-  const spread = flooredSd(notNegative("sd", options.sd), mean, value, sdFloor) * yardstick.spread;
+  const yardstick = yardsticks({ distribution, window, confidence })(options.n ?? 2);
+  const spread = flooredSd(sd, mean, value, sdFloor) * yardstick.spread;
   const margin = spread * yardstick.reach;
   const score = signedScore(yardstick, value - mean, spread);
   return {

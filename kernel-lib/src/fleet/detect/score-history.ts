@@ -1,4 +1,10 @@
-import { findMetric, seriesOf, type Change, type History, type Series } from "../history/history";
+import {
+  chosenSeries,
+  findMetric,
+  type Change,
+  type History,
+  type Series,
+} from "../history/history";
 import { createJudge, type Judge } from "./judge";
 import { entryFinder, outlierFinder } from "./log-entries";
 import { emptyScores, Outcome, type Scores } from "./scores";
@@ -12,7 +18,7 @@ export function scoreHistory(history: History, settings: Settings, witness?: Wit
   const judge = createJudge(columns, settings, scores);
   const changesOf = entryFinder(history.changes);
   const findOutlier = outlierFinder(history);
-  for (const series of seriesOf(history, settings.cluster)) {
+  for (const series of chosenSeries(history, settings)) {
     for (let row = series.start; row < series.end; row++) {
       if (lacksAny(columns, row)) continue;
       scores.outcome[row] = Outcome.shortReference;

@@ -1,13 +1,23 @@
 import { FleetlensError, quote } from "../../core/error";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
+import { listNames } from "../../core/names";
+import {
+  aNumber,
+  checkValues,
+  METRICS_AND_CLUSTERS,
+  namesGiven,
+  numberFrom,
+  oneOf,
+  rejectUnknownOptions,
+  wholeFrom,
+  type Rule,
+} from "../../core/options";
+import type { Subjects } from "../history/history";
 
 export type Distribution = "f" | "normal";
 
-export interface DetectOptions {
+export interface DetectOptions extends Subjects {
   /** One metric, or several to test jointly. */
   readonly metric: string | readonly string[];
-  /** Default: every cluster. */
-  readonly cluster?: string;
   /** How many measurements are averaged: 1 (default) for brutal anomalies, 5 for long-term ones. */
   readonly window?: number;
   /** The share of normal measurements that the region holds. Default: 0.9999. */
@@ -23,14 +33,19 @@ export interface DetectOptions {
 }
 
 /** The options of a test, checked, with the defaults filled in. */
-export interface Settings extends Required<Omit<DetectOptions, "metric" | "cluster">> {
+export interface Settings extends Required<Omit<DetectOptions, keyof Subjects>> {
   readonly metrics: readonly string[];
   readonly cluster?: string;
+  /** In place of `cluster`, where several were named. */
+  readonly clusters?: readonly string[];
 }
+
+/** The settings that do not depend on what is tested. */
+export type TestSettings = Omit<Settings, keyof Subjects>;
 
 export const LONG_TERM_WINDOW = 5;
 
-export const DEFAULTS: Omit<Settings, "metrics" | "cluster"> = {
+export const DEFAULTS: TestSettings = {
   window: 1,
   confidence: 0.9999,
   minHistory: 10,
@@ -39,17 +54,45 @@ export const DEFAULTS: Omit<Settings, "metrics" | "cluster"> = {
   sdFloor: 1e-4,
 };
 
-export function resolveSettings(options: DetectOptions): Settings {
-  rejectUnknownOptions(options, ["metric", "cluster", ...Object.keys(DEFAULTS)]);
+export const TEST_RULES: Readonly<Record<keyof TestSettings, Rule>> = {
+  window: wholeFrom(1),
+  confidence: aNumber(
+    "a number strictly between 0 and 1 (for 99.99%, give 0.9999)",
+    (share) => share > 0 && share < 1,
+  ),
+  minHistory: wholeFrom(0),
+  keep: wholeFrom(0),
+  distribution: oneOf(["f", "normal"]),
+  sdFloor: numberFrom(0),
+};
+
+/** Checks the options of the test itself, and fills in their defaults. It ignores any others. */
+export function testSettings(options: Partial<TestSettings>): TestSettings {
+  checkValues(options, TEST_RULES);
+  return {
+    window: options.window ?? DEFAULTS.window,
+    confidence: options.confidence ?? DEFAULTS.confidence,
+    minHistory: options.minHistory ?? DEFAULTS.minHistory,
+    keep: options.keep ?? DEFAULTS.keep,
+    distribution: options.distribution ?? DEFAULTS.distribution,
+    sdFloor: options.sdFloor ?? DEFAULTS.sdFloor,
+  };
+}
+
+/** `available` are the history's metrics. If there is only one, it need not be named. */
+export function resolveSettings(
+  options: Partial<DetectOptions>,
+  available: readonly { readonly name: string }[] = [],
+): Settings {
+  rejectUnknownOptions(options, [...METRICS_AND_CLUSTERS, ...Object.keys(TEST_RULES)]);
+  const clusters = namesGiven(options, "cluster") ?? [];
   const settings: Settings = {
-    metrics: metricNames(options.metric),
-    cluster: options.cluster,
-    window: wholeNumber("window", options.window ?? DEFAULTS.window, 1),
-    confidence: checkedConfidence(options.confidence),
-    minHistory: wholeNumber("minHistory", options.minHistory ?? DEFAULTS.minHistory, 0),
-    keep: wholeNumber("keep", options.keep ?? DEFAULTS.keep, 0),
-    distribution: checkedDistribution(options.distribution),
-    sdFloor: notNegative("sdFloor", options.sdFloor ?? DEFAULTS.sdFloor),
+    metrics: metricNames(
+      options,
+      available.map(({ name }) => name),
+    ),
+    ...(clusters.length > 1 ? { clusters } : { cluster: clusters.at(0) }),
+    ...testSettings(options),
   };
   if (settings.metrics.length > 1 && settings.distribution !== "f") {
     throw new FleetlensError(
@@ -64,32 +107,14 @@ export function referenceNeeded({ minHistory, metrics }: Settings): number {
   return Math.max(minHistory, metrics.length + 1);
 }
 
-function metricNames(metric: DetectOptions["metric"] | undefined): readonly string[] {
-  const names = typeof metric === "string" ? [metric] : [...(metric ?? [])];
-  if (names.length === 0) throw new FleetlensError("Name at least one metric to test.");
+function metricNames(options: Subjects, available: readonly string[]): readonly string[] {
+  const names = namesGiven(options, "metric");
+  if (!names) {
+    if (available.length === 1) return available;
+    const choice = available.length > 0 ? ` There are: ${listNames(available)}.` : "";
+    throw new FleetlensError(`Name at least one metric, with the option metric.${choice}`);
+  }
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated === undefined) return names;
   throw new FleetlensError(`The metric ${quote(repeated)} is named twice. Name it once.`);
-}
-
-export function wholeNumber(name: string, value: number, least: number): number {
-  if (Number.isSafeInteger(value) && value >= least) return value;
-  throw new FleetlensError(`${name} must be a whole number, ${least} or more, not ${value}.`);
-}
-
-export function notNegative(name: string, value: number): number {
-  if (Number.isFinite(value) && value >= 0) return value;
-  throw new FleetlensError(`${name} must be a number, 0 or more, not ${value}.`);
-}
-
-export function checkedConfidence(confidence: number = DEFAULTS.confidence): number {
-  if (Number.isFinite(confidence) && confidence > 0 && confidence < 1) return confidence;
-  throw new FleetlensError(
-    `confidence must lie strictly between 0 and 1, not ${confidence}. For 99.99%, give 0.9999.`,
-  );
-}
-
-export function checkedDistribution(name: string = DEFAULTS.distribution): Distribution {
-  if (name === "f" || name === "normal") return name;
-  throw unknownName("distribution", name, ["f", "normal"]);
 }

@@ -4,7 +4,7 @@ import type { Layout, Table } from "../../core/table/table";
 import { historyFromTables } from "./from-tables";
 import type { History } from "./history";
 import { MeasurementLayout } from "./measurement-layout";
-import { checkOptions, type HistoryOptions } from "./options";
+import { checkHistoryOptions, type HistoryOptions } from "./options";
 import { changelogLayout, outlierLayout } from "./read-logs";
 
 export interface BytesOptions extends HistoryOptions {
@@ -14,7 +14,7 @@ export interface BytesOptions extends HistoryOptions {
 
 /** A history from delimited text, gzipped or not, that is already in memory. */
 export function historyFromBytes(file: NamedBytes, options: BytesOptions = {}): History {
-  checkOptions(options);
+  checkHistoryOptions(options);
   const read = (source: NamedBytes | undefined, layout: Layout): Table[] => {
     if (!source) return [];
     const reader = new DelimitedReader(source.name, layout, options);

@@ -4,7 +4,7 @@ import type { Layout, Table } from "../../core/table/table";
 import { historyFromTables } from "./from-tables";
 import type { History } from "./history";
 import { MeasurementLayout } from "./measurement-layout";
-import { checkOptions, type HistoryOptions } from "./options";
+import { checkHistoryOptions, type HistoryOptions } from "./options";
 import { changelogLayout, outlierLayout } from "./read-logs";
 
 export interface RowsOptions extends HistoryOptions {
@@ -16,7 +16,7 @@ export interface RowsOptions extends HistoryOptions {
 
 /** A history from an object per row. Cells may be text, numbers or dates. */
 export function historyFromRows(rows: readonly object[], options: RowsOptions = {}): History {
-  checkOptions(options);
+  checkHistoryOptions(options);
   const read = (name: string, source: unknown, layout: Layout): Table[] => {
     if (!Array.isArray(source)) throw new FleetlensError(`Give the ${name} as an array of rows.`);
     return source.length === 0 ? [] : [readObjects(name, source, layout, options)];

@@ -1,5 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
+import { namesGiven } from "../../core/options";
 import type { LoadReport } from "./load-report";
 
 /** One CPU, or other part, of one node. Its measurements are the rows from `start` up to, not including, `end`. */
@@ -72,6 +73,18 @@ export interface History {
   readonly report?: LoadReport;
 }
 
+/** Which metrics and clusters to take. Each of the two options has two spellings. */
+export interface Subjects {
+  /** One metric or several. */
+  readonly metric?: string | readonly string[];
+  /** The same as `metric`. */
+  readonly metrics?: readonly string[];
+  /** Default: every cluster. */
+  readonly cluster?: string;
+  /** Like `cluster`, for several. */
+  readonly clusters?: readonly string[];
+}
+
 export function findMetric(history: History, name: string): Metric {
   const metric = history.metrics.find((candidate) => candidate.name === name);
   if (metric) return metric;
@@ -82,11 +95,37 @@ export function findMetric(history: History, name: string): Metric {
   );
 }
 
-/** The series of one cluster, or of them all. */
-export function seriesOf(history: History, cluster?: string): readonly Series[] {
-  if (cluster === undefined) return history.series;
-  if (!history.clusters.includes(cluster)) throw unknownName("cluster", cluster, history.clusters);
-  return history.series.filter((series) => series.cluster === cluster);
+/** The metrics that options name, or all of them. */
+export function chosenMetrics(history: History, options: Subjects): readonly Metric[] {
+  const names = namesGiven(options, "metric");
+  return names ? [...new Set(names)].map((name) => findMetric(history, name)) : history.metrics;
+}
+
+/** The clusters that options or settings name, or all of them, in the history's order. */
+export function chosenClusters(history: History, options: Subjects): readonly string[] {
+  const names = namesGiven(options, "cluster");
+  const unknown = names?.find((name) => !history.clusters.includes(name));
+  if (unknown !== undefined) throw unknownName("cluster", unknown, history.clusters);
+  return history.clusters.filter((name) => names?.includes(name) ?? true);
+}
+
+/** The series of those clusters. */
+export function chosenSeries(history: History, options: Subjects): readonly Series[] {
+  const clusters = new Set(chosenClusters(history, options));
+  return history.series.filter(({ cluster }) => clusters.has(cluster));
+}
+
+/** A copy with other logs. A spread alone would lose the load report. */
+export function withEntries(
+  history: History,
+  logs: Pick<History, "changes" | "outliers">,
+): History {
+  return Object.defineProperty({ ...history, ...logs }, "report", { value: history.report });
+}
+
+/** The zone in which the history's own times were read. */
+export function timeZoneOf(history: History | undefined): string | undefined {
+  return history?.report?.files.at(0)?.timeZone;
 }
 
 const LONGEST_SCANNED = 16;

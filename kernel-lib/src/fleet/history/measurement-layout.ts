@@ -1,6 +1,6 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import { unknownName } from "../../core/names";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import { Roles, simplified } from "../../core/table/roles";
 import type { ColumnKind, Layout } from "../../core/table/table";
 import { USUAL_NAMES, type HistoryOptions, type Role } from "./options";

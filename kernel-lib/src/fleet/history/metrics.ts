@@ -1,7 +1,7 @@
 import { atPlace, FleetlensError, quote, type Place } from "../../core/error";
 import { countOf } from "../../core/format";
 import { unknownName } from "../../core/names";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import type { Arrangement } from "./arrange";
 import type { Metric } from "./history";
 import { columnOption } from "./measurement-layout";

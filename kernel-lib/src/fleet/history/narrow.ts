@@ -7,7 +7,7 @@ import { splitUnit } from "./units";
 /** A selection, in terms of the columns of one table. */
 export function narrowingOf(
   layout: MeasurementLayout,
-  { cluster, metrics, since, until }: Selection,
+  { clusters, metrics, since, until }: Selection,
   header: readonly string[],
   place: Place,
 ): Narrowing {
@@ -15,8 +15,11 @@ export function narrowingOf(
   const isWanted = (label: string): boolean =>
     metrics?.some((metric) => mayName(label, metric, roles.subgroup !== undefined)) ?? true;
   const names = [];
-  if (cluster !== undefined && roles.cluster !== undefined) {
-    names.push({ column: roles.cluster, accepts: (text: string) => text.normalize() === cluster });
+  if (clusters && roles.cluster !== undefined) {
+    names.push({
+      column: roles.cluster,
+      accepts: (text: string) => clusters.includes(text.normalize()),
+    });
   }
   if (metrics && roles.metric !== undefined)
     names.push({ column: roles.metric, accepts: isWanted });

@@ -1,6 +1,16 @@
-import { rejectUnknownOptions, unknownName } from "../../core/names";
-import { badOption, type TableOptions } from "../../core/table/options";
-import { zoneNamed } from "../../core/table/zones";
+import { unknownName } from "../../core/names";
+import {
+  arrayOfNames,
+  checkOptions,
+  filledText,
+  isText,
+  oneOf,
+  rule,
+  trueOrFalse,
+  type Rule,
+} from "../../core/options";
+import type { TableOptions } from "../../core/table/options";
+import { zoneNamed } from "../../core/time/zones";
 
 /** The column that plays each role in the measurements, where it has none of the usual names. */
 export interface ColumnNames {
@@ -53,40 +63,34 @@ export const USUAL_NAMES: Readonly<Record<Role, readonly string[]>> = {
   unit: ["unit"],
 };
 
-type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
-
-const isText = (value: unknown): boolean => typeof value === "string";
-const isRecord = (value: unknown): value is object =>
-  Object.prototype.toString.call(value) === "[object Object]";
-const isTextRecord = (value: unknown): boolean =>
-  isRecord(value) && Object.values(value).every((item) => item === undefined || isText(item));
-const isDirections = (value: unknown): boolean =>
-  isRecord(value) && Object.values(value).every((way) => way === "higher" || way === "lower");
-const names: Rule = ["an array of names", (value) => Array.isArray(value) && value.every(isText)];
-const trueOrFalse: Rule = ["true or false", (value) => typeof value === "boolean"];
+// A Map would pass for an object with no entries.
+const eachValue =
+  (accepts: Rule["accepts"]) =>
+  (value: unknown): boolean =>
+    Object.prototype.toString.call(value) === "[object Object]" &&
+    Object.values(value as object).every(accepts);
+const textsByName = eachValue((item) => item === undefined || isText(item));
 
 const RULES: Readonly<Record<keyof HistoryOptions, Rule>> = {
-  columns: ['column names by role, such as { node: "machine" }', isTextRecord],
-  series: names,
-  ignoreColumns: names,
-  better: ['"higher" or "lower" by metric, such as { latency: "lower" }', isDirections],
-  units: ['units by metric, such as { power: "W" }', isTextRecord],
-  defaultCluster: ["a name", (value) => isText(value) && value !== ""],
-  timeZone: ['a zone such as "Europe/Paris"', isText],
-  dateOrder: ['"dmy" or "mdy"', (value) => value === "dmy" || value === "mdy"],
-  decimalMark: ['"." or ","', (value) => value === "." || value === ","],
+  columns: rule('column names by role, such as { node: "machine" }', textsByName),
+  series: arrayOfNames,
+  ignoreColumns: arrayOfNames,
+  better: rule(
+    '"higher" or "lower" by metric, such as { latency: "lower" }',
+    eachValue(oneOf(["higher", "lower"]).accepts),
+  ),
+  units: rule('units by metric, such as { power: "W" }', textsByName),
+  defaultCluster: filledText("a name"),
+  timeZone: rule('a zone such as "Europe/Paris"', isText),
+  dateOrder: oneOf(["dmy", "mdy"]),
+  decimalMark: oneOf([".", ","]),
   skipBadRows: trueOrFalse,
   synthetic: trueOrFalse,
 };
 
 /** Checks options before any reading starts. `others` are the caller's own, beside the two logs. */
-export function checkOptions(options: HistoryOptions, others: readonly string[] = []): void {
-  if (!isRecord(options)) throw badOption("argument", options, "an object");
-  rejectUnknownOptions(options, ["changelog", "outliers", ...Object.keys(RULES), ...others]);
-  for (const [name, [expected, accepts]] of Object.entries(RULES)) {
-    const value = options[name as keyof HistoryOptions];
-    if (value !== undefined && !accepts(value)) throw badOption(name, value, expected);
-  }
+export function checkHistoryOptions(options: HistoryOptions, others: readonly string[] = []): void {
+  checkOptions(options, RULES, ["changelog", "outliers", ...others]);
   const roles = Object.keys(USUAL_NAMES);
   const unknown = Object.keys(options.columns ?? {}).find((role) => !roles.includes(role));
   if (unknown !== undefined) throw unknownName("column role", unknown, roles);

@@ -1,8 +1,8 @@
 import { quote, type Place } from "../../core/error";
 import { Roles } from "../../core/table/roles";
 import type { ColumnKind, Layout, Table, ValueColumn } from "../../core/table/table";
-import { fromEpoch, parseTime } from "../../core/table/times";
-import { zoneNamed } from "../../core/table/zones";
+import { readTimeText } from "../../core/time/option";
+import { fromEpoch } from "../../core/time/parse";
 import type { Arrangement } from "./arrange";
 import type { Change, Outlier } from "./history";
 import type { LogWarnings } from "./log-warnings";
@@ -95,15 +95,14 @@ export function outliersOf(
 ): Outlier[] {
   if (tables.length === 0) return [];
   const jobs = jobsByCluster(measurements);
-  const zone = zoneNamed(options.timeZone);
   const outliers = tables.flatMap(entriesOf).map(({ place, cell }) => {
     const scope = scopes.resolve(cell("cluster", "all"), cell("node"), place);
     const loaded = scopes.loaded(scope.clusters);
     const typed = cell("jobid");
     // Where measurements have no job column, the log gives their time, in any format.
-    const { dmy, mdy } = parseTime(typed, zone);
-    const time = options.dateOrder ? { dmy, mdy }[options.dateOrder] : dmy === mdy ? dmy : NaN;
-    const asTimes = [time, fromEpoch(Number(typed))].filter(Number.isFinite).map(jobAt);
+    const asTimes = [readTimeText(typed, options), fromEpoch(Number(typed))]
+      .filter(Number.isFinite)
+      .map(jobAt);
     // Spreadsheets and pandas rewrite 108 as 1.08E+02 or 108.0.
     const number = Number(typed.normalize("NFKC"));
     const asNumbers = Number.isSafeInteger(number) ? [`${number}`, `${number}.0`] : [];

@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { quote, type Place } from "../../core/error";
 import { expandHostlist } from "../../core/hostlist";
 import { compareNaturally } from "../../core/names";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import { inScope, type Scope, type Series } from "./history";
 import type { LogWarnings } from "./log-warnings";
 import { folded } from "./look-alikes";

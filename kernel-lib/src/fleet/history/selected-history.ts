@@ -39,14 +39,13 @@ export function selectedHistory(
   selection: Selection,
   options: HistoryOptions,
 ): History | undefined {
-  const { cluster, metrics } = selection;
+  const { clusters: wanted, metrics } = selection;
   const isDated = hasPeriod(selection);
-  if (cluster === undefined && !metrics && !isDated) return historyFromTables(tables, options);
+  if (!wanted && !metrics && !isDated) return historyFromTables(tables, options);
 
   const { clusters, labels, hasSubgroups } = contentsOf(tables.measurements, options);
-  if (cluster !== undefined && clusters.length > 0 && !clusters.includes(cluster)) {
-    throw unknownName("cluster", cluster, clusters);
-  }
+  const absent = wanted?.find((cluster) => !clusters.includes(cluster));
+  if (absent !== undefined && clusters.length > 0) throw unknownName("cluster", absent, clusters);
   const names = labels.map((label) => splitUnit(label).name);
   const isKnown = (metric: string): boolean =>
     labels.some((label) => mayName(label, metric, hasSubgroups));
@@ -61,13 +60,13 @@ export function selectedHistory(
   }
 
   const layout = new MeasurementLayout(options);
-  const isDefault = cluster === undefined || cluster === defaultClusterOf(options);
+  const isDefault = wanted?.includes(defaultClusterOf(options)) ?? true;
   const measurements = tables.measurements
     .filter(({ header }) => isDefault || layout.locate(header, {}).cluster !== undefined)
     .map((table) => selectRows(table, narrowingOf(layout, selection, table.header, {})));
   if (measurements.every(({ length }) => length === 0)) return undefined;
 
-  const others = cluster === undefined ? [] : clusters.filter((other) => other !== cluster);
+  const others = wanted ? clusters.filter((other) => !wanted.includes(other)) : [];
   const isUnread = (name: string): boolean => isKnown(name) && metrics?.includes(name) === false;
   const history = historyFromTables(
     { ...tables, measurements, unread: { clusters: others, isDated } },

@@ -1,69 +1,42 @@
 import { FleetlensError } from "../../core/error";
-import { badOption, type TableOptions } from "../../core/table/options";
-import { fromEpoch, parseTime } from "../../core/table/times";
-import { zoneNamed } from "../../core/table/zones";
+import { badOption, METRICS_AND_CLUSTERS, namesGiven } from "../../core/options";
+import {
+  readTimeSpan,
+  type TimeOption,
+  type TimeSpan,
+  type TimeSpelling,
+} from "../../core/time/option";
+import type { Subjects } from "./history";
 
 /** The part of the measurements to read. By default, all. */
-export interface SelectionOptions {
-  readonly cluster?: string;
-  readonly metrics?: readonly string[];
+export interface SelectionOptions extends Subjects {
   /** At or after this time: a date, or what a time column may hold. */
-  readonly since?: Date | string | number;
+  readonly since?: TimeOption;
   /** Before this time. */
-  readonly until?: Date | string | number;
+  readonly until?: TimeOption;
 }
 
-export interface Selection {
-  readonly cluster?: string;
+export interface Selection extends TimeSpan {
+  readonly clusters?: readonly string[];
   readonly metrics?: readonly string[];
-  readonly since: number;
-  readonly until: number;
 }
 
-export const SELECTION_OPTIONS: readonly string[] = ["cluster", "metrics", "since", "until"];
+export const SELECTION_OPTIONS: readonly string[] = [...METRICS_AND_CLUSTERS, "since", "until"];
 
-export function selectionOf(options: SelectionOptions & TableOptions): Selection {
-  const { cluster, metrics } = options;
-  if (cluster !== undefined && typeof cluster !== "string") {
-    throw badOption("cluster", cluster, "a name");
+export function selectionOf(options: SelectionOptions & TimeSpelling): Selection {
+  const clusters = namesGiven(options, "cluster")?.map((name) => name.normalize());
+  const span = readTimeSpan(options, options);
+  // Databases cannot be asked for other years.
+  for (const name of ["since", "until"] as const) {
+    if (options[name] !== undefined && !(span[name] > 0 && span[name] < Date.UTC(9999, 0))) {
+      throw badOption(name, options[name], "a time after 1970 and before 9999");
+    }
   }
-  if (metrics !== undefined && !isNames(metrics)) {
-    throw badOption("metrics", metrics, "an array of one name or more");
-  }
-  const since = timeOf("since", options) ?? -Infinity;
-  const until = timeOf("until", options) ?? Infinity;
-  if (since >= until) throw new FleetlensError("The period is empty. Put since before until.");
-  return { cluster: cluster?.normalize(), metrics, since, until };
+  if (span.since >= span.until)
+    throw new FleetlensError("The period is empty. Put since before until.");
+  return { clusters, metrics: namesGiven(options, "metric"), ...span };
 }
 
 export function hasPeriod({ since, until }: Selection): boolean {
   return since > -Infinity || until < Infinity;
-}
-
-function isNames(names: unknown): boolean {
-  return Array.isArray(names) && names.length > 0 && names.every((one) => typeof one === "string");
-}
-
-function timeOf(
-  name: "since" | "until",
-  options: SelectionOptions & TableOptions,
-): number | undefined {
-  const given = options[name];
-  if (given === undefined) return undefined;
-  // Shorter numbers, such as 2020 or 20200301, are not meant as seconds.
-  const isEpoch = /^\d{9,}(?:\.\d+)?$/.test(String(given));
-  const time = isEpoch
-    ? fromEpoch(Number(given))
-    : typeof given === "object"
-      ? Number(given)
-      : spelledTime(String(given), options);
-  if (time > 0 && time < Date.UTC(9999, 0)) return time;
-  throw badOption(name, given, 'a time after 1970, such as "2020-03-01" or "2020-03-01 14:00"');
-}
-
-function spelledTime(text: string, { timeZone, dateOrder }: TableOptions): number {
-  const time = parseTime(text.trim(), zoneNamed(timeZone));
-  if (dateOrder) return time[dateOrder];
-  const readings = new Set([time.dmy, time.mdy].filter(Number.isFinite));
-  return readings.size === 1 ? [...readings][0] : NaN;
 }

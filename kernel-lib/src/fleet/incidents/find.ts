@@ -1,7 +1,12 @@
-import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
-import { DEFAULTS, notNegative } from "../detect/settings";
-import { findMetric, seriesOf, type History } from "../history/history";
+import { METRICS_AND_CLUSTERS, rejectUnknownOptions } from "../../core/options";
+import { testSettings } from "../detect/settings";
+import {
+  chosenClusters,
+  chosenMetrics,
+  chosenSeries,
+  type History,
+  type Subjects,
+} from "../history/history";
 import { incidentOf } from "./event";
 import { fitCluster } from "./fit";
 import type { Findings, Incident, OddOne } from "./incident";
@@ -10,11 +15,8 @@ import { findShifts } from "./shifts";
 import { timetableOf } from "./timetable";
 import { findTransients } from "./transients";
 
-export interface IncidentOptions {
-  /** Default: every cluster, each on its own. */
-  readonly cluster?: string;
-  /** One metric or several. Default: all of them. */
-  readonly metric?: string | readonly string[];
+/** By default every metric is used, and each cluster is taken on its own. */
+export interface IncidentOptions extends Subjects {
   /** The noise is taken to be at least this share of the level. Default: 0.0001. */
   readonly sdFloor?: number;
 }
@@ -24,17 +26,18 @@ export interface IncidentOptions {
  * the whole history. The logs only tell which incidents are already explained.
  */
 export function findIncidents(history: History, options: IncidentOptions = {}): Findings {
-  rejectUnknownOptions(options, ["cluster", "metric", "sdFloor"]);
-  const sdFloor = notNegative("sdFloor", options.sdFloor ?? DEFAULTS.sdFloor);
-  const names = new Set([options.metric ?? history.metrics.map(({ name }) => name)].flat());
-  if (names.size === 0)
-    throw new FleetlensError("Name at least one metric, or none to use them all.");
-  const metrics = [...names].map((name) => findMetric(history, name));
+  rejectUnknownOptions(options, [...METRICS_AND_CLUSTERS, "sdFloor"]);
+  const { sdFloor } = testSettings(options);
+  const metrics = chosenMetrics(history, options);
 
   const incidents: Incident[][] = [];
   const oddOnes: OddOne[][] = [];
-  for (const cluster of options.cluster === undefined ? history.clusters : [options.cluster]) {
-    const fit = fitCluster(timetableOf(history, seriesOf(history, cluster)), metrics, sdFloor);
+  for (const cluster of chosenClusters(history, options)) {
+    const fit = fitCluster(
+      timetableOf(history, chosenSeries(history, { cluster })),
+      metrics,
+      sdFloor,
+    );
     const events = [...findShifts(fit), ...findTransients(fit)].filter(
       ({ parts }) => parts.length > 0,
     );

@@ -1,4 +1,4 @@
-import { DAY } from "../detect/cadence";
+import { DAY } from "../../core/time/zones";
 import type { Incident } from "./incident";
 
 export const RECENT_DAYS = 30;

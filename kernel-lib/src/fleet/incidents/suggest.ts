@@ -1,8 +1,8 @@
-import { DAY } from "../detect/cadence";
-import type { Change, History, Outlier } from "../history/history";
+import { DAY } from "../../core/time/zones";
+import { withEntries, type Change, type History, type Outlier } from "../history/history";
 import { describeChanges } from "./describe";
 import { findIncidents, type IncidentOptions } from "./find";
-import type { Incident } from "./incident";
+import type { Findings, Incident } from "./incident";
 
 export interface SuggestedLogs {
   readonly changes: readonly Change[];
@@ -10,8 +10,10 @@ export interface SuggestedLogs {
 }
 
 /** A change for each shift, and an outlier for each job of a transient. */
-export function suggestLogs(incidents: readonly Incident[]): SuggestedLogs {
-  const inOrder = [...incidents].sort((a, b) => a.time.getTime() - b.time.getTime());
+export function suggestLogs(found: Findings | readonly Incident[]): SuggestedLogs {
+  const inOrder = [...("incidents" in found ? found.incidents : found)].sort(
+    (a, b) => a.time.getTime() - b.time.getTime(),
+  );
   return {
     changes: inOrder.filter(({ kind }) => kind === "shift").map(changeFor),
     outliers: inOrder.flatMap(outliersFor),
@@ -29,11 +31,10 @@ export function withSuggestedLogs(history: History, options: IncidentOptions = {
 /** The same, for incidents that have been found already. */
 export function withLogsFor(history: History, incidents: readonly Incident[]): History {
   const { changes, outliers } = missingLogs(incidents);
-  return {
-    ...history,
+  return withEntries(history, {
     changes: [...history.changes, ...changes].sort((a, b) => a.time - b.time),
     outliers: [...history.outliers, ...outliers],
-  };
+  });
 }
 
 /** The entries for the incidents that are open and no longer provisional. */

@@ -1,5 +1,5 @@
 import type { ColumnKind, Narrowing } from "../../core/table/table";
-import { DAY } from "../../core/table/zones";
+import { DAY } from "../../core/time/zones";
 import type { Fetch } from "./cells";
 import { sqlName, sqlText, type Database } from "./duckdb";
 

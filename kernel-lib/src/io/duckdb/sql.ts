@@ -1,5 +1,4 @@
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { badOption, rejectUnknownOptions } from "../../core/options";
 import type { Layout, Table } from "../../core/table/table";
 import type { SourceOptions } from "../tables/format";
 import type { SqlSource } from "../tables/queries";

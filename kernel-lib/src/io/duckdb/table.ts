@@ -2,7 +2,7 @@ import type { Place } from "../../core/error";
 import { doubled, FIRST_CAPACITY } from "../../core/table/growing";
 import type { Column, ColumnKind, Layout, Table } from "../../core/table/table";
 import { TableBuilder } from "../../core/table/table-builder";
-import { zoneNamed, type Zone } from "../../core/table/zones";
+import { zoneNamed, type Zone } from "../../core/time/zones";
 import type { SourceOptions } from "../tables/format";
 import { ChunkRow, type Fetch } from "./cells";
 import type { Database } from "./duckdb";

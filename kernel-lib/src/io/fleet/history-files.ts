@@ -1,6 +1,6 @@
 import path from "node:path";
 import { atPlace } from "../../core/error";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import { expand, identityOf, tablesAmong } from "../files/expand";
 import type { PrometheusRange } from "../tables/queries";
 import { isLocation, type Source } from "../tables/read-tables";

@@ -1,3 +1,4 @@
+import { compareNaturally } from "../../core/names";
 import type { Table } from "../../core/table/table";
 import type { History } from "../../fleet/history/history";
 import { describeLoad } from "../../fleet/history/load-report";
@@ -43,19 +44,19 @@ export async function* readClusters(
   const read = (part: Selection): Promise<Table[]> =>
     followLoad(options, (followed) => readMeasurements(files.measurements, part, followed));
   const logs = await readLogs(files, options);
-  const isInParts = selection.cluster === undefined && isAllParquet(files.measurements);
-  const first = await read(isInParts ? { ...selection, cluster: NO_CLUSTER } : selection);
+  const isInParts = selection.clusters?.length !== 1 && isAllParquet(files.measurements);
+  const first = await read(isInParts ? { ...selection, clusters: [NO_CLUSTER] } : selection);
   const { clusters } = contentsOf(first, options);
   // Files with no cluster column have been read whole.
   const isRead = !isInParts || first.some(({ length }) => length > 0);
   const historyOf = async (cluster: string): Promise<History | undefined> => {
-    const part = { ...selection, cluster };
+    const part = { ...selection, clusters: [cluster] };
     const measurements = isRead ? first : await read(part);
     return selectedHistory({ ...logs, measurements }, part, options);
   };
 
   let measured: string[] | undefined;
-  for (const cluster of selection.cluster === undefined ? clusters : [selection.cluster]) {
+  for (const cluster of [...new Set(selection.clusters ?? clusters)].sort(compareNaturally)) {
     const history = await historyOf(cluster);
     if (!history) continue;
     measured = [...(measured ?? []), ...history.metrics.filter(hasValues).map(({ name }) => name)];

@@ -1,11 +1,11 @@
-import { badOption } from "../../core/table/options";
+import { aFunction, aNumber, checkValues, rule, trueOrFalse, type Rules } from "../../core/options";
 import type { Layout, Table } from "../../core/table/table";
 import type { HistoryTables } from "../../fleet/history/from-tables";
 import type { History } from "../../fleet/history/history";
 import { describeLoad } from "../../fleet/history/load-report";
 import { MeasurementLayout } from "../../fleet/history/measurement-layout";
 import { narrowed } from "../../fleet/history/narrow";
-import { checkOptions, type HistoryOptions } from "../../fleet/history/options";
+import { checkHistoryOptions, type HistoryOptions } from "../../fleet/history/options";
 import { changelogLayout, outlierLayout } from "../../fleet/history/read-logs";
 import {
   hasValues,
@@ -44,7 +44,15 @@ export interface ReadOptions extends HistoryOptions, SelectionOptions {
   readonly verbose?: boolean;
 }
 
-const LONGEST_TIMEOUT_SECONDS = 86_400;
+const RULES: Rules = {
+  timeoutSeconds: aNumber(
+    "a number above 0 and up to 86400",
+    (value) => value > 0 && value <= 86_400,
+  ),
+  signal: rule("an AbortSignal", (value) => value instanceof AbortSignal),
+  onProgress: aFunction,
+  verbose: trueOrFalse,
+};
 
 /** Reads measurements and their two logs. For notebooks, notebook/read-history.ts wraps this. */
 export function readHistory(source: HistorySource, options: ReadOptions = {}): Promise<History> {
@@ -63,28 +71,8 @@ export async function readWatchedHistory(
 }
 
 export function checkReadOptions(options: ReadOptions): void {
-  checkOptions(options, [
-    ...SELECTION_OPTIONS,
-    "signal",
-    "onProgress",
-    "verbose",
-    "timeoutSeconds",
-    "sheet",
-  ]);
-  const { timeoutSeconds: seconds = 1 } = options;
-  if (typeof seconds !== "number" || !(seconds > 0 && seconds <= LONGEST_TIMEOUT_SECONDS)) {
-    throw badOption("timeoutSeconds", seconds, "a number above 0 and up to 86400");
-  }
-  const { signal, onProgress, verbose }: Partial<Record<keyof ReadOptions, unknown>> = options;
-  if (signal !== undefined && !(signal instanceof AbortSignal)) {
-    throw badOption("signal", signal, "an AbortSignal");
-  }
-  if (onProgress !== undefined && typeof onProgress !== "function") {
-    throw badOption("onProgress", onProgress, "a function");
-  }
-  if (verbose !== undefined && typeof verbose !== "boolean") {
-    throw badOption("verbose", verbose, "true or false");
-  }
+  checkHistoryOptions(options, [...SELECTION_OPTIONS, ...Object.keys(RULES), "sheet"]);
+  checkValues(options, RULES);
 }
 
 async function load(

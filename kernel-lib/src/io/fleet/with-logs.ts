@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { TableOptions } from "../../core/table/options";
 import type { Layout, Table } from "../../core/table/table";
-import type { History } from "../../fleet/history/history";
+import { timeZoneOf, withEntries, type History } from "../../fleet/history/history";
 import { LogWarnings } from "../../fleet/history/log-warnings";
 import {
   changelogLayout,
@@ -35,9 +35,7 @@ export async function withLogs(history: History, logs: LogPaths): Promise<Histor
     const tables = await read("outlier log", logs.outliers, outlierLayout);
     outliers = outliersOf(tables, scopes, history, options, warnings);
   }
-  return Object.defineProperty({ ...history, changes, outliers }, "report", {
-    value: history.report,
-  });
+  return withEntries(history, { changes, outliers });
 }
 
 /** Times that name no zone are, unless told otherwise, in the zone that the history was loaded with. */
@@ -45,7 +43,7 @@ export function readingOptions(
   history: History | undefined,
   { timeZone, dateOrder, skipBadRows }: TableOptions,
 ): TableOptions {
-  return { timeZone: timeZone ?? history?.report?.files.at(0)?.timeZone, dateOrder, skipBadRows };
+  return { timeZone: timeZone ?? timeZoneOf(history), dateOrder, skipBadRows };
 }
 
 function isUnwritten(location: string | URL): boolean {

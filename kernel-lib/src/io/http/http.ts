@@ -1,5 +1,5 @@
 import { FleetlensError } from "../../core/error";
-import { badOption } from "../../core/table/options";
+import { badOption } from "../../core/options";
 import { explainFailure } from "./urls";
 
 export interface TextRequest {

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { unescape } from "node:querystring";
 import { FleetlensError } from "../../core/error";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import type { ByteSource } from "../files/files";
 
 /** True for any scheme but `file:`. */

@@ -1,6 +1,5 @@
 import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { arrayOfNames, checkValues, rejectUnknownOptions } from "../../core/options";
 import { readObjects } from "../../core/table/read-objects";
 import {
   counterLayout,
@@ -40,8 +39,7 @@ export async function readRecording(
   options: RecordingOptions = {},
 ): Promise<Frame[]> {
   rejectUnknownOptions(options, [...OPTIONS, ...METRIC_OPTIONS]);
-  const cumulative: unknown = options.cumulative ?? [];
-  if (!Array.isArray(cumulative)) throw badOption("cumulative", cumulative, "an array of names");
+  checkValues(options, { cumulative: arrayOfNames });
   const items: unknown = isLocation(source) ? [source] : source;
   if (!Array.isArray(items) || items.includes("")) {
     throw new FleetlensError(

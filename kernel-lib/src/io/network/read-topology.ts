@@ -1,8 +1,7 @@
 import path from "node:path";
 import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import { anyText, checkOptions } from "../../core/options";
 import type { NamedBytes } from "../../core/table/gzip";
-import { badOption } from "../../core/table/options";
 import { readBoxfishRun, type BoxfishRun } from "../../network/counters/boxfish";
 import { checkFileSize } from "../../network/topology/limits";
 import { topologyFromBytes } from "../../network/topology/parse";
@@ -23,9 +22,8 @@ export async function readTopology(
   source: string | URL,
   options: TopologyOptions = {},
 ): Promise<Topology> {
-  rejectUnknownOptions(options, ["name", "nodes"]);
+  checkOptions(options, { name: anyText }, ["nodes"]);
   const { name, nodes } = options;
-  if (name !== undefined && typeof name !== "string") throw badOption("name", name, "text");
   const file = await readWhole("topology", source);
   return topologyFromBytes(file, {
     name,

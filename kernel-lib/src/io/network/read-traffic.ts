@@ -1,5 +1,5 @@
 import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
 import { titleOf } from "../../network/topology/formats/text-file";
 import { checkFileSize } from "../../network/topology/limits";
 import { addTrafficFile } from "../../tuning/traffic/from-files";

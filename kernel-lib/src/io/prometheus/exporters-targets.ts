@@ -1,6 +1,6 @@
 import { FleetlensError } from "../../core/error";
 import { expandHostlist } from "../../core/hostlist";
-import { badOption } from "../../core/table/options";
+import { badOption } from "../../core/options";
 import { serverUrl } from "../http/http";
 import { isUrl } from "../http/urls";
 

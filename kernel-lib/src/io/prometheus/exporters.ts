@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { FleetlensError } from "../../core/error";
 import { countOf } from "../../core/format";
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { badOption, rejectUnknownOptions } from "../../core/options";
 import { expositionReader } from "../../network/counters/exposition";
 import { locator } from "../../network/counters/labelled-readings";
 import { METRIC_OPTIONS, type MetricOptions } from "../../network/counters/metrics";

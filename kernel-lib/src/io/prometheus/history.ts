@@ -1,8 +1,8 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import { formatCount } from "../../core/format";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
+import { unknownName } from "../../core/names";
+import { badOption, rejectUnknownOptions, theOption } from "../../core/options";
 import { Shape } from "../../core/table/numbers";
-import { badOption, theOption } from "../../core/table/options";
 import type { Layout, Row, Table } from "../../core/table/table";
 import { TableBuilder } from "../../core/table/table-builder";
 import { USUAL_NAMES, type HistoryOptions } from "../../fleet/history/options";

@@ -1,9 +1,7 @@
 import { FleetlensError } from "../../core/error";
 import { formatCount } from "../../core/format";
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
-import { parseTime } from "../../core/table/times";
-import { zoneNamed } from "../../core/table/zones";
+import { rejectUnknownOptions } from "../../core/options";
+import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { locator } from "../../network/counters/labelled-readings";
 import { METRIC_OPTIONS } from "../../network/counters/metrics";
 import { someOf } from "../../network/counters/notes";
@@ -91,15 +89,9 @@ function stepsOf(range: TimeRange): Steps {
   );
 }
 
-function timeOf(name: string, given: Date | number | string): number {
-  const read = typeof given === "string" ? parseTime(given, zoneNamed()) : undefined;
-  const time = read ? (read.dmy === read.mdy ? read.dmy : NaN) : Number(given);
-  if (Number.isFinite(time)) return Math.round(time);
-  throw badOption(
-    name,
-    given,
-    'a date, milliseconds since 1970, or text such as "2024-03-01 14:00"',
-  );
+/** Here a number is always milliseconds, however small it is. */
+function timeOf(name: string, given: TimeOption): number {
+  return readTimeOption(name, typeof given === "number" ? new Date(given) : given);
 }
 
 function pointsByStep({ series }: PrometheusAnswer, { start, step, count }: Steps): Point[][] {

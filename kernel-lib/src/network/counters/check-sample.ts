@@ -1,26 +1,20 @@
 import { FleetlensError, quote } from "../../core/error";
 import { formatCount } from "../../core/format";
 import { unknownName } from "../../core/names";
+import { isRecord, type Rule } from "../../core/options";
 import type { Topology } from "../topology/topology";
 import type { Sample } from "./source";
 
 export const MOST_COUNTERS = 256;
 const LAST_TIME = 8.64e15;
 
-interface Field {
-  readonly expected: string;
-  readonly accepts: (value: unknown) => boolean;
-}
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-const optional = ({ expected, accepts }: Field): Field => ({
+const optional = ({ expected, accepts }: Rule): Rule => ({
   expected,
   accepts: (value) => value === undefined || accepts(value),
 });
 
-const text: Field = { expected: "text", accepts: (value) => typeof value === "string" };
-const name: Field = { expected: "a name", accepts: (value) => text.accepts(value) && value !== "" };
+const text: Rule = { expected: "text", accepts: (value) => typeof value === "string" };
+const name: Rule = { expected: "a name", accepts: (value) => text.accepts(value) && value !== "" };
 const flag = optional({ expected: "true or false", accepts: (value) => value === !!value });
 const list = optional({ expected: "an array", accepts: Array.isArray });
 const time = optional({
@@ -99,7 +93,7 @@ export function checkSample(topology: Topology, sample: Sample): void {
 }
 
 function checker(
-  fields: Readonly<Record<string, Field>>,
+  fields: Readonly<Record<string, Rule>>,
 ): (value: unknown, path: string, index?: number) => void {
   const entries = Object.entries(fields);
   const keys = Object.keys(fields);

@@ -3,7 +3,7 @@ import { ChunkDecoder } from "../../core/table/decode";
 import { unpacked } from "../../core/table/gzip";
 import type { TableOptions } from "../../core/table/options";
 import { DelimitedReader } from "../../core/table/read-delimited";
-import { zoneNamed } from "../../core/table/zones";
+import { zoneNamed } from "../../core/time/zones";
 import type { Topology } from "../topology/topology";
 import { counterNamed } from "./counter-names";
 import { readCounterTable } from "./counter-table";

@@ -1,5 +1,4 @@
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { aFunction, checkValues, rejectUnknownOptions } from "../../core/options";
 import type { ChosenMetric, Labels, MetricOptions } from "./metrics";
 import type { Reading } from "./source";
 
@@ -9,7 +8,7 @@ export type Locator = (labels: Labels) => Address | undefined;
 /** A series that names no node goes by its labels, so that it is reported and can be recognised. */
 export function locator({ labels: names = {}, locate }: MetricOptions): Locator {
   rejectUnknownOptions(names, ["node", "device", "port"]);
-  if (locate && typeof locate !== "function") throw badOption("locate", locate, "a function");
+  checkValues({ locate }, { locate: aFunction });
   const { node = "instance", device = "device", port = "port" } = names;
   return (labels) => {
     const found = locate

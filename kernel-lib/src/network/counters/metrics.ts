@@ -1,6 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { arrayOfNames, checkValues, oneOf } from "../../core/options";
 import type { Reading } from "./source";
 
 export type Labels = Readonly<Record<string, string | undefined>>;
@@ -84,13 +84,11 @@ const READY_NAMES: readonly string[] = [...new Set(READY.map(({ counter }) => co
 
 export function chooseMetrics(options: MetricOptions, hasQueries = false): ChosenMetric[] {
   const { network, metrics = {} } = options;
-  if (network && !READY.some((metric) => metric.network === network)) {
-    throw badOption("network", network, '"infiniband" or "ethernet"');
-  }
-  for (const name of ["counters", "devices"] as const) {
-    const value = options[name];
-    if (value && !Array.isArray(value)) throw badOption(name, value, "an array of names");
-  }
+  checkValues(options, {
+    network: oneOf(["infiniband", "ethernet"]),
+    counters: arrayOfNames,
+    devices: arrayOfNames,
+  });
   const own = Object.entries(metrics).map(([counter, given]) => ownMetric(counter, given));
   const wanted = options.counters ?? (hasQueries || own.length > 0 ? [] : READY_NAMES);
   const unknown = wanted.find((name) => !READY_NAMES.includes(name));

@@ -1,6 +1,6 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
-import { fromEpoch, parseTime } from "../../core/table/times";
-import type { Zone } from "../../core/table/zones";
+import { fromEpoch, parseTime } from "../../core/time/parse";
+import type { Zone } from "../../core/time/zones";
 import { PORT_COUNTERS, portTotal } from "./infiniband";
 import type { Reading, Sample } from "./source";
 

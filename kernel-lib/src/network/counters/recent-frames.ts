@@ -1,4 +1,3 @@
-import { badOption } from "../../core/table/options";
 import type { Frame, Values } from "./frame";
 
 /** The latest frames of a stream, within a count and a size. The very last is always kept. */
@@ -11,9 +10,7 @@ export class RecentFrames {
   constructor(
     private readonly mostFrames: number,
     private readonly mostBytes: number,
-  ) {
-    if (!(mostFrames >= 1)) throw badOption("keepFrames", mostFrames, "a number, 1 or more");
-  }
+  ) {}
 
   add(frame: Frame): void {
     const bytes = sizeOf(frame);

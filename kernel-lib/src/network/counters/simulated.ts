@@ -1,7 +1,6 @@
 import { randomLcg } from "d3-random";
 import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { aNumber, checkOptions, checkValues, required, wholeFrom } from "../../core/options";
 import type { Topology } from "../topology/topology";
 import type { CounterSource, Sample } from "./source";
 
@@ -21,16 +20,15 @@ const CONGESTED_HEAT = 0.4;
 
 /** Synthetic counters of a job whose hot spot wanders. Each reading is one step on. */
 export function simulated(topology: Topology, options: SimulatedOptions = {}): SimulatedSource {
-  rejectUnknownOptions(options, ["seed"]);
+  checkOptions(options, { seed: aNumber("a whole number", Number.isSafeInteger) });
   const { seed = 1 } = options;
-  if (!Number.isSafeInteger(seed)) throw badOption("seed", seed, "a whole number");
   if (topology.nodes.length === 0) throw new FleetlensError("The topology has no node.");
   const live = simulate(topology, seed);
   return {
     name: "a simulated job",
     read: () => Promise.resolve(live.next().value),
     samples(count) {
-      if (!Number.isInteger(count) || count < 0) throw badOption("count", count, "a whole number");
+      checkValues({ count }, { count: required(wholeFrom(0)) });
       const fresh = simulate(topology, seed);
       return Array.from({ length: count }, (_, step) => ({
         ...fresh.next().value,

@@ -1,5 +1,5 @@
 import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
 import { readObjects } from "../../core/table/read-objects";
 import { linkLayout, nodeLayout, topologyFromTables } from "./formats/node-link";
 import { checkSize } from "./limits";

@@ -1,7 +1,5 @@
-import { FleetlensError } from "../../core/error";
 import { countOf } from "../../core/format";
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { badOption, checkOptions, wholeFrom } from "../../core/options";
 import { TopologyBuilder } from "./builder";
 import { gridTopology } from "./grid";
 import { checkSize } from "./limits";
@@ -130,17 +128,9 @@ function times<T>(length: number, make: (index: number) => T): T[] {
   return Array.from({ length }, (_, index) => make(index));
 }
 
-function checkCounts(options: unknown, required: string[], optional: string[]): void {
-  if (typeof options !== "object" || options === null || Array.isArray(options)) {
-    throw new FleetlensError(`Give the sizes as an object: { ${required.join(", ")} }.`);
-  }
-  rejectUnknownOptions(options, [...required, ...optional]);
-  for (const name of [...required, ...optional]) {
-    const count = (options as Record<string, unknown>)[name];
-    if (count === undefined) {
-      if (required.includes(name)) throw new FleetlensError(`The option ${name} is needed.`);
-    } else if (!Number.isInteger(count) || Number(count) < 1) {
-      throw badOption(name, count, "a whole number from 1");
-    }
-  }
+function checkCounts(options: object, needed: string[], optional: string[]): void {
+  const rules = [...needed, ...optional].map(
+    (name) => [name, { ...wholeFrom(1), isRequired: needed.includes(name) }] as const,
+  );
+  checkOptions(options, Object.fromEntries(rules));
 }

@@ -1,6 +1,6 @@
 import { FleetlensError } from "../../core/error";
+import { theOption } from "../../core/options";
 import type { NamedBytes } from "../../core/table/gzip";
-import { theOption } from "../../core/table/options";
 import { DelimitedReader } from "../../core/table/read-delimited";
 import type { Layout, Table } from "../../core/table/table";
 import { isBoxfishMeta, readBoxfishMeta } from "./formats/boxfish-meta";

@@ -1,5 +1,5 @@
 import { FleetlensError } from "../../core/error";
-import { badOption } from "../../core/table/options";
+import { checkValues, numberFrom } from "../../core/options";
 import { checkKnobs, type Knobs, type KnobValues } from "../../tuning/trials/knobs";
 
 export interface KnobOptions<Declared extends Knobs = Knobs> {
@@ -45,11 +45,11 @@ export function knobSettings(
     );
   }
   const times = { settleSeconds, measureSeconds, applyTimeoutSeconds };
-  for (const [name, seconds] of Object.entries(times)) {
-    const least = name === "settleSeconds" ? 0 : LEAST_SECONDS;
-    if (!(Number.isFinite(seconds) && seconds >= least && seconds <= MOST_SECONDS)) {
-      throw badOption(name, seconds, `a number from ${least} to ${MOST_SECONDS}`);
-    }
-  }
+  const seconds = numberFrom(LEAST_SECONDS, MOST_SECONDS);
+  checkValues(times, {
+    settleSeconds: numberFrom(0, MOST_SECONDS),
+    measureSeconds: seconds,
+    applyTimeoutSeconds: seconds,
+  });
   return { knobs, apply, ...times };
 }

@@ -1,7 +1,6 @@
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { anyText, checkOptions, filledText, numberFrom, type Rules } from "../../core/options";
 import type { Knobs } from "../../tuning/trials/knobs";
-import { checkLook, LOOK_OPTIONS } from "../../views/network/check-look";
+import { LOOK_RULES } from "../../views/network/check-look";
 import type { NetworkLook } from "../../views/network/look";
 import { KNOB_OPTIONS, knobSettings, type KnobOptions, type KnobSettings } from "../knobs/options";
 
@@ -28,26 +27,22 @@ export interface WatchSettings {
   readonly tuning?: KnobSettings;
 }
 
-const LOOK = LOOK_OPTIONS.filter((name) => name !== "frame");
-const OWN = ["title", "intervalSeconds", "timeoutSeconds", "keepFrames", "record"];
-const [LEAST_SECONDS, MOST_SECONDS] = [0.01, 86_400];
+const { counter, scale, range, flat } = LOOK_RULES;
+const LOOK: Rules = { counter, scale, range, flat };
+const OWN: Rules = {
+  title: anyText,
+  intervalSeconds: numberFrom(0.01, 86_400),
+  timeoutSeconds: numberFrom(0.01, 86_400),
+  keepFrames: numberFrom(1, Infinity),
+  record: filledText("the path of a new file"),
+};
 
 export function watchSettings(options: WatchOptions): WatchSettings {
-  rejectUnknownOptions(options, [...LOOK, ...OWN, ...KNOB_OPTIONS]);
+  checkOptions(options, { ...LOOK, ...OWN }, KNOB_OPTIONS);
   const { title, intervalSeconds = 1, timeoutSeconds = 30, keepFrames = 600, record } = options;
   const look: NetworkLook = Object.fromEntries(
-    Object.entries(options).filter(([name]) => (LOOK as readonly string[]).includes(name)),
+    Object.entries(options).filter(([name]) => name in LOOK),
   );
-  checkLook(look);
-  if (title !== undefined && typeof title !== "string") throw badOption("title", title, "text");
-  for (const [name, seconds] of Object.entries({ intervalSeconds, timeoutSeconds })) {
-    if (!(seconds >= LEAST_SECONDS && seconds <= MOST_SECONDS)) {
-      throw badOption(name, seconds, `a number from ${LEAST_SECONDS} to ${MOST_SECONDS}`);
-    }
-  }
-  if (record !== undefined && (typeof record !== "string" || record === "")) {
-    throw badOption("record", record, "the path of a new file");
-  }
   const tuning = knobSettings(options, intervalSeconds);
   // With a range for each frame, a load that halves everywhere would keep its colours.
   const shown: NetworkLook = tuning ? { ...look, range: look.range ?? "fixed" } : look;

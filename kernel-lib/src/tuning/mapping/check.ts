@@ -1,6 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import type { Topology } from "../../network/topology/topology";
 import { hostName, machinesOf } from "../traffic/machines";
 import type { Job, Mapping } from "../traffic/traffic";

@@ -1,4 +1,4 @@
-import { rejectUnknownOptions } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
 import type { Topology } from "../../network/topology/topology";
 import { JOB_OPTIONS, resolveJob } from "../traffic/job";
 import { loadsOf } from "../traffic/loads";

@@ -1,5 +1,4 @@
-import { quote } from "../../core/error";
-import { badOption } from "../../core/table/options";
+import { aNumber, oneOf, type Rules } from "../../core/options";
 import type { Mapping } from "../traffic/traffic";
 
 export type Objective = "hop-bytes" | "max-link-load";
@@ -44,14 +43,8 @@ export const RUN_OPTIONS: readonly (keyof RunOptions)[] = [
   "onProgress",
 ];
 
-export function checkOptions({ objective, effort, seconds }: RunOptions): void {
-  if (objective !== undefined && !OBJECTIVES.includes(objective)) {
-    throw badOption("objective", objective, OBJECTIVES.map(quote).join(" or "));
-  }
-  if (effort !== undefined && !(Number.isFinite(effort) && effort > 0)) {
-    throw badOption("effort", effort, "a number above 0");
-  }
-  if (seconds !== undefined && !(typeof seconds === "number" && seconds > 0)) {
-    throw badOption("seconds", seconds, "a number above 0");
-  }
-}
+export const SEARCH_RULES: Rules = {
+  objective: oneOf(OBJECTIVES),
+  effort: aNumber("a number above 0", (effort) => effort > 0 && effort < Infinity),
+  seconds: aNumber("a number above 0", (seconds) => seconds > 0),
+};

@@ -1,3 +1,4 @@
+import { checkValues } from "../../core/options";
 import { checkMapping } from "../mapping/check";
 import { namedMapping } from "../mapping/named";
 import { loadsOf } from "../traffic/loads";
@@ -6,7 +7,7 @@ import { anneal } from "./anneal";
 import { HopSearch } from "./hop-search";
 import { LinkEnergy } from "./link-energy";
 import { placesOf } from "./machine";
-import { checkOptions, type Objective, type SearchOptions, type SearchProgress } from "./options";
+import { SEARCH_RULES, type Objective, type SearchOptions, type SearchProgress } from "./options";
 import { problemOf, type Problem } from "./problem";
 import { Seating } from "./seating";
 import { between, ROUNDING, type Steps } from "./steps";
@@ -23,7 +24,7 @@ export function* searchMapping(
   job: Job,
   options: SearchOptions = {},
 ): Generator<SearchProgress, Mapping> {
-  checkOptions(options);
+  checkValues(options, SEARCH_RULES);
   const { objective = "hop-bytes" } = options;
   const start = checkMapping(job, options.start ?? namedMapping(job, "default"));
   const loads = loadsOf(job, start);

@@ -1,10 +1,10 @@
 import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
 import { expandHostlist } from "../../core/hostlist";
-import { badOption, theOption } from "../../core/table/options";
+import { badOption, checkValues, theOption } from "../../core/options";
 import { axisNames } from "../../network/topology/grid";
 import type { Topology } from "../../network/topology/topology";
-import { checkWhole, MOST_RANKS } from "./limits";
+import { rankCount } from "./limits";
 import { hostFinder, hostsOf } from "./machines";
 import type { Job, JobOptions, Traffic } from "./traffic";
 
@@ -16,7 +16,8 @@ export function resolveJob(topology: Topology, traffic: Traffic, options: JobOpt
   checkTraffic(traffic);
   const allocation = allocationOf(topology, options.nodes);
   const fewest = Math.ceil(traffic.ranks / allocation.length);
-  const ranksPerNode = checkWhole("ranksPerNode", options.ranksPerNode ?? fewest, 1, MOST_RANKS);
+  checkValues(options, { ranksPerNode: rankCount });
+  const { ranksPerNode = fewest } = options;
   if (ranksPerNode < fewest) {
     throw new FleetlensError(
       `${countOf(traffic.ranks, "rank")} do not fit on ${countOf(allocation.length, "node")} at ` +

@@ -1,5 +1,5 @@
 import { FleetlensError, quote } from "../../core/error";
-import { theOption } from "../../core/table/options";
+import { theOption } from "../../core/options";
 import type { Topology } from "../../network/topology/topology";
 import { demandOf, type Demand } from "./demand";
 import { dimensionOrderLoads } from "./dimension-order";

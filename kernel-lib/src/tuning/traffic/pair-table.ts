@@ -1,5 +1,5 @@
 import { FleetlensError, type Place } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
 import type { TableOptions } from "../../core/table/options";
 import { readObjects } from "../../core/table/read-objects";
 import { Roles } from "../../core/table/roles";

@@ -1,11 +1,18 @@
 import { FleetlensError } from "../../core/error";
 import { formatCount } from "../../core/format";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { unknownName } from "../../core/names";
+import {
+  badOption,
+  checkOptions,
+  checkValues,
+  required,
+  trueOrFalse,
+  wholeFrom,
+} from "../../core/options";
 import { coordinatesOf, nodeAt, nodeCountOf, stridesOf } from "../../network/topology/grid";
 import type { Topology } from "../../network/topology/topology";
 import { boxOf } from "./factors";
-import { checkWhole, MOST_RANKS } from "./limits";
+import { rankCount } from "./limits";
 import { hostsOf } from "./machines";
 import { Pairs } from "./pairs";
 import { seededDraw, type Draw } from "./random";
@@ -100,7 +107,8 @@ export function patternFor(
   options: Omit<PatternOptions, "ranks"> = {},
 ): Traffic {
   if (options.grid) return pattern(name as PatternName, { ...options, ranks: wanted });
-  const ranks = checkWhole("ranks", wanted ?? hostsOf(topology).length, 1, MOST_RANKS);
+  const ranks = wanted ?? hostsOf(topology).length;
+  checkValues({ ranks }, { ranks: rankCount });
   const sizes = name === "halo" ? topology.grid?.sizes : undefined;
   const share = ranks / topology.nodes.length;
   const box = sizes && Number.isInteger(share) ? boxOf(share, sizes.length) : undefined;
@@ -109,19 +117,19 @@ export function patternFor(
 }
 
 function shapeOf(name: PatternName, options: PatternOptions): Shape {
-  rejectUnknownOptions(options, ["ranks", "grid", "periodic", "seed", "root"]);
+  checkOptions(options, { periodic: trueOrFalse }, ["ranks", "grid", "seed", "root"]);
   const { grid, periodic = true, root = 0, seed } = options;
-  if (typeof periodic !== "boolean") throw badOption("periodic", periodic, "true or false");
   if (grid !== undefined) checkRankGrid(grid, options.ranks);
-  else if (options.ranks === undefined) {
+  const ranks = grid ? nodeCountOf(grid) : options.ranks;
+  if (ranks === undefined) {
     throw new FleetlensError("Give the pattern's size, as { ranks: 512 } or { grid: [8, 8, 8] }.");
   }
-  const ranks = checkWhole("ranks", grid ? nodeCountOf(grid) : options.ranks, 1, MOST_RANKS);
+  checkValues({ ranks, root }, { ranks: rankCount, root: wholeFrom(0, ranks - 1) });
   return {
     ranks,
     grid: grid ? [...grid] : boxOf(ranks, DEFAULT_AXES[name] ?? 1).sort((a, b) => b - a),
     periodic,
-    root: checkWhole("root", root, 0, ranks - 1),
+    root,
     draw: seededDraw(seed),
   };
 }
@@ -130,7 +138,8 @@ function checkRankGrid(grid: unknown, ranks: number | undefined): void {
   if (!Array.isArray(grid) || grid.length < 1 || grid.length > MOST_AXES) {
     throw badOption("grid", grid, `1 to ${MOST_AXES} sizes, such as [32, 16]`);
   }
-  const sizes = Array.from(grid, (size) => checkWhole("grid", size, 1, MOST_RANKS));
+  const sizes = grid as number[];
+  for (const size of sizes) checkValues({ grid: size }, { grid: required(rankCount) });
   if (ranks === undefined || ranks === nodeCountOf(sizes)) return;
   throw new FleetlensError(
     `A grid of ${sizes.join("×")} has ${formatCount(nodeCountOf(sizes))} ranks, not ${formatCount(ranks)}. Give the grid or the ranks.`,

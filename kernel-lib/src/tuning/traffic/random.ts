@@ -1,12 +1,13 @@
 import { randomLcg } from "d3-random";
-import { checkWhole } from "./limits";
+import { checkValues, wholeFrom } from "../../core/options";
 
 /** Draws a whole number from 0 up to, not including, `count`. */
 export type Draw = (count: number) => number;
 
 export function seededDraw(seed = 1): Draw {
+  checkValues({ seed }, { seed: wholeFrom(0, 2 ** 32 - 1) });
   // The sine scatters seeds: neighbouring ones would start this generator on like numbers.
-  const random = randomLcg(Math.abs(Math.sin(checkWhole("seed", seed, 0, 2 ** 32 - 1) + 0.5)));
+  const random = randomLcg(Math.abs(Math.sin(seed + 0.5)));
   return (count) => Math.floor(random() * count);
 }
 

@@ -1,5 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
+import { unknownName } from "../../core/names";
+import { isRecord, rejectUnknownOptions } from "../../core/options";
 
 export type KnobValue = string | number | boolean;
 
@@ -129,10 +130,6 @@ function describe(value: unknown): string {
   if (typeof value === "string") return quote(value);
   if (Array.isArray(value)) return "a list";
   return isRecord(value) || typeof value === "function" ? "an object" : String(value);
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isNumber(value: unknown): value is number {

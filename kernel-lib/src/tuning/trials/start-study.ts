@@ -1,9 +1,8 @@
-import { rejectUnknownOptions } from "../../core/names";
-import { badOption } from "../../core/table/options";
+import { anyText, checkOptions, rule, type Rules } from "../../core/options";
 import type { Topology } from "../../network/topology/topology";
 import { placeJob } from "../mapping/place";
 import { allocationOf, JOB_OPTIONS } from "../traffic/job";
-import { checkWhole, MOST_RANKS } from "../traffic/limits";
+import { rankCount } from "../traffic/limits";
 import { patternFor } from "../traffic/patterns";
 import type { JobOptions, Mapping, Traffic } from "../traffic/traffic";
 import { FIRST_PATTERN, Study } from "./study";
@@ -15,18 +14,23 @@ export interface WhatIfOptions extends JobOptions {
   readonly title?: string;
 }
 
+const RULES: Rules = {
+  mappings: rule(
+    'a list of mappings or names, such as ["default"]',
+    (list) => Array.isArray(list) && list.length > 0,
+  ),
+  title: anyText,
+  ranksPerNode: rankCount,
+};
+
 /** A study with a trial for each given mapping. Without traffic, a halo fills the allocation. */
 export function startStudy(
   topology: Topology,
   traffic: Traffic | undefined,
   options: WhatIfOptions,
 ): Study {
-  rejectUnknownOptions(options, [...JOB_OPTIONS, "mappings", "title"]);
+  checkOptions(options, RULES, JOB_OPTIONS);
   const { mappings = ["default"], title = "", ...jobOptions } = options;
-  if (typeof title !== "string") throw badOption("title", title, "a text");
-  if (!isList(mappings) || mappings.length === 0) {
-    throw badOption("mappings", mappings, 'a list of mappings or names, such as ["default"]');
-  }
   const first = traffic ?? fillingPattern(topology, jobOptions);
   const placed = mappings.map((mapping) => placeJob(topology, first, { ...jobOptions, mapping }));
   // A mapping may show that a measured job has further, silent ranks.
@@ -46,12 +50,8 @@ export function startStudy(
   return study;
 }
 
-/** `Array.isArray` would lose the type of a readonly list. */
-const isList = (value: unknown): boolean => Array.isArray(value);
-
 function fillingPattern(topology: Topology, { nodes, ranksPerNode = 1 }: JobOptions): Traffic {
-  const each = checkWhole("ranksPerNode", ranksPerNode, 1, MOST_RANKS);
-  const ranks = allocationOf(topology, nodes).length * each;
+  const ranks = allocationOf(topology, nodes).length * ranksPerNode;
   return patternFor(FIRST_PATTERN, { topology, ranks });
 }
 

@@ -1,5 +1,6 @@
-import { DAY } from "../../fleet/detect/cadence";
+import { DAY } from "../../core/time/zones";
 import type { Result } from "../../fleet/detect/detect";
+import { chosenClusters } from "../../fleet/history/history";
 import { describeShare, describeTest } from "../shared/captions";
 import type { View } from "../shared/view";
 import { chart } from "./chart";
@@ -24,7 +25,7 @@ export function abnormalShare(result: Result): View {
       abnormal: kind,
     })),
   );
-  const clusters = settings.cluster ?? history.clusters.join(", ");
+  const clusters = chosenClusters(history, settings).join(", ");
   return chart(rows, {
     mark: "bar",
     x: "day",

@@ -1,6 +1,7 @@
 import { FleetlensError, quote } from "../../core/error";
 import { formatCount } from "../../core/format";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
+import { unknownName } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
 import { pack } from "../shared/pack";
 import type { View } from "../shared/view";
 import type { Channel, ChartPayload, ChartPoint } from "./kind";

@@ -7,25 +7,32 @@ import {
   metricLabel,
   withUnit,
 } from "../../core/format";
-import { rejectUnknownOptions } from "../../core/names";
+import { METRICS_AND_CLUSTERS, rejectUnknownOptions } from "../../core/options";
 import { momentsOf } from "../../core/stats/moments";
 import { lastSeen, silentTracks, tracksOf } from "../../fleet/detect/cadence";
-import { findMetric, seriesOf, type History } from "../../fleet/history/history";
+import { resolveSettings } from "../../fleet/detect/settings";
+import {
+  chosenClusters,
+  chosenSeries,
+  findMetric,
+  type History,
+  type Subjects,
+} from "../../fleet/history/history";
 import type { View } from "../shared/view";
 import { chart, type Guide } from "./chart";
 
-export interface HistogramOptions {
+export interface HistogramOptions extends Subjects {
   readonly metric: string;
-  /** Default: every cluster. */
-  readonly cluster?: string;
 }
 
 /** The latest measurement of each series that still reports, with their mean and spread. */
-export function histogram(history: History, options: HistogramOptions): View {
-  rejectUnknownOptions(options, ["metric", "cluster"]);
-  const metric = findMetric(history, options.metric);
+export function histogram(history: History, options: Partial<HistogramOptions> = {}): View {
+  rejectUnknownOptions(options, METRICS_AND_CLUSTERS);
+  const { metrics } = resolveSettings(options, history.metrics);
+  if (metrics.length > 1) throw new FleetlensError("A histogram shows one metric. Name only one.");
+  const metric = findMetric(history, metrics[0]);
   const tracks = tracksOf(
-    seriesOf(history, options.cluster),
+    chosenSeries(history, options),
     (row) => !Number.isNaN(metric.values[row]),
   );
   const silent = new Set(silentTracks(history, tracks));
@@ -50,7 +57,7 @@ export function histogram(history: History, options: HistogramOptions): View {
     {
       mark: "histogram",
       x: "value",
-      title: `${options.cluster ?? history.clusters.join(", ")} · latest run, ${formatDay(latest)}`,
+      title: `${chosenClusters(history, options).join(", ")} · latest run, ${formatDay(latest)}`,
       subtitle: facts.join(" · "),
       xTitle: metricLabel(metric),
       yTitle: "CPUs",

@@ -1,10 +1,8 @@
 import * as v from "valibot";
-import { FleetlensError } from "../../core/error";
-import { rejectUnknownOptions } from "../../core/names";
+import { checkOptions, wholeFrom } from "../../core/options";
 import type { Result } from "../../fleet/detect/detect";
 import { diagnose, type Diagnosis } from "../../fleet/detect/diagnose";
-import { wholeNumber } from "../../fleet/detect/settings";
-import { seriesOf, seriesOfNode } from "../../fleet/history/history";
+import { chosenSeries, seriesOfNode } from "../../fleet/history/history";
 import { pack, unpack } from "../shared/pack";
 import { finite, natural, validate } from "../shared/validate";
 import type { View } from "../shared/view";
@@ -22,10 +20,9 @@ const MOST_LAGS = 200;
 
 /** Whether the measurements are as the test assumes: normal, independent, and rarely alarming. */
 export function diagnostics({ history, settings }: Result, options: DiagnosticsOptions = {}): View {
-  rejectUnknownOptions(options, ["node", "lags"]);
-  const lags = wholeNumber("lags", options.lags ?? DEFAULT_LAGS, 1);
-  if (lags > MOST_LAGS) throw new FleetlensError(`lags must be ${MOST_LAGS} or less, not ${lags}.`);
-  const all = seriesOf(history, settings.cluster);
+  checkOptions(options, { lags: wholeFrom(1, MOST_LAGS) }, ["node"]);
+  const { lags = DEFAULT_LAGS } = options;
+  const all = chosenSeries(history, settings);
   const series = options.node === undefined ? all : seriesOfNode(all, options.node);
   const clusters = new Set(series.map(({ cluster }) => cluster));
   const subject = [

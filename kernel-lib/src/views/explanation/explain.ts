@@ -3,7 +3,7 @@ import type { Result } from "../../fleet/detect/detect";
 import type { ResultRow } from "../../fleet/detect/rows";
 import { resolveSettings } from "../../fleet/detect/settings";
 import { traceRow, type Trace } from "../../fleet/detect/trace";
-import { findMetric, seriesOf } from "../../fleet/history/history";
+import { chosenSeries, findMetric } from "../../fleet/history/history";
 import { packHistory, unpackHistory } from "../shared/fleet/history-codec";
 import { damagedOutput } from "../shared/validate";
 import type { View } from "../shared/view";
@@ -41,7 +41,7 @@ function findTrace({ history, settings }: Result, wanted: Partial<ResultRow> | u
     );
   }
   const { cluster, node, cpu, jobid, time, score } = wanted;
-  const series = seriesOf(history, settings.cluster).find(
+  const series = chosenSeries(history, settings).find(
     (one) => one.cluster === cluster && one.node === node && one.cpu === cpu,
   );
   const columns = settings.metrics.map((name) => findMetric(history, name).values);

@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { DAY } from "../../fleet/detect/cadence";
+import { DAY } from "../../core/time/zones";
 import type { History } from "../../fleet/history/history";
 
 /** What an operator wrote in the two logs, as days counted from 1. Each applies to every CPU. */

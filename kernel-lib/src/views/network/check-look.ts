@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { FleetlensError } from "../../core/error";
+import { isText, oneOf, rule, trueOrFalse, wholeFrom, type Rule } from "../../core/options";
 import { finite, natural } from "../shared/validate";
 import type { NetworkLook } from "./look";
 
@@ -20,20 +20,14 @@ export const lookSchema: v.GenericSchema<unknown, NetworkLook> = v.object({
   frame: v.optional(natural),
 });
 
-const EXPECTED: Readonly<Record<string, string>> = {
-  counter: "a counter's name",
-  scale: '"linear", "log" or "percentile"',
-  range: '"frame", "fixed", or ends as in { nodes: [0, 100], links: [0, 20] }, the lower first',
-  flat: "true or false",
-  frame: "a whole number, 0 or more",
+/** With these a user's options are refused at once, rather than when the output is opened. */
+export const LOOK_RULES: Readonly<Record<keyof NetworkLook, Rule>> = {
+  counter: rule("a counter's name", isText),
+  scale: oneOf(["linear", "log", "percentile"]),
+  range: rule(
+    '"frame", "fixed", or ends as in { nodes: [0, 100], links: [0, 20] }, the lower first',
+    (range) => v.is(lookSchema, { range }),
+  ),
+  flat: trueOrFalse,
+  frame: wholeFrom(0),
 };
-
-export const LOOK_OPTIONS: readonly string[] = Object.keys(EXPECTED);
-
-/** Refuses a user's options now, rather than when the output is opened. */
-export function checkLook(look: NetworkLook): void {
-  const { issues } = v.safeParse(lookSchema, look);
-  if (!issues) return;
-  const option = String(issues[0].path?.[0].key);
-  throw new FleetlensError(`The option ${option} must be ${EXPECTED[option]}.`);
-}

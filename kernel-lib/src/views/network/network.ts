@@ -1,12 +1,13 @@
 import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
-import { rejectUnknownOptions, unknownName } from "../../core/names";
+import { unknownName } from "../../core/names";
+import { anyText, checkOptions } from "../../core/options";
 import type { Frame, Values } from "../../network/counters/frame";
 import { toFrames } from "../../network/counters/frame-builder";
 import type { Sample } from "../../network/counters/source";
 import type { Topology } from "../../network/topology/topology";
 import type { View } from "../shared/view";
-import { checkLook, LOOK_OPTIONS } from "./check-look";
+import { LOOK_RULES } from "./check-look";
 import type { NetworkLook } from "./look";
 import { networkPayload } from "./payload";
 import { counterOf } from "./scale";
@@ -32,9 +33,8 @@ export function network(
       "network takes a topology first, as in network(await readTopology(file)).",
     );
   }
-  rejectUnknownOptions(options, [...LOOK_OPTIONS, "title"]);
+  checkOptions(options, { ...LOOK_RULES, title: anyText });
   const { title, ...look } = options;
-  checkLook(look);
   const all = framesOf(topology, [frames].flat());
   const names = [...new Set(all.flatMap(({ counters }) => counters.map(({ name }) => name)))];
   if (look.counter !== undefined && !names.includes(look.counter)) {

@@ -1,6 +1,6 @@
-import { rejectUnknownOptions } from "../../core/names";
+import { rejectUnknownOptions } from "../../core/options";
 import type { Result } from "../../fleet/detect/detect";
-import { seriesOf, seriesOfNode, type Metric, type Series } from "../../fleet/history/history";
+import { chosenSeries, seriesOfNode, type Metric, type Series } from "../../fleet/history/history";
 import { countRows, estimatePacked, packHistory } from "../shared/fleet/history-codec";
 import type { FleetPayload, Look } from "../shared/fleet/payload";
 import type { Packed, View } from "../shared/view";
@@ -44,7 +44,7 @@ export function explorerOf(view: View): Explorer | undefined {
 /** A heatmap of a result: a row per CPU, time across. Past 5 MB it is a summary. */
 export function overview(result: Result, options: OverviewOptions = {}): View {
   rejectUnknownOptions(options, [...Object.keys(DEFAULT_LOOK), "selected"]);
-  const series = seriesOf(result.history, result.settings.cluster);
+  const series = chosenSeries(result.history, result.settings);
   const selected =
     options.selected === undefined ? undefined : seriesOfNode(series, options.selected)[0];
   const settings = { ...result.settings, cluster: (selected ?? series[0]).cluster };
@@ -67,7 +67,7 @@ export function overview(result: Result, options: OverviewOptions = {}): View {
 
 /** One node's measurements and prediction region over time, with a panel per CPU. */
 export function evolution(result: Result, node: string | number): View {
-  const series = seriesOfNode(seriesOf(result.history, result.settings.cluster), node);
+  const series = seriesOfNode(chosenSeries(result.history, result.settings), node);
   const [metrics] = metricChoices(result, countRows(series));
   const payload: FleetPayload = {
     kind: "evolution",

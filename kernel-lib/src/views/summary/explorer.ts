@@ -5,7 +5,7 @@ import { scoresOf, type Result } from "../../fleet/detect/detect";
 import { scoreHistory } from "../../fleet/detect/score-history";
 import type { Scores } from "../../fleet/detect/scores";
 import { resolveSettings, type Settings } from "../../fleet/detect/settings";
-import { findMetric } from "../../fleet/history/history";
+import { chosenClusters, findMetric } from "../../fleet/history/history";
 import { countRows, packHistory } from "../shared/fleet/history-codec";
 import type { Look } from "../shared/fleet/payload";
 import { initialState, settingsOf, type FleetState } from "../shared/fleet/state";
@@ -33,8 +33,7 @@ export class Explorer {
     private readonly look: Look,
     private readonly limits: typeof LIMITS = LIMITS,
   ) {
-    const { cluster } = result.settings;
-    this.clusters = cluster === undefined ? result.history.clusters : [cluster];
+    this.clusters = chosenClusters(result.history, result.settings);
     this.first = initialState(result.history, { kind: "overview", settings, look });
   }
 
@@ -50,8 +49,7 @@ export class Explorer {
     const { history } = this.result;
     if (!this.clusters.includes(query.cluster))
       throw unknownName("cluster", query.cluster, this.clusters);
-    const { metrics: metric, ...options } = settingsOf({ ...this.first, ...query });
-    const test = resolveSettings({ ...options, metric });
+    const test = resolveSettings(settingsOf({ ...this.first, ...query }));
     const metrics = query.metrics.map((name) => findMetric(history, name));
     const selection = select(history, query, () => this.scores(test));
     // Whole series, whatever the zoom: the page tests each measurement against those before it.

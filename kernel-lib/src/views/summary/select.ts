@@ -1,6 +1,6 @@
 import { tracksOf, usualInterval } from "../../fleet/detect/cadence";
 import type { Scores } from "../../fleet/detect/scores";
-import { seriesOf, type History, type Series } from "../../fleet/history/history";
+import { chosenSeries, type History, type Series } from "../../fleet/history/history";
 import { nodeMatcher } from "../shared/fleet/node-filter";
 import type { Period } from "../shared/fleet/state";
 import { worstFirst } from "../shared/fleet/worst-first";
@@ -23,7 +23,7 @@ const SAMPLED_ROWS = 1000;
 
 /** `scores` is called only if the order needs it. */
 export function select(history: History, query: Query, scores: () => Scores): Selection {
-  const all = seriesOf(history, query.cluster);
+  const all = chosenSeries(history, { cluster: query.cluster });
   const interval = sampledInterval(history, all);
   const first = all.reduce((min, { start }) => Math.min(min, history.time[start]), Infinity);
   const last = all.reduce((max, { end }) => Math.max(max, history.time[end - 1]), -Infinity);

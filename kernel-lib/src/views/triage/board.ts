@@ -1,4 +1,4 @@
-import { seriesOf, type History } from "../../fleet/history/history";
+import { chosenSeries, type History } from "../../fleet/history/history";
 import { explanationOf } from "../../fleet/incidents/explained";
 import { findIncidents } from "../../fleet/incidents/find";
 import type { Findings, Incident, OddOne } from "../../fleet/incidents/incident";
@@ -34,7 +34,7 @@ export function boardOf(
   const { measured, findings } = findingsOf(payload);
   const history = { ...measured, changes: decisions.changes, outliers: decisions.outliers };
   const incidents = history.clusters.flatMap((cluster) => {
-    const { runStarts } = timetableOf(history, seriesOf(history, cluster));
+    const { runStarts } = timetableOf(history, chosenSeries(history, { cluster }));
     return findings.incidents
       .filter((incident) => incident.cluster === cluster)
       .map((incident) => ({

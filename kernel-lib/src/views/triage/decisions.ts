@@ -1,6 +1,7 @@
 import { FleetlensError, quote } from "../../core/error";
 import { expandHostlist } from "../../core/hostlist";
 import { unknownName } from "../../core/names";
+import { readTimeText } from "../../core/time/option";
 import { appliesTo, type History, type Series } from "../../fleet/history/history";
 import type { Incident } from "../../fleet/incidents/incident";
 import { suggestLogs } from "../../fleet/incidents/suggest";
@@ -43,7 +44,7 @@ export function typedChange(
   series: readonly Series[],
   { date, nodes, description }: Record<"date" | "nodes" | "description", string>,
 ): Decision {
-  const time = Date.parse(`${date}Z`);
+  const time = readTimeText(date, {});
   if (Number.isNaN(time)) throw new FleetlensError("Give the date and time of the change.");
   const clusters = [series[0].cluster];
   const scope = nodes.trim() === "all" ? "all" : typedNodes(series, nodes.trim());

@@ -1,5 +1,5 @@
 import {
-  seriesOf,
+  chosenSeries,
   typedChange,
   type Cursor,
   type Decision,
@@ -27,7 +27,7 @@ export function createMarkForm(
     "Add this date and these nodes to the changelog",
     () => {
       const typed = { date: date.value, nodes: nodes.value, description: reason.value.trim() };
-      decide(() => typedChange(seriesOf(history, shownCluster()), typed));
+      decide(() => typedChange(chosenSeries(history, shownCluster()), typed));
     },
   );
   const outlier = element("button", {

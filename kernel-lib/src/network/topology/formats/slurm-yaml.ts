@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { FleetlensError, quote, type Place } from "../../../core/error";
 import { unknownName } from "../../../core/names";
-import { theOption } from "../../../core/table/options";
+import { theOption } from "../../../core/options";
 import type { Topology } from "../topology";
 import { slurmTopology, type Unit } from "./slurm";
 import { slurmToruses, torusSchema } from "./slurm-torus";

@@ -3,7 +3,12 @@ import { tracksOf, usualInterval, type Track } from "../../../fleet/detect/caden
 import { scoreHistory } from "../../../fleet/detect/score-history";
 import { Outcome, type Scores } from "../../../fleet/detect/scores";
 import type { Settings } from "../../../fleet/detect/settings";
-import { findMetric, seriesOf, type History, type Metric } from "../../../fleet/history/history";
+import {
+  chosenSeries,
+  findMetric,
+  type History,
+  type Metric,
+} from "../../../fleet/history/history";
 import { nodeMatcher } from "./node-filter";
 import { settingsOf, type FleetState, type Period } from "./state";
 import { worstFirst } from "./worst-first";
@@ -30,7 +35,7 @@ export interface FleetModel {
 export function buildModel(history: History, state: FleetState): FleetModel {
   const settings = settingsOf(state);
   const scores = scoreHistory(history, settings);
-  const series = seriesOf(history, state.cluster);
+  const series = chosenSeries(history, { cluster: state.cluster });
   const all = tracksOf(series, (row) => scores.outcome[row] !== Outcome.absent);
   const interval = usualInterval(history, all);
 

@@ -23,8 +23,7 @@ export function initialState(
   history: Pick<History, "clusters">,
   { kind, settings, look }: Omit<FleetPayload, "history">,
 ): FleetState {
-  const { metrics, ...options } = settings;
-  const given = resolveSettings({ ...options, metric: metrics });
+  const given = resolveSettings(settings);
   const { raw, ...rest } = look;
   const tested = given.window === 1 ? "brutal" : "long-term";
   return {
@@ -32,7 +31,7 @@ export function initialState(
     hasHeatmap: kind === "overview",
     mode: raw ? "raw" : tested,
     cluster: given.cluster ?? history.clusters[0],
-    metrics,
+    metrics: given.metrics,
     confidence: given.confidence,
     given,
   };

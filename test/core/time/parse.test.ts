@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseTime } from "../../../kernel-lib/src/core/table/times";
-import { zoneNamed } from "../../../kernel-lib/src/core/table/zones";
+import { parseTime } from "../../../kernel-lib/src/core/time/parse";
+import { zoneNamed } from "../../../kernel-lib/src/core/time/zones";
 import { readText, withTimes } from "../../fleet/history/read-text";
 import { mutationsOf } from "../../support/mutations";
 

@@ -1,7 +1,8 @@
 import { tzOffset } from "@date-fns/tz";
-import { badOption } from "./options";
+import { badOption } from "../options";
 
 export const MINUTE = 60_000;
+
 export const DAY = 86_400_000;
 
 /** Turns a clock reading, counted as if it were UTC, into the instant that it names in a zone. */

@@ -1,0 +1,110 @@
+import { FleetlensError, quote } from "./error";
+import { formatCount } from "./format";
+import { unknownName } from "./names";
+
+/** What an option takes. `expected` completes "The option window takes …". */
+export interface Rule {
+  readonly expected: string;
+  readonly accepts: (value: unknown) => boolean;
+  readonly isRequired?: boolean;
+}
+
+export type Rules = Readonly<Record<string, Rule>>;
+
+/** Checks each option that has a rule, and refuses any name that is not there or among `others`. */
+export function checkOptions(options: object, rules: Rules, others: readonly string[] = []): void {
+  rejectUnknownOptions(options, [...Object.keys(rules), ...others]);
+  checkValues(options, rules);
+}
+
+/** Checks the options that have a rule, and leaves the rest to the caller. */
+export function checkValues(options: object, rules: Rules): void {
+  for (const [name, { expected, accepts, isRequired }] of Object.entries(rules)) {
+    const value = (options as Record<string, unknown>)[name];
+    if (value === undefined) {
+      if (isRequired) throw new FleetlensError(`The option ${name} is needed. Give ${expected}.`);
+    } else if (!accepts(value)) throw badOption(name, value, expected);
+  }
+}
+
+/** A misspelt option would otherwise fall back to its default unnoticed. */
+export function rejectUnknownOptions(options: object | undefined, known: readonly string[]): void {
+  if (!isRecord(options)) {
+    const example = `{ ${known.slice(0, 3).join(", ")} }`;
+    throw new FleetlensError(`Give the options as an object, such as ${example}.`);
+  }
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw unknownName("option", unknown, known);
+}
+
+export function badOption(name: string, value: unknown, expected: string): FleetlensError {
+  const isPlain = typeof value === "number" || typeof value === "boolean" || value === null;
+  const other = isPlain ? String(value) : `this ${Array.isArray(value) ? "array" : typeof value}`;
+  const given = typeof value === "string" ? quote(value) : other;
+  return new FleetlensError(`The option ${name} takes ${expected}, not ${given}.`);
+}
+
+/** Names an option for users of the library and of the command line alike. */
+export function theOption(name: string, flag?: string): string {
+  const dashed = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return `the option ${name} (${flag ?? `--${dashed}`})`;
+}
+
+/**
+ * The names given as `metric` or `metrics`, say. The two are spellings of one option, so the later
+ * one counts, as in `{ ...result.settings, metric: "power" }`.
+ */
+export function namesGiven(options: object, singular: string): readonly string[] | undefined {
+  const entry = Object.entries(options).findLast(
+    ([name, value]) => (name === singular || name === `${singular}s`) && value !== undefined,
+  ) as [string, string | readonly string[]] | undefined;
+  if (!entry) return undefined;
+  const names = [entry[1]].flat();
+  if (names.length > 0 && names.every(isText)) return names;
+  throw badOption(...entry, "a name, or an array of one name or more");
+}
+
+/** The options that `namesGiven` reads for a function that chooses metrics and clusters. */
+export const METRICS_AND_CLUSTERS: readonly string[] = ["metric", "metrics", "cluster", "clusters"];
+
+export const isText = (value: unknown): value is string => typeof value === "string";
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const rule = (expected: string, accepts: Rule["accepts"]): Rule => ({ expected, accepts });
+export const required = (given: Rule): Rule => ({ ...given, isRequired: true });
+
+export const anyText: Rule = rule("text", isText);
+export const trueOrFalse: Rule = rule("true or false", (value) => typeof value === "boolean");
+export const aFunction: Rule = rule("a function", (value) => typeof value === "function");
+export const arrayOfNames: Rule = rule(
+  "an array of names",
+  (value) => Array.isArray(value) && value.every(isText),
+);
+
+export function filledText(expected: string): Rule {
+  return rule(expected, (value) => isText(value) && value !== "");
+}
+
+export function oneOf(choices: readonly string[]): Rule {
+  const expected = new Intl.ListFormat("en", { type: "disjunction" }).format(choices.map(quote));
+  return rule(expected, (value) => isText(value) && choices.includes(value));
+}
+
+export function aNumber(expected: string, accepts: (value: number) => boolean): Rule {
+  return rule(expected, (value) => typeof value === "number" && accepts(value));
+}
+
+export function numberFrom(least: number, most: number = Number.MAX_VALUE): Rule {
+  const limits = most < Number.MAX_SAFE_INTEGER ? ` to ${formatCount(most)}` : "";
+  return aNumber(`a number from ${least}${limits}`, (value) => value >= least && value <= most);
+}
+
+export function wholeFrom(least: number, most: number = Number.MAX_SAFE_INTEGER): Rule {
+  const { expected, accepts } = numberFrom(least, most);
+  return rule(
+    expected.replace("number", "whole number"),
+    (value) => Number.isInteger(value) && accepts(value),
+  );
+}
