@@ -71,9 +71,10 @@ async function placesFrom(flags: IncidentFlags): Promise<(one: Incident) => stri
   const { locate } = await import("../diagnose/locate.js");
   const { readLocations } = await import("../io/fleet/read-locations.js");
   const { readTopology } = await import("../io/network/read-topology.js");
+  const { encoding } = flags;
   let site;
-  if (flags.topology !== undefined) site = await readTopology(flags.topology);
-  else if (flags.locations !== undefined) site = await readLocations(flags.locations);
+  if (flags.topology !== undefined) site = await readTopology(flags.topology, { encoding });
+  else if (flags.locations !== undefined) site = await readLocations(flags.locations, { encoding });
   else return () => undefined;
   return (incident) => locate(incident, site)?.description;
 }

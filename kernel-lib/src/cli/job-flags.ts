@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { PlacedJob } from "../tuning/mapping/place";
 import { parseNumber } from "./flag-values";
+import { encodingFlag } from "./read-flags";
 
 export interface JobFlags {
   readonly torus?: readonly number[];
@@ -14,6 +15,7 @@ export interface JobFlags {
   readonly matrix?: readonly string[];
   readonly skipBadRows?: boolean;
   readonly decimalMark?: "." | ",";
+  readonly encoding?: string;
   readonly mapping?: string;
   readonly ranksPerNode?: number;
   readonly nodes?: string;
@@ -41,6 +43,7 @@ export function addJobFlags(command: Command): Command {
     .addOption(matrix.conflicts(["pattern", "grid", "ranks", "root", "periodic"]))
     .option("--skip-bad-rows", "leave out the rows of a CSV matrix that cannot be read")
     .addOption(new Option("--decimal-mark <mark>", "of a CSV matrix").choices([".", ","]))
+    .addOption(encodingFlag())
     .option("--mapping <file|name>", "a map file, or zyx, blocks, hilbert, random, …")
     .option("--ranks-per-node <n>", "default: the fewest that fit", parseNumber)
     .option("--nodes <hostlist>", "the allocation (default: every host)")

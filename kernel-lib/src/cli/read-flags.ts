@@ -35,6 +35,7 @@ export function addReadFlags(command: Command): Command {
     new Option("--time-zone <zone>", "the zone of times that name none (default: UTC)"),
     new Option("--date-order <order>", "how to read 03/04/2020").choices(["dmy", "mdy"]),
     new Option("--decimal-mark <mark>", "how to read 1,234 and 1.234").choices([".", ","]),
+    encodingFlag(),
     new Option("--skip-bad-rows", "leave out and count the rows that cannot be read"),
     new Option("--verbose", "say on standard error how each file was read"),
     new Option("--synthetic", "label the data as generated"),
@@ -42,6 +43,13 @@ export function addReadFlags(command: Command): Command {
   ];
   for (const flag of flags) command.addOption(flag.helpGroup("Reading:"));
   return command;
+}
+
+export function encodingFlag(): Option {
+  return new Option(
+    "--encoding <name>",
+    "the encoding of text files (default: UTF-8, UTF-16 or Windows-1252, as found)",
+  );
 }
 
 /** Picks the options of `readHistory` out of all of a command's flags. */
@@ -59,6 +67,7 @@ export function readOptionsFrom(flags: ReadFlags): ReadOptions {
     timeZone: flags.timeZone,
     dateOrder: flags.dateOrder,
     decimalMark: flags.decimalMark,
+    encoding: flags.encoding,
     skipBadRows: flags.skipBadRows,
     verbose: flags.verbose,
     synthetic: flags.synthetic,

@@ -15,9 +15,9 @@ import type { JobFlags } from "./job-flags";
 import { printable } from "./text";
 
 export async function readJob(flags: JobFlags): Promise<PlacedJob> {
-  const { mapping: name = "default", ranksPerNode, nodes, routing, seed } = flags;
+  const { mapping: name = "default", ranksPerNode, nodes, routing, seed, encoding } = flags;
   const topology = await topologyFrom(flags);
-  const file = isMappingName(name) ? undefined : await readMapping(topology, name);
+  const file = isMappingName(name) ? undefined : await readMapping(topology, name, { encoding });
   const traffic = await trafficFrom(flags, topology, file);
   for (const warning of [...topology.warnings, ...(traffic.warnings ?? [])]) {
     console.error(`warning: ${printable(warning)}`);
@@ -28,7 +28,8 @@ export async function readJob(flags: JobFlags): Promise<PlacedJob> {
 async function topologyFrom(flags: JobFlags): Promise<Topology> {
   if (flags.torus) return torus(flags.torus);
   if (flags.mesh) return mesh(flags.mesh);
-  if (flags.topology !== undefined) return readTopology(flags.topology);
+  if (flags.topology !== undefined)
+    return readTopology(flags.topology, { encoding: flags.encoding });
   throw new FleetlensError(
     "Give the machine, with --torus 8x8x8, --mesh 16x16 or --topology FILE.",
   );
@@ -41,7 +42,7 @@ async function trafficFrom(
 ): Promise<Traffic> {
   const { matrix, skipBadRows, decimalMark, pattern, grid, periodic, root, seed } = flags;
   if (matrix) {
-    return readTraffic(matrix, { skipBadRows, decimalMark });
+    return readTraffic(matrix, { skipBadRows, decimalMark, encoding: flags.encoding });
   }
   if (pattern === undefined) {
     throw new FleetlensError(

@@ -1,10 +1,12 @@
 import { Option, type Command } from "commander";
+import { encodingFlag } from "./read-flags";
 import { printable } from "./text";
 import { writeOut } from "./write-out";
 
 interface TopologyFlags {
   readonly name?: string;
   readonly nodes?: string;
+  readonly encoding?: string;
   readonly format?: "json";
 }
 
@@ -15,6 +17,7 @@ export function addTopologyCommand(program: Command): void {
     .argument("<file>", "a file, a URL, or - for standard input")
     .option("--name <name>", "which topology of a Slurm topology.yaml")
     .option("--nodes <file>", "a CSV file of nodes, to go with one of links")
+    .addOption(encodingFlag())
     .addOption(new Option("--format <format>", "nodes and cables, not a summary").choices(["json"]))
     .action(topology);
 }

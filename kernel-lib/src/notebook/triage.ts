@@ -34,7 +34,7 @@ export interface TriageOptions
   extends
     Subjects,
     Pick<DetectOptions, "window" | "confidence">,
-    Pick<HistoryOptions, "timeZone" | "dateOrder"> {
+    Pick<HistoryOptions, "timeZone" | "dateOrder" | "encoding"> {
   /** The file that takes changes. It is made by its first entry, if it is not there. */
   readonly changelog: string;
   /** The file that takes outliers, likewise. */
@@ -46,7 +46,7 @@ export interface TriageOptions
 }
 
 const logPath = required(filledText("a file's path"));
-const OTHER_OPTIONS = ["timeZone", "dateOrder", "window", "confidence", "keep"];
+const OTHER_OPTIONS = ["timeZone", "dateOrder", "encoding", "window", "confidence", "keep"];
 
 /**
  * Shows the incidents beside the overview, and appends those that are accepted to the two logs.
@@ -60,7 +60,16 @@ export async function triage(history: History, options: TriageOptions): Promise<
     ...METRICS_AND_CLUSTERS,
     ...OTHER_OPTIONS,
   ]);
-  const { changelog, outliers, timeZone, dateOrder, window, confidence, keep = 0 } = options;
+  const {
+    changelog,
+    outliers,
+    timeZone,
+    dateOrder,
+    encoding,
+    window,
+    confidence,
+    keep = 0,
+  } = options;
   const files = {
     changelog: fileOf("changelog", changelog),
     outliers: fileOf("outliers", outliers),
@@ -68,7 +77,7 @@ export async function triage(history: History, options: TriageOptions): Promise<
   if (files.changelog === files.outliers) {
     throw new FleetlensError("The two logs have different columns. Give each a file of its own.");
   }
-  const reading = { timeZone, dateOrder };
+  const reading = { timeZone, dateOrder, encoding };
   checkHistoryOptions(reading);
   const metrics = chosenMetrics(history, options);
   const clusters = namesGiven(options, "cluster");

@@ -39,7 +39,7 @@ export const sha256 = (content: string | Uint8Array): string =>
 
 export async function readInputs(data: History | HistorySource, plan: Plan): Promise<Inputs> {
   const recorder = new Recorder();
-  const topology = await topologyOf(plan.topology, recorder);
+  const topology = await topologyOf(plan, recorder);
   const history = await historyOf(data, plan, recorder);
   const warnings = [...history.warnings, ...(topology?.warnings ?? [])];
   return {
@@ -124,12 +124,12 @@ function isHistory(data: History | HistorySource | undefined): data is History {
 }
 
 async function topologyOf(
-  given: Plan["topology"],
+  { topology: given, reading }: Plan,
   recorder: Recorder,
 ): Promise<Topology | undefined> {
   if (given === undefined) return undefined;
   if (isLocation(given)) {
-    const file = await readWhole("topology", given, recorder.watch("topology"));
+    const file = await readWhole("topology", given, reading, recorder.watch("topology"));
     return topologyFromBytes(file, {});
   }
   if (!(given as Partial<Topology> | null)?.links) {

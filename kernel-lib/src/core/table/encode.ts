@@ -1,25 +1,24 @@
+import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
+import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
+import { utf16fromStringLoose } from "@exodus/bytes/utf16.js";
 import { FleetlensError, quote } from "../error";
-import { fromWindows1252 } from "./decode";
 
-const WINDOWS_1252 = Array.from({ length: 256 }, (_, byte) => fromWindows1252(byte));
-
-/** Text in one of the encodings that `ChunkDecoder` names, with no byte order mark. */
+/** Text in an encoding that `encodingNamed` names, with no byte order mark. */
 export function encode(text: string, encoding: string, file: string): Uint8Array {
   if (encoding === "UTF-8") return new TextEncoder().encode(text);
-  if (encoding === "Windows-1252") return Uint8Array.from(text, (one) => toWindows1252(one, file));
-  const view = new DataView(new ArrayBuffer(2 * text.length));
-  for (let at = 0; at < text.length; at++) {
-    view.setUint16(2 * at, text.charCodeAt(at), encoding === "UTF-16LE");
+  if (encoding === "UTF-16LE") return utf16fromStringLoose(text, "uint8-le");
+  if (encoding === "UTF-16BE") return utf16fromStringLoose(text, "uint8-be");
+  const isMultibyte = /^(?:Big5|EUC|GB|ISO-2022|Shift)/i.test(encoding);
+  const create = isMultibyte ? createMultibyteEncoder : createSinglebyteEncoder;
+  const toBytes = create(encoding.toLowerCase());
+  for (const character of new Set(text)) {
+    try {
+      toBytes(character);
+    } catch {
+      const cause = `The file is in ${encoding}, which has no ${quote(character)}.`;
+      const remedy = "Leave that character out, or save the file in UTF-8.";
+      throw new FleetlensError(`${cause} ${remedy}`, { file });
+    }
   }
-  return new Uint8Array(view.buffer);
-}
-
-function toWindows1252(character: string, file: string): number {
-  const byte = WINDOWS_1252.indexOf(character);
-  if (byte >= 0) return byte;
-  throw new FleetlensError(
-    `The file is in Windows-1252, which has no ${quote(character)}. ` +
-      "Leave that character out, or save the file in UTF-8.",
-    { file },
-  );
+  return toBytes(text);
 }

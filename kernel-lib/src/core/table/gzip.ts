@@ -5,6 +5,8 @@ import { FleetlensError, messageOf } from "../error";
 export interface NamedBytes {
   readonly name: string;
   readonly bytes: Uint8Array;
+  /** As the option `encoding` gave it. */
+  readonly encoding?: string;
 }
 
 // Tables shrink up to about 50 times, and a bomb 1,000 times.

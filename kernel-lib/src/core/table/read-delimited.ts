@@ -1,5 +1,6 @@
 import type { Place } from "../error";
 import { ChunkDecoder } from "./decode";
+import { unpacked, type NamedBytes } from "./gzip";
 import type { TableOptions } from "./options";
 import { LONGEST_RECORD, RecordSplitter, tooLong } from "./records";
 import { RowFilter } from "./row-filter";
@@ -9,6 +10,17 @@ import { TableBuilder } from "./table-builder";
 
 const CHUNK_BYTES = 1 << 16;
 const SAMPLE_CHARACTERS = 1 << 16;
+
+/** Reads a file that is in memory, gzipped or not. */
+export function readDelimited(
+  { name, bytes }: NamedBytes,
+  layout: Layout,
+  options: TableOptions,
+): Table {
+  const reader = new DelimitedReader(name, layout, options);
+  for (const piece of unpacked(name, bytes)) reader.push(piece);
+  return reader.finish();
+}
 
 /** Reads CSV and its relatives chunk by chunk, holding no more text than a chunk and a line. */
 export class DelimitedReader {
@@ -21,19 +33,19 @@ export class DelimitedReader {
     private readonly layout: Layout,
     private readonly options: TableOptions,
   ) {
-    this.decoder = new ChunkDecoder(name);
+    this.decoder = new ChunkDecoder(name, options.encoding);
   }
 
   push(bytes: Uint8Array): void {
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-      const text = this.decoder.decode(bytes.subarray(start, start + CHUNK_BYTES), false);
+      const text = this.decoder.decode(bytes.subarray(start, start + CHUNK_BYTES));
       if (this.body) this.body.splitter.push(text, false);
       else this.addToSample(text);
     }
   }
 
   finish(): Table {
-    const text = this.decoder.decode(new Uint8Array(0), true);
+    const text = this.decoder.decode();
     if (!this.body) this.sample += text;
     const rest = this.body ? text : "";
     const { splitter, builder } = this.body ?? this.startBody();

@@ -43,7 +43,7 @@ export class JsonReader {
     private readonly layout: Layout,
     private readonly options: TableOptions,
   ) {
-    this.firstPass = new Pass(name, (piece) => this.survey(piece));
+    this.firstPass = new Pass(name, options, (piece) => this.survey(piece));
   }
 
   push(bytes: Uint8Array): void {
@@ -67,7 +67,7 @@ export class JsonReader {
     const builder = new TableBuilder(start, this.layout, this.options);
     const cursor = new ObjectRow([...keys]);
     let position = 0;
-    const secondPass = new Pass(name, (piece) => {
+    const secondPass = new Pass(name, this.options, (piece) => {
       if (piece.array !== array) return;
       const cells = parseJsonRow(piece.text);
       if (typeof cells !== "string") {
@@ -123,19 +123,20 @@ class Pass {
 
   constructor(
     private readonly file: string,
+    { encoding }: TableOptions,
     private readonly take: (piece: JsonPiece) => void,
   ) {
-    this.decoder = new ChunkDecoder(file);
+    this.decoder = new ChunkDecoder(file, encoding);
   }
 
   push(bytes: Uint8Array): void {
     for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-      this.add(this.decoder.decode(bytes.subarray(start, start + CHUNK_BYTES), false), false);
+      this.add(this.decoder.decode(bytes.subarray(start, start + CHUNK_BYTES)), false);
     }
   }
 
   finish(): void {
-    this.add(this.decoder.decode(new Uint8Array(0), true), true);
+    this.add(this.decoder.decode(), true);
     const line = this.splitter?.finish();
     if (line === undefined) return;
     const cause = "The JSON ends with a bracket or a quote still open. Check that it is whole.";

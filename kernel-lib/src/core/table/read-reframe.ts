@@ -55,16 +55,16 @@ export class ReframeReader {
     const placeAt = (line: number): Place => ({ file: name, line });
     const start = { name, header, headerPlace: { file: name }, placeAt };
     this.builder = new TableBuilder(start, layout, { ...options, decimalMark: "." });
-    this.decoder = new ChunkDecoder(name);
+    this.decoder = new ChunkDecoder(name, options.encoding);
     this.splitter = new RecordSplitter(name, "|", (record) => this.take(record));
   }
 
   push(bytes: Uint8Array): void {
-    this.splitter.push(this.decoder.decode(bytes, false), false);
+    this.splitter.push(this.decoder.decode(bytes), false);
   }
 
   finish(): Table {
-    this.splitter.push(this.decoder.decode(new Uint8Array(0), true), true);
+    this.splitter.push(this.decoder.decode(), true);
     const format = `ReFrame ${this.parse === parseVersion3 ? 3 : 4} log`;
     const origin = { format, separator: "|", encoding: this.decoder.encoding };
     const table = this.builder.finish();

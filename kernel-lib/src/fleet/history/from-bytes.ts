@@ -1,5 +1,5 @@
-import { unpacked, type NamedBytes } from "../../core/table/gzip";
-import { DelimitedReader } from "../../core/table/read-delimited";
+import type { NamedBytes } from "../../core/table/gzip";
+import { readDelimited } from "../../core/table/read-delimited";
 import type { Layout, Table } from "../../core/table/table";
 import { historyFromTables } from "./from-tables";
 import type { History } from "./history";
@@ -15,12 +15,8 @@ export interface BytesOptions extends HistoryOptions {
 /** A history from delimited text, gzipped or not, that is already in memory. */
 export function historyFromBytes(file: NamedBytes, options: BytesOptions = {}): History {
   checkHistoryOptions(options);
-  const read = (source: NamedBytes | undefined, layout: Layout): Table[] => {
-    if (!source) return [];
-    const reader = new DelimitedReader(source.name, layout, options);
-    for (const bytes of unpacked(source.name, source.bytes)) reader.push(bytes);
-    return [reader.finish()];
-  };
+  const read = (source: NamedBytes | undefined, layout: Layout): Table[] =>
+    source ? [readDelimited(source, layout, options)] : [];
   const tables = {
     measurements: read(file, new MeasurementLayout(options)),
     changelog: read(options.changelog, changelogLayout),

@@ -9,6 +9,7 @@ import {
   trueOrFalse,
   type Rule,
 } from "../../core/options";
+import { encodingNamed } from "../../core/table/encodings";
 import type { TableOptions } from "../../core/table/options";
 import { zoneNamed } from "../../core/time/zones";
 
@@ -84,6 +85,7 @@ const RULES: Readonly<Record<keyof HistoryOptions, Rule>> = {
   timeZone: rule('a zone such as "Europe/Paris"', isText),
   dateOrder: oneOf(["dmy", "mdy"]),
   decimalMark: oneOf([".", ","]),
+  encoding: rule('a name such as "windows-1252"', isText),
   skipBadRows: trueOrFalse,
   synthetic: trueOrFalse,
 };
@@ -95,4 +97,5 @@ export function checkHistoryOptions(options: HistoryOptions, others: readonly st
   const unknown = Object.keys(options.columns ?? {}).find((role) => !roles.includes(role));
   if (unknown !== undefined) throw unknownName("column role", unknown, roles);
   zoneNamed(options.timeZone);
+  encodingNamed(options.encoding);
 }

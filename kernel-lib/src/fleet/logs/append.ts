@@ -1,5 +1,5 @@
+import { Uint8ArrayList } from "uint8arraylist";
 import { FleetlensError, quote } from "../../core/error";
-import { joinBytes } from "../../core/table/byte-queue";
 import { encode } from "../../core/table/encode";
 import type { ValueColumn } from "../../core/table/table";
 import { toCsvLine } from "../../core/table/write-csv";
@@ -40,7 +40,7 @@ export function appendedLog(
     .map((cells) => toCsvLine(cells, separator, ""))
     .map((line) => (endsInLineEnd ? line + lineEnd : lineEnd + line))
     .join("");
-  const after = joinBytes([before, encode(text, dialect.encoding, target.file)]);
+  const after = new Uint8ArrayList(before, encode(text, dialect.encoding, target.file)).slice();
   checkReadBack(target, after, dialect, { entries: split, rows, series });
   return after;
 }

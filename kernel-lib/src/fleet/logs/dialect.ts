@@ -1,7 +1,8 @@
+import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
 import { FleetlensError } from "../../core/error";
 import { isGzip } from "../../core/table/gzip";
 import type { TableOptions } from "../../core/table/options";
-import { DelimitedReader } from "../../core/table/read-delimited";
+import { readDelimited } from "../../core/table/read-delimited";
 import { isJson } from "../../core/table/read-json";
 import type { Layout, Table } from "../../core/table/table";
 import { timeWriter, type TimeWriter } from "../../core/table/time-style";
@@ -36,9 +37,7 @@ export function readLog(
   bytes: Uint8Array,
   layout: Layout = LAYOUTS[kind],
 ): Table {
-  const reader = new DelimitedReader(file, layout, options);
-  reader.push(bytes);
-  return reader.finish();
+  return readDelimited({ name: file, bytes }, layout, options);
 }
 
 /** Every cell as it was typed. */

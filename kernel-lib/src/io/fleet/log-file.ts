@@ -1,6 +1,8 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { FleetlensError, messageOf } from "../../core/error";
+import { encode } from "../../core/table/encode";
+import { encodingNamed } from "../../core/table/encodings";
 import type { TableOptions } from "../../core/table/options";
 import type { History } from "../../fleet/history/history";
 import { appendedLog } from "../../fleet/logs/append";
@@ -54,8 +56,9 @@ export async function openLog(
   const file = pathOf(location);
   const path = resolvePath(file);
   const target: LogTarget = { file, kind, options: readingOptions(history, options) };
+  const encoding = encodingNamed(target.options.encoding) ?? "UTF-8";
   const orHeader = (bytes?: Uint8Array): Uint8Array =>
-    bytes?.length ? bytes : Buffer.from(logCsv(kind, []));
+    bytes?.length ? bytes : encode(logCsv(kind, []), encoding, file);
   const expect = (bytes: Uint8Array | undefined, cause: string): void => {
     if (!isSame(readIfThere(path, file), bytes)) throw new FleetlensError(cause, { file });
   };

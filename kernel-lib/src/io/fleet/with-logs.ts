@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { DETECTED_ENCODINGS } from "../../core/table/encodings";
 import type { TableOptions } from "../../core/table/options";
 import type { Layout, Table } from "../../core/table/table";
 import { timeZoneOf, withEntries, type History } from "../../fleet/history/history";
@@ -38,12 +39,16 @@ export async function withLogs(history: History, logs: LogPaths): Promise<Histor
   return withEntries(history, { changes, outliers });
 }
 
-/** Times that name no zone are, unless told otherwise, in the zone that the history was loaded with. */
+/** Unless told otherwise, logs are read in the zone and the encoding given for the history. */
 export function readingOptions(
   history: History | undefined,
-  { timeZone, dateOrder, skipBadRows }: TableOptions,
+  { timeZone, dateOrder, encoding, skipBadRows }: TableOptions,
 ): TableOptions {
-  return { timeZone: timeZone ?? timeZoneOf(history), dateOrder, skipBadRows };
+  // An encoding that is never detected was given.
+  encoding ??= history?.report?.files
+    .map((file) => file.encoding)
+    .find((name) => name !== undefined && !DETECTED_ENCODINGS.includes(name));
+  return { timeZone: timeZone ?? timeZoneOf(history), dateOrder, encoding, skipBadRows };
 }
 
 function isUnwritten(location: string | URL): boolean {

@@ -9,10 +9,9 @@ import {
 } from "../../network/counters/counter-table";
 import type { Frame } from "../../network/counters/frame";
 import {
-  MOST_RECORDING_BYTES,
+  checkRecordingSize,
   recordedFrames,
   samplesFromBytes,
-  tooLarge,
   type RecordingOptions,
 } from "../../network/counters/from-bytes";
 import { METRIC_OPTIONS } from "../../network/counters/metrics";
@@ -28,6 +27,7 @@ const OPTIONS = [
   "timeZone",
   "dateOrder",
   "decimalMark",
+  "encoding",
   "skipBadRows",
   "sheet",
 ];
@@ -57,15 +57,11 @@ export async function readRecording(
   const samples: Sample[][] = [];
   const locations = await expand(items, recordingsAmong);
   for (const location of locations) {
-    const file = await holdFile(location, options, checkSize);
+    const file = await holdFile(location, options, checkRecordingSize);
     if (locations.length === 1) name = file.name;
     samples.push(await samplesIn(file, options));
   }
   return recordedFrames(topology, samples.flat(), name, options);
-}
-
-function checkSize(name: string, bytes: number): void {
-  if (bytes > MOST_RECORDING_BYTES) throw tooLarge(name);
 }
 
 async function samplesIn(file: HeldFile, options: RecordingOptions): Promise<Sample[]> {

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { FleetlensError } from "../../core/error";
+import { encodingNamed } from "../../core/table/encodings";
 import { readObjects } from "../../core/table/read-objects";
 import type { Layout, Table } from "../../core/table/table";
 import { parquetFileAt, readParquet, type ParquetFile } from "../duckdb/parquet";
@@ -78,6 +79,8 @@ export function openLocation(
   options: SourceOptions = {},
   watch: Watcher = (source) => source,
 ): ByteSource {
+  // A misspelt name is refused before any reading, whatever the file turns out to be.
+  encodingNamed(options.encoding);
   const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = options;
   const stored = isUrl(location) ? openUrl(location, timeoutSeconds) : openFile(location);
   return {

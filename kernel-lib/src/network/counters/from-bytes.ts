@@ -1,9 +1,8 @@
 import { FleetlensError } from "../../core/error";
-import { ChunkDecoder } from "../../core/table/decode";
-import { unpacked } from "../../core/table/gzip";
 import type { TableOptions } from "../../core/table/options";
-import { DelimitedReader } from "../../core/table/read-delimited";
+import { readDelimited } from "../../core/table/read-delimited";
 import { zoneNamed } from "../../core/time/zones";
+import { decodeFile } from "../topology/formats/text-file";
 import type { Topology } from "../topology/topology";
 import { counterNamed } from "./counter-names";
 import { readCounterTable } from "./counter-table";
@@ -33,7 +32,7 @@ export interface RecordedFile {
   readonly bytes: Uint8Array;
 }
 
-export const MOST_RECORDING_BYTES = 256e6;
+const MOST_RECORDING_BYTES = 256e6;
 
 /** The frames of a table, perfquery output, an exporter's page or an answer of Prometheus. */
 export function framesFromBytes(
@@ -48,7 +47,7 @@ export function samplesFromBytes(
   { name, bytes }: RecordedFile,
   options: RecordingOptions,
 ): Sample[] {
-  const text = textOf(name, bytes);
+  const { text } = decodeFile({ name, bytes, encoding: options.encoding }, checkRecordingSize);
   const stem = name
     .replace(/^.*[\\/]/, "")
     .replace(/(?:\.(?:txt|prom|json|metrics))?(?:\.gz)?$/, "");
@@ -57,11 +56,10 @@ export function samplesFromBytes(
   if (/^(?:# (?:HELP|TYPE) \w|[\w:]+\{\w+=")/m.test(text)) {
     return [{ readings: expositionReader(options)(text, stem, name) }];
   }
-  return readCounterTable((layout) => {
-    const reader = new DelimitedReader(name, layout, options);
-    for (const piece of unpacked(name, bytes)) reader.push(piece);
-    return reader.finish();
-  }, options.cumulative);
+  return readCounterTable(
+    (layout) => readDelimited({ name, bytes }, layout, options),
+    options.cumulative,
+  );
 }
 
 export function recordedFrames(
@@ -95,19 +93,10 @@ export function recordedFrames(
   throw new FleetlensError(`${cause} ${remedy}`, { file });
 }
 
-export function tooLarge(file: string): FleetlensError {
+export function checkRecordingSize(file: string, bytes: number): void {
+  if (bytes <= MOST_RECORDING_BYTES) return;
   const cause = `The recording is past the limit of ${MOST_RECORDING_BYTES / 1e6} MB. Split it.`;
-  return new FleetlensError(cause, { file });
-}
-
-function textOf(name: string, bytes: Uint8Array): string {
-  const decoder = new ChunkDecoder(name);
-  let text = "";
-  for (const piece of unpacked(name, bytes)) {
-    if (text.length + piece.length > MOST_RECORDING_BYTES) throw tooLarge(name);
-    text += decoder.decode(piece, false);
-  }
-  return (text + decoder.decode(new Uint8Array(0), true)).replace(/^\ufeff/, "");
+  throw new FleetlensError(cause, { file });
 }
 
 /** The result of a function such as `rate` has no metric's name, so it takes the file's. */

@@ -1,7 +1,7 @@
 import { FleetlensError } from "../../core/error";
 import { theOption } from "../../core/options";
 import type { NamedBytes } from "../../core/table/gzip";
-import { DelimitedReader } from "../../core/table/read-delimited";
+import { readDelimited } from "../../core/table/read-delimited";
 import type { Layout, Table } from "../../core/table/table";
 import { isBoxfishMeta, readBoxfishMeta } from "./formats/boxfish-meta";
 import * as infiniband from "./formats/ibnetdiscover";
@@ -69,11 +69,8 @@ export function formatOf(file: TextFile): Format {
 }
 
 function readCsv(links: TextFile, nodes?: NamedBytes): Topology {
-  const read = ({ name, text }: TextFile, layout: Layout): Table => {
-    const reader = new DelimitedReader(name, layout, {});
-    reader.push(new TextEncoder().encode(text));
-    return reader.finish();
-  };
+  const read = ({ name, text }: TextFile, layout: Layout): Table =>
+    readDelimited({ name, bytes: new TextEncoder().encode(text) }, layout, {});
   const nodeTable = nodes && read(decodeFile(nodes), nodeLayout);
   return topologyFromTables(titleOf(links), nodeTable, read(links, linkLayout));
 }

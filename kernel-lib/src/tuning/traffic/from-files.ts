@@ -1,5 +1,5 @@
 import type { NamedBytes } from "../../core/table/gzip";
-import { DelimitedReader } from "../../core/table/read-delimited";
+import { readDelimited } from "../../core/table/read-delimited";
 import { decodeFile } from "../../network/topology/formats/text-file";
 import type { Matrix } from "./matrix";
 import { addMonitoring, isMonitoring } from "./open-mpi";
@@ -8,12 +8,10 @@ import { addSquare, isSquare } from "./square";
 
 /** Adds a file's traffic to a matrix. The content tells the format. */
 export function addTrafficFile(matrix: Matrix, file: NamedBytes, options: TrafficOptions): void {
-  const text = decodeFile(file);
+  const text = decodeFile({ ...file, encoding: options.encoding });
   if (isMonitoring(text)) return addMonitoring(matrix, text);
   if (!namesPairColumns(text.text) && isSquare(text)) return addSquare(matrix, text);
-  const reader = new DelimitedReader(file.name, PAIR_LAYOUT, options);
-  reader.push(file.bytes);
-  addPairTable(matrix, reader.finish());
+  addPairTable(matrix, readDelimited(file, PAIR_LAYOUT, options));
 }
 
 /** The header may follow a title, or be written as a comment. */

@@ -7,12 +7,17 @@ import type { ColumnKind, Layout, Table } from "../../core/table/table";
 import { Matrix } from "./matrix";
 import type { Traffic } from "./traffic";
 
-export type TrafficOptions = Pick<TableOptions, "decimalMark" | "skipBadRows"> & {
+export type TrafficOptions = Pick<TableOptions, "decimalMark" | "encoding" | "skipBadRows"> & {
   /** The sheet of a workbook, if several could be the table. */
   readonly sheet?: string;
 };
 
-export const TRAFFIC_OPTIONS: readonly string[] = ["decimalMark", "skipBadRows", "sheet"];
+export const TRAFFIC_OPTIONS: readonly string[] = [
+  "decimalMark",
+  "encoding",
+  "skipBadRows",
+  "sheet",
+];
 
 const ofRanks = (words: string[]): string[] => words.flatMap((word) => [word, `${word}_rank`]);
 

@@ -1,10 +1,10 @@
 // A stream saved to disk. Files outlive releases: docs/live.md gives the format, and
 // test/live/fixtures holds a file of each version.
 import { strFromU8, strToU8 } from "fflate";
+import { Uint8ArrayList } from "uint8arraylist";
 import * as v from "valibot";
 import { FleetlensError } from "../../core/error";
 import { countOf } from "../../core/format";
-import { ByteQueue, joinBytes } from "../../core/table/byte-queue";
 import type { Frame } from "../../network/counters/frame";
 import { RecentFrames } from "../../network/counters/recent-frames";
 import type { Topology } from "../../network/topology/topology";
@@ -38,7 +38,10 @@ export function isStreamFile(bytes: Uint8Array): boolean {
 }
 
 export function openingBytes(topology: Topology, title?: string): Uint8Array {
-  return joinBytes([SIGNATURE, record({ topology: packTopology(topology), title }, [])]);
+  return new Uint8ArrayList(
+    SIGNATURE,
+    record({ topology: packTopology(topology), title }, []),
+  ).slice();
 }
 
 export function frameBytes(frame: Frame): Uint8Array {
@@ -54,12 +57,12 @@ function record(header: object, buffers: readonly Uint8Array[]): Uint8Array {
   prefix.setUint32(0, json.length, true);
   prefix.setUint32(4, dataBytes, true);
   prefix.setInt32(8, json.length ^ dataBytes ^ SIZES_CHECK, true);
-  return joinBytes([new Uint8Array(prefix.buffer), json, ...buffers]);
+  return new Uint8ArrayList(new Uint8Array(prefix.buffer), json, ...buffers).slice();
 }
 
 /** Reads a file piece by piece into `frames`, so that it may be larger than the memory. */
 export class StreamFileReader {
-  private readonly queue = new ByteQueue();
+  private readonly queue = new Uint8ArrayList();
   private isSigned = false;
   private opening: { topology: Topology; title?: string } | undefined;
 
@@ -69,7 +72,7 @@ export class StreamFileReader {
   ) {}
 
   push(bytes: Uint8Array): void {
-    this.queue.push(bytes);
+    this.queue.append(bytes);
     if (!this.isSigned && this.queue.length >= SIGNATURE.length) this.readSignature();
     while (this.isSigned && this.readRecord());
   }
@@ -88,7 +91,7 @@ export class StreamFileReader {
   }
 
   private readSignature(): void {
-    const start = this.queue.take(SIGNATURE.length);
+    const start = this.take(SIGNATURE.length);
     this.isSigned = SIGNATURE.every((byte, index) => start[index] === byte);
     if (this.isSigned) return;
     throw this.error(
@@ -101,27 +104,33 @@ export class StreamFileReader {
   /** False when the next record is not whole yet. */
   private readRecord(): boolean {
     if (this.queue.length < PREFIX_BYTES) return false;
-    const prefix = new DataView(this.queue.peek(PREFIX_BYTES).buffer);
+    const prefix = this.queue.sublist(0, PREFIX_BYTES);
     const [jsonBytes, dataBytes] = [prefix.getUint32(0, true), prefix.getUint32(4, true)];
     if (prefix.getInt32(8, true) !== (jsonBytes ^ dataBytes ^ SIZES_CHECK)) {
       // After a power cut, a file can end in zeros.
-      if (this.queue.isAllZero()) return false;
+      if ([...this.queue].every((piece) => piece.every((byte) => byte === 0))) return false;
       throw this.damaged();
     }
     if (this.queue.length < PREFIX_BYTES + jsonBytes + dataBytes) return false;
-    this.queue.take(PREFIX_BYTES);
+    this.queue.consume(PREFIX_BYTES);
     try {
-      const json: unknown = JSON.parse(strFromU8(this.queue.take(jsonBytes)));
+      const json: unknown = JSON.parse(strFromU8(this.take(jsonBytes)));
       const { header, sizes } = v.parse(recordSchema, json);
       if (sizes.reduce((sum, size) => sum + size, 0) !== dataBytes) throw this.damaged();
       this.accept(
         header,
-        sizes.map((size) => this.queue.take(size)),
+        sizes.map((size) => this.take(size)),
       );
     } catch {
       throw this.damaged();
     }
     return true;
+  }
+
+  private take(count: number): Uint8Array {
+    const bytes = this.queue.subarray(0, count);
+    this.queue.consume(count);
+    return bytes;
   }
 
   private accept(header: unknown, buffers: Uint8Array[]): void {

@@ -15,15 +15,18 @@ export interface Line {
   readonly place: Place;
 }
 
-export function decodeFile({ name, bytes }: NamedBytes): TextFile {
-  const decoder = new ChunkDecoder(name);
+export function decodeFile(
+  { name, bytes, encoding }: NamedBytes,
+  checkSize: (name: string, bytes: number) => void = checkFileSize,
+): TextFile {
+  const decoder = new ChunkDecoder(name, encoding);
   let text = "";
   let size = 0;
   for (const piece of unpacked(name, bytes)) {
-    checkFileSize(name, (size += piece.length));
-    text += decoder.decode(piece, false);
+    checkSize(name, (size += piece.length));
+    text += decoder.decode(piece);
   }
-  text += decoder.decode(new Uint8Array(0), true);
+  text += decoder.decode();
   return { name, text: text.replace(/^\ufeff/, "") };
 }
 
