@@ -101,6 +101,7 @@ export { describeIncident } from "./fleet/incidents/describe";
 export { findIncidents, type IncidentOptions } from "./fleet/incidents/find";
 export type { Findings, Incident, MetricChange, OddOne } from "./fleet/incidents/incident";
 export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./fleet/incidents/suggest";
+export { writeLogs, type WriteLogsOptions, type WrittenLogs } from "./io/fleet/write-logs";
 export { locate, type Location } from "./diagnose/locate";
 export type { LocationRow } from "./diagnose/location-table";
 export { readLocations } from "./io/fleet/read-locations";

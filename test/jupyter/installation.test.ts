@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { diagnose } from "../../kernel-lib/src/jupyter/diagnosis";
 import { writeInFolder } from "../../kernel-lib/src/io/files/write";
+import { diagnose } from "../../kernel-lib/src/jupyter/diagnosis";
 import { dataFolder, install, uninstall } from "../../kernel-lib/src/jupyter/installation";
 import { sandbox } from "./sandbox";
 

@@ -86,8 +86,7 @@ export async function nbconvert(file: string, options: NbconvertOptions = {}): P
 /** Another program of JupyterLab's environment. */
 export async function besideJupyterLab(name: string) {
   const folder = path.dirname(realpathSync((await jupyterLab()).program));
-  const beside = path.join(folder, programs.executableName(name));
-  return programs.isExecutable(beside) ? beside : name;
+  return programs.findPrograms(path.join(folder, name)).at(0) ?? name;
 }
 
 async function withPeers(python: string) {

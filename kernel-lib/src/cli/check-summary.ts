@@ -8,9 +8,9 @@ import {
   formatPercent,
   withUnit,
 } from "../core/format";
+import type { Findings } from "../fleet/detect/findings";
 import type { ResultRow } from "../fleet/detect/rows";
 import type { SilentSeries, Summary } from "../fleet/detect/summary";
-import type { Findings } from "./check-findings";
 import { formatTable, printable } from "./text";
 
 const MOST_LISTED = 15;

@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
+import type { Findings } from "../fleet/detect/findings";
 import { DEFAULTS, resolveSettings, type DetectOptions } from "../fleet/detect/settings";
 import type { History } from "../fleet/history/history";
-import type { Findings } from "./check-findings";
 import { parseNames, parseNumber } from "./flag-values";
 import { historiesOf, teller } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
@@ -38,7 +38,7 @@ export function addCheckCommand(program: Command): void {
 async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { detect } = await import("../fleet/detect/detect.js");
   const { withSuggestedLogs } = await import("../fleet/incidents/suggest.js");
-  const { findingsOf, mergeFindings } = await import("./check-findings.js");
+  const { findingsOf, mergeFindings } = await import("../fleet/detect/findings.js");
   const { describeFindings } = await import("./check-summary.js");
   const { csvWriter, jsonWriter } = await import("./check-rows.js");
 
@@ -48,7 +48,6 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const writer = flags.format && (flags.format === "csv" ? csvWriter() : jsonWriter());
   const tell = teller();
   const checkOne = async (history: History): Promise<Findings> => {
-    for (const warning of history.warnings) tell("warning", warning);
     const logged = flags.suggestedLogs
       ? withSuggestedLogs(history, { metric: metrics, sdFloor: flags.sdFloor })
       : history;
@@ -63,7 +62,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   };
 
   const parts: Findings[] = [];
-  for await (const history of await historiesOf(files, flags, metrics))
+  for await (const history of historiesOf(files, flags, metrics))
     parts.push(await checkOne(history));
   const findings = parts.reduce(mergeFindings);
   if (writer) for (const note of findings.summary.notes) tell("note", note);

@@ -3,20 +3,20 @@ import { readOptionsFrom, type ReadFlags } from "./read-flags";
 import { sourceFrom, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
 
-/** One history, or one for each cluster of an archive that may not fit in memory. */
-export async function historiesOf(
+/** The histories that the flags name. Their warnings are told as each is read. */
+export async function* historiesOf(
   files: readonly string[],
   flags: ReadFlags & SourceFlags & { readonly cluster?: string },
   metrics: readonly string[] | undefined,
-): Promise<AsyncIterable<History> | History[]> {
-  const { readHistory } = await import("../io/fleet/read-history.js");
-  const { isArchive, readClusters } = await import("../io/fleet/read-clusters.js");
-  const source = sourceFrom(files, flags);
+): AsyncIterable<History> {
+  const { readInParts } = await import("../io/fleet/read-clusters.js");
   const { cluster, since, until } = flags;
   const options = { ...readOptionsFrom(flags), cluster, metrics, since, until };
-  return (await isArchive(source, options))
-    ? readClusters(source, options)
-    : [await readHistory(source, options)];
+  const tell = teller();
+  for await (const history of readInParts(sourceFrom(files, flags), options)) {
+    for (const warning of history.warnings) tell("warning", warning);
+    yield history;
+  }
 }
 
 /** Says each thing once, however many clusters it is true of. */

@@ -1,13 +1,9 @@
 import { countOf, digitsToResolve, formatCount, formatNumber, withUnit } from "../core/format";
 import { describeIncident } from "../fleet/incidents/describe";
-import type { Findings, Incident, OddOne } from "../fleet/incidents/incident";
+import type { Incident, OddOne } from "../fleet/incidents/incident";
 import { openByAge, RECENT_DAYS } from "../fleet/incidents/recent";
+import type { Survey } from "../fleet/incidents/survey";
 import { printable } from "./text";
-
-/** The findings of every cluster, and the time of each one's last measurement. */
-export interface Survey extends Findings {
-  readonly latest: ReadonlyMap<string, number>;
-}
 
 type PlaceOf = (incident: Incident) => string | undefined;
 

@@ -1,8 +1,8 @@
 import { Option, type Command } from "commander";
 import type { Incident } from "../fleet/incidents/incident";
+import type { Survey } from "../fleet/incidents/survey";
 import { parseNames } from "./flag-values";
-import { historiesOf, teller } from "./histories";
-import type { Survey } from "./incidents-summary";
+import { historiesOf } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
@@ -35,36 +35,16 @@ export function addIncidentsCommand(program: Command): void {
 }
 
 async function incidents(files: string[], flags: IncidentFlags): Promise<void> {
+  const { surveyOf } = await import("../fleet/incidents/survey.js");
   const { describeSurvey, surveyJson } = await import("./incidents-summary.js");
   // A mistyped path is refused before the long read.
   const placeOf = await placesFrom(flags);
-  const survey = await surveyOf(files, flags);
+  const survey = await surveyOf(historiesOf(files, flags, flags.metric), { metric: flags.metric });
   const text = flags.format
     ? surveyJson(survey, placeOf)
     : describeSurvey(survey, placeOf, flags.all);
   if (flags.writeLogs !== undefined) await writeLogs(flags.writeLogs, survey, flags);
   await writeOut([text]);
-}
-
-async function surveyOf(files: string[], flags: IncidentFlags): Promise<Survey> {
-  const { findIncidents } = await import("../fleet/incidents/find.js");
-  const tell = teller();
-  const latest = new Map<string, number>();
-  const parts = [];
-  for await (const history of await historiesOf(files, flags, flags.metric)) {
-    for (const warning of history.warnings) tell("warning", warning);
-    for (const { cluster, end } of history.series)
-      latest.set(cluster, Math.max(latest.get(cluster) ?? -Infinity, history.time[end - 1]));
-    parts.push(findIncidents(history, { metric: flags.metric }));
-  }
-  return {
-    incidents: parts.flatMap((part) => part.incidents).sort((a, b) => b.impact - a.impact),
-    oddOnes: parts
-      .flatMap((part) => part.oddOnes)
-      .sort((a, b) => Math.abs(b.sigmas) - Math.abs(a.sigmas)),
-    synthetic: parts.some((part) => part.synthetic),
-    latest,
-  };
 }
 
 async function placesFrom(flags: IncidentFlags): Promise<(one: Incident) => string | undefined> {
@@ -82,20 +62,13 @@ async function placesFrom(flags: IncidentFlags): Promise<(one: Incident) => stri
 async function writeLogs(
   folder: string,
   { incidents, synthetic }: Survey,
-  { timeZone }: ReadFlags,
+  { timeZone, encoding }: ReadFlags,
 ): Promise<void> {
-  const { logCsv } = await import("../fleet/logs/rows.js");
   const { missingLogs } = await import("../fleet/incidents/suggest.js");
-  const { changes, outliers } = missingLogs(incidents);
-  const prefix = synthetic ? "synthetic-suggested" : "suggested";
-  const { writeNewFiles } = await import("../io/files/write.js");
-  const written = writeNewFiles(
-    folder,
-    {
-      [`${prefix}-changelog.csv`]: logCsv("changelog", changes, { timeZone }),
-      [`${prefix}-outliers.csv`]: logCsv("outliers", outliers, { timeZone }),
-    },
-    "Give --write-logs a new folder that you can write in.",
-  );
-  for (const file of written) console.error(`Wrote ${printable(file)}`);
+  const { writeLogFiles } = await import("../io/fleet/write-logs.js");
+  const remedy = "Give --write-logs a new folder that you can write in.";
+  const options = { timeZone, encoding, synthetic };
+  const written = writeLogFiles(folder, missingLogs(incidents), options, remedy);
+  for (const file of [written.changelog, written.outliers])
+    console.error(`Wrote ${printable(file)}`);
 }

@@ -1,26 +1,16 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { FleetlensError } from "../core/error";
+import type { JobSources } from "../io/network/read-job";
+import type { Topology } from "../network/topology/topology";
 import type { PlacedJob } from "../tuning/mapping/place";
 import { parseNumber } from "./flag-values";
 import { encodingFlag } from "./read-flags";
+import { warn } from "./text";
 
-export interface JobFlags {
+export interface JobFlags extends JobSources {
   readonly torus?: readonly number[];
   readonly mesh?: readonly number[];
   readonly topology?: string;
-  readonly pattern?: string;
-  readonly grid?: readonly number[];
-  readonly ranks?: number;
-  readonly root?: number;
-  readonly periodic?: boolean;
-  readonly matrix?: readonly string[];
-  readonly skipBadRows?: boolean;
-  readonly decimalMark?: "." | ",";
-  readonly encoding?: string;
-  readonly mapping?: string;
-  readonly ranksPerNode?: number;
-  readonly nodes?: string;
-  readonly routing?: string;
-  readonly seed?: number;
 }
 
 /** The flags that name a machine, its traffic and a mapping. */
@@ -52,8 +42,25 @@ export function addJobFlags(command: Command): Command {
 }
 
 export async function jobFrom(flags: JobFlags): Promise<PlacedJob> {
-  const { readJob } = await import("./read-job.js");
-  return readJob(flags);
+  const { readJob } = await import("../io/network/read-job.js");
+  const { PATTERNS } = await import("../tuning/traffic/patterns.js");
+  const topology = await topologyFrom(flags);
+  if (flags.matrix || flags.pattern !== undefined) return readJob(topology, flags, warn);
+  throw new FleetlensError(
+    `Give the traffic, with --matrix FILE or --pattern ${PATTERNS.join("|")}.`,
+  );
+}
+
+async function topologyFrom(flags: JobFlags): Promise<Topology> {
+  const { readTopology } = await import("../io/network/read-topology.js");
+  const { mesh, torus } = await import("../network/topology/generators.js");
+  if (flags.torus) return torus(flags.torus);
+  if (flags.mesh) return mesh(flags.mesh);
+  if (flags.topology !== undefined)
+    return readTopology(flags.topology, { encoding: flags.encoding });
+  throw new FleetlensError(
+    "Give the machine, with --torus 8x8x8, --mesh 16x16 or --topology FILE.",
+  );
 }
 
 function parseSizes(text: string): number[] {

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { FleetlensError } from "../core/error";
+import { stoppable } from "./stoppable";
 
 interface LabFlags {
   readonly port?: number;
@@ -34,21 +35,21 @@ async function lab(dir: string, flags: LabFlags): Promise<void> {
   const notebook = flags.notebooks ? provideNotebooks(folder) : undefined;
   console.error(`Starting JupyterLab ${jupyterLab.version} in ${folder}`);
 
-  const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
-  try {
-    const server = await startServer(jupyterLab, {
-      folder,
-      notebook,
-      port: flags.port,
-      openBrowser: flags.browser,
-      signal: stopping.signal,
-      onLog: (text) => process.stderr.write(text),
-    });
-    console.error("JupyterLab is ready at this address. Ctrl+C stops it.");
-    console.log(server.url);
-    if (!(await server.ended)) throw new FleetlensError("JupyterLab failed; its log is above.");
-  } catch (error) {
-    if (!stopping.signal.aborted) throw error;
-  }
+  await stoppable(async (signal) => {
+    try {
+      const server = await startServer(jupyterLab, {
+        folder,
+        notebook,
+        port: flags.port,
+        openBrowser: flags.browser,
+        signal,
+        onLog: (text) => process.stderr.write(text),
+      });
+      console.error("JupyterLab is ready at this address. Ctrl+C stops it.");
+      console.log(server.url);
+      if (!(await server.ended)) throw new FleetlensError("JupyterLab failed; its log is above.");
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  });
 }

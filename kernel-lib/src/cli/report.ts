@@ -5,7 +5,7 @@ import { parseNames, parseNumber } from "./flag-values";
 import { addReadFlags, readOptionsFrom, type ReadFlags } from "./read-flags";
 import { addSourceFlags, sourceFrom, type SourceFlags } from "./source-flags";
 import { addTestFlags, testOptionsFrom, type TestFlags } from "./test-flags";
-import { printable } from "./text";
+import { printable, warn } from "./text";
 import { writeOut } from "./write-out";
 
 interface ReportFlags
@@ -43,6 +43,6 @@ async function report(files: string[], flags: ReportFlags): Promise<void> {
     until: flags.until,
     ...{ out, singleFile, title, topology, metrics, clusters },
   });
-  for (const warning of warnings) console.error(`warning: ${printable(warning)}`);
+  for (const warning of warnings) warn(warning);
   await writeOut([`${summary}\n${printable(index)}\n`]);
 }

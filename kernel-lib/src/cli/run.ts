@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
 import { FleetlensError, quote } from "../core/error";
+import { stoppable } from "./stoppable";
 
 interface RunFlags {
   readonly parameter?: string[];
@@ -43,14 +44,15 @@ async function run(file: string, flags: RunFlags): Promise<void> {
   }
   const { runNotebook } = await import("../report/run-notebook.js");
 
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stopping.abort());
-  try {
-    await writeWhole(out, await runNotebook(file, { ...options, timeoutSeconds, signal }));
-  } catch (error) {
-    throw signal.aborted ? new FleetlensError("Stopped. No output was written.", { file }) : error;
-  }
+  await stoppable(async (signal) => {
+    try {
+      await writeWhole(out, await runNotebook(file, { ...options, timeoutSeconds, signal }));
+    } catch (error) {
+      throw signal.aborted
+        ? new FleetlensError("Stopped. No output was written.", { file })
+        : error;
+    }
+  });
   console.log(`Wrote ${out}`);
 }
 

@@ -6,6 +6,10 @@ export function printable(text: string): string {
   );
 }
 
+export function warn(warning: string): void {
+  console.error(`warning: ${printable(warning)}`);
+}
+
 /** Lines whose cells are aligned in columns. */
 export function formatTable(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(printable));

@@ -1,5 +1,6 @@
 import { countOf, formatCount } from "../core/format";
 import { linksOf } from "../network/topology/find";
+import { partsOf, tiersOf } from "../network/topology/structure";
 import type { Topology } from "../network/topology/topology";
 import { formatTable, printable } from "./text";
 
@@ -24,42 +25,6 @@ export function describeTopology(topology: Topology): string {
     ...remarks(topology).map(printable),
   ];
   return `${lines.join("\n")}\n`;
-}
-
-/** A switch's level is its distance from the nearest host. */
-function tiersOf(topology: Topology): Map<string, number[]> {
-  const { nodes } = topology;
-  const ofKind = (kind: string): number[] =>
-    [...nodes.keys()].filter((node) => nodes[node].kind === kind);
-  const hosts = ofKind("host");
-  const levels = new Int32Array(nodes.length).fill(-1);
-  const reached = spread(topology, hosts, levels);
-  const tiers = new Map<string, number[]>();
-  const add = (tier: string, node: number): void => {
-    if (!tiers.get(tier)?.push(node)) tiers.set(tier, [node]);
-  };
-  const hasAdapters = nodes.some(({ device }) => device !== undefined);
-  for (const node of hosts) add(hasAdapters ? "host adapters" : "hosts", node);
-  for (const node of reached) {
-    if (nodes[node].kind === "switch") add(`level ${levels[node]} switches`, node);
-  }
-  for (const node of ofKind("switch")) if (levels[node] < 0) add("switches with no host", node);
-  for (const node of ofKind("other")) add("others", node);
-  return tiers;
-}
-
-/** Visits, nearest first, the nodes whose distance is still −1, and fills that in. */
-function spread({ links }: Topology, starts: readonly number[], distances: Int32Array): number[] {
-  const queue = [...starts];
-  for (const node of queue) distances[node] = 0;
-  for (const node of queue) {
-    for (const next of links.to.subarray(links.starts[node], links.starts[node + 1])) {
-      if (distances[next] >= 0) continue;
-      distances[next] = distances[node] + 1;
-      queue.push(next);
-    }
-  }
-  return queue;
 }
 
 function cableRange(topology: Topology, members: readonly number[]): string {
@@ -89,10 +54,7 @@ function remarks(topology: Topology): string[] {
   if (distinct("group") > 0)
     sentences.push(`The nodes are in ${countOf(distinct("group"), "group")}.`);
 
-  const distances = new Int32Array(nodes.length).fill(-1);
-  const parts = nodes
-    .flatMap((_, node) => (distances[node] < 0 ? [spread(topology, [node], distances)] : []))
-    .sort((a, b) => a.length - b.length);
+  const parts = partsOf(topology);
   const [smallest] = parts;
   sentences.push(
     parts.length === 1

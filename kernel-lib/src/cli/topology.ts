@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import { encodingFlag } from "./read-flags";
-import { printable } from "./text";
+import { warn } from "./text";
 import { writeOut } from "./write-out";
 
 interface TopologyFlags {
@@ -28,6 +28,6 @@ async function topology(file: string, { format, ...options }: TopologyFlags): Pr
   const { describeTopology } = await import("./topology-summary.js");
 
   const network = await readTopology(file, options);
-  for (const warning of network.warnings) console.error(`warning: ${printable(warning)}`);
+  for (const warning of network.warnings) warn(warning);
   await writeOut(format === "json" ? jsonLines(network) : [describeTopology(network)]);
 }

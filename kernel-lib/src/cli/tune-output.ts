@@ -1,19 +1,9 @@
 import { countOf, formatCount, formatNumber, formatPercent } from "../core/format";
-import type { Objective } from "../tuning/search/options";
-import { MODEL_LABEL, type Job, type Loads } from "../tuning/traffic/traffic";
+import type { Tuning } from "../tuning/search/tune";
+import { MODEL_LABEL, type Loads } from "../tuning/traffic/traffic";
 import { formatTable, printable } from "./text";
 
-export interface Tuning {
-  readonly job: Job;
-  readonly objective: Objective;
-  readonly before: Loads;
-  readonly after: Loads;
-  /** False if time or the user cut the search short. */
-  readonly finished: boolean;
-  readonly out: string;
-}
-
-export function describeTuning({ job, before, after, finished, out }: Tuning): string {
+export function describeTuning({ job, before, after, finished }: Tuning, out: string): string {
   const { traffic, topology } = job;
   const amount = (value: number): string =>
     value < 1000 ? formatNumber(value) : formatCount(Math.round(value));

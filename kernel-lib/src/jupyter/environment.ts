@@ -2,9 +2,9 @@ import * as fs from "node:fs";
 import path from "node:path";
 import { FleetlensError } from "../core/error";
 import { explainRefusal } from "../io/files/write";
+import { terminalLine, withProgress } from "../io/progress";
 import { cacheFolder, MOVE_THE_CACHE } from "./locations";
 import { lastLines, run } from "./programs";
-import { withProgress } from "./progress";
 import { availableRoutes, type Packages, type Route } from "./routes";
 
 /** A private Python environment, and what is wanted of it. */
@@ -53,8 +53,8 @@ export async function makeEnvironment<T>(recipe: Recipe<T>): Promise<T> {
   const routes = availableRoutes();
   for (const route of routes) {
     const attempt = explainRefusal(MOVE_THE_CACHE, () => startAttempt(recipe.name));
-    const label = `Installing ${recipe.title} with ${route.name} in ${attempt} (only this once)`;
-    const made = await withProgress(label, () => follow(route, recipe, attempt));
+    console.error(`Installing ${recipe.title} with ${route.name} in ${attempt} (only this once)`);
+    const made = await follow(route, recipe, attempt);
     if (made !== undefined) {
       fs.writeFileSync(path.join(attempt, READY), "");
       return made;
@@ -82,12 +82,17 @@ async function follow<T>(route: Route, recipe: Recipe<T>, attempt: string): Prom
   const prefix = prefixOf(attempt);
   // Stay out of conda's list of environments, and away from the settings of the user's project.
   const env = { CONDA_REGISTER_ENVS: "false" };
-  for (const [program, ...args] of route.commands(prefix, recipe.packages)) {
-    const { ok, log } = await run(program, args, { cwd: attempt, env });
-    if (!ok) {
-      console.error(`  ${route.name} failed:\n${lastLines(log)}`);
-      return undefined;
+  const install = async (): Promise<string | undefined> => {
+    for (const [program, ...args] of route.commands(prefix, recipe.packages)) {
+      const { ok, log } = await run(program, args, { cwd: attempt, env });
+      if (!ok) return log;
     }
+    return undefined;
+  };
+  const failure = await withProgress(terminalLine(20), install, (seconds) => `  ${seconds} s`);
+  if (failure !== undefined) {
+    console.error(`  ${route.name} failed:\n${lastLines(failure)}`);
+    return undefined;
   }
   const made = await recipe.probe(prefix);
   if (made === undefined) console.error(`  What ${route.name} installed does not run.`);

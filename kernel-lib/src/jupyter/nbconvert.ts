@@ -1,20 +1,12 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { realpathSync } from "node:fs";
 import path from "node:path";
 import { FleetlensError, quote } from "../core/error";
-import { explainRefusal } from "../io/files/write";
+import { withScratchFolder } from "../io/files/scratch";
 import { provideJupyterLab } from "./jupyterlab";
 import type { Notebook } from "./notebook-file";
 import { kernelPart } from "./parts";
 import { createProfile } from "./profile";
-import {
-  executableName,
-  findPrograms,
-  isExecutable,
-  lastLines,
-  run,
-  type Outcome,
-} from "./programs";
+import { findPrograms, lastLines, run, type Outcome } from "./programs";
 
 /** Jupyter's nbconvert, with our kernel and none of the user's configuration. */
 export interface Nbconvert {
@@ -29,10 +21,7 @@ export async function withNbconvert<T>(
   signal?: AbortSignal,
 ): Promise<T> {
   const program = await findNbconvert();
-  const scratch = explainRefusal("Set TMPDIR to a folder that you can write to.", () =>
-    mkdtempSync(path.join(tmpdir(), "fleetlens-run-")),
-  );
-  try {
+  return withScratchFolder((scratch) => {
     const { env } = createProfile(scratch, [kernelPart]);
     const convert: Nbconvert["convert"] = (notebook, args, cwd) => {
       // Through standard input, since a file would have to be written in the notebook's folder.
@@ -40,18 +29,16 @@ export async function withNbconvert<T>(
       const common = ["--stdin", `--output-dir=${scratch}`, "--log-level=ERROR"];
       return run(program, [...common, ...args], { cwd, env, input, signal });
     };
-    return await work({ scratch, convert });
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+    return work({ scratch, convert });
+  });
 }
 
 /** JupyterLab depends on nbconvert, so there is one beside it. */
 async function findNbconvert(): Promise<string> {
   const { program } = await provideJupyterLab();
   const name = "jupyter-nbconvert";
-  const beside = path.join(path.dirname(realpathSync(program)), executableName(name));
-  const found = [beside, ...findPrograms(name)].find(isExecutable);
+  const beside = path.join(path.dirname(realpathSync(program)), name);
+  const found = [beside, name].flatMap(findPrograms).at(0);
   if (found !== undefined) return found;
   throw new FleetlensError("This JupyterLab has no nbconvert. Install it in the same Python.", {
     file: program,

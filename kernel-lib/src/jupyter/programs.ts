@@ -1,25 +1,12 @@
-import { spawn } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
+import which from "which";
 
-export function executableName(name: string): string {
-  return process.platform === "win32" ? `${name}.exe` : name;
-}
-
-export function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Every program of that name on the PATH, in order. */
+/** Every program of that name on the PATH, in order, or the one at that path. */
 export function findPrograms(name: string): string[] {
-  const folders = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => folder !== "");
-  const files = folders.map((folder) => path.resolve(folder, executableName(name)));
-  return [...new Set(files)].filter(isExecutable);
+  const files = which.sync(name, { all: true, nothrow: true }) ?? [];
+  // An empty entry of the PATH gives a bare name, which would run a program from the user's data.
+  const placed = files.filter((file) => file !== path.basename(file));
+  return [...new Set(placed.map((file) => path.resolve(file)))];
 }
 
 export interface RunOptions {
@@ -41,29 +28,19 @@ export interface Outcome {
   readonly log: string;
 }
 
+/** A Jupyter that is asked to end first stops its kernels, so it must not be killed meanwhile. */
+export const PATIENTLY = { reject: false, forceKillAfterDelay: false } as const;
+
 /** Runs a program to its end, without a shell. One that cannot start is an outcome too. */
-export function run(
+export async function run(
   program: string,
   args: readonly string[],
-  options: RunOptions = {},
+  { signal, input = "", ...options }: RunOptions = {},
 ): Promise<Outcome> {
-  return new Promise((resolve) => {
-    const env = { ...process.env, ...options.env };
-    const child = spawn(program, args, { ...options, env });
-    // A program that ends without reading says why in its own outcome.
-    child.stdin.on("error", () => undefined).end(options.input);
-    let stdout = "";
-    let log = "";
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
-      stdout += text;
-      log += text;
-    });
-    child.stderr.setEncoding("utf8").on("data", (text: string) => (log += text));
-    child.on("error", (error) => {
-      if (error.name !== "AbortError") resolve({ ok: false, stdout, log: error.message });
-    });
-    child.on("close", (code) => resolve({ ok: code === 0, stdout, log }));
-  });
+  const { execa } = await import("execa");
+  const settings = { ...PATIENTLY, ...options, input, cancelSignal: signal, all: true } as const;
+  const { failed, stdout, all, originalMessage = "" } = await execa(program, args, settings);
+  return { ok: !failed, stdout, log: all || originalMessage };
 }
 
 /** The end of a program's log, indented, and without the secrets a mirror's URL may hold. */

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { setting } from "./locations";
-import { executableName, findPrograms, isExecutable } from "./programs";
+import { findPrograms } from "./programs";
 
 /** The same packages, in conda's notation and in pip's. */
 export interface Packages {
@@ -19,9 +19,7 @@ export interface Route {
 /** Where an environment keeps a program. */
 export function programIn(prefix: string, name: string): string {
   if (process.platform !== "win32") return path.join(prefix, "bin", name);
-  const script = path.join(prefix, "Scripts", executableName(name));
-  const atTop = path.join(prefix, executableName(name));
-  return isExecutable(atTop) ? atTop : script;
+  return findPrograms(path.join(prefix, name)).at(0) ?? path.join(prefix, "Scripts", `${name}.exe`);
 }
 
 /** Best first: conda tools and uv bring a Python of their own, venv needs a recent one. */
@@ -29,10 +27,7 @@ export function availableRoutes(): Route[] {
   const first = (name: string): string[] => findPrograms(name).slice(0, 1);
   // An initialised conda or mamba is a shell function, whose program may be off the PATH.
   const behindFunctions = ["MAMBA_EXE", "CONDA_EXE"].flatMap((name) => setting(name) ?? []);
-  const condaTools = [
-    ...["micromamba", "mamba", "conda"].flatMap(first),
-    ...behindFunctions.filter(isExecutable),
-  ];
+  const condaTools = ["micromamba", "mamba", "conda", ...behindFunctions].flatMap(first);
   return [
     ...[...new Set(condaTools)].map(condaRoute),
     ...first("uv").map(uvRoute),

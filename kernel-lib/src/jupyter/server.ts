@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { createHash, randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
@@ -9,7 +8,7 @@ import type { JupyterLab } from "./jupyterlab";
 import { cacheFolder } from "./locations";
 import { parts, toJson } from "./parts";
 import { createProfile } from "./profile";
-import { lastLines } from "./programs";
+import { lastLines, PATIENTLY } from "./programs";
 
 export interface ServerOptions {
   /** The folder to serve. */
@@ -54,26 +53,24 @@ export async function startServer(lab: JupyterLab, options: ServerOptions): Prom
   // A layout names open files, so it only makes sense in the folder where it was made.
   const folderKey = createHash("sha256").update(options.folder).digest("hex").slice(0, 16);
   const layouts = path.join(stateFolder, "workspaces", folderKey);
-  const child = spawn(lab.program, [`--config=${configFile}`, ...argumentsFor(options, page)], {
-    env: { ...process.env, ...profile.env, JUPYTERLAB_WORKSPACES_DIR: layouts },
+  const { execa } = await import("execa");
+  const child = execa(lab.program, [`--config=${configFile}`, ...argumentsFor(options, page)], {
+    ...PATIENTLY,
+    env: { ...profile.env, JUPYTERLAB_WORKSPACES_DIR: layouts },
     stdio: ["ignore", "ignore", "pipe"],
+    buffer: false,
+    cancelSignal: options.signal,
   });
-  const terminate = (): void => void child.kill();
-  options.signal?.addEventListener("abort", terminate);
-  process.once("exit", terminate);
 
   let startupLog = "";
   let onLog = (text: string): void => void (startupLog += text);
   child.stderr.setEncoding("utf8").on("data", (text: string) => onLog(text));
-  child.on("error", (error) => onLog(error.message));
-  const ended = new Promise<boolean>((resolve) => {
-    // A browser that Jupyter opened holds the pipe, which would then never close.
-    child.on("exit", () => setTimeout(() => child.stderr.destroy(), 200));
-    child.on("close", (code) => {
-      process.off("exit", terminate);
-      profile.dispose();
-      resolve(code === 0);
-    });
+  // A browser that Jupyter opened holds the pipe, which would then never close.
+  child.on("exit", () => setTimeout(() => child.stderr.destroy(), 200));
+  const ended = child.then(({ exitCode, originalMessage = "" }) => {
+    startupLog += originalMessage;
+    profile.dispose();
+    return exitCode === 0;
   });
 
   const baseUrl = await waitForAddress(profile.runtimeFolder, ended);
@@ -85,7 +82,7 @@ export async function startServer(lab: JupyterLab, options: ServerOptions): Prom
   }
   onLog = (text) => options.onLog?.(text);
   const stop = async (): Promise<void> => {
-    terminate();
+    child.kill();
     await ended;
   };
   return { url: `${baseUrl}${page}?token=${token}`, baseUrl, token, ended, stop };

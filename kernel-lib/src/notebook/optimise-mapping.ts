@@ -1,5 +1,5 @@
 import { rejectUnknownOptions } from "../core/options";
-import { kernelHost, type Display } from "../kernel/host";
+import { withProgress } from "../io/progress";
 import type { Topology } from "../network/topology/topology";
 import { placeJob } from "../tuning/mapping/place";
 import { RUN_OPTIONS, type RunOptions, type SearchProgress } from "../tuning/search/options";
@@ -11,6 +11,7 @@ import {
   type Mapping,
   type Traffic,
 } from "../tuning/traffic/traffic";
+import { cellLine, withInterruption } from "./cell-progress";
 
 export interface OptimiseOptions extends JobOptions, Omit<RunOptions, "start"> {
   /** The mapping to beat, or the name of one. Default: "default". */
@@ -29,23 +30,20 @@ export async function optimiseMapping(
 ): Promise<Mapping> {
   rejectUnknownOptions(options, [...JOB_OPTIONS, ...RUN_OPTIONS]);
   const { job, mapping } = placeJob(topology, traffic, { ...options, mapping: options.start });
-  const host = kernelHost();
-  const interruption = host?.interruption?.();
-  let display: Display | undefined;
-  const showProgress = (progress: SearchProgress): void => {
-    const text = `${describeProgress(progress, options.objective)}\n${MODEL_LABEL}.`;
-    const output = { data: { "text/plain": text } };
-    if (display) display.update(output);
-    else display = host?.display(output);
-  };
-  return runSearch(job, {
-    ...options,
-    start: mapping,
-    signal: {
-      get aborted() {
-        return interruption?.aborted === true || options.signal?.aborted === true;
-      },
-    },
-    onProgress: options.onProgress ?? showProgress,
-  });
+  const describe = (progress: SearchProgress): string =>
+    `${describeProgress(progress, options.objective)}\n${MODEL_LABEL}.`;
+  return withInterruption((interruption) =>
+    withProgress(cellLine(), (say) =>
+      runSearch(job, {
+        ...options,
+        start: mapping,
+        signal: {
+          get aborted() {
+            return interruption.aborted || options.signal?.aborted === true;
+          },
+        },
+        onProgress: options.onProgress ?? ((progress) => say(describe(progress))),
+      }),
+    ),
+  );
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { findingsOf } from "../../../kernel-lib/src/cli/check-findings";
 import { describeFindings } from "../../../kernel-lib/src/cli/check-summary";
 import { detect } from "../../../kernel-lib/src/fleet/detect/detect";
+import { findingsOf } from "../../../kernel-lib/src/fleet/detect/findings";
 import { historyFromRows } from "../../../kernel-lib/src/fleet/history/from-rows";
 import { readText } from "./read-text";
 

@@ -1,8 +1,6 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import type { DuckDBConnection, DuckDBDataChunk } from "@duckdb/node-api";
 import { FleetlensError, messageOf, quote } from "../../core/error";
+import { withScratchFolder } from "../files/scratch";
 
 const LONGEST_MESSAGE = 400;
 
@@ -80,17 +78,6 @@ export async function withDatabase<Result>(
       instance.closeSync();
     }
   });
-}
-
-export async function withScratchFolder<Result>(
-  use: (folder: string) => Promise<Result>,
-): Promise<Result> {
-  const folder = await mkdtemp(path.join(tmpdir(), "fleetlens-"));
-  try {
-    return await use(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
 }
 
 export const sqlText = (text: string): string => quoted(text, "'");

@@ -6,9 +6,10 @@ import { countOf } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import type { ColumnKind, Layout, Table } from "../../core/table/table";
 import { openFile } from "../files/files";
+import { withScratchFolder } from "../files/scratch";
 import { isUrl } from "../http/urls";
 import type { Format, SourceOptions } from "../tables/format";
-import { sqlText, withDatabase, withScratchFolder } from "./duckdb";
+import { sqlText, withDatabase } from "./duckdb";
 import { columnsOf, type SqlColumn } from "./query";
 import { readRelation } from "./table";
 

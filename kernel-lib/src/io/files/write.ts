@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { FleetlensError } from "../../core/error";
+import { FleetlensError, messageOf } from "../../core/error";
 import { resolvePath } from "./files";
 
 type Content = string | Uint8Array;
@@ -72,23 +72,24 @@ function checkNotFolder(file: string, remedy: string): void {
 /** Writes all the files or none, and replaces nothing. Returns their paths. */
 export function writeNewFiles(
   folder: string,
-  texts: Readonly<Record<string, string>>,
+  contents: Readonly<Record<string, Content>>,
   remedy = "Give a new folder that you can write in.",
 ): string[] {
   const created: string[] = [];
   try {
     fs.mkdirSync(resolvePath(folder), { recursive: true });
-    for (const [name, text] of Object.entries(texts)) {
+    for (const [name, content] of Object.entries(contents)) {
       const file = path.join(resolvePath(folder), name);
       fs.writeFileSync(file, "", { flag: "wx" });
       created.push(file);
-      replaceFile(file, text);
+      replaceFile(file, content);
     }
-    return Object.keys(texts).map((name) => path.join(folder, name));
+    return Object.keys(contents).map((name) => path.join(folder, name));
   } catch (error) {
     for (const file of created) fs.rmSync(file);
-    const cause = (error as Error).message;
-    throw new FleetlensError(`Nothing was written (${cause}). ${remedy}`, { file: folder });
+    throw new FleetlensError(`Nothing was written (${messageOf(error)}). ${remedy}`, {
+      file: folder,
+    });
   }
 }
 

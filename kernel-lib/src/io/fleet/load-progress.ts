@@ -1,40 +1,17 @@
 import { countOf, formatCount } from "../../core/format";
+import { terminalLine, withProgress, type ProgressLine } from "../progress";
 import type { FileProgress, SourceOptions } from "../tables/format";
 
-/** A place for one line of text that is replaced as a load goes on. */
-export interface ProgressLine {
-  show(text: string): void;
-  clear(): void;
-}
-
-const QUIET_MILLISECONDS = 1000;
-const UPDATE_MILLISECONDS = 200;
-
 /** Runs a load, and shows its progress on `line` once it proves long. */
-export async function withProgress<Result>(
+export function showLoad<Result>(
   line: ProgressLine,
   load: (onProgress: (progress: FileProgress) => void) => Promise<Result>,
 ): Promise<Result> {
-  let due = Date.now() + QUIET_MILLISECONDS;
-  let text = "Reading…";
-  const state = { isShown: false };
-  const update = (): void => {
-    if (Date.now() < due) return;
-    due = Date.now() + UPDATE_MILLISECONDS;
-    state.isShown = true;
-    line.show(text);
-  };
-  // A query or a slow server gives no bytes for a long time.
-  const timer = setInterval(update, QUIET_MILLISECONDS).unref();
-  try {
-    return await load((progress) => {
-      text = describeProgress(progress);
-      update();
-    });
-  } finally {
-    clearInterval(timer);
-    if (state.isShown) line.clear();
-  }
+  return withProgress(
+    line,
+    (say) => load((now) => say(describeProgress(now))),
+    () => "Reading…",
+  );
 }
 
 function describeProgress({ file, bytesRead, totalBytes, rowsRead }: FileProgress): string {
@@ -45,15 +22,6 @@ function describeProgress({ file, bytesRead, totalBytes, rowsRead }: FileProgres
   const done = rowsRead === undefined ? amount : countOf(rowsRead, "row");
   return `Read ${done}: ${file.replace(/\p{C}/gu, "?")}`;
 }
-
-const ERASE_LINE = "\r\x1b[K";
-
-const terminalLine: ProgressLine = {
-  // A line that wraps could not be erased.
-  show: (text) =>
-    process.stderr.write(ERASE_LINE + text.slice(0, (process.stderr.columns || 80) - 1)),
-  clear: () => process.stderr.write(ERASE_LINE),
-};
 
 /** Runs a load until it ends or is aborted. Progress goes to the caller, or else to a terminal. */
 export async function followLoad<Options extends SourceOptions, Result>(
@@ -71,5 +39,5 @@ export async function followLoad<Options extends SourceOptions, Result>(
         .finally(() => signal?.removeEventListener("abort", abort));
     });
   if (options.onProgress || !process.stderr.isTTY) return run(options);
-  return withProgress(terminalLine, (onProgress) => run({ ...options, onProgress }));
+  return showLoad(terminalLine(), (onProgress) => run({ ...options, onProgress }));
 }

@@ -16,6 +16,7 @@ import { historyFiles } from "./history-files";
 import { followLoad } from "./load-progress";
 import {
   checkReadOptions,
+  readHistory,
   readLogs,
   readMeasurements,
   type HistorySource,
@@ -67,9 +68,14 @@ export async function* readClusters(
   refuseEmptyMetrics(selection, measured);
 }
 
-/** Whether a source is Parquet files on disk, which can be read a part at a time. */
-export async function isArchive(source: HistorySource, options: ReadOptions): Promise<boolean> {
-  return isAllParquet((await historyFiles(source, options)).measurements);
+/** Yields one history, or one for each cluster of Parquet files, which may not fit in memory. */
+export async function* readInParts(
+  source: HistorySource,
+  options: ReadOptions,
+): AsyncIterable<History> {
+  const { measurements } = await historyFiles(source, options);
+  if (isAllParquet(measurements)) yield* readClusters(source, options);
+  else yield await readHistory(source, options);
 }
 
 function isAllParquet(files: unknown): boolean {

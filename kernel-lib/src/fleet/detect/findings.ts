@@ -1,10 +1,10 @@
-import type { Result } from "../fleet/detect/detect";
-import type { ResultRow } from "../fleet/detect/rows";
-import type { Settings } from "../fleet/detect/settings";
-import { mergeSummaries, type Summary } from "../fleet/detect/summary";
-import { findMetric, type Metric } from "../fleet/history/history";
+import { findMetric, type Metric } from "../history/history";
+import type { Result } from "./detect";
+import type { ResultRow } from "./rows";
+import type { Settings } from "./settings";
+import { mergeSummaries, type Summary } from "./summary";
 
-/** What `check` says of a result. It holds no measurements, so those of a cluster can be let go. */
+/** What a result comes to. It holds no measurements, so those of a cluster can be let go. */
 export interface Findings {
   readonly settings: Settings;
   readonly summary: Summary;
