@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { FleetlensError, quote, type Place } from "./error";
 
 export const MOST_HOSTS = 1_000_000;
@@ -18,6 +19,16 @@ type Piece = string | readonly Range[];
  */
 export function expandHostlist(hostlist: string, place?: Place): string[] {
   return checkedPatterns(hostlist, place).flatMap((pieces) => pieces.reduce(extend, [""]));
+}
+
+/** No names for a hostlist that is malformed, as one is for as long as it is being typed. */
+export function tryHostlist(hostlist: string): string[] {
+  try {
+    return expandHostlist(hostlist);
+  } catch (error) {
+    if (error instanceof FleetlensError) return [];
+    throw error;
+  }
 }
 
 /** How many names a hostlist has, without making them. */
@@ -76,8 +87,4 @@ function countNames(pieces: readonly Piece[]): number {
 
 function widthOf(piece: Piece): number {
   return typeof piece === "string" ? piece.length : piece[0].width;
-}
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -51,17 +51,27 @@ export function theOption(name: string, flag?: string): string {
 }
 
 /**
- * The names given as `metric` or `metrics`, say. The two are spellings of one option, so the later
+ * What was given as `metric` or `metrics`, say. The two are spellings of one option, so the later
  * one counts, as in `{ ...result.settings, metric: "power" }`.
  */
+export function eitherSpelling(
+  options: object,
+  singular: string,
+): { name: string; value: unknown } | undefined {
+  return Object.entries(options)
+    .map(([name, value]: [string, unknown]) => ({ name, value }))
+    .findLast(
+      ({ name, value }) => [singular, `${singular}s`].includes(name) && value !== undefined,
+    );
+}
+
+/** The one name or more of an option that has both spellings. */
 export function namesGiven(options: object, singular: string): readonly string[] | undefined {
-  const entry = Object.entries(options).findLast(
-    ([name, value]) => (name === singular || name === `${singular}s`) && value !== undefined,
-  ) as [string, string | readonly string[]] | undefined;
-  if (!entry) return undefined;
-  const names = [entry[1]].flat();
+  const given = eitherSpelling(options, singular);
+  if (!given) return undefined;
+  const names = [given.value].flat();
   if (names.length > 0 && names.every(isText)) return names;
-  throw badOption(...entry, "a name, or an array of one name or more");
+  throw badOption(given.name, given.value, "a name, or an array of one name or more");
 }
 
 /** The options that `namesGiven` reads for a function that chooses metrics and clusters. */

@@ -1,4 +1,4 @@
-import { FleetlensError, quote } from "../core/error";
+import { FleetlensError, quote, type Place } from "../core/error";
 import { expandHostlist } from "../core/hostlist";
 import { Roles } from "../core/table/roles";
 import type { ColumnKind, Layout, Table } from "../core/table/table";
@@ -49,7 +49,10 @@ export const locationLayout: Layout = {
 };
 
 /** A row for each node. A cell may list several, as `dahu-[13-16]` does. */
-export function locationRows(table: Table): LocationRow[] {
+export function locationRows(
+  table: Table,
+  namesIn: (cell: string, place: Place) => string[] = expandHostlist,
+): LocationRow[] {
   const columns = ["node", "cluster", ...PARTS].map(
     (role) => [role, textColumn(table, roles.find(role, table.header, {}), "")] as const,
   );
@@ -59,7 +62,7 @@ export function locationRows(table: Table): LocationRow[] {
       PARTS.includes(role) ? partName(texts[codes[row]]) : texts[codes[row]],
     ]);
     const filled = Object.fromEntries(cells.filter(([, text]) => text !== ""));
-    return expandHostlist(filled.node, table.placeOf(row)).map((node) => ({ ...filled, node }));
+    return namesIn(filled.node, table.placeOf(row)).map((node) => ({ ...filled, node }));
   }).flat();
 }
 

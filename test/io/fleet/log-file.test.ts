@@ -124,7 +124,7 @@ it("writes nothing that would be read as something else", async () => {
     [Buffer.from(`${HEADER}2020-01-01,c,1,,é\n`, "latin1"), { description: "σ" }, 'has no "σ"'],
     ["date,node,description\n", {}, "every cluster"],
     ["date,cluster,node\n", {}, "no column for the description"],
-    [HEADER, { nodes: ["1-3"] }, 'The node "1-3" would not be read back'],
+    [HEADER, { nodes: ["01"] }, 'The node "01" would not be read back'],
     [HEADER, { time: NaN }, "no valid date"],
   ] as const) {
     const file = logWith(content);

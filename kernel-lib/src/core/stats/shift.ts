@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { Fisher } from "./fisher";
 import { momentsOf } from "./moments";
 
@@ -73,10 +74,6 @@ function batchMeans(run: readonly number[]): number[] {
     { length },
     (_, batch) => momentsOf(run.slice(edge(batch), edge(batch + 1))).mean,
   );
-}
-
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 function dot(left: readonly number[], right: readonly number[]): number {

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { quote } from "../error";
 import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import { Shape, type NumberReading } from "./numbers";
@@ -85,8 +86,7 @@ function faultAt(example: Example | undefined, cause: string): Fault[] {
 
 /** The mark that most of the telling cells of these columns have, if there are any. */
 export function usualMark(columns: readonly NumberColumnBuilder[]): DecimalMark | undefined {
-  const total = (shape: number): number =>
-    columns.reduce((sum, column) => sum + column.count(shape), 0);
+  const total = (shape: number): number => sum(columns, (column) => column.count(shape));
   const [points, commas] = [total(Shape.Point), total(Shape.Comma)];
   if (points + commas === 0) return undefined;
   return commas > points ? "," : ".";

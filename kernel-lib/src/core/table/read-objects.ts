@@ -1,4 +1,5 @@
 import { FleetlensError, type Place } from "../error";
+import { formatNodeList } from "../node-list";
 import { isDate } from "../time/option";
 import { readNumber, Shape, type NumberReading } from "./numbers";
 import type { TableOptions } from "./options";
@@ -27,7 +28,7 @@ export function readObjects(
   const start = { name, header, headerPlace: { file: name }, placeAt };
   const builder = new TableBuilder(start, layout, options);
   for (const [index, row] of rows.entries()) {
-    cursor.cells = row as object;
+    cursor.cells = layout.adapt?.(row as object) ?? (row as object);
     builder.add(cursor, index + 1);
   }
   return builder.finish();
@@ -45,6 +46,7 @@ export class ObjectRow implements Row {
     if (typeof cell === "number" || typeof cell === "bigint" || typeof cell === "boolean") {
       return String(cell);
     }
+    if (Array.isArray(cell)) return listCell(cell);
     if (!isDate(cell)) return Object.prototype.toString.call(cell);
     return Number.isNaN(Number(cell)) ? "Invalid Date" : cell.toISOString();
   }
@@ -66,4 +68,10 @@ export class ObjectRow implements Row {
       ? (this.cells as Record<string, unknown>)[key]
       : undefined;
   }
+}
+
+/** An array in a cell, as a log lists nodes. With commas, [1, 5] would pass for one and a half. */
+export function listCell(items: readonly unknown[]): string {
+  const isFlat = items.every((item) => typeof item !== "object" || item === null);
+  return isFlat ? formatNodeList(items.flatMap((item) => item ?? []).map(String)) : "[…]";
 }

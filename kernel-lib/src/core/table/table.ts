@@ -20,6 +20,8 @@ export interface Layout {
   recognises(name: string): boolean;
   /** The kind of each column. Throws if one that is needed is not there. */
   plan(header: readonly string[], place: Place): readonly ColumnKind[];
+  /** A row that was given as an object, with its cells made plain to read. */
+  adapt?(row: object): object;
   /** What a database need not read. Other formats read it all, and it is left out later. */
   narrow?(header: readonly string[], place: Place): Narrowing;
 }

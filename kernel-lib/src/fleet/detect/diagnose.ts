@@ -1,6 +1,6 @@
 import { pooledAutocorrelation, type Lag } from "../../core/stats/autocorrelation";
 import { normalUpperQuantile } from "../../core/stats/normal";
-import { quantileOfSorted } from "../../core/stats/quantile";
+import { quantiles } from "../../core/stats/quantile";
 import { expectedAtRank, type QuantilePoint } from "../../core/stats/quantile-plot";
 import type { History, Series } from "../history/history";
 import { tracksOf, type Track } from "./cadence";
@@ -54,7 +54,7 @@ export function diagnose(
     rows.map((row) => standardError(single.scores.score[row], isJoint)),
   );
   const sorted = Float64Array.from(periods.flat()).sort();
-  const quantile = (share: number): number => (sorted.length ? quantileOfSorted(sorted, share) : 0);
+  const [lower, median, upper] = sorted.length ? quantiles(sorted, [0.25, 0.5, 0.75]) : [0, 0, 0];
   const limited = periods.map((errors) =>
     errors.map((error) => Math.min(Math.max(error, -LARGEST_WEIGHT), LARGEST_WEIGHT)),
   );
@@ -66,8 +66,8 @@ export function diagnose(
     errors: sorted.length,
     far: sorted.filter((error) => Math.abs(error) > FAR_ERROR).length,
     floored: single.tracks.flatMap(({ rows }) => rows.filter(isFloored)).length,
-    median: quantile(0.5),
-    width: (quantile(0.75) - quantile(0.25)) / NORMAL_QUARTILE_RANGE,
+    median,
+    width: (upper - lower) / NORMAL_QUARTILE_RANGE,
     quantiles: thinnedQuantiles(sorted),
     lags: pooledAutocorrelation(limited, lags),
     ...countAlarms(asked.tracks, asked.scores, settings),

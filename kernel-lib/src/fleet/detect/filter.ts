@@ -1,7 +1,8 @@
 import { unknownName } from "../../core/names";
-import { rejectUnknownOptions } from "../../core/options";
+import { eitherSpelling, rejectUnknownOptions } from "../../core/options";
 import { readTimeSpan, type TimeOption } from "../../core/time/option";
 import { timeZoneOf, type History } from "../history/history";
+import { findNodes } from "../history/node-index";
 import type { Track } from "./cadence";
 import { isAbnormal, verdictOf, type Scores, type Verdict } from "./scores";
 
@@ -10,8 +11,15 @@ type Names = string | number | readonly (string | number)[];
 /** A row is kept when it passes every condition given. */
 export interface RowFilter<Time extends TimeOption = Date> {
   readonly cluster?: Names;
+  /** Names, or node lists such as `"13-16"` and `"dahu-[13-16]"`. */
   readonly node?: Names;
   readonly cpu?: Names;
+  /** The same as `cluster`. */
+  readonly clusters?: Names;
+  /** The same as `node`. */
+  readonly nodes?: Names;
+  /** The same as `cpu`. */
+  readonly cpus?: Names;
   readonly verdict?: Verdict | readonly Verdict[];
   /** True for `high`, `low` and `anomalous` rows; false for the rest. */
   readonly abnormal?: boolean;
@@ -34,7 +42,7 @@ export function selectRows(
   tracks: readonly Track[],
   filter: RowFilter<TimeOption>,
 ): Track[] {
-  rejectUnknownOptions(filter, [...SERIES_KEYS, ...ROW_KEYS]);
+  rejectUnknownOptions(filter, [...SERIES_KEYS.flatMap((key) => [key, `${key}s`]), ...ROW_KEYS]);
   const verdicts = knownNames("verdict", filter.verdict ?? VERDICTS, VERDICTS);
   const { since, until } = readTimeSpan(filter, { timeZone: timeZoneOf(history) });
   const { abnormal, outlier, latest } = filter;
@@ -47,10 +55,17 @@ export function selectRows(
 
   let selected = tracks;
   for (const key of SERIES_KEYS) {
-    const wanted = filter[key];
+    const wanted = eitherSpelling(filter, key)?.value as Names | undefined;
     if (wanted === undefined) continue;
-    const known = tracks.map(({ series }) => series[key]);
-    const names = knownNames(key, wanted, known);
+    const all = tracks.map(({ series }) => series);
+    const names =
+      key === "node"
+        ? new Set(findNodes(all, [wanted].flat().map(String)))
+        : knownNames(
+            key,
+            wanted,
+            all.map((series) => series[key]),
+          );
     selected = selected.filter(({ series }) => names.has(series[key]));
   }
   return selected.map(({ series, rows }) => ({

@@ -8,9 +8,9 @@ import { checkHistoryOptions, type HistoryOptions } from "./options";
 import { changelogLayout, outlierLayout } from "./read-logs";
 
 export interface RowsOptions extends HistoryOptions {
-  /** Rows with `date`, `cluster`, `node`, `type` and `description`. */
+  /** Rows with `date`, `cluster`, `node`, `type` and `description`, or a history's `changes`. */
   readonly changelog?: readonly object[];
-  /** Rows with `cluster`, `node`, `jobid` and `description`. */
+  /** Rows with `cluster`, `node`, `jobid` and `description`, or a history's `outliers`. */
   readonly outliers?: readonly object[];
 }
 

@@ -1,3 +1,4 @@
+import { max, min } from "d3-array";
 import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
 import { namesGiven } from "../../core/options";
@@ -113,6 +114,17 @@ export function chosenClusters(history: History, options: Subjects): readonly st
 export function chosenSeries(history: History, options: Subjects): readonly Series[] {
   const clusters = new Set(chosenClusters(history, options));
   return history.series.filter(({ cluster }) => clusters.has(cluster));
+}
+
+/** The times of the first and the last measurement of some series. */
+export function timeExtent(
+  { time }: History,
+  series: readonly Series[],
+): [first: number, last: number] {
+  return [
+    min(series, ({ start }) => time[start]) ?? Infinity,
+    max(series, ({ end }) => time[end - 1]) ?? -Infinity,
+  ];
 }
 
 /** A copy with other logs. A spread alone would lose the load report. */

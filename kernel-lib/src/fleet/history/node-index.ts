@@ -1,3 +1,7 @@
+import type { Place } from "../../core/error";
+import { unknownName } from "../../core/names";
+import { parseNodeList } from "../../core/node-list";
+import type { Series } from "./history";
 import { folded } from "./look-alikes";
 
 /** The nodes of one cluster, found by any spelling that fits just one of them. */
@@ -34,6 +38,49 @@ export class NodeIndex {
     const numbered = this.bySpelling.get(number);
     return numbered && plainly(numbered) === number ? numbered : undefined;
   }
+}
+
+/** An index for each cluster. */
+export function indexNodes(series: readonly Series[]): Map<string, NodeIndex> {
+  const indexes = new Map<string, NodeIndex>();
+  for (const { cluster, node } of series) {
+    const index = indexes.get(cluster) ?? new NodeIndex(cluster);
+    indexes.set(cluster, index);
+    index.add(node);
+  }
+  return indexes;
+}
+
+/** The `nodes` of a node list as the measurements spell them, and as typed where they are `unknown`. */
+export function lookUp(
+  indexes: readonly NodeIndex[],
+  list: string,
+  place?: Place,
+): { nodes: string[]; unknown: string[] } {
+  const isKnown = (name: string): boolean => indexes.some((index) => index.has(name));
+  const unknown: string[] = [];
+  const nodes = parseNodeList(list, isKnown, place).flatMap((name) => {
+    const found = indexes.flatMap((index) => index.find(name) ?? []);
+    if (found.length === 0) unknown.push(name);
+    return found.length > 0 ? found : [name];
+  });
+  return { nodes, unknown };
+}
+
+/** The nodes that some node lists name. Each of them must have measurements. */
+export function findNodes(series: readonly Series[], lists: readonly string[]): string[] {
+  const known = new Set(series.map(({ node }) => node));
+  let indexes: NodeIndex[] | undefined;
+  const found = lists.flatMap((list) => {
+    if (known.has(list)) return list;
+    const { nodes, unknown } = lookUp(
+      (indexes ??= [...indexNodes(series).values()]),
+      list.normalize(),
+    );
+    if (nodes.length > 0 && unknown.length === 0) return nodes;
+    throw unknownName("node", unknown.at(0) ?? list, [...known]);
+  });
+  return [...new Set(found)];
 }
 
 /** Without case, domain or zero padding, nor the `.0` that pandas adds to whole numbers. */

@@ -30,6 +30,11 @@ const roles = new Roles<LogRole>({
 function logLayout(required: LogRole, kinds: Partial<Record<LogRole, ColumnKind>>): Layout {
   return {
     recognises: (name) => roles.recognises(name),
+    // A `Change` counts milliseconds, which before 1973 would pass for seconds.
+    adapt: (row) =>
+      "nodes" in row && "clusters" in row && "time" in row && typeof row.time === "number"
+        ? { ...row, time: new Date(row.time) }
+        : row,
     plan(header, place) {
       for (const role of [required, "node" as const]) roles.require(role, header, place);
       const plan = header.map((): ColumnKind => "skip");

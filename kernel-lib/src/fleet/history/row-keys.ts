@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { compareNaturally } from "../../core/names";
 import type { Table, TextColumn, ValueColumn } from "../../core/table/table";
 import { Dictionary } from "../../core/table/text-column";
@@ -31,7 +32,7 @@ export interface RowKeys {
 const DEFAULT_CPU = "0";
 
 export function rowKeys(parts: readonly Part[], defaultCluster: string): RowKeys {
-  const length = parts.reduce((sum, { table }) => sum + table.length, 0);
+  const length = sum(parts, ({ table }) => table.length);
   const series = new Uint32Array(length);
   const time = new Float64Array(length);
   const job = new Uint32Array(length);

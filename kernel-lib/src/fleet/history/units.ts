@@ -1,3 +1,4 @@
+import { median } from "../../core/stats/quantile";
 /** `power (W)` and `power [W]` are the metric `power`, in watts; `load[0]` is only a name. */
 export function splitUnit(label: string): { name: string; unit: string } {
   const match = /(?:\(([^()]{1,20})\)|\[([^[\]]{1,20})\])$/.exec(label);
@@ -37,5 +38,5 @@ function typicalValue(values: Float64Array): number {
   for (let row = 0; row < values.length; row += Number.isNaN(values[row]) ? 1 : step) {
     if (!Number.isNaN(values[row])) sample.push(values[row]);
   }
-  return sample.sort((a, b) => a - b).at(sample.length >> 1) ?? NaN;
+  return median(sample);
 }

@@ -1,10 +1,11 @@
 import { compareNaturally } from "../../core/names";
+import { median } from "../../core/stats/quantile";
 import type { History } from "../history/history";
 import { explanationOf } from "./explained";
 import type { Fit, NodeFit } from "./fit";
 import { lengthOf } from "./groups";
 import type { Incident, IncidentKind, MetricChange } from "./incident";
-import { middleOf, take } from "./robust";
+import { take } from "./robust";
 import { LONGEST_TRANSIENT, SIDE } from "./thresholds";
 import { valuesAt } from "./timetable";
 
@@ -53,7 +54,7 @@ export function incidentOf(history: History, fit: Fit, event: Event): Incident {
   const { time, lastNormal } = datesOf(parts);
   const { cluster } = parts[0].node.visits.series[0];
   const nodes = [...new Set(parts.map(({ node }) => node.visits.name))];
-  const shown = middleOf(parts.map(({ at, to }) => to - at));
+  const shown = median(parts.map(({ at, to }) => to - at));
   const lasts = parts.some(({ node, to }) => to === node.visits.time.length);
   const isTransient = kind === "transient";
   const end = parts.reduce(
@@ -123,10 +124,10 @@ function metricChanges(fit: Fit, cpus: readonly { part: Part; cpu: number }[]): 
       // A transient in the very first job is compared with what follows it.
       const usual =
         at > 0 ? take(values, at - 1, from - 1, SIDE) : take(values, to, values.length, SIDE);
-      return [middleOf(usual), middleOf(take(values, at, to, SIDE))];
+      return [median(usual), median(take(values, at, to, SIDE))];
     });
-    const before = middleOf(levels.map(([level]) => level));
-    const change = middleOf(levels.map(([level, after]) => after - level));
+    const before = median(levels.map(([level]) => level));
+    const change = median(levels.map(([level, after]) => after - level));
     if (Number.isNaN(change)) return [];
     const percent = before === 0 ? null : (100 * change) / Math.abs(before);
     return [

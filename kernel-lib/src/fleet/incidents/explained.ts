@@ -1,4 +1,4 @@
-import { firstNotBelow } from "../../core/search";
+import { bisectLeft } from "d3-array";
 import { inScope, type Change, type History, type Outlier } from "../history/history";
 import type { Incident } from "./incident";
 import { DATE_SLACK } from "./thresholds";
@@ -30,7 +30,7 @@ export function explanationOf(
 
 /** Logs are kept by the day, and often a little off. */
 function isNear({ time }: Change, incident: Incident, runStarts: Float64Array): boolean {
-  const runOf = (moment: number): number => firstNotBelow(runStarts, moment);
+  const runOf = (moment: number): number => bisectLeft(runStarts, moment);
   const earliest = runOf((incident.lastNormal ?? incident.time).getTime());
   // An entry from before the first measurement cuts nothing.
   return (

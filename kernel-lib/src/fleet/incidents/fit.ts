@@ -1,5 +1,6 @@
+import { median } from "../../core/stats/quantile";
 import type { Metric } from "../history/history";
-import { clip, middleOf, spreadOf } from "./robust";
+import { clip, robustSd } from "./robust";
 import { runningMedian } from "./running-median";
 import { findSteps, levelsOf, type Step } from "./steps";
 import {
@@ -54,10 +55,10 @@ export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdF
     ),
   );
   const pooled = (figures: readonly (readonly number[])[], metric: number): number =>
-    middleOf(
+    median(
       figures.flatMap((ofNode) => ofNode.filter((_, index) => index % metrics.length === metric)),
     );
-  const centres = raw.map((channels) => channels.map(({ values }) => middleOf(values)));
+  const centres = raw.map((channels) => channels.map(({ values }) => median(values)));
   const ownNoise = raw.map((channels) => channels.map(({ values }) => noiseOf(values)));
   const floors = metrics.map(
     (_, metric) => Math.abs(pooled(centres, metric)) * sdFloor || tiny(metrics[metric]),
@@ -127,7 +128,7 @@ export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdF
 
 function noiseOf(values: Float64Array): number {
   const baseline = runningMedian(values, LONGEST_TRANSIENT);
-  return spreadOf(values.map((value, at) => value - baseline[at]));
+  return robustSd(values.map((value, at) => value - baseline[at]));
 }
 
 /** How much noise that persists from run to run inflates the error of a mean, as in an AR(1) process. */
@@ -149,7 +150,7 @@ function plateausOf(values: Float64Array, steps: readonly Step[]): Float64Array 
   const levels = new Float64Array(values.length);
   for (const [piece, from] of [0, ...steps.map(({ at }) => at)].entries()) {
     const to = steps.at(piece)?.at ?? values.length;
-    levels.fill(middleOf(values.subarray(from, to)), from, to);
+    levels.fill(median(values.subarray(from, to)), from, to);
   }
   return levels;
 }
@@ -169,8 +170,8 @@ function fleetMedian(
       });
     });
   });
-  const quorum = middleOf(byRun.map(({ length }) => length || NaN)) / 3;
-  return Float64Array.from(byRun, (values) => (values.length >= quorum ? middleOf(values) : NaN));
+  const quorum = median(byRun.map(({ length }) => length || NaN)) / 3;
+  return Float64Array.from(byRun, (values) => (values.length >= quorum ? median(values) : NaN));
 }
 
 /** What to subtract from every node at each run. */

@@ -1,6 +1,7 @@
+import { median } from "../../core/stats/quantile";
 import type { Fit } from "./fit";
 import type { OddOne } from "./incident";
-import { middleOf, spreadOf } from "./robust";
+import { robustSd } from "./robust";
 import { FEWEST_PEERS, ODD_SIZE } from "./thresholds";
 import { valuesAt } from "./timetable";
 
@@ -20,16 +21,16 @@ export function findOddOnes({ nodes, metrics, noise }: Fit): OddOne[] {
   return [...sockets.values()].flatMap((peers) =>
     metrics.flatMap(({ name, unit, values: column }, metric) => {
       const alone = peers.map(({ fit, cpu }) => fit.channels[cpu * metrics.length + metric].values);
-      const levels = Float64Array.from(alone, middleOf);
+      const levels = Float64Array.from(alone, median);
       if (levels.filter(Number.isFinite).length < FEWEST_PEERS) return [];
-      const centre = middleOf(levels);
-      const spread = Math.max(spreadOf(levels.map((level) => level - centre)), noise[metric]);
+      const centre = median(levels);
+      const spread = Math.max(robustSd(levels.map((level) => level - centre)), noise[metric]);
       return peers.flatMap(({ fit, cpu }, peer): OddOne[] => {
         const sigmas = (levels[peer] - centre) / spread;
         if (!(Math.abs(sigmas) >= ODD_SIZE) || !staysAway(alone[peer], centre, levels[peer]))
           return [];
         const { cluster, node, cpu: socket } = fit.visits.series[cpu];
-        const level = middleOf(valuesAt(fit.visits.rows[cpu], column));
+        const level = median(valuesAt(fit.visits.rows[cpu], column));
         const peerLevel = level - (levels[peer] - centre);
         return [{ cluster, node, cpu: socket, metric: name, unit, level, peerLevel, sigmas }];
       });
@@ -41,5 +42,5 @@ function staysAway(values: Float64Array, centre: number, level: number): boolean
   const size = Math.ceil(values.length / PERIODS);
   return Array.from({ length: PERIODS }, (_, period) =>
     values.subarray(period * size, (period + 1) * size),
-  ).every((part) => !((middleOf(part) - centre) / (level - centre) < 0.5));
+  ).every((part) => !((median(part) - centre) / (level - centre) < 0.5));
 }

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Channel } from "./fit";
 import { take } from "./robust";
 import type { Splitter } from "./splits";
@@ -59,7 +60,7 @@ function strength(
   at: number,
   to: number,
 ): number {
-  const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+  const mean = (values: number[]): number => sum(values) / values.length;
   const before = take(calm, at - 1, from - 1, 2 * SIDE);
   const after = take(calm, at, to, 2 * SIDE);
   // The size is taken close by, where a drift has had no time to add to it.

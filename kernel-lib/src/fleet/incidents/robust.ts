@@ -1,28 +1,14 @@
-import { quantileOfSorted } from "../../core/stats/quantile";
-
-/** The numbers among `values`, in increasing order. */
-function sortedNumbers(values: ArrayLike<number>): Float64Array {
-  // NaN sorts last.
-  const sorted = new Float64Array(values).sort();
-  let count = sorted.length;
-  while (count > 0 && Number.isNaN(sorted[count - 1])) count--;
-  return sorted.subarray(0, count);
-}
-
-/** The median of the values that are not NaN; NaN if there is none. */
-export function middleOf(values: ArrayLike<number>): number {
-  return quantileOfSorted(sortedNumbers(values), 0.5);
-}
+import { quantiles } from "../../core/stats/quantile";
 
 /** 80% of a normal distribution lies within this many standard deviations. */
 const NORMAL_80 = 1.2816;
 
 /**
- * The standard deviation that deviations from a centre would have without their outliers. It looks
- * further out than the median deviation, which is zero for coarse readings such as whole degrees.
+ * A robust standard deviation, made like the median absolute deviation but from the 80th percentile.
+ * The median would be zero for coarse readings, such as whole degrees.
  */
-export function spreadOf(deviations: Float64Array): number {
-  return quantileOfSorted(sortedNumbers(deviations.map(Math.abs)), 0.8) / NORMAL_80;
+export function robustSd(deviations: Float64Array): number {
+  return quantiles(deviations.map(Math.abs), [0.8])[0] / NORMAL_80;
 }
 
 /** Up to `count` numbers, from `from` towards `limit`, which is left out. */

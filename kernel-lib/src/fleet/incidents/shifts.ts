@@ -1,8 +1,8 @@
-import { firstNotBelow } from "../../core/search";
+import { bisectLeft, least } from "d3-array";
 import { nodesAcross, type Event, type Part } from "./event";
 import type { Fit, NodeFit } from "./fit";
 import { directionOf, groupMoves, lengthOf, type Move } from "./groups";
-import { spreadOf } from "./robust";
+import { robustSd } from "./robust";
 import { stepAt, type Step } from "./steps";
 import { DATE_SLACK, INCIDENT_EVIDENCE, SHIFT_SIZE, SIDE } from "./thresholds";
 
@@ -68,7 +68,7 @@ function fleetShift(
     channels.map(({ metric, noise }) => change[metric] / noise);
   const own = nodesAcross(fit.nodes, step.at).map((node) => {
     const [from, at, to] = [step.from, step.at, step.to].map((run) =>
-      firstNotBelow(node.visits.run, run),
+      bisectLeft(node.visits.run, run),
     );
     return nodeStep(
       fit,
@@ -77,7 +77,7 @@ function fleetShift(
     );
   });
   const spreads = fit.metrics.map((_, metric) =>
-    spreadOf(Float64Array.from(own, ({ direction }) => direction[metric])),
+    robustSd(Float64Array.from(own, ({ direction }) => direction[metric])),
   );
 
   const absorbed = new Set<NodeStep>();
@@ -124,6 +124,6 @@ export function wanderOf({ nodes, metrics }: Fit): number[] {
     }
   }
   return sizes.map((list) =>
-    Math.max(spreadOf(Float64Array.from(list)) / INDEPENDENT_ERROR || 0, 1),
+    Math.max(robustSd(Float64Array.from(list)) / INDEPENDENT_ERROR || 0, 1),
   );
 }

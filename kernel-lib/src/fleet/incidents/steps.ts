@@ -1,6 +1,7 @@
+import { median } from "../../core/stats/quantile";
 import type { Channel } from "./fit";
 import { prune } from "./prune";
-import { clip, middleOf, take } from "./robust";
+import { clip, take } from "./robust";
 import { runningMedian } from "./running-median";
 import { Splitter } from "./splits";
 import {
@@ -70,7 +71,7 @@ export function findSteps(channels: readonly Channel[]): Step[] {
 export function stepAt(channels: readonly Channel[], at: number, from: number, to: number): Step {
   const sizes = channels.map(({ values, noise }) => {
     const [before, after] = [take(values, at - 1, from - 1, SIDE), take(values, at, to, SIDE)];
-    return (middleOf(after) - middleOf(before)) / noise || 0;
+    return (median(after) - median(before)) / noise || 0;
   });
   const error = Math.sqrt(1 / Math.min(at - from, SIDE) + 1 / Math.min(to - at, SIDE));
   return { at, from, to, sizes, error };
@@ -83,7 +84,7 @@ function sharpen(channels: readonly Channel[], cut: number): number {
     [
       take(values, cut - 1, -1, LONGEST_TRANSIENT),
       take(values, cut, length, LONGEST_TRANSIENT),
-    ].map(middleOf),
+    ].map(median),
   );
   const preference = (at: number): number =>
     channels.reduce((sum, { values, noise }, index) => {
@@ -128,7 +129,7 @@ export function edgeLength(
     for (let length = 1; length <= Math.min(LONGEST_TRANSIENT, (z.length - 1) / 2); length++) {
       const size = side * z[positionOf(length - 1)];
       sizes.push(size);
-      const typical = middleOf(sizes);
+      const typical = median(sizes);
       if (!(size > typical / 2)) break;
       const evidence = typical * Math.sqrt(length);
       const isBest = length > 1 && typical >= least && evidence > best.evidence;
@@ -147,7 +148,7 @@ function isLikeTheRest(
 ): boolean {
   // Of two, neither is the odd one out.
   if (length <= 2) return true;
-  const level = middleOf(Array.from({ length }, (_, offset) => z[positionOf(offset)]));
+  const level = median(Array.from({ length }, (_, offset) => z[positionOf(offset)]));
   return !(
     Math.abs(z[positionOf(length - 1)] - level) >= Math.max(TRANSIENT_SIZE, Math.abs(level) / 2)
   );

@@ -1,4 +1,4 @@
-import { firstNotBelow } from "../../core/search";
+import { bisectLeft } from "d3-array";
 import { tracksOf, usualInterval } from "../detect/cadence";
 import type { History, Series } from "../history/history";
 
@@ -79,7 +79,7 @@ function visitsOf(
     job: new Uint32Array(firstRows.map((row) => job[row])),
     run: new Uint32Array(
       times.map((moment) => {
-        const run = firstNotBelow(runStarts, moment);
+        const run = bisectLeft(runStarts, moment);
         return runStarts[run] === moment ? run : run - 1;
       }),
     ),

@@ -15,7 +15,7 @@ import {
   type LogDialect,
   type LogTarget,
 } from "./dialect";
-import { logRow, splitEntry, type LogEntry } from "./rows";
+import { logRow, type LogEntry } from "./rows";
 
 /**
  * A log's bytes with rows added in its dialect, once they are known to read back as these entries.
@@ -30,9 +30,8 @@ export function appendedLog(
   const dialect = dialectOf(target, before);
   const { roles, separator, lineEnd, endsInLineEnd } = dialect;
   for (const entry of entries) checkFits(target, entry, dialect, series);
-  const split = entries.flatMap(splitEntry);
   const names = new Set(series.flatMap(({ cluster, node }) => [cluster, node]));
-  const rows = split.map((entry) => {
+  const rows = entries.map((entry) => {
     const row = logRow(entry, dialect.writeTime, names);
     return roles.map((role) => (role && row[role]) ?? "");
   });
@@ -41,7 +40,7 @@ export function appendedLog(
     .map((line) => (endsInLineEnd ? line + lineEnd : lineEnd + line))
     .join("");
   const after = new Uint8ArrayList(before, encode(text, dialect.encoding, target.file)).slice();
-  checkReadBack(target, after, dialect, { entries: split, rows, series });
+  checkReadBack(target, after, dialect, { entries, rows, series });
   return after;
 }
 

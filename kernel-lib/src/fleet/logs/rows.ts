@@ -1,9 +1,9 @@
+import { formatNodeList } from "../../core/node-list";
 import type { TableOptions } from "../../core/table/options";
 import { timeWriter, type TimeWriter } from "../../core/table/time-style";
 import { guarded, toCsv } from "../../core/table/write-csv";
 import { appliesTo, type Change, type History, type Outlier, type Scope } from "../history/history";
 import type { LogRole } from "../history/read-logs";
-import { isAll } from "../history/scopes";
 
 export type LogKind = "changelog" | "outliers";
 export type LogEntry = Change | Outlier;
@@ -24,14 +24,7 @@ export function logCsv(
   const names = new Set(entries.flatMap(({ clusters, nodes }) => [clusters, nodes].flat()));
   return toCsv(
     COLUMNS[kind],
-    entries.flatMap(splitEntry).map((entry) => logRow(entry, writeTime, names)),
-  );
-}
-
-/** An entry for each row that it takes: a name with a list's separator in it needs its own. */
-export function splitEntry(entry: LogEntry): LogEntry[] {
-  return splitScope(entry.clusters, /[/,;]/).flatMap((clusters) =>
-    splitScope(entry.nodes, /[/;]/).map((nodes) => ({ ...entry, clusters, nodes })),
+    entries.map((entry) => logRow(entry, writeTime, names)),
   );
 }
 
@@ -62,19 +55,11 @@ export function dated(entry: LogEntry, history: History): LogEntry {
   return entry;
 }
 
-function splitScope(scope: Scope, separator: RegExp): Scope[] {
-  if (scope === "all") return [scope];
-  const alone = scope.filter((name) => separator.test(name)).map((name) => [name]);
-  const together = scope.filter((name) => !separator.test(name));
-  return together.length > 0 ? [together, ...alone] : alone;
-}
-
 function scopeCell(scope: Scope, names?: ReadonlySet<string>): string {
   if (scope === "all") return scope;
-  const cell = scope.join("/");
-  const spellsName = scope.length > 1 && names?.has(cell) === true;
-  // After a slash, `all` is a name and `=1` is no formula, and the list means the same.
-  return spellsName || isAll(cell) || guarded(cell) !== cell ? `/${cell}` : cell;
+  const cell = formatNodeList(scope);
+  // A cell that is some node's whole name is read as that. After a slash it is a list again.
+  return names?.has(cell) && cell !== scope[0] ? `/${cell}` : cell;
 }
 
 /** A line an entry keeps a log easy to search and to compare. */

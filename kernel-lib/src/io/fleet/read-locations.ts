@@ -9,5 +9,7 @@ export async function readLocations(
   options: TextOptions = {},
 ): Promise<LocationRow[]> {
   rejectUnknownOptions(options, ["encoding"]);
-  return (await readTables("locations", source, locationLayout, options)).flatMap(locationRows);
+  return (await readTables("locations", source, locationLayout, options)).flatMap((table) =>
+    locationRows(table),
+  );
 }

@@ -1,3 +1,4 @@
+import { median } from "../../core/stats/quantile";
 import { seriesKey, stuckValues } from "./rates";
 import type { Reading, Sample } from "./source";
 
@@ -49,11 +50,7 @@ function usualInterval(samples: readonly Sample[]): number {
       last.set(key, time);
     }
   }
-  return (
-    Float64Array.from(intervals)
-      .sort()
-      .at(intervals.length >> 1) ?? Infinity
-  );
+  return median(intervals) || Infinity;
 }
 
 function asItStands(reading: Reading): Reading {

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Frame, Values } from "./frame";
 
 /** The latest frames of a stream, within a count and a size. The very last is always kept. */
@@ -42,6 +43,6 @@ export class RecentFrames {
 function sizeOf({ counters, notes = [] }: Frame): number {
   const bytesOf = (part?: Values): number =>
     part ? part.values.byteLength + (part.gaps?.byteLength ?? 0) : 0;
-  const text = notes.reduce((sum, note) => sum + note.length, 0);
+  const text = sum(notes, (note) => note.length);
   return counters.reduce((sum, { nodes, links }) => sum + bytesOf(nodes) + bytesOf(links), text);
 }

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 /** A rectangle of a plan, which places what it holds once its own corner is known. */
 export interface Box {
   readonly width: number;
@@ -38,7 +39,7 @@ export function columnsFor(count: number, cellAspect: number, aspect: number): n
 export function shelve(boxes: readonly Box[], shelving: Shelving): Shelves {
   const { gap, aisle = gap, aspect, leastWidth = 0 } = shelving;
   const mean = (size: (box: Box) => number): number =>
-    boxes.reduce((sum, box) => sum + size(box), 0) / boxes.length;
+    sum(boxes, (box) => size(box)) / boxes.length;
   const pitch = mean((box) => box.width + gap);
   const columns = columnsFor(boxes.length, pitch / mean((box) => box.depth + aisle), aspect);
   const limit = Math.max(columns, Math.floor((leastWidth + gap) / pitch)) * pitch;

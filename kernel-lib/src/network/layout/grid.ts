@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Grid, Topology } from "../topology/topology";
 import { coordinateOn, foldGrid, times, type Axis } from "./folded-grid";
 import type { Label, Layout, Slicing, Vector } from "./layout";
@@ -58,7 +59,7 @@ function sliceAlong(axis: Axis, axes: readonly Axis[], positions: Float32Array):
     offsets.reduce((most, offset) => Math.max(most, Math.abs(offset[i])), 0);
   const [x, y, z] = [0, 1, 2].map((i) => {
     const step = Math.abs(axis.offsets.find((offset) => offset[i] !== 0)?.[i] ?? 1);
-    const repeated = repeats.reduce((sum, repeat) => sum + reach(repeat, i), 0);
+    const repeated = sum(repeats, (repeat) => reach(repeat, i));
     return repeated / step + (axis.isFolded ? 0.5 : 3);
   });
   return spreadOutwards(cut, positions, [x, y, z]);

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Topology } from "../topology/topology";
 import { largest, shelve, stack, type Box, type Shelves } from "./boxes";
 import { groupBy, neighboursOf, Sets } from "./graph";
@@ -93,7 +94,7 @@ export class Planner {
   private arrangeParts(parts: readonly Part[]): Shelves {
     const { nodes, links } = this.topology;
     const gap = Math.max(1.4, largest(parts, ({ box }) => box.width) / 10);
-    const length = parts.reduce((sum, { box }) => sum + box.width + gap, 0);
+    const length = sum(parts, ({ box }) => box.width + gap);
     const isOneRow = length <= LONGEST_ROW && nodes.length <= MOST_NODES_IN_ROW;
     const aisle = this.hasCabinets ? 16 : gap + 1;
     return arrangePeers(parts, links, { gap, aisle, aspect: isOneRow ? ONE_ROW : 1.5 });

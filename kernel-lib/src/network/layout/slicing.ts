@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Slicing, Vector } from "./layout";
 
 /** A slicing whose planes spread away from their common middle, to `1 + growth` times as far. */
@@ -13,9 +14,7 @@ export function spreadOutwards(
     for (let axis = 0; axis < 3; axis++) sums[plane][axis] += positions[3 * node + axis];
   });
   const centres = sums.map((sum, plane) => sum.map((total) => total / (counts[plane] || 1)));
-  const middle = [0, 1, 2].map(
-    (axis) => centres.reduce((sum, centre) => sum + centre[axis], 0) / centres.length,
-  );
+  const middle = [0, 1, 2].map((axis) => sum(centres, (centre) => centre[axis]) / centres.length);
   const shifts = centres.map((centre): Vector => {
     const [x, y, z] = centre.map((value, axis) => (value - middle[axis]) * growth[axis]);
     return [x, y, z];

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { anneal } from "./anneal";
 import { bisect } from "./bisect";
 import { embed } from "./embed";
@@ -37,7 +38,7 @@ export class HopSearch {
   ) {
     this.best = start;
     this.startTotal = this.energyOf(start).total;
-    this.volume = problem.partners.weight.reduce((sum, weight) => sum + weight, 0) / 2;
+    this.volume = sum(problem.partners.weight) / 2;
   }
 
   /** The cheap stages come first, so that a search which is cut short has something to show. */

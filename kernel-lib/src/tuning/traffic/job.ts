@@ -1,6 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
-import { expandHostlist } from "../../core/hostlist";
+import { parseNodeList } from "../../core/node-list";
 import { badOption, checkValues, theOption } from "../../core/options";
 import { axisNames } from "../../network/topology/grid";
 import type { Topology } from "../../network/topology/topology";
@@ -43,7 +43,7 @@ export function allocationOf(topology: Topology, nodes: JobOptions["nodes"]): Ui
   const allocation =
     nodes === undefined
       ? hostsOf(topology)
-      : Uint32Array.from(new Set(namesIn(nodes).map((name) => find(name))));
+      : Uint32Array.from(new Set(namesIn(nodes, topology).map((name) => find(name))));
   if (allocation.length > 0) return allocation;
   throw new FleetlensError(
     `The ${nodes === undefined ? "topology" : "allocation"} has no hosts to hold ranks.`,
@@ -82,11 +82,14 @@ function routingOf(topology: Topology, routing: unknown): string {
   throw badOption("routing", routing, expected);
 }
 
-function namesIn(nodes: unknown): string[] {
+function namesIn(nodes: unknown, topology: Topology): string[] {
   if (Array.isArray(nodes)) return nodes.map(String);
-  if (typeof nodes !== "string") throw badOption("nodes", nodes, "a hostlist or an array of names");
-  // The nodes of a generated grid go by number, for which brackets are easily forgotten.
-  return expandHostlist(/^\d[\d,-]*$/.test(nodes) ? `[${nodes}]` : nodes);
+  if (typeof nodes !== "string")
+    throw badOption("nodes", nodes, "a node list or an array of names");
+  // Bare numbers are nodes by number, so `0,1` is two of them and not one's coordinates.
+  if (/^\d[\d,-]*$/.test(nodes)) return parseNodeList(nodes);
+  const known = new Set(topology.nodes.flatMap(({ id, name, host }) => [id, name, host]));
+  return parseNodeList(nodes, (name) => known.has(name));
 }
 
 function checkTraffic(traffic: Partial<Traffic> | undefined): void {

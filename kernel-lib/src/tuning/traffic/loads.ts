@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
 import type { Topology } from "../../network/topology/topology";
@@ -33,17 +34,13 @@ export function loadsOf(job: Job, mapping: Mapping): Loads {
   };
 }
 
-function sum(values: Float64Array): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 /** Link loads when each pair's traffic is split evenly over all of its shortest paths. */
 export function shortestPathLoads(topology: Topology, demand: Demand): Float64Array {
   const { source, target, volume, toAll, ranksOn } = demand;
   const fabric = fabricOf(topology);
   const nodes = sequence(ranksOn.length);
   const occupied = nodes.filter((node) => ranksOn[node] > 0);
-  const ranks = ranksOn.reduce((total, count) => total + count, 0);
+  const ranks = sum(ranksOn);
   // Hosts with one cable share the search from its far end, so a leaf switch needs only one.
   const uplinks = Int32Array.from(nodes, (node) => onlyLink(fabric, node));
   const origins = nodes.map((node) => (uplinks[node] < 0 ? node : fabric.to[uplinks[node]]));

@@ -1,11 +1,12 @@
+import { interpolateRgb, piecewise } from "d3-interpolate";
 import type { Values } from "../../network/counters/frame";
-import { along, fromHex, type Rgb } from "../shared/colour";
+import { toRgb, type Rgb } from "../shared/colour";
 import { inksOf, type Theme } from "../shared/theme";
 import type { Scale } from "./scale";
 
 // Contrast with the page grows with the value, so what is busy stands out in either theme.
-const LIGHT_HEAT = ["#f3dd94", "#f7a545", "#e8532e", "#b01540", "#500a4d"].map(fromHex);
-const DARK_HEAT = ["#37357d", "#8c2f92", "#dd4f5a", "#fba23a", "#f8f577"].map(fromHex);
+const LIGHT_HEAT = ["#f3dd94", "#f7a545", "#e8532e", "#b01540", "#500a4d"];
+const DARK_HEAT = ["#37357d", "#8c2f92", "#dd4f5a", "#fba23a", "#f8f577"];
 
 /** By `Gap`. None of these colours is on a scale. */
 export const GAP_STYLES: readonly { readonly name: string; readonly colour: string }[] = [
@@ -16,11 +17,11 @@ export const GAP_STYLES: readonly { readonly name: string; readonly colour: stri
   { name: "reset", colour: "#93ab72" },
 ];
 
-export function colourStops({ isSigned, isDifference }: Scale, theme: Theme): readonly Rgb[] {
+export function colourStops({ isSigned, isDifference }: Scale, theme: Theme): string[] {
   if (!isSigned) return theme.dark ? DARK_HEAT : LIGHT_HEAT;
   const { low, high } = inksOf(theme);
   const quiet = theme.dark ? "#454b52" : "#e2e4e6";
-  return (isDifference ? [low, quiet, high] : [low, quiet, quiet, high]).map(fromHex);
+  return isDifference ? [low, quiet, high] : [low, quiet, quiet, high];
 }
 
 const SHADES = 255;
@@ -37,18 +38,18 @@ export function paintValues(
   shown: { readonly values: Values; readonly scale: Scale } | undefined,
   theme: Theme,
 ): void {
-  const gapWords = GAP_STYLES.map(({ colour }, gap) => word(fromHex(colour), gap ? 160 : 1));
+  const gapWords = GAP_STYLES.map(({ colour }, gap) => word(toRgb(colour), gap ? 160 : 1));
   if (!shown) {
     into.fill(gapWords[0]);
     return;
   }
   const { scale } = shown;
   const { values, gaps } = shown.values;
-  const stops = colourStops(scale, theme);
+  const colourAt = piecewise(interpolateRgb, colourStops(scale, theme));
   const shades = Uint32Array.from({ length: SHADES }, (_, shade) => {
     const weight = shade / (SHADES - 1);
     const emphasis = scale.isSigned ? Math.abs(2 * weight - 1) : weight;
-    return word(along(stops, weight), 1 + Math.round(emphasis * 254));
+    return word(toRgb(colourAt(weight)), 1 + Math.round(emphasis * 254));
   });
   for (let index = 0; index < into.length; index++) {
     const value = values[index];

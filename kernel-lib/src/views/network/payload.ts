@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { formatCount } from "../../core/format";
 import type { Frame } from "../../network/counters/frame";
 import type { Topology } from "../../network/topology/topology";
@@ -58,7 +59,7 @@ export function openNetworkPayload(payload: NetworkPayload): {
   frames: Frame[];
 } {
   const { excerpt, look } = payload;
-  if (payload.frames.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES) {
+  if (sum(payload.frames, ({ bytes }) => bytes) > MOST_BYTES) {
     throw damagedOutput("its frames are too large");
   }
   if (look.frame !== undefined && look.frame >= payload.frames.length) {

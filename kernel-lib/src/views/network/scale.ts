@@ -1,4 +1,4 @@
-import { quantileOfSorted } from "../../core/stats/quantile";
+import { quantiles } from "../../core/stats/quantile";
 import type { Counter, Frame } from "../../network/counters/frame";
 import type { Ends, NetworkLook, ScaleKind } from "./look";
 
@@ -64,8 +64,8 @@ function percentilesOf(values: Float64Array): Ends {
           { length: MOST_SORTED },
           (_, index) => present[Math.floor(((index * 0.6180339887498949) % 1) * present.length)],
         );
-  sample.sort();
-  ends = [quantileOfSorted(sample, CLIPPED_SHARE), quantileOfSorted(sample, 1 - CLIPPED_SHARE)];
+  const [low, high] = quantiles(sample, [CLIPPED_SHARE, 1 - CLIPPED_SHARE]);
+  ends = [low, high];
   // When nearly all are equal, clipping would hide the few that are not.
   if (ends[0] === ends[1]) ends = [extentOf(values).min, extentOf(values).max];
   percentiles.set(values, ends);

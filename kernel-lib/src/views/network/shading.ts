@@ -1,7 +1,7 @@
 import type { Counter, Frame } from "../../network/counters/frame";
 import type { Layout } from "../../network/layout/layout";
 import type { Topology } from "../../network/topology/topology";
-import { fromHex } from "../shared/colour";
+import { toRgb } from "../shared/colour";
 import { inksOf, type Theme } from "../shared/theme";
 import { paintValues, word } from "./colours";
 import type { Ends, NetworkLook } from "./look";
@@ -57,12 +57,12 @@ export function shade(into: Shades, topology: Topology, shown: Shown, theme: The
   const { counter, nodes, links } = shown;
   if (counter && nodes) paintValues(into.nodes, { values: counter.nodes, scale: nodes }, theme);
   else {
-    const [host, other] = [inks.accent, inks.point].map((ink) => word(fromHex(ink), 160));
+    const [host, other] = [inks.accent, inks.point].map((ink) => word(toRgb(ink), 160));
     topology.nodes.forEach(({ kind }, node) => (into.nodes[node] = kind === "host" ? host : other));
   }
   if (counter?.links && links)
     paintValues(into.links, { values: counter.links, scale: links }, theme);
-  else into.links.fill(word(fromHex(inks.hatch), 1));
+  else into.links.fill(word(toRgb(inks.hatch), 1));
 }
 
 export function hideFiltered(

@@ -1,8 +1,8 @@
+import { interpolateRgb, piecewise, quantize } from "d3-interpolate";
 import { countOf, formatCount } from "../../core/format";
 import type { Counter, Frame } from "../../network/counters/frame";
 import { flatLayout } from "../../network/layout/lay-out";
 import type { Topology } from "../../network/topology/topology";
-import { along, toCss } from "../shared/colour";
 import { Column } from "../shared/column";
 import type { Drawing, Surface } from "../shared/drawing";
 import { drawKey, ramp, swatch } from "../shared/key";
@@ -82,10 +82,7 @@ function describeSize({ nodes, links }: Topology): string {
 
 function addLegend(column: Column, counter: Counter, element: Element, scale: Scale): void {
   const { low, high, remark, gaps } = legendOf(counter, element, scale);
-  const stops = colourStops(scale, column.theme);
-  const colours = Array.from({ length: RAMP_STEPS }, (_, step) =>
-    toCss(along(stops, step / (RAMP_STEPS - 1))),
-  );
+  const colours = quantize(piecewise(interpolateRgb, colourStops(scale, column.theme)), RAMP_STEPS);
   const name = element === "nodes" ? "Nodes" : "Links";
   const end = [high, remark && `(${remark})`].filter(Boolean).join(" ");
   const entries = [

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 // A stream saved to disk. Files outlive releases: docs/live.md gives the format, and
 // test/live/fixtures holds a file of each version.
 import { strFromU8, strToU8 } from "fflate";
@@ -52,7 +53,7 @@ export function frameBytes(frame: Frame): Uint8Array {
 function record(header: object, buffers: readonly Uint8Array[]): Uint8Array {
   const sizes = buffers.map(({ length }) => length);
   const json = strToU8(JSON.stringify({ header, sizes }));
-  const dataBytes = sizes.reduce((sum, size) => sum + size, 0);
+  const dataBytes = sum(sizes);
   const prefix = new DataView(new ArrayBuffer(PREFIX_BYTES));
   prefix.setUint32(0, json.length, true);
   prefix.setUint32(4, dataBytes, true);
@@ -116,7 +117,7 @@ export class StreamFileReader {
     try {
       const json: unknown = JSON.parse(strFromU8(this.take(jsonBytes)));
       const { header, sizes } = v.parse(recordSchema, json);
-      if (sizes.reduce((sum, size) => sum + size, 0) !== dataBytes) throw this.damaged();
+      if (sum(sizes) !== dataBytes) throw this.damaged();
       this.accept(
         header,
         sizes.map((size) => this.take(size)),

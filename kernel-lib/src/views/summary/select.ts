@@ -1,6 +1,6 @@
 import { tracksOf, usualInterval } from "../../fleet/detect/cadence";
 import type { Scores } from "../../fleet/detect/scores";
-import { chosenSeries, type History, type Series } from "../../fleet/history/history";
+import { chosenSeries, timeExtent, type History, type Series } from "../../fleet/history/history";
 import { nodeMatcher } from "../shared/fleet/node-filter";
 import type { Period } from "../shared/fleet/state";
 import { worstFirst } from "../shared/fleet/worst-first";
@@ -25,8 +25,7 @@ const SAMPLED_ROWS = 1000;
 export function select(history: History, query: Query, scores: () => Scores): Selection {
   const all = chosenSeries(history, { cluster: query.cluster });
   const interval = sampledInterval(history, all);
-  const first = all.reduce((min, { start }) => Math.min(min, history.time[start]), Infinity);
-  const last = all.reduce((max, { end }) => Math.max(max, history.time[end - 1]), -Infinity);
+  const [first, last] = timeExtent(history, all);
   const extent: Period = [first, last + interval];
   const period = query.zoom ?? extent;
   const times = { extent, period, interval };

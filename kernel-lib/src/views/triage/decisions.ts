@@ -1,8 +1,8 @@
-import { FleetlensError, quote } from "../../core/error";
-import { expandHostlist } from "../../core/hostlist";
-import { unknownName } from "../../core/names";
+import { FleetlensError } from "../../core/error";
+import { isAll } from "../../core/node-list";
 import { readTimeText } from "../../core/time/option";
 import { appliesTo, type History, type Series } from "../../fleet/history/history";
+import { findNodes } from "../../fleet/history/node-index";
 import type { Incident } from "../../fleet/incidents/incident";
 import { suggestLogs } from "../../fleet/incidents/suggest";
 import type { Decision, Decisions } from "./protocol";
@@ -47,22 +47,11 @@ export function typedChange(
   const time = readTimeText(date, {});
   if (Number.isNaN(time)) throw new FleetlensError("Give the date and time of the change.");
   const clusters = [series[0].cluster];
-  const scope = nodes.trim() === "all" ? "all" : typedNodes(series, nodes.trim());
+  const list = nodes.trim();
+  if (list === "") throw new FleetlensError('Name the nodes, or give "all".');
+  const scope = isAll(list) ? "all" : findNodes(series, [list]);
   return {
     type: "changelog",
     entries: [{ time, clusters, nodes: scope, type: "marked", description }],
   };
-}
-
-/** Unlike the overview's filter, it takes no part of a name for the whole. */
-function typedNodes(series: readonly Series[], text: string): string[] {
-  const known = new Set(series.map(({ node }) => node));
-  const hostlist = text.replace(/(?<=^|[\s,])\d+-\d+(?=$|[\s,])(?![^[]*\])/g, (range) =>
-    known.has(range) ? range : `[${range}]`,
-  );
-  const names = known.has(text) ? [text] : expandHostlist(hostlist);
-  if (names.length === 0) throw new FleetlensError(`Name the nodes, or give ${quote("all")}.`);
-  const unknown = names.find((name) => !known.has(name));
-  if (unknown !== undefined) throw unknownName("node", unknown, [...known]);
-  return [...new Set(names)];
 }

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { formatValue } from "../network/legend";
 import { networkColumn } from "../network/still";
 import type { Column } from "../shared/column";
@@ -58,7 +59,7 @@ function addTable(column: Column, lines: readonly (readonly string[])[]): void {
   const items = drawn.flatMap((cells, line) =>
     cells.map((text, place) => ({
       text,
-      x: widths.slice(0, place).reduce((sum, width) => sum + width + GAP, 0),
+      x: sum(widths.slice(0, place), (width) => width + GAP),
       y: column.top + (line + 1) * LINE,
       fontWeight: line === 0 ? "bold" : "normal",
     })),

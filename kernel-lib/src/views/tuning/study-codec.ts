@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import * as v from "valibot";
 import { PATTERNS } from "../../tuning/traffic/patterns";
 import type { Traffic } from "../../tuning/traffic/traffic";
@@ -70,7 +71,7 @@ export function unpackTrial({ ranks, traffic }: StudyPlan, packed: Packed): Stud
 }
 
 export function openStudy(payload: TuningPayload): Study {
-  if (payload.trials.reduce((sum, { bytes }) => sum + bytes, 0) > MOST_BYTES) {
+  if (sum(payload.trials, ({ bytes }) => bytes) > MOST_BYTES) {
     throw damagedOutput("its trials are too large");
   }
   const topology = unpackTopology(payload.topology);

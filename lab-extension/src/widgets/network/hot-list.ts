@@ -2,6 +2,7 @@ import {
   describeValue,
   hottest,
   nameOf,
+  toCss,
   type Element,
   type Shades,
   type Target,
@@ -13,7 +14,7 @@ const LISTED = 8;
 
 export function colourOf(shades: Shades, { element: kind, index }: Target): string {
   const [red, green, blue, emphasis] = new Uint8Array(shades[kind].buffer, index * 4, 4);
-  return emphasis === 0 ? "transparent" : `rgb(${red}, ${green}, ${blue})`;
+  return emphasis === 0 ? "transparent" : toCss([red, green, blue]);
 }
 
 /** The hottest nodes or links in sight. Each flies the camera there. */

@@ -3,7 +3,6 @@ import {
   ELEMENTS,
   formatValue,
   legendOf,
-  toCss,
   type Element,
   type Scale,
 } from "../../../../kernel-lib/src/browser";
@@ -57,7 +56,7 @@ function legendRow(session: NetworkSession, kind: Element): Panel {
         handles[end].valueAsNumber = isSet && scale ? scale.weight(value) : end;
         return isSet ? `hidden ${end ? "above" : "below"} ${formatValue(value)}` : [];
       });
-      strip.style.background = `linear-gradient(to right, ${colourStops(scale, theme).map(toCss).join()})`;
+      strip.style.background = `linear-gradient(to right, ${colourStops(scale, theme).join()})`;
       low.textContent = legend.low;
       high.textContent = legend.high;
       notes.replaceChildren(

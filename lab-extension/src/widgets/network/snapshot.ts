@@ -1,4 +1,4 @@
-import { colourStops, ELEMENTS, legendOf, toCss } from "../../../../kernel-lib/src/browser";
+import { colourStops, ELEMENTS, legendOf } from "../../../../kernel-lib/src/browser";
 import { element } from "../shared/dom";
 import { ELEMENT_TITLES } from "./legend-bar";
 import type { Picture } from "./session";
@@ -47,7 +47,7 @@ export function snapshot(
     write(`${ELEMENT_TITLES[kind]}  ${low}`);
     const gradient = context.createLinearGradient(x, 0, x + STRIP, 0);
     const stops = colourStops(scale, theme);
-    stops.forEach((stop, index) => gradient.addColorStop(index / (stops.length - 1), toCss(stop)));
+    stops.forEach((stop, index) => gradient.addColorStop(index / (stops.length - 1), stop));
     block(gradient, STRIP);
     write(`${high}  ${remark}`);
     for (const { colour, label } of gaps) {

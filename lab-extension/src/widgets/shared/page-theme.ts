@@ -1,3 +1,4 @@
+import { lab } from "d3-color";
 import { LIGHT_THEME, type Theme } from "../../../../kernel-lib/src/browser";
 
 const listeners = new Set<() => void>();
@@ -28,12 +29,10 @@ export function pageTheme(): Theme {
   };
 }
 
-/** A canvas reads any CSS colour, and gives it back as `#rrggbb` or `rgba(…)`. */
+/** A canvas reads any CSS colour, and gives it back in a form that d3 reads. */
 function isDark(colour: string): boolean {
   const context = document.createElement("canvas").getContext("2d");
   if (!context) return false;
   context.fillStyle = colour;
-  const normal = context.fillStyle;
-  const green = normal.startsWith("#") ? parseInt(normal.slice(3, 5), 16) : normal.split(",")[1];
-  return parseFloat(String(green)) < 128;
+  return lab(context.fillStyle).l < 50;
 }

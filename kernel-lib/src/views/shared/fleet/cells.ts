@@ -1,4 +1,4 @@
-import { fromHex } from "../colour";
+import { toRgb } from "../colour";
 import type { Raster } from "../drawing";
 import { inksOf, type Theme } from "../theme";
 import { visibleRows, type FleetModel } from "./model";
@@ -55,7 +55,7 @@ const HATCH_SPACING = 5;
 /** Missing cells stay transparent, and unscored ones are hatched. */
 export function paintCells(cells: Omit<Cells, "bandOf">, palette: Palette, theme: Theme): Raster {
   const { width, bands, bandHeight, owners } = cells;
-  const hatch = fromHex(inksOf(theme).hatch);
+  const hatch = toRgb(inksOf(theme).hatch);
   const pixels = new Uint8ClampedArray(width * bands * bandHeight * 4);
   for (let band = 0; band < bands; band++) {
     for (let x = 0; x < width; x++) {

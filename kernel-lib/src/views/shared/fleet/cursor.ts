@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/search";
+import { least } from "d3-array";
 import type { Track } from "../../../fleet/detect/cadence";
 import { contains, type Box } from "../marks";
 import { NO_ROW } from "./cells";
@@ -32,7 +32,7 @@ export function cursorAt(figure: FleetFigure, x: number, y: number): Cursor | un
     return { track, time: timeline.time(x), box: { ...box, top, height: cells.bandHeight } };
   }
   const panel = figure.panels.find(({ box }) => contains(box, x, y));
-  const row = nearest(panel?.rows ?? [], (candidate) => {
+  const row = least(panel?.rows ?? [], (candidate) => {
     const point = panel?.pointOf(candidate) ?? { x, y };
     return Math.hypot(point.x - x, (point.y - y) / 4);
   });

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import * as v from "valibot";
 import type { Change, History, Metric, Outlier, Series } from "../../../fleet/history/history";
 import { pack, unpack } from "../pack";
@@ -107,7 +108,7 @@ export function estimatePacked(
 }
 
 export function countRows(series: readonly Series[]): number {
-  return series.reduce((sum, { start, end }) => sum + end - start, 0);
+  return sum(series, ({ start, end }) => end - start);
 }
 
 export function unpackHistory(packed: Packed): History {

@@ -1,4 +1,4 @@
-import { firstNotBelow } from "../../../core/search";
+import { bisectLeft } from "d3-array";
 import { tracksOf, usualInterval, type Track } from "../../../fleet/detect/cadence";
 import { scoreHistory } from "../../../fleet/detect/score-history";
 import { Outcome, type Scores } from "../../../fleet/detect/scores";
@@ -6,6 +6,7 @@ import type { Settings } from "../../../fleet/detect/settings";
 import {
   chosenSeries,
   findMetric,
+  timeExtent,
   type History,
   type Metric,
 } from "../../../fleet/history/history";
@@ -40,8 +41,7 @@ export function buildModel(history: History, state: FleetState): FleetModel {
   const interval = usualInterval(history, all);
 
   // From every row, so that the axis stays put when the metric changes.
-  const first = series.reduce((min, { start }) => Math.min(min, history.time[start]), Infinity);
-  const last = series.reduce((max, { end }) => Math.max(max, history.time[end - 1]), -Infinity);
+  const [first, last] = timeExtent(history, series);
   const extent: Period = [first, last + interval];
   const period = state.zoom ?? extent;
 
@@ -90,7 +90,7 @@ export function spanEnds(
       const start = time[row];
       const next = index + 1 < rows.length ? time[rows[index + 1]] : Infinity;
       // The jobs of one run start at slightly different times, hence the slack.
-      const nextRun = runTimes.at(firstNotBelow(runTimes, start + 0.75 * interval));
+      const nextRun = runTimes.at(bisectLeft(runTimes, start + 0.75 * interval));
       const due = nextRun ?? start + interval;
       const end = next - due <= 0.75 * interval ? next : due;
       ends[row] =

@@ -1,4 +1,4 @@
-import { nearest } from "../../../core/search";
+import { least } from "d3-array";
 import type { Track } from "../../../fleet/detect/cadence";
 import { isAbnormal } from "../../../fleet/detect/scores";
 import { cursorOn, type Cursor } from "./cursor";
@@ -27,7 +27,7 @@ export function moveCursor(
   const index = tracks.findIndex(({ series }) => series === from?.track.series);
   const time = from?.time ?? model.period[1];
   const nearestRow = (track: Track): number =>
-    nearest(rowsOf(track), (row) => Math.abs(model.history.time[row] - time)) ?? track.rows[0];
+    least(rowsOf(track), (row) => Math.abs(model.history.time[row] - time)) ?? track.rows[0];
   if (!from || index < 0) return cursorOn(figure, tracks[0], nearestRow(tracks[0]));
 
   if (along === "tracks") {

@@ -1,41 +1,27 @@
-import { FleetlensError } from "../../../core/error";
-import { expandHostlist } from "../../../core/hostlist";
+import { tryHostlist } from "../../../core/hostlist";
+import { nodeTerms } from "../../../core/node-list";
 
 type Matcher = (node: string) => boolean;
 
-// Commas and spaces part the terms, except inside brackets.
-const TERM = /(?:\[[^\][]*\]|[^\s,/])+/g;
-const RANGE = /^(\d+)-(\d+)$/;
-
 /**
- * Matches nodes against what the user typed: names, ranges (`13-16`), hostlists (`dahu-[13-16]`)
- * or, failing those, parts of names. An empty filter matches every node.
+ * Matches nodes against a node list as it is being typed. A term that names no node matches those
+ * that contain it, and an empty list matches every node.
  */
 export function nodeMatcher(filter: string, cluster: string, nodes: ReadonlySet<string>): Matcher {
-  const terms = filter.match(TERM) ?? [];
-  if (terms.length === 0) return () => true;
-  const matchers = terms.map((term): Matcher => {
-    if (nodes.has(term)) return (node) => node === term;
-    const range = RANGE.exec(term);
-    if (range) return (node) => numberOf(node) >= +range[1] && numberOf(node) <= +range[2];
-    const names = namesIn(term);
+  const matchers = nodeTerms(filter, (name) => nodes.has(name)).map(({ text, kind }): Matcher => {
+    if (kind === "name") return (node) => node === text;
+    if (kind === "range") {
+      const [first, last] = text.split("-").map(Number);
+      return (node) => lastNumberIn(node) >= first && lastNumberIn(node) <= last;
+    }
+    const names = new Set(tryHostlist(text));
     const isNamed: Matcher = (node) => names.has(node) || names.has(`${cluster}-${node}`);
     if ([...nodes].some(isNamed)) return isNamed;
-    return (node) => node.toLowerCase().includes(term.toLowerCase());
+    return (node) => node.toLowerCase().includes(text.toLowerCase());
   });
-  return (node) => matchers.some((matches) => matches(node));
+  return (node) => matchers.length === 0 || matchers.some((matches) => matches(node));
 }
 
-function numberOf(node: string): number {
+function lastNumberIn(node: string): number {
   return Number(node.match(/\d+/g)?.at(-1));
-}
-
-function namesIn(term: string): Set<string> {
-  try {
-    return new Set(expandHostlist(term));
-  } catch (error) {
-    // A hostlist is malformed for as long as it is being typed.
-    if (error instanceof FleetlensError) return new Set();
-    throw error;
-  }
 }

@@ -1,8 +1,10 @@
+import { interpolateRgb } from "d3-interpolate";
+import { interpolateViridis } from "d3-scale-chromatic";
 import { digitsToResolve, formatNumber, formatPercent, withUnit } from "../../../core/format";
-import { quantileOfSorted } from "../../../core/stats/quantile";
+import { quantiles } from "../../../core/stats/quantile";
 import { isAbnormal, isScored, Outcome } from "../../../fleet/detect/scores";
 import type { Settings } from "../../../fleet/detect/settings";
-import { along, fromHex, mix, toCss, VIRIDIS, type Rgb } from "../colour";
+import { toCss, toRgb, type Rgb } from "../colour";
 import { ramp, swatch, type KeyEntry } from "../key";
 import { inksOf, type Theme } from "../theme";
 import type { FleetModel } from "./model";
@@ -48,7 +50,7 @@ export function scorePalette(
     ? (size: number) => bands.filter((likelihood) => size > -Math.log(likelihood)).length
     : (size: number) => Math.min(Math.floor((size / limit) * SHADES), SHADES - 1);
   const shadesTo = (ink: string): Rgb[] =>
-    [...strengths, 1].map((strength) => mix(fromHex(inks.quiet), fromHex(ink), strength));
+    [...strengths, 1].map((strength) => toRgb(interpolateRgb(inks.quiet, ink)(strength)));
   const lows = shadesTo(inks.low);
   const highs = shadesTo(isJoint ? inks.anomalous : inks.high);
 
@@ -94,17 +96,19 @@ const RAW_SHADES = 64;
 
 export type RawScale = readonly [low: number, middle: number, high: number];
 
-/** Sorts `values` in place. There is no scale for no values. */
+/** There is no scale for no values. */
 export function rawScale(values: Float64Array): RawScale | undefined {
   if (values.length === 0) return undefined;
-  values.sort();
-  const at = (share: number): number => quantileOfSorted(values, share);
-  return [at(CLIPPED_SHARE), at(0.5), at(1 - CLIPPED_SHARE)];
+  const [low, middle, high] = quantiles(values, [CLIPPED_SHARE, 0.5, 1 - CLIPPED_SHARE]);
+  return [low, middle, high];
 }
 
 export function rawPalette(values: ArrayLike<number>, unit: string, scale?: RawScale): Palette {
   const [low, middle, high] = scale ?? [0, 0, 0];
-  const shades = Array.from({ length: RAW_SHADES + 1 }, (_, i) => along(VIRIDIS, i / RAW_SHADES));
+  // Viridis is even in lightness, and safe for the colour-blind.
+  const shades = Array.from({ length: RAW_SHADES + 1 }, (_, i) =>
+    toRgb(interpolateViridis(i / RAW_SHADES)),
+  );
   const label = (value: number): string =>
     withUnit(formatNumber(value, digitsToResolve(value, high - low)), unit);
   return {
