@@ -66,6 +66,7 @@ test.each([
   ["\x7fELF\x02\x01\x01\0\0\0\0\0", /binary file.*option encoding/],
   ["n\0\0\0o\0\0\0", /binary file/],
   ["\xff\xfe\0\0n\0\0\0", /UTF-32/],
+  ["node,rack\nn\0,a\n", /binary file/],
   ["%PDF-1.7", /PDF document/],
 ])("refuses %j", (bytes, message) => {
   expect(() => decoded(raw(bytes))).toThrow(message);

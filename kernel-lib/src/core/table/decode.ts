@@ -54,9 +54,13 @@ export class ChunkDecoder {
     refuseOtherFormats(this.file, isomorphicDecode(bytes));
     const mark = getBOMEncoding(bytes);
     if (mark === "utf-8" && this.given === undefined) return;
-    const encoding = encodingNamed(mark ?? this.given) ?? detectUtf16(bytes);
+    const named = encodingNamed(mark ?? this.given);
+    const encoding = named ?? detectUtf16(bytes);
     if (!encoding) return;
-    if (decode(bytes, encoding).includes("\0")) throw binaryFile(this.file);
+    // One stray zero passes for UTF-16, but the result then has few Latin letters.
+    const text = decode(bytes, encoding);
+    const isGarbled = !named && 2 * text.replace(/[\u0100-\uffff]/g, "").length <= text.length;
+    if (isGarbled || text.includes("\0")) throw binaryFile(this.file);
     this.encoding = encoding;
     this.decoder = new TextDecoder(encoding);
   }
