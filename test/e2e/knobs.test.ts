@@ -59,7 +59,10 @@ const centreColour = () =>
 
 beforeAll(async () => {
   writeNotebook(path.join(folder, "knobs.ipynb"), [JOB]);
-  writeNotebook(path.join(folder, "manual.ipynb"), snippets("docs/knobs.md", "ts"));
+  writeNotebook(
+    path.join(folder, "manual.ipynb"),
+    snippets("docs/guides/tune-a-running-job.md", "ts"),
+  );
   lab = await startLab(folder, { viewport: { width: 1300, height: 1900 } });
   live = liveActions(lab);
   await lab.openNotebook("knobs.ipynb");

@@ -1,5 +1,5 @@
-// docs/method.md taken literally: every reference is gathered and measured afresh. It shares no
-// code with the library, which does the same in one pass.
+// docs/reference/methods.md taken literally: every reference is gathered and measured afresh. It
+// shares no code with the library, which does the same in one pass.
 import jStat from "jstat";
 
 export interface Point {

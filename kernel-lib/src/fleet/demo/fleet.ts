@@ -46,7 +46,7 @@ function biosUpgrade(from: number, clock: number): Fault {
   return { from, clock, log: { type: "firmware", begins: "BIOS upgrade" } };
 }
 
-/** An invented site. docs/demo-data.md lists its faults. */
+/** An invented site. docs/reference/demo-data.md lists its faults. */
 export const FLEET: readonly Cluster[] = [
   {
     name: "aspen",

@@ -9,7 +9,7 @@ import { isScored, type Scores } from "./scores";
 import type { Settings } from "./settings";
 import { flooredSd } from "./yardstick";
 
-/** How well measurements meet the test's assumptions. See docs/diagnostics.md. */
+/** How well measurements meet the test's assumptions. See docs/reference/methods.md. */
 export interface Diagnosis {
   /** The number of prediction errors. */
   readonly errors: number;

@@ -11,7 +11,7 @@ import { emptyScores, Outcome, type Scores } from "./scores";
 import { referenceNeeded, type Settings } from "./settings";
 import type { Witness } from "./workings";
 
-/** Runs the prediction-region test of docs/method.md, in one pass over each series. */
+/** Runs the prediction-region test of docs/reference/methods.md, in one pass over each series. */
 export function scoreHistory(history: History, settings: Settings, witness?: Witness): Scores {
   const columns = settings.metrics.map((name) => findMetric(history, name).values);
   const scores = emptyScores(history.length);

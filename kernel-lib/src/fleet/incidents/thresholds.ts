@@ -1,5 +1,5 @@
-// Sizes are in standard deviations of the noise, so nothing depends on units. docs/incident-method.md
-// says how each was chosen.
+// Sizes are in standard deviations of the noise, so nothing depends on units.
+// docs/reference/methods.md says how each is used.
 
 /** An excursion of up to this many measurements that returns is a transient, not two shifts. */
 export const LONGEST_TRANSIENT = 12;

@@ -1,6 +1,6 @@
+// A stream saved to disk. Files outlive releases: docs/reference/network-formats.md gives the
+// format, and test/notebook/fixtures holds a file of each version.
 import { sum } from "d3-array";
-// A stream saved to disk. Files outlive releases: docs/live.md gives the format, and
-// test/live/fixtures holds a file of each version.
 import { strFromU8, strToU8 } from "fflate";
 import { Uint8ArrayList } from "uint8arraylist";
 import * as v from "valibot";

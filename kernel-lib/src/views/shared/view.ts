@@ -1,6 +1,6 @@
 /**
  * Payloads are saved in notebooks, so every later release must open them. Add optional fields and
- * new kinds freely; any other change needs a new version. See docs/architecture.md.
+ * new kinds freely; any other change needs a new version. See docs/contributing/architecture.md.
  */
 export const MIME_TYPE = "application/vnd.fleetlens.v1+json";
 
