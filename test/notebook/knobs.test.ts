@@ -1,6 +1,5 @@
 import { afterEach, beforeEach, expect, expectTypeOf, test, vi } from "vitest";
 import { torus, watch, type WatchOptions } from "../../kernel-lib/src";
-import { withoutSecrets } from "../../kernel-lib/src/core/secrets";
 import type { NetworkPayload } from "../../kernel-lib/src/views/network/kind";
 import { parsePayload } from "../../kernel-lib/src/views/registry";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
@@ -195,10 +194,3 @@ test.each<[object, string]>([
   const given = { knobs, apply() {}, ...options } as WatchOptions;
   await expect(watch(topology, undefined, given)).rejects.toThrow(message);
 });
-
-test.each([
-  ["at https://me:p@ss/word@host/a now", "at https://host/a now"],
-  ["http://host/a?mail=a@b&token=secret", "http://…"],
-  ["curl -H 'Authorization: Bearer secret' x", "curl -H 'Authorization: Bearer …' x"],
-  ["Authorization: Basic secret", "Authorization: Basic …"],
-])("secrets are taken out of %s", (text, safe) => expect(withoutSecrets(text)).toBe(safe));

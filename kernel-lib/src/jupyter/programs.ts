@@ -1,5 +1,6 @@
 import path from "node:path";
 import which from "which";
+import { withoutSecrets } from "../core/secrets";
 
 /** Every program of that name on the PATH, in order, or the one at that path. */
 export function findPrograms(name: string): string[] {
@@ -45,10 +46,9 @@ export async function run(
 
 /** The end of a program's log, indented, and without the secrets a mirror's URL may hold. */
 export function lastLines(log: string, count = 6): string {
-  return log
-    .replace(/(:\/\/)[^\s/]*@/g, "$1")
+  // A conda channel has its token in its path.
+  return withoutSecrets(log)
     .replace(/(:\/\/[^\s/]+)\/t\/[^\s/]+/g, "$1")
-    .replace(/(:\/\/[^\s?]*)\?\S*/g, "$1")
     .split(/[\r\n]+/)
     .filter((line) => line.trim() !== "")
     .slice(-count)

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetlensError } from "../core/error";
+import { withoutSecrets } from "../core/secrets";
 import { writeInFolder } from "../io/files/write";
 import type { JupyterLab } from "./jupyterlab";
 import { cacheFolder } from "./locations";
@@ -75,7 +76,7 @@ export async function startServer(lab: JupyterLab, options: ServerOptions): Prom
 
   const baseUrl = await waitForAddress(profile.runtimeFolder, ended);
   if (baseUrl === undefined) {
-    const log = lastLines(startupLog.replaceAll(token, "…"));
+    const log = lastLines(withoutSecrets(startupLog, [token]));
     throw new FleetlensError(
       `JupyterLab did not start. "fleetlens doctor" checks the set-up. Its log ends:\n${log}`,
     );

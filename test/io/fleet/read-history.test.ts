@@ -78,7 +78,7 @@ describe("URLs", () => {
   test.each([
     ["absent", "/absent: The server answered 404"],
     ["bad", '/bad, line 4, column "x"'],
-    ["slow", "longer than 0.5 s"],
+    ["slow", "/slow: There was no whole answer within 0.5 s"],
     ["broken", "The connection broke"],
   ])("that are %s are refused without their secrets", async (name, message) => {
     const options = name === "slow" ? { timeoutSeconds: 0.5 } : {};

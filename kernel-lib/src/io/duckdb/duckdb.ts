@@ -1,5 +1,6 @@
 import type { DuckDBConnection, DuckDBDataChunk } from "@duckdb/node-api";
 import { FleetlensError, messageOf, quote } from "../../core/error";
+import { withoutSecrets } from "../../core/secrets";
 import { withScratchFolder } from "../files/scratch";
 
 const LONGEST_MESSAGE = 400;
@@ -92,9 +93,8 @@ function quoted(text: string, mark: string): string {
 
 /** Without the echo of our own query, or what a URL may hold of secrets. */
 function summaryOf(error: unknown): string {
-  return messageOf(error)
+  return withoutSecrets(messageOf(error))
     .replace(/\n+LINE \d+:[^]*/, "")
-    .replace(/(?<=:\/\/)[^\s/]*@|(?<=:\/\/[^\s?]{1,2000})\?[^\s"']*|password=[^\s"']*/gi, "")
     .replace(/\s*\p{Cc}+\s*/gu, " ")
     .slice(0, LONGEST_MESSAGE);
 }

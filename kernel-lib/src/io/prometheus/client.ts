@@ -1,11 +1,13 @@
 import { FleetlensError } from "../../core/error";
+import { checkValues } from "../../core/options";
+import { withoutSecrets } from "../../core/secrets";
 import {
   parseAnswer,
   type PrometheusAnswer,
   type PrometheusSeries,
 } from "../../network/counters/prometheus-answer";
-import { checkSeconds, credentialsFrom, requestText, serverUrl, variablesOf } from "../http/http";
-import { explainStatus } from "../http/urls";
+import { credentialsFrom, serverUrl, variablesOf } from "../http/credentials";
+import { explainStatus, requestText, someSeconds } from "../http/request";
 
 /** Evenly spaced moments, in whole milliseconds. */
 export interface Steps {
@@ -29,7 +31,7 @@ export class PrometheusClient {
     location: string | URL,
     private readonly timeoutSeconds: number = 30,
   ) {
-    checkSeconds("timeoutSeconds", timeoutSeconds);
+    checkValues({ timeoutSeconds }, { timeoutSeconds: someSeconds });
     const url = serverUrl(location, PREFIX);
     this.name = url.origin + url.pathname.replace(/(?:\/api\/v1(?:\/query(?:_range)?)?)?\/?$/, "");
     this.#search = url.search;
@@ -65,17 +67,17 @@ export class PrometheusClient {
   ): Promise<PrometheusAnswer> {
     const { name: file, timeoutSeconds } = this;
     const inQuery = [this.#search.slice(1), ...new URLSearchParams(this.#search).values()];
-    const { headers, censor } = credentialsFrom(PREFIX, inQuery);
+    const { headers, secrets } = credentialsFrom(PREFIX);
+    const censor = (text: string): string => withoutSecrets(text, [...secrets, ...inQuery]);
     const tenant = process.env[`${PREFIX}_TENANT`];
     const url = new URL(`${file}/api/v1/${endpoint}${this.#search}`);
     const { status, text } = await requestText(url, {
+      name: file,
       headers: tenant ? { ...headers, "x-scope-orgid": tenant } : headers,
       form: new URLSearchParams(fields),
       timeoutSeconds,
       mostMegabytes: MOST_MEGABYTES,
       signal,
-    }).catch((error: unknown) => {
-      throw error instanceof FleetlensError ? new FleetlensError(error.message, { file }) : error;
     });
     const isDenied = status === 401 || status === 403;
     const answer = isDenied ? undefined : parseAnswer(text, file, censor);

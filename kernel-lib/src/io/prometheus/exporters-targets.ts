@@ -1,7 +1,6 @@
 import { FleetlensError } from "../../core/error";
 import { expandHostlist } from "../../core/hostlist";
-import { badOption } from "../../core/options";
-import { serverUrl } from "../http/http";
+import { serverUrl } from "../http/credentials";
 import { isUrl } from "../http/urls";
 
 /** A hostlist such as `n[01-64]:9100` or a URL, several of those, or an address for each node's name. */
@@ -16,9 +15,6 @@ export interface Target {
 export const EXPORTER_PREFIX = "FLEETLENS_EXPORTER";
 
 export function targetsOf(targets: Targets, port: number): Target[] {
-  if (!Number.isInteger(port) || port < 1 || port > 65535) {
-    throw badOption("port", port, "a whole number from 1 to 65535");
-  }
   const given: unknown = typeof targets === "string" ? [targets] : targets;
   const entries: [string, unknown][] = Object.entries(given ?? {});
   const found = entries.flatMap(([key, address]) => {

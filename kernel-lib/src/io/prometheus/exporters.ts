@@ -1,15 +1,15 @@
 import { setMaxListeners } from "node:events";
 import { FleetlensError } from "../../core/error";
 import { countOf } from "../../core/format";
-import { badOption, rejectUnknownOptions } from "../../core/options";
+import { checkOptions, wholeFrom } from "../../core/options";
+import { withoutSecrets } from "../../core/secrets";
 import { expositionReader } from "../../network/counters/exposition";
 import { locator } from "../../network/counters/labelled-readings";
 import { METRIC_OPTIONS, type MetricOptions } from "../../network/counters/metrics";
 import { someOf } from "../../network/counters/notes";
 import type { CounterSource, Reading } from "../../network/counters/source";
-import { mapConcurrently } from "../http/concurrently";
-import { checkSeconds, credentialsFrom, requestText } from "../http/http";
-import { explainStatus } from "../http/urls";
+import { credentialsFrom } from "../http/credentials";
+import { explainStatus, requestText, someSeconds } from "../http/request";
 import { EXPORTER_PREFIX, targetsOf, type Target, type Targets } from "./exporters-targets";
 
 export interface ExportersOptions extends MetricOptions {
@@ -31,12 +31,13 @@ const MOST_MEGABYTES = 32;
 
 /** Counters straight from exporters, for a site with no Prometheus. */
 export function exporters(targets: Targets, options: ExportersOptions = {}): CounterSource {
-  rejectUnknownOptions(options, [...METRIC_OPTIONS, "port", "concurrency", "timeoutSeconds"]);
+  const rules = {
+    port: wholeFrom(1, 65535),
+    concurrency: wholeFrom(1),
+    timeoutSeconds: someSeconds,
+  };
+  checkOptions(options, rules, METRIC_OPTIONS);
   const { port = 9100, concurrency = 32, timeoutSeconds = 3 } = options;
-  checkSeconds("timeoutSeconds", timeoutSeconds);
-  if (!Number.isInteger(concurrency) || concurrency < 1) {
-    throw badOption("concurrency", concurrency, "a whole number from 1");
-  }
   const all = targetsOf(targets, port);
   const readPage = expositionReader(options);
   const locate = locator(options);
@@ -45,7 +46,7 @@ export function exporters(targets: Targets, options: ExportersOptions = {}): Cou
   const dead = new Map<Target, string>();
 
   async function scrape(target: Target, signal: AbortSignal): Promise<Scrape> {
-    const { headers, censor } = credentialsFrom(EXPORTER_PREFIX);
+    const { headers, secrets } = credentialsFrom(EXPORTER_PREFIX);
     try {
       const request = { headers, timeoutSeconds, mostMegabytes: MOST_MEGABYTES, signal };
       const { status, text } = await requestText(target.url, request);
@@ -58,7 +59,7 @@ export function exporters(targets: Targets, options: ExportersOptions = {}): Cou
       return { target, readings };
     } catch (error) {
       if (!(error instanceof FleetlensError)) throw error;
-      return { target, readings: [], cause: censor(error.message) };
+      return { target, readings: [], cause: withoutSecrets(error.message, secrets) };
     }
   }
 
@@ -80,11 +81,13 @@ export function exporters(targets: Targets, options: ExportersOptions = {}): Cou
       // The dead take turns, so that a rack that hangs costs one time-out a round and no more.
       const retried = [...dead.keys()].slice(0, concurrency);
       const due = [...all.filter((target) => !dead.has(target)), ...retried];
-      const scrapes = await mapConcurrently(due, concurrency, async (target) => {
+      const ask = async (target: Target): Promise<Scrape> => {
         const result = await scrape(target, signal);
         remember(result);
         return result;
-      });
+      };
+      const { default: pMap } = await import("p-map");
+      const scrapes = await pMap(due, ask, { concurrency });
       const empty = scrapes.filter(({ readings, cause }) => readings.length === 0 && !cause);
       const names = someOf(empty.map(({ target }) => target.instance));
       return {

@@ -1,14 +1,13 @@
 import { FleetlensError } from "../../core/error";
 import { formatCount } from "../../core/format";
-import { rejectUnknownOptions } from "../../core/options";
+import { checkValues, rejectUnknownOptions } from "../../core/options";
 import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { locator } from "../../network/counters/labelled-readings";
 import { METRIC_OPTIONS } from "../../network/counters/metrics";
 import { someOf } from "../../network/counters/notes";
 import type { PrometheusAnswer } from "../../network/counters/prometheus-answer";
 import type { CounterSource, Sample } from "../../network/counters/source";
-import { mapConcurrently } from "../http/concurrently";
-import { checkSeconds } from "../http/http";
+import { someSeconds } from "../http/request";
 import { PrometheusClient, type Steps } from "./client";
 import { counterQueries, upQuery, type CounterQuery, type PrometheusOptions } from "./queries";
 import { SampleMaker, type Point } from "./samples";
@@ -36,14 +35,17 @@ const MOST_STEPS = 100_000;
 export function prometheus(url: string | URL, options: PrometheusOptions = {}): PrometheusSource {
   rejectUnknownOptions(options, [...METRIC_OPTIONS, ...OPTIONS]);
   const { windowSeconds } = options;
-  if (windowSeconds !== undefined) checkSeconds("windowSeconds", windowSeconds);
+  checkValues(options, { windowSeconds: someSeconds });
   const client = new PrometheusClient(url, options.timeoutSeconds);
   const locate = locator(options);
-  const askAll = (
+  const askAll = async (
     queries: readonly CounterQuery[],
     ask: (query: string) => Promise<PrometheusAnswer>,
-  ): Promise<PrometheusAnswer[]> =>
-    mapConcurrently([...queries.map(({ query }) => query), upQuery(options)], QUERIES_AT_ONCE, ask);
+  ): Promise<PrometheusAnswer[]> => {
+    const { default: pMap } = await import("p-map");
+    const all = [...queries.map(({ query }) => query), upQuery(options)];
+    return pMap(all, ask, { concurrency: QUERIES_AT_ONCE });
+  };
   const liveQueries = counterQueries(options, windowSeconds);
   const live = new SampleMaker(liveQueries, locate);
 
@@ -80,7 +82,7 @@ function stepsOf(range: TimeRange): Steps {
   const [start, end] = [timeOf("start", range.start), timeOf("end", range.end ?? Date.now())];
   if (end < start) throw new FleetlensError("The range ends before it starts. Swap the two.");
   const seconds = range.step ?? Math.max(1, Math.ceil((end - start) / 1000 / USUAL_STEPS));
-  checkSeconds("step", seconds);
+  checkValues({ step: seconds }, { step: someSeconds });
   const step = Math.round(seconds * 1000);
   const count = Math.floor((end - start) / step) + 1;
   if (count <= MOST_STEPS) return { start, step, count };
