@@ -2,12 +2,31 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
+import { fingerprint } from "./scripts/fingerprint.mjs";
 import { layers, pureFiles } from "./scripts/layers.mjs";
+import { fromRoot } from "./scripts/shell.mjs";
+
+// What the verdict on a source file depends on, besides its own text: the types and the imports of
+// the others. ESLint's cache knows nothing of that, but drops a result whose settings have changed.
+const CONTEXT = [
+  "kernel-lib/src",
+  "kernel-lib/tsconfig.json",
+  "lab-extension/src",
+  "lab-extension/tsconfig.json",
+  "lab-extension/package.json",
+  "tsconfig.base.json",
+  "scripts/layers.mjs",
+];
+const stampOf = (places) => fingerprint(places.map((place) => fromRoot(place)));
 
 export default defineConfig(
   { ignores: ["**/dist/", "lab-extension/lib/", ".cache/"] },
   js.configs.recommended,
-  { languageOptions: { globals: globals.node }, rules: { eqeqeq: "error" } },
+  {
+    languageOptions: { globals: globals.node },
+    settings: { packages: stampOf(["package.json", "package-lock.json"]) },
+    rules: { eqeqeq: "error" },
+  },
   {
     files: ["test/**/*.{ts,mts}", "*.mts"],
     extends: [tseslint.configs.recommended],
@@ -16,6 +35,7 @@ export default defineConfig(
     files: ["kernel-lib/src/**/*.ts", "lab-extension/src/**/*.ts"],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
+    settings: { context: stampOf(CONTEXT) },
     plugins: { fleetlens: { rules: { layers } } },
     rules: {
       "fleetlens/layers": "error",

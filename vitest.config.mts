@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // A zone far from UTC shows any code that leans on the machine's own.
@@ -5,26 +6,32 @@ process.env.TZ = "Pacific/Chatham";
 
 export default defineConfig({
   test: {
+    // A worker loads the library once, and runs one file after another.
+    isolate: false,
+    setupFiles: ["test/support/between-files.ts"],
+    // One more than the cores, since many tests spend time waiting for another process.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
     // Only --update writes a snapshot, so a missing one fails everywhere.
     update: "none",
     projects: [
       {
+        extends: true,
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/e2e/**"],
-          testTimeout: 60_000,
+          testTimeout: 120_000,
         },
       },
       {
+        extends: true,
         test: {
           name: "e2e",
           include: ["test/e2e/**/*.test.ts"],
-          testTimeout: 240_000,
-          hookTimeout: 240_000,
-          expect: { poll: { timeout: 30_000 } },
-          sequence: { groupOrder: 1 },
-          fileParallelism: false,
+          globalSetup: ["test/support/shared-services.ts"],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          expect: { poll: { timeout: 60_000 } },
           maxConcurrency: 2,
         },
       },

@@ -8,6 +8,7 @@ export const fromRoot = (...parts) => path.join(root, ...parts);
 
 // By path, since tslab's older compiler can take over node_modules/.bin/tsc.
 export const tsc = "node_modules/typescript/bin/tsc";
+export const vitest = "node_modules/vitest/vitest.mjs";
 
 export function fail(message) {
   console.error(`fleetlens: ${message}`);
@@ -20,6 +21,13 @@ export function run(program, args, options = {}) {
 }
 
 export const node = (args, options) => run(process.execPath, args, options);
+
+/** Says which of the named outcomes are false, and sets the exit code. */
+export function conclude(outcomes) {
+  const failed = Object.keys(outcomes).filter((name) => !outcomes[name]);
+  if (failed.length > 0) console.error(`\nFailed: ${failed.join(", ")}.`);
+  process.exitCode = failed.length === 0 ? 0 : 1;
+}
 
 export function npm(args) {
   const script = process.env.npm_execpath;

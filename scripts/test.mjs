@@ -1,32 +1,39 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, openSync, readFileSync } from "node:fs";
 import { provideMpi } from "./mpi.mjs";
 import { providePrometheus } from "./prometheus.mjs";
 import { setUp } from "./setup.mjs";
-import { node, step, tsc } from "./shell.mjs";
+import { conclude, fromRoot, node, step, vitest } from "./shell.mjs";
 import { provideChromium, provideJupyterLab } from "./tools.mjs";
 
-const vitest = ["node_modules/vitest/vitest.mjs", "run"];
-const CHECKS = {
-  Format: ["node_modules/prettier/bin/prettier.cjs", "--check", "."],
-  ESLint: ["node_modules/eslint/bin/eslint.js", "--max-warnings=0", "."],
-  "Types of the library": [tsc, "--project", "kernel-lib", "--noEmit"],
-  "Types of the extension": [tsc, "--project", "lab-extension"],
-  "Unit tests": [...vitest, "--project=unit"],
-  "End-to-end tests": [...vitest, "--project=e2e"],
-};
+/** Starts the checks beside the downloads and the tests. The result waits for them, and reports. */
+function startChecks() {
+  mkdirSync(fromRoot(".cache"), { recursive: true });
+  const log = fromRoot(".cache/checks.log");
+  const output = openSync(log, "w");
+  const checks = spawn(process.execPath, [fromRoot("scripts/check.mjs")], {
+    stdio: ["ignore", output, output],
+  });
+  const ended = once(checks, "exit");
+  return async () => {
+    const [status] = await ended;
+    console.error(readFileSync(log, "utf8").trimEnd());
+    return status === 0;
+  };
+}
 
 setUp();
+
+// `npm test -- NAME` runs only the test files that match.
+const filters = process.argv.slice(2);
+const finishChecks = filters.length === 0 && startChecks();
+
 await provideJupyterLab();
 await provideChromium();
 providePrometheus();
 provideMpi();
 
-// `npm test -- NAME` runs only the test files that match.
-const filters = process.argv.slice(2);
-const checks = filters.length > 0 ? { Tests: [...vitest, ...filters] } : CHECKS;
-
-// A failure does not stop the later checks, so that one run shows all there is to mend.
-const failed = Object.entries(checks)
-  .filter(([name, args]) => !step(name, () => node(args, { stdio: "inherit" })))
-  .map(([name]) => name);
-console.error(failed.length === 0 ? "\nAll checks passed." : `\nFailed: ${failed.join(", ")}.`);
-process.exitCode = failed.length === 0 ? 0 : 1;
+const tests = step("Tests", () => node([vitest, "run", ...filters], { stdio: "inherit" }));
+conclude({ tests, ...(finishChecks && { checks: await finishChecks() }) });
+if (process.exitCode === 0) console.error("\nAll checks passed.");

@@ -1,6 +1,6 @@
 import { median } from "../../kernel-lib/src/core/stats/quantile";
 import { barePage } from "../support/bare-page";
-import { launchBrowser } from "../support/browser";
+import { openBrowser } from "../support/browser";
 import type { Benchmark } from "./harness";
 
 const FRAMES = 9;
@@ -8,7 +8,7 @@ const FRAMES = 9;
 export const networkFrame: Benchmark = {
   name: "network-frame",
   async run() {
-    const browser = await launchBrowser();
+    const browser = await openBrowser();
     try {
       const { page } = await barePage(browser);
       const small = await page.evaluate(timeFrames, { sizes: [8, 8, 8], count: FRAMES });

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { detect, readHistory, type DetectOptions, type History } from "../../kernel-lib/src";
 import { inksOf, LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
 import type { CellOutput } from "../support/jupyter";
-import { startLab, type Lab } from "../support/lab";
+import { openLab, type Lab } from "../support/lab";
 import { cellIndex, copyNotebook, dahuParameters, scratchFolder } from "../support/notebooks";
 import { overviewIn, screenshotForDocs } from "../support/overview";
 import { dahu, hasShared } from "../support/shared";
@@ -38,7 +38,7 @@ describe.skipIf(!hasShared)("the anomaly notebook on dahu, in JupyterLab", () =>
     });
     folder = scratchFolder();
     file = copyNotebook("anomalies.ipynb", path.join(folder, "anomalies.ipynb"), dahuParameters);
-    lab = await startLab(folder, { viewport: { width: 1400, height: 1400 } });
+    lab = await openLab(folder, { viewport: { width: 1400, height: 1400 } });
     await lab.openNotebook("anomalies.ipynb");
     outputs = await lab.runAllCells();
     await lab.save();

@@ -2,7 +2,7 @@ import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { detect, diagnostics, evolution, overview, type View } from "../../kernel-lib/src";
 import { barePage } from "../support/bare-page";
-import { launchBrowser } from "../support/browser";
+import { openBrowser } from "../support/browser";
 import { gaussianHistory } from "../support/gaussian-history";
 import { overviewIn } from "../support/overview";
 
@@ -12,7 +12,7 @@ const result = detect({ ...gaussianHistory(4, 41), outliers: [entry] }, { metric
 let browser: Browser;
 let bare: Awaited<ReturnType<typeof barePage>>;
 beforeAll(async () => {
-  browser = await launchBrowser();
+  browser = await openBrowser();
   bare = await barePage(browser);
 });
 afterAll(() => browser?.close());

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { writeNotebook } from "../support/jupyter";
-import { startLab } from "../support/lab";
+import { openLab } from "../support/lab";
 
 test("JupyterLab highlights TypeScript, discards a cell that is run again, and interrupts", async () => {
   const folder = mkdtempSync(join(tmpdir(), "fleetlens notebook "));
@@ -14,7 +14,7 @@ test("JupyterLab highlights TypeScript, discards a cell that is run again, and i
      host.currentCell().onDiscard(() => console.log("discarded"));`,
     `await null; console.log("spinning"); for (;;) {}`,
   ]);
-  const lab = await startLab(folder);
+  const lab = await openLab(folder);
   onTestFinished(lab.stop);
   await lab.openNotebook("kernel.ipynb");
 

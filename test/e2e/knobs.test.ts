@@ -7,7 +7,7 @@ import { commTarget } from "../../kernel-lib/src/views/shared/channel";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { snippets } from "../support/docs";
 import { writeNotebook } from "../support/jupyter";
-import { startLab, type Lab } from "../support/lab";
+import { openLab, type Lab } from "../support/lab";
 import { liveActions } from "../support/live";
 import { networkIn } from "../support/network";
 import { scratchFolder } from "../support/notebooks";
@@ -63,7 +63,7 @@ beforeAll(async () => {
     path.join(folder, "manual.ipynb"),
     snippets("docs/guides/tune-a-running-job.md", "ts"),
   );
-  lab = await startLab(folder, { viewport: { width: 1300, height: 1900 } });
+  lab = await openLab(folder, { viewport: { width: 1300, height: 1900 } });
   live = liveActions(lab);
   await lab.openNotebook("knobs.ipynb");
   const [[output]] = await lab.runAllCells();
@@ -141,7 +141,7 @@ test("the kernel refuses a value that no control would send", async () => {
 
 test("a reload applies nothing, and any two trials can be compared", async () => {
   await lab.save();
-  await expect.poll(live.workspace).toContain("knobs.ipynb");
+  await expect.poll(lab.workspace).toContain("knobs.ipynb");
   await lab.reload();
   await expect.poll(() => apply().isEnabled()).toBe(true);
   expect(await knob("order").inputValue()).toBe("ring");
@@ -168,7 +168,7 @@ test("with no kernel the knobs are disabled, and the saved trials show", async (
     }, MIME_TYPE);
   await expect.poll(savedStates).toEqual(["measured", "failed", "measured"]);
   await lab.save();
-  await lab.page.evaluate(() => window.jupyterapp.serviceManager.sessions.shutdownAll());
+  await lab.shutDownKernels();
   await expect.poll(() => apply().isDisabled()).toBe(true);
   await lab.save();
   await lab.execute("application:close-all");

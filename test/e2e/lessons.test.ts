@@ -4,12 +4,12 @@ import { lesson } from "../../kernel-lib/src";
 import { LESSONS } from "../../kernel-lib/src/views/lesson/course";
 import { initialValues } from "../../kernel-lib/src/views/lesson/lesson";
 import { barePage } from "../support/bare-page";
-import { launchBrowser } from "../support/browser";
+import { openBrowser } from "../support/browser";
 
 let host: Awaited<ReturnType<typeof barePage>>;
 
 beforeAll(async () => {
-  const browser = await launchBrowser();
+  const browser = await openBrowser();
   host = await barePage(browser);
   return () => browser.close();
 });

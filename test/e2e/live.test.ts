@@ -6,7 +6,7 @@ import { openNetworkPayload } from "../../kernel-lib/src/views/network/payload";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { snippets } from "../support/docs";
 import { nbconvert, writeNotebook, type Notebook } from "../support/jupyter";
-import { startLab, type Lab } from "../support/lab";
+import { openLab, type Lab } from "../support/lab";
 import { liveActions } from "../support/live";
 import { networkIn } from "../support/network";
 import { scratchFolder } from "../support/notebooks";
@@ -63,7 +63,7 @@ async function run(name: string, cells: string[]) {
 
 async function saveAndShutDown() {
   await lab.save();
-  await lab.page.evaluate(() => window.jupyterapp.serviceManager.sessions.shutdownAll());
+  await lab.shutDownKernels();
   await lab.save();
 }
 
@@ -74,7 +74,7 @@ beforeAll(async () => {
     path.join(__dirname, "../notebook/fixtures/format-1.flstream"),
     inFolder("run.flstream"),
   );
-  lab = await startLab(folder, { viewport: { width: 1300, height: 1100 } });
+  lab = await openLab(folder, { viewport: { width: 1300, height: 1100 } });
   live = liveActions(lab);
 });
 
@@ -114,7 +114,10 @@ describe("with no kernel", () => {
     await file("run.flstream").dblclick();
     await expect.poll(inTab().frame).toMatch(/1\/3.*step 0/);
 
-    await lab.execute("docmanager:open", { path: "broken.conf", factory: "fleetlens Network" });
+    await lab.execute("docmanager:open", {
+      path: lab.pathOf("broken.conf"),
+      factory: "fleetlens Network",
+    });
     expect(await page.locator(".fl-tab:visible .fl-error").innerText()).toMatch(
       /broken\.conf, line 2/,
     );
@@ -160,8 +163,8 @@ describe("a stream", () => {
     await expectLive(inTab());
     const { cells }: Notebook = JSON.parse(readFileSync(inFolder("live.ipynb"), "utf8"));
     const { stream } = cells[0].outputs![0].data![MIME_TYPE] as NetworkPayload;
-    await expect.poll(live.workspace).toContain(stream!.id);
-    await expect.poll(live.workspace).toContain('"current":"fleetlens-network-tab');
+    await expect.poll(lab.workspace).toContain(stream!.id);
+    await expect.poll(lab.workspace).toContain('"current":"fleetlens-network-tab');
     await lab.reload();
     await expectLive(inTab());
     await lab.openNotebook("live.ipynb");
@@ -202,7 +205,7 @@ describe("a stream", () => {
   test("comes back in its tab from the saved notebook", async () => {
     const last = await readShown(inNotebook());
     await inNotebook().widget.getByRole("button", { name: "Open in a tab" }).click();
-    await expect.poll(live.workspace).toContain('"current":"fleetlens-network-tab');
+    await expect.poll(lab.workspace).toContain('"current":"fleetlens-network-tab');
     await lab.reload();
     await expect.poll(inTab().status).toMatch(/^Stopped/);
     expect(await readShown(inTab())).toBe(last);

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { decode } from "fast-png";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
@@ -12,7 +11,7 @@ import {
   torus,
 } from "../../kernel-lib/src";
 import { barePage } from "../support/bare-page";
-import { launchBrowser } from "../support/browser";
+import { contentOf, openBrowser } from "../support/browser";
 import { networkIn } from "../support/network";
 import { screenshotForDocs } from "../support/overview";
 import { hasShared, shared } from "../support/shared";
@@ -21,7 +20,7 @@ let browser: Browser;
 let host: Awaited<ReturnType<typeof barePage>>;
 
 beforeAll(async () => {
-  browser = await launchBrowser();
+  browser = await openBrowser();
   host = await barePage(browser);
 });
 afterEach(() => expect(host.errors).toEqual([]));
@@ -258,7 +257,7 @@ test("a PNG has the view, and names stay text", async () => {
   await viewer.widget.getByRole("button", { name: "PNG" }).click();
   const file = await download;
   expect(file.suggestedFilename()).toBe("x-img-src-x-onerror-alert-1.png");
-  const { height, data } = decode(readFileSync(await file.path()));
+  const { height, data } = decode(await contentOf(file));
   expect(height).toBeGreaterThan(520);
   expect(new Set(data).size).toBeGreaterThan(50);
 });

@@ -5,7 +5,7 @@ import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { notebooksFolder } from "../../kernel-lib/src/jupyter/locations";
 import { notebooksIn } from "../../kernel-lib/src/jupyter/notebooks";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
-import { startLab, type Lab } from "../support/lab";
+import { openLab, type Lab } from "../support/lab";
 import { scratchFolder } from "../support/notebooks";
 import { overviewIn } from "../support/overview";
 
@@ -17,7 +17,7 @@ let lab: Lab;
 const write = (name: string, text: string) => writeFileSync(path.join(folder, name), text);
 const currentView = () => overviewIn(lab.page.locator(".fl-tab:visible .fl-fleet"));
 const openInOverview = (file: string) =>
-  lab.execute("docmanager:open", { path: file, factory: "fleetlens Overview" });
+  lab.execute("docmanager:open", { path: lab.pathOf(file), factory: "fleetlens Overview" });
 
 beforeAll(async () => {
   const rows = ["n10", "n2", MARKUP].flatMap((node) =>
@@ -34,7 +34,7 @@ beforeAll(async () => {
   const notebook = JSON.parse(readFileSync(SAVED, "utf8"));
   notebook.cells[0].outputs[0].data[MIME_TYPE].history.deflated = "AAAA";
   write("damaged.ipynb", JSON.stringify({ ...notebook, cells: notebook.cells.slice(0, 1) }));
-  lab = await startLab(folder, { settings: { "fleetlens:overview": { confidence: 0.999 } } });
+  lab = await openLab(folder, { settings: { "fleetlens:overview": { confidence: 0.999 } } });
 });
 
 afterAll(async () => {
@@ -100,7 +100,7 @@ test("templates are copied to the current folder with what they link to, and rep
   mkdirSync(mine);
   write("mine/anomalies.ipynb", "my own");
   const opened = (name: string) =>
-    lab.page.locator(`.lm-mod-current[title*="Path: mine/${name}"]`).waitFor();
+    lab.page.locator(`.lm-mod-current[title*="Path: ${lab.pathOf("mine")}/${name}"]`).waitFor();
   const clickCard = async (title: RegExp) => {
     // With its last tab gone, JupyterLab shows the launcher of the current folder.
     await lab.page.evaluate(() => {
@@ -108,7 +108,7 @@ test("templates are copied to the current folder with what they link to, and rep
     });
     await lab.page.locator(".jp-LauncherCard:visible").and(lab.page.getByTitle(title)).click();
   };
-  await lab.execute("filebrowser:go-to-path", { path: "mine" });
+  await lab.execute("filebrowser:go-to-path", { path: `/${lab.pathOf("mine")}` });
 
   await clickCard(/anomalies/);
   await opened("anomalies-2.ipynb");
@@ -124,7 +124,7 @@ test("templates are copied to the current folder with what they link to, and rep
 
   // As the palette does it, from inside the course: the unedited copy is opened.
   const before = notebooksIn(mine);
-  await lab.execute("filebrowser:go-to-path", { path: "/mine/learn" });
+  await lab.execute("filebrowser:go-to-path", { path: `/${lab.pathOf("mine/learn")}` });
   await lab.execute("fleetlens:new-from-template", { template: "learn/1-too-hot.ipynb" });
   expect(notebooksIn(mine)).toEqual(before);
 });
@@ -132,11 +132,8 @@ test("templates are copied to the current folder with what they link to, and rep
 // Last, since JupyterLab goes on opening the path in its address for a while after a reload.
 test("the tab comes back after a reload", async () => {
   await openInOverview("stats.csv");
-  const workspace = () =>
-    lab.page.evaluate(async () =>
-      JSON.stringify(await window.jupyterapp.serviceManager.workspaces.list()),
-    );
-  await expect.poll(workspace).toContain('"current":"fleetlens-overview:stats.csv"');
+  const current = `"current":"fleetlens-overview:${lab.pathOf("stats.csv")}"`;
+  await expect.poll(lab.workspace).toContain(current);
   await lab.reload();
   expect(await currentView().caption()).toContain("a.b[0]");
 });

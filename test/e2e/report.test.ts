@@ -7,14 +7,14 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { histogram, topologyFromRows, writeReport } from "../../kernel-lib/src";
 import { embedPayload, standaloneAssets } from "../../kernel-lib/src/report/standalone";
-import { launchBrowser } from "../support/browser";
+import { openBrowser } from "../support/browser";
 import { fleetlens } from "../support/cli";
 import { contentsOf, scratchFolder, troubledRows } from "../support/report";
 import { dahu, hasShared } from "../support/shared";
 import { smallFleet } from "../support/small-fleet";
 
 let browser: Browser;
-beforeAll(async () => void (browser = await launchBrowser()));
+beforeAll(async () => void (browser = await openBrowser()));
 afterAll(() => browser.close());
 
 /** A page with no network. The test fails on any error, or any request that leaves the disk. */

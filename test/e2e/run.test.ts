@@ -3,7 +3,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
-import { launchBrowser } from "../support/browser";
+import { openBrowser } from "../support/browser";
 import { fleetlens } from "../support/cli";
 import { writeNotebook } from "../support/jupyter";
 import { scratchFolder } from "../support/notebooks";
@@ -68,7 +68,7 @@ test("a page's widgets work from disk with no network, and have pictures to fall
   const values = ["-p", "data=stats.csv", "-p", `note=${MARKUP}`];
   expect((await run(file, ...values, "--hide-code", "--out", "page.html")).stderr).toBe("");
 
-  const browser = await launchBrowser();
+  const browser = await openBrowser();
   onTestFinished(() => browser.close());
   const address = pathToFileURL(at("page.html")).href;
   const page = await browser.newPage({ offline: true });

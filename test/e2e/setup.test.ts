@@ -4,14 +4,14 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import { nbconvert, writeNotebook } from "../support/jupyter";
-import { startLab, type Lab } from "../support/lab";
+import { startLab } from "../support/lab";
 
 const root = mkdtempSync(path.join(tmpdir(), "fleetlens-setup-"));
 const own = path.join(root, "own-jupyter");
 const folder = path.join(root, "my data's é");
 const ownFiles = () => readdirSync(own, { recursive: true }).sort();
 let filesBefore: unknown[];
-let lab: Lab;
+let lab: Awaited<ReturnType<typeof startLab>>;
 
 beforeAll(async () => {
   const careless = { IdentityProvider: { token: "" }, ServerApp: { base_url: "/own/" } };
@@ -19,6 +19,8 @@ beforeAll(async () => {
   const kernelspec = { argv: ["true"], display_name: "Own", language: "none" };
   writeInFolder(path.join(own, "data/kernels/own/kernel.json"), JSON.stringify(kernelspec));
   filesBefore = ownFiles();
+  // Here Jupyter runs with every package that users have.
+  vi.stubEnv("PYTHONPATH", "");
   vi.stubEnv("JUPYTER_CONFIG_DIR", path.join(own, "config"));
   vi.stubEnv("JUPYTER_DATA_DIR", path.join(own, "data"));
 

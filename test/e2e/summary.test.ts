@@ -3,11 +3,11 @@ import { detect } from "../../kernel-lib/src";
 import { DEFAULT_LOOK } from "../../kernel-lib/src/views/overview/overview";
 import { Explorer, LIMITS } from "../../kernel-lib/src/views/summary/explorer";
 import { barePage } from "../support/bare-page";
-import { launchBrowser } from "../support/browser";
+import { openBrowser } from "../support/browser";
 import { largeFleet } from "../support/large-fleet";
 
 let browser;
-beforeAll(async () => void (browser = await launchBrowser()));
+beforeAll(async () => void (browser = await openBrowser()));
 afterAll(() => browser.close());
 
 test("a summary reads with no kernel, and with one zooms down to measurements and back", async () => {
@@ -62,4 +62,4 @@ test("a summary reads with no kernel, and with one zooms down to measurements an
   await back();
   expect(await widget.getByLabel("Nodes").inputValue()).toBe("");
   expect(errors).toEqual([]);
-}, 90_000);
+});

@@ -2,22 +2,22 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { barePage } from "../support/bare-page";
+import { contentOf } from "../support/browser";
 import { writeNotebook } from "../support/jupyter";
-import { startLab, type Lab } from "../support/lab";
+import { openLab, type Lab } from "../support/lab";
 import { scratchFolder } from "../support/notebooks";
 import { CHANGELOG, incidentRows } from "../support/triage";
 
 const folder = scratchFolder();
 let lab: Lab;
 beforeAll(async () => {
-  lab = await startLab(folder, { viewport: { width: 1500, height: 1300 } });
-}, 120_000);
+  lab = await openLab(folder, { viewport: { width: 1500, height: 1300 } });
+});
 afterAll(async () => {
   await lab?.stop();
   rmSync(folder, { recursive: true, force: true });
 });
 
-const patiently = { timeout: 15_000 };
 const alarmsIn = (panel) => async () => parseInt(await panel.locator(".fl-alarms").innerText());
 
 test("an accepted incident is a line of the log and clears its alarms, until it is undone", async () => {
@@ -38,7 +38,7 @@ await triage(history, { changelog: "changes.csv", outliers: "outliers.csv" });`,
   await panel.getByText("No kernel").waitFor({ state: "detached" });
   const ofAll = await alarms();
   await panel.getByLabel("Nodes", { exact: true }).fill("3-4");
-  await expect.poll(alarms, patiently).toBeLessThan(ofAll);
+  await expect.poll(alarms).toBeLessThan(ofAll);
   const before = await alarms();
   expect(before).toBeGreaterThan(0);
 
@@ -48,10 +48,10 @@ await triage(history, { changelog: "changes.csv", outliers: "outliers.csv" });`,
   expect(readFileSync(changelog, "utf8")).toBe(
     `${CHANGELOG}2024-01-31,tiny,3/4,detected,fans failed\n`,
   );
-  await expect.poll(alarms, patiently).toBe(0);
+  await expect.poll(alarms).toBe(0);
 
   await panel.getByRole("button", { name: "Undo" }).click();
-  await expect.poll(alarms, patiently).toBe(before);
+  await expect.poll(alarms).toBe(before);
   expect(readFileSync(changelog, "utf8")).toBe(CHANGELOG);
   expect(lab.pageErrors).toEqual([]);
 });
@@ -67,9 +67,9 @@ test("with no kernel, a cell marked as an outlier is offered as a download", asy
   await panel.getByText("Mark by hand").click();
   await panel.getByLabel("Reason").fill("door open");
   await panel.getByRole("button", { name: "Mark node 7, job job45 as an outlier" }).click();
-  await expect.poll(alarmsIn(panel), patiently).toBe(before - 1);
+  await expect.poll(alarmsIn(panel)).toBe(before - 1);
   const download = page.waitForEvent("download");
   await panel.getByRole("button", { name: "Download new outliers" }).click();
-  expect(readFileSync(await (await download).path(), "utf8")).toContain("tiny,7,job45,door open");
+  expect(String(await contentOf(await download))).toContain("tiny,7,job45,door open");
   expect(errors).toEqual([]);
 });

@@ -4,8 +4,9 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { exportMapping, fatTree, mapping, pattern, torus, whatIf } from "../../kernel-lib/src";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { barePage } from "../support/bare-page";
+import { contentOf } from "../support/browser";
 import { writeNotebook } from "../support/jupyter";
-import { startLab, type Lab } from "../support/lab";
+import { openLab, type Lab } from "../support/lab";
 import { loopbackKernel } from "../support/loopback-kernel";
 import { scratchFolder } from "../support/notebooks";
 import { screenshotForDocs } from "../support/overview";
@@ -14,8 +15,8 @@ import { tuningIn } from "../support/tuning";
 const folder = scratchFolder();
 let lab: Lab;
 beforeAll(async () => {
-  lab = await startLab(folder, { viewport: { width: 1400, height: 1500 } });
-}, 120_000);
+  lab = await openLab(folder, { viewport: { width: 1400, height: 1500 } });
+});
 afterAll(async () => {
   await lab?.stop();
   rmSync(folder, { recursive: true, force: true });
@@ -70,7 +71,7 @@ describe("with no kernel", () => {
       await panel.choose("Export", label);
       const [file] = await Promise.all([page.waitForEvent("download"), panel.press("Download")]);
       const expected = exportMapping(machine, mapping(machine, halo, "random"), format);
-      expect(readFileSync(await file.path(), "utf8")).toBe(expected);
+      expect(String(await contentOf(file))).toBe(expected);
     }
     expect(errors).toEqual([]);
     await page.close();
@@ -144,9 +145,7 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
     await lab.save();
     return JSON.parse(readFileSync(file, "utf8")).cells[0].outputs[0].data["text/plain"].join("");
   };
-  await expect
-    .poll(savedText, { timeout: 30_000, interval: 500 })
-    .toContain("optimised for hop-bytes");
+  await expect.poll(savedText, { interval: 500 }).toContain("optimised for hop-bytes");
   expect(await original.evaluate((node) => node.isConnected)).toBe(true);
   const rows = await panel.rows();
 
@@ -162,7 +161,7 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
   await lab.save();
   await lab.reload();
   await lab.openNotebook("what-if.ipynb", { kernel: false });
-  await expect.poll(panel.rows, { timeout: 15_000 }).toEqual(rows);
+  await expect.poll(panel.rows).toEqual(rows);
   await panel.choose("Mapping", "random");
   await panel.widget.getByText("will not keep 1 trial").waitFor();
   expect(lab.pageErrors).toEqual([]);

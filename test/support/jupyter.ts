@@ -11,6 +11,7 @@ import { kernelPart } from "../../kernel-lib/src/jupyter/parts";
 import { createProfile } from "../../kernel-lib/src/jupyter/profile";
 import * as programs from "../../kernel-lib/src/jupyter/programs";
 import { programIn } from "../../kernel-lib/src/jupyter/routes";
+import { sharedServices } from "./services";
 
 export interface CellOutput {
   output_type: "stream" | "display_data" | "execute_result" | "error";
@@ -35,7 +36,7 @@ export interface Notebook {
 let lab: Promise<JupyterLab> | undefined;
 
 /** The JupyterLab that `fleetlens lab` would use. */
-export const jupyterLab = () => (lab ??= provideJupyterLab());
+export const jupyterLab = async () => sharedServices()?.lab ?? (lab ??= provideJupyterLab());
 
 /** Writes a notebook of code cells for our kernel, and returns `file`. */
 export function writeNotebook(file: string, sources: string[]) {

@@ -1,13 +1,14 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { randomUUID } from "node:crypto";
+import { rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import type { JupyterFrontEnd } from "@jupyterlab/application";
 import type { NotebookPanel } from "@jupyterlab/notebook";
 import type { Page } from "playwright-core";
-import { writeInFolder } from "../../kernel-lib/src/io/files/write";
-import { startServer } from "../../kernel-lib/src/jupyter/server";
-import { launchBrowser } from "./browser";
-import { jupyterLab, type CellOutput } from "./jupyter";
+import { openBrowser } from "./browser";
+import type { CellOutput } from "./jupyter";
+import { startLabServer } from "./lab-server";
+import { keepSettingsInTab } from "./lab-settings";
+import { sharedServices } from "./services";
 
 declare global {
   interface Window {
@@ -21,44 +22,53 @@ interface LabOptions {
   settings?: Record<string, object>;
 }
 
-export type Lab = Awaited<ReturnType<typeof startLab>>;
+export type Lab = Awaited<ReturnType<typeof openLab>>;
 
-/** Real JupyterLab on `folder`, started as `fleetlens lab` starts it, and open in Chromium. */
-export async function startLab(folder: string, options: LabOptions = {}) {
-  const { viewport = { width: 1400, height: 1000 }, settings = {} } = options;
-  const stateFolder = mkdtempSync(path.join(tmpdir(), "fleetlens-lab-"));
-  for (const [plugin, values] of Object.entries(settings)) {
-    const file = `${plugin.replace(":", "/")}.jupyterlab-settings`;
-    writeInFolder(path.join(stateFolder, "settings", file), JSON.stringify(values));
+/** The shared JupyterLab in a page of one's own, with its own layout and settings, on `folder`. */
+export async function openLab(folder: string, { viewport, settings = {} }: LabOptions = {}) {
+  const { baseUrl, token, root } = sharedServices()!.server;
+  const home = randomUUID().slice(0, 8);
+  symlinkSync(folder, path.join(root, home), "junction");
+  const lab = await newLabPage(home, viewport);
+  await keepSettingsInTab(lab.page, settings);
+  await lab.page.goto(`${baseUrl}lab/workspaces/${home}?token=${token}`);
+  await waitForLab(lab.page);
+  await lab.execute("filebrowser:go-to-path", { path: `/${home}` });
+
+  async function stop() {
+    await lab.shutDownKernels().finally(() => lab.browser.close());
+    rmSync(path.join(root, home));
   }
-  const args = ["--expose-app-in-browser", "--ServerApp.port=0"];
-  const server = await startServer(await jupyterLab(), { folder, stateFolder, args });
-  const stopServer = async () => {
-    await server.stop();
-    rmSync(stateFolder, { recursive: true, force: true });
-  };
-  const browser = await launchBrowser().catch(async (error) => {
-    await stopServer();
-    throw error;
-  });
-  const stop = () => browser.close().finally(stopServer);
+  return { ...lab, stop };
+}
 
+/** A JupyterLab of one's own on `folder`, for tests of how it starts and for benchmarks. */
+export async function startLab(folder: string, { viewport }: Pick<LabOptions, "viewport"> = {}) {
+  const lab = await newLabPage("", viewport);
+  const server = await startLabServer(folder);
+  const stop = () => lab.browser.close().finally(server.stop);
   try {
-    const page = await browser.newPage({ viewport });
-    page.setDefaultTimeout(45_000);
-    /** Exceptions that no script of the page caught. */
-    const pageErrors: string[] = [];
-    page.on("pageerror", ({ message, stack }) => {
-      // JupyterLab's debugger says this of any kernel that it cannot debug.
-      if (!message.includes("No active debugger session")) pageErrors.push(stack || message);
-    });
-    await page.goto(server.url);
-    await waitForLab(page);
-    return { page, browser, server, pageErrors, stop, ...actionsOn(page) };
+    await lab.page.goto(server.url);
+    await waitForLab(lab.page);
+    return { ...lab, server, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** `home` is the path of the test's folder on the server. */
+async function newLabPage(home: string, viewport = { width: 1400, height: 1000 }) {
+  const browser = await openBrowser();
+  const page = await browser.newPage({ viewport });
+  page.setDefaultTimeout(90_000);
+  /** Exceptions that no script of the page caught. */
+  const pageErrors: string[] = [];
+  page.on("pageerror", ({ message, stack }) => {
+    // JupyterLab's debugger says this of any kernel that it cannot debug.
+    if (!message.includes("No active debugger session")) pageErrors.push(stack || message);
+  });
+  return { page, browser, pageErrors, ...actionsOn(page, home) };
 }
 
 async function waitForLab(page: Page) {
@@ -67,7 +77,10 @@ async function waitForLab(page: Page) {
   await page.locator("#jupyterlab-splash").waitFor({ state: "detached" });
 }
 
-function actionsOn(page: Page) {
+function actionsOn(page: Page, home: string) {
+  /** The server's path for a file of the test's folder. */
+  const pathOf = (file: string) => path.posix.join(home, file);
+
   /** Runs a command of the palette to its end. */
   const execute = (id: string, args: Record<string, unknown> = {}) =>
     page.evaluate(
@@ -76,9 +89,10 @@ function actionsOn(page: Page) {
     );
 
   return {
+    pathOf,
     execute,
 
-    /** Opens a notebook, by its path in the served folder, and waits for its kernel if it has one. */
+    /** Opens a notebook, by its path in the test's folder, and waits for its kernel if it has one. */
     async openNotebook(file: string, { kernel = true } = {}) {
       await page.evaluate(
         async ([path, kernel]) => {
@@ -95,7 +109,7 @@ function actionsOn(page: Page) {
           await panel.sessionContext.ready;
           await panel.sessionContext.session?.kernel?.info;
         },
-        [file, kernel] as const,
+        [pathOf(file), kernel] as const,
       );
     },
 
@@ -128,6 +142,22 @@ function actionsOn(page: Page) {
       await page.locator(`body[data-jp-theme-name="${name}"]`).waitFor({ state: "attached" });
       await page.locator("#jupyterlab-splash").waitFor({ state: "detached" });
     },
+
+    /** Those of the test's notebooks, and no others. */
+    shutDownKernels: () =>
+      page.evaluate(async (home) => {
+        const { sessions } = window.jupyterapp.serviceManager;
+        await sessions.refreshRunning();
+        const own = [...sessions.running()].filter(({ path }) => path.startsWith(home));
+        await Promise.all(own.map(({ id }) => sessions.shutdown(id)));
+      }, home),
+
+    /** The saved layout, which a reload restores. */
+    workspace: () =>
+      page.evaluate(async (name) => {
+        const { workspaces } = window.jupyterapp.serviceManager;
+        return JSON.stringify(await workspaces.fetch(name));
+      }, home || "default"),
 
     async reload() {
       await page.reload();

@@ -28,12 +28,5 @@ export function liveActions(lab: Lab) {
       }, `console.log(JSON.stringify(${expression}))`);
       return JSON.parse(json);
     },
-
-    /** The saved workspace, which a reload restores. */
-    async workspace() {
-      return page.evaluate(async () =>
-        JSON.stringify(await window.jupyterapp.serviceManager.workspaces.list()),
-      );
-    },
   };
 }

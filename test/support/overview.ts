@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import path from "node:path";
 import { decode } from "fast-png";
 import type { Locator, Page } from "playwright-core";
+import { contentOf } from "./browser";
 import { projectRoot } from "./shared";
 
 /** Drives one overview or evolution widget as a user would. */
@@ -51,7 +51,7 @@ export function overviewIn(widget: Locator) {
       const download = page.waitForEvent("download");
       await widget.getByRole("button", { name: format }).click();
       const file = await download;
-      return { name: file.suggestedFilename(), content: readFileSync(await file.path()) };
+      return { name: file.suggestedFilename(), content: await contentOf(file) };
     },
   };
 }
