@@ -54,12 +54,18 @@ it.each(["UTF-8", "UTF-16LE", "iso-8859-15"])(
   },
 );
 
-it.each(["n[1", "n]", "n[a]", "n[2-1]"])("writes nothing for the node %s", async (node) => {
-  const folder = path.join(scratchFolder(), "logs");
-  const logs = { changes: [change], outliers: [{ ...outlier, nodes: [node] }] };
-  await expect(writeLogs(folder, logs)).rejects.toThrow(/outliers\.csv: The node .* nothing was/);
-  expect(existsSync(folder)).toBe(false);
-});
+it.each(["n[1", "n]", "n[1-2]", "1-3", "a b", 'p,"q'])(
+  "writes the node %s so that it reads back, whether or not it was measured",
+  async (node) => {
+    const nodes = ["3", node].sort();
+    const logs = { changes: [{ ...change, nodes }], outliers: [{ ...outlier, nodes }] };
+    const files = await writeLogs(scratchFolder(), logs);
+    const rows = shiftedRows();
+    for (const measured of [rows, [...rows, { ...rows[7], node }]]) {
+      expect(await readHistory(measured, files)).toMatchObject(logs);
+    }
+  },
+);
 
 it.each([
   [{ changes: [change], outliers: [{ ...outlier, jobid: "=7" }] }, {}, "would not be read back"],

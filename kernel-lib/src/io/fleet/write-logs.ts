@@ -1,13 +1,10 @@
 import path from "node:path";
-import { FleetlensError, quote } from "../../core/error";
+import { FleetlensError } from "../../core/error";
 import { anyText, checkOptions, isRecord, isText, trueOrFalse } from "../../core/options";
 import { encode } from "../../core/table/encode";
 import { encodingNamed } from "../../core/table/encodings";
-import { LogWarnings } from "../../fleet/history/log-warnings";
-import { ScopeResolver } from "../../fleet/history/scopes";
 import type { SuggestedLogs } from "../../fleet/incidents/suggest";
 import { appendedLog } from "../../fleet/logs/append";
-import { cellsOf, readLogText, type LogTarget } from "../../fleet/logs/dialect";
 import { logCsv, type LogEntry, type LogKind } from "../../fleet/logs/rows";
 import { writeNewFiles } from "../files/write";
 
@@ -58,27 +55,10 @@ export function writeLogFiles(
   const logFile = (kind: LogKind, entries: readonly LogEntry[]): Record<string, Uint8Array> => {
     const name = `${synthetic ? "synthetic-" : ""}suggested-${kind}.csv`;
     const target = { file: path.join(folder, name), kind, options: { timeZone, encoding } };
-    const bytes = appendedLog(target, encode(logCsv(kind, []), encoding, target.file), entries);
-    checkReadsAnywhere(target, bytes);
-    return { [name]: bytes };
+    const header = encode(logCsv(kind, []), encoding, target.file);
+    return { [name]: appendedLog(target, header, entries) };
   };
   const files = { ...logFile("changelog", logs.changes), ...logFile("outliers", logs.outliers) };
   const [changelog, outliers] = writeNewFiles(folder, files, remedy);
   return { changelog, outliers };
-}
-
-/** A log is also read with measurements that lack its nodes, such as those of another cluster. */
-function checkReadsAnywhere(target: LogTarget, bytes: Uint8Array): void {
-  const table = readLogText(target, bytes);
-  const scopes = new ScopeResolver([], false, new LogWarnings());
-  for (const cell of cellsOf(table, table.header.indexOf("node"))) {
-    try {
-      scopes.resolve("all", cell, {});
-    } catch {
-      throw new FleetlensError(
-        `The node ${quote(cell)} would not be read back as meant, so nothing was written. Rename the node.`,
-        { file: target.file },
-      );
-    }
-  }
 }
