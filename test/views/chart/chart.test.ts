@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { abnormalShare, chart, detect, histogram, show, type View } from "../../../kernel-lib/src";
-import { toSvg } from "../../../kernel-lib/src/io/picture";
+import { toPng, toSvg } from "../../../kernel-lib/src/io/picture";
 import { chartCsv } from "../../../kernel-lib/src/views/chart/csv";
 import type { ChartPayload } from "../../../kernel-lib/src/views/chart/kind";
 import { chartPoints, drawChart } from "../../../kernel-lib/src/views/chart/spec";
@@ -65,6 +65,15 @@ test("the abnormal share is by day, with logged outliers apart", () => {
     [day(20), 100 / 3, "not in the outlier log"],
     [day(25), 100 / 3, "logged outlier"],
   ]);
+});
+
+test("the abnormal share has a picture even when nothing is scored", async () => {
+  const { payload } = abnormalShare(
+    detect(smallFleet(), { metric: "temperature", minHistory: 999 }),
+  );
+  const drawing = drawChart(payload as ChartPayload, surface);
+  expect(drawing.description).toContain("No verdict yet for 3 of 3 series");
+  expect((await toPng(drawing)).readUInt32BE(16)).toBeGreaterThanOrEqual(surface.width);
 });
 
 test("show says where it works", async () => {

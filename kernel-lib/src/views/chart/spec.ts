@@ -67,7 +67,9 @@ function dataLayer(
   theme: Theme,
   width: number,
 ): object {
-  const { mark, x, y, group } = payload;
+  const { mark, x, y } = payload;
+  // An empty legend would give the figure an infinite size.
+  const group = points.length > 0 ? payload.group : undefined;
   const color = inksOf(theme).accent;
   const isFilled = mark !== "line" && mark !== "point";
   const xEncoding = position("x", x, isFilled && y.type === "text", labelsFit(points, width));
