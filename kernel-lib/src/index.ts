@@ -1,5 +1,25 @@
-export type { Change, History, Metric, Outlier, Scope, Series } from "./fleet/history/history";
+// The public API. What a release has exported stays for good; test/release/ holds it to that.
+
+// Errors and options
 export { FleetlensError } from "./core/error";
+export type { TimeOption } from "./core/time/option";
+
+// Histories: measurements and their two logs
+export { demoHistory, type DemoOptions } from "./fleet/demo/demo-history";
+export { historyFromRows, type RowsOptions } from "./fleet/history/from-rows";
+export type { Change, History, Metric, Outlier, Scope, Series } from "./fleet/history/history";
+export { describeLoad, type FileReport, type LoadReport } from "./fleet/history/load-report";
+export type { ColumnNames, HistoryOptions } from "./fleet/history/options";
+export type { DataColumn, DataFrame, DataGroups } from "./io/danfo/danfo";
+export { fromDataFrame, toDataFrame } from "./io/danfo/data-frame";
+export { readClusters } from "./io/fleet/read-clusters";
+export type { ReadOptions } from "./io/fleet/read-history";
+export type { HistorySource } from "./io/fleet/read-history";
+export type { PrometheusRange, SqlSource } from "./io/tables/queries";
+export type { Source } from "./io/tables/read-tables";
+export { readHistory } from "./notebook/read-history";
+
+// Has any node changed? The test and its views
 export { detect, type Result } from "./fleet/detect/detect";
 export type { RowFilter } from "./fleet/detect/filter";
 export {
@@ -11,27 +31,53 @@ export type { ResultRow } from "./fleet/detect/rows";
 export type { Verdict } from "./fleet/detect/scores";
 export type { DetectOptions, Distribution, Settings } from "./fleet/detect/settings";
 export type { SilentSeries, Summary } from "./fleet/detect/summary";
-export { demoHistory, type DemoOptions } from "./fleet/demo/demo-history";
-export { show } from "./notebook/show";
 export { abnormalShare } from "./views/chart/abnormal-share";
 export { chart, type ChartData, type ChartOptions } from "./views/chart/chart";
+export type { Guide } from "./views/chart/chart";
 export { histogram, type HistogramOptions } from "./views/chart/histogram";
 export { diagnostics, type DiagnosticsOptions } from "./views/diagnostics/diagnostics";
 export { explain } from "./views/explanation/explain";
 export { evolution, overview, type OverviewOptions } from "./views/overview/overview";
-export type { Guide } from "./views/chart/chart";
-export type { View } from "./views/shared/view";
-export { historyFromRows, type RowsOptions } from "./fleet/history/from-rows";
-export type { ColumnNames, HistoryOptions } from "./fleet/history/options";
-export { describeLoad, type FileReport, type LoadReport } from "./fleet/history/load-report";
-export { readHistory } from "./notebook/read-history";
-export type { ReadOptions } from "./io/fleet/read-history";
-export { readClusters } from "./io/fleet/read-clusters";
-export type { HistorySource } from "./io/fleet/read-history";
-export type { PrometheusRange, SqlSource } from "./io/tables/queries";
-export type { Source } from "./io/tables/read-tables";
-export type { DataColumn, DataFrame, DataGroups } from "./io/danfo/danfo";
-export { fromDataFrame, toDataFrame } from "./io/danfo/data-frame";
+
+// Incidents, and where they are
+export { incidentFrames } from "./diagnose/incident-frames";
+export { locate, type Location } from "./diagnose/locate";
+export type { LocationRow } from "./diagnose/location-table";
+export { scoreFrames } from "./diagnose/score-frames";
+export { describeIncident } from "./fleet/incidents/describe";
+export { findIncidents, type IncidentOptions } from "./fleet/incidents/find";
+export type { Findings, Incident, MetricChange, OddOne } from "./fleet/incidents/incident";
+export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./fleet/incidents/suggest";
+export { readLocations } from "./io/fleet/read-locations";
+export { writeLogs, type WriteLogsOptions, type WrittenLogs } from "./io/fleet/write-logs";
+export { triage, type TriageOptions } from "./notebook/triage";
+
+// Where is my job congested? Topologies and counters
+export { hasLocalCounters, localMachine, type LocalMachine } from "./io/network/local-machine";
+export { readRecording } from "./io/network/read-recording";
+export { readStream, type ReadStreamOptions } from "./io/network/read-stream";
+export { readBoxfish, readTopology, type TopologyOptions } from "./io/network/read-topology";
+export { exporters, type ExportersOptions } from "./io/prometheus/exporters";
+export type { Targets } from "./io/prometheus/exporters-targets";
+export { prometheus, type PrometheusSource, type TimeRange } from "./io/prometheus/prometheus";
+export type { PrometheusOptions, QueryCounter } from "./io/prometheus/queries";
+export type { BoxfishRun } from "./network/counters/boxfish";
+export type { Counter, Frame, Values } from "./network/counters/frame";
+export { toFrames } from "./network/counters/frame-builder";
+export type { RecordingOptions } from "./network/counters/from-bytes";
+export type {
+  Labels,
+  MetricCounter,
+  MetricOptions,
+  ReadyCounter,
+} from "./network/counters/metrics";
+export {
+  simulated,
+  type SimulatedOptions,
+  type SimulatedSource,
+} from "./network/counters/simulated";
+export type { CounterArrays, CounterSource, Reading, Sample } from "./network/counters/source";
+export { topologyFromRows, type TopologyRows } from "./network/topology/from-rows";
 export { dragonfly, fatTree, mesh, racks, torus } from "./network/topology/generators";
 export type { DragonflyOptions, FatTreeOptions, RacksOptions } from "./network/topology/generators";
 export type {
@@ -42,43 +88,20 @@ export type {
   TopologyKind,
   TopologyNode,
 } from "./network/topology/topology";
-export type { Counter, Frame, Values } from "./network/counters/frame";
-export { toFrames } from "./network/counters/frame-builder";
-export {
-  simulated,
-  type SimulatedOptions,
-  type SimulatedSource,
-} from "./network/counters/simulated";
-export type { CounterArrays, CounterSource, Reading, Sample } from "./network/counters/source";
-export type { NetworkLook } from "./views/network/look";
-export { network, type NetworkOptions } from "./views/network/network";
-export { scoreFrames } from "./diagnose/score-frames";
-export type {
-  Labels,
-  MetricCounter,
-  MetricOptions,
-  ReadyCounter,
-} from "./network/counters/metrics";
-export { exporters, type ExportersOptions } from "./io/prometheus/exporters";
-export type { Targets } from "./io/prometheus/exporters-targets";
-export { prometheus, type PrometheusSource, type TimeRange } from "./io/prometheus/prometheus";
-export type { PrometheusOptions, QueryCounter } from "./io/prometheus/queries";
-export { topologyFromRows, type TopologyRows } from "./network/topology/from-rows";
-export { readBoxfish, readTopology, type TopologyOptions } from "./io/network/read-topology";
-export type { BoxfishRun } from "./network/counters/boxfish";
-export type { Knob, Knobs, KnobValues } from "./tuning/trials/knobs";
-export type { MeasuredTrial, TrialFigure } from "./tuning/trials/measured-trial";
 export type { WatchOptions } from "./notebook/stream/options";
 export { watch, type LiveStream } from "./notebook/stream/watch";
-export { readStream, type ReadStreamOptions } from "./io/network/read-stream";
+export type { NetworkLook } from "./views/network/look";
+export { network, type NetworkOptions } from "./views/network/network";
 export type { SavedStream } from "./views/network/stream-file";
-export type { RecordingOptions } from "./network/counters/from-bytes";
-export { hasLocalCounters, localMachine, type LocalMachine } from "./io/network/local-machine";
-export { readRecording } from "./io/network/read-recording";
-export { exportMapping, type MappingFormat } from "./tuning/mapping/export";
-export { linkLoads, mapping, type LoadOptions, type MappingOptions } from "./tuning/mapping/place";
+
+// What helps? Traffic, mappings and knobs
 export { readMapping } from "./io/network/read-mapping";
 export { readTraffic } from "./io/network/read-traffic";
+export { optimiseMapping, type OptimiseOptions } from "./notebook/optimise-mapping";
+export { whatIf, type WhatIf } from "./notebook/what-if";
+export { exportMapping, type MappingFormat } from "./tuning/mapping/export";
+export { linkLoads, mapping, type LoadOptions, type MappingOptions } from "./tuning/mapping/place";
+export type { Objective, SearchProgress } from "./tuning/search/options";
 export { loadsFrame } from "./tuning/traffic/loads-frame";
 export { trafficFromRows, type TrafficOptions } from "./tuning/traffic/pair-table";
 export {
@@ -88,22 +111,18 @@ export {
   type PatternOptions,
 } from "./tuning/traffic/patterns";
 export type { JobOptions, Loads, Mapping, Traffic } from "./tuning/traffic/traffic";
-export { whatIf, type WhatIf } from "./notebook/what-if";
+export type { Knob, Knobs, KnobValues } from "./tuning/trials/knobs";
+export type { MeasuredTrial, TrialFigure } from "./tuning/trials/measured-trial";
 export type { WhatIfOptions } from "./tuning/trials/start-study";
 export type { WhatIfTrial } from "./tuning/trials/what-if-trials";
-export { optimiseMapping, type OptimiseOptions } from "./notebook/optimise-mapping";
-export type { Objective, SearchProgress } from "./tuning/search/options";
+
+// Showing and saving
+export { show } from "./notebook/show";
+export type { ReportOptions } from "./report/options";
+export { saveView, type SaveOptions } from "./report/save-view";
+export { writeReport, type WrittenReport } from "./report/write-report";
+export type { View } from "./views/shared/view";
+
+// The course
 export { checkAnswer } from "./notebook/check-answer";
 export { lesson } from "./views/lesson/course";
-export type { ReportOptions } from "./report/options";
-export { writeReport, type WrittenReport } from "./report/write-report";
-export { describeIncident } from "./fleet/incidents/describe";
-export { findIncidents, type IncidentOptions } from "./fleet/incidents/find";
-export type { Findings, Incident, MetricChange, OddOne } from "./fleet/incidents/incident";
-export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./fleet/incidents/suggest";
-export { writeLogs, type WriteLogsOptions, type WrittenLogs } from "./io/fleet/write-logs";
-export { locate, type Location } from "./diagnose/locate";
-export type { LocationRow } from "./diagnose/location-table";
-export { readLocations } from "./io/fleet/read-locations";
-export { incidentFrames } from "./diagnose/incident-frames";
-export { triage, type TriageOptions } from "./notebook/triage";

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
+import { detect, readHistory } from "../../kernel-lib/src";
 import { cliScript, fleetlens } from "../support/cli";
 import { expectedRows, mismatches, parsePlainCsv } from "../support/expected";
 import { dahu, hasShared } from "../support/shared";
@@ -29,6 +30,18 @@ function check(csv: string, ...flags: string[]) {
 const fleet = csvOf({ 1: [...steady, 60], 2: [...steady, 20], 3: [...steady, 50], 4: [50, 51] });
 
 describe("fleetlens check", () => {
+  it("prints the CSV that a result gives, for either spelling of its flags", async () => {
+    const others = fleet.slice(fleet.indexOf("\n") + 1);
+    const three = fleet + others.replaceAll("lab,", "b,") + others.replaceAll("lab,", "c,");
+    const { stdout } = await check(three, "--clusters", "lab,c", "--format", "csv");
+    const result = detect(await readHistory(path.join(folder, "heat.csv")));
+    expect(stdout).toBe(result.toCsv({ clusters: ["lab", "c"] }));
+    expect(parsePlainCsv(stdout)).toHaveLength(2 * 47);
+
+    const plural = ["check", "heat.csv", "--metrics", "heat", "--format", "csv"];
+    expect((await fleetlens(plural, { cwd: folder })).stdout).toBe(result.toCsv());
+  });
+
   it("tells a person which nodes need a look", async () => {
     expect(await check(fleet)).toEqual({
       status: 0,

@@ -5,7 +5,14 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { histogram, topologyFromRows, writeReport } from "../../kernel-lib/src";
+import {
+  detect,
+  histogram,
+  overview,
+  saveView,
+  topologyFromRows,
+  writeReport,
+} from "../../kernel-lib/src";
 import { embedPayload, standaloneAssets } from "../../kernel-lib/src/report/standalone";
 import { openBrowser } from "../support/browser";
 import { fleetlens } from "../support/cli";
@@ -118,4 +125,14 @@ it("mounts an embedded payload in any page", async () => {
   const file = path.join(scratchFolder(), "page.html");
   writeFileSync(file, `<style>${style}</style><script>${script}</script>${widget}`);
   await allDrawn(await open(file), 1);
+});
+
+it("a view saved as a page is interactive with no kernel or network", async () => {
+  const file = path.join(scratchFolder(), "overview.html");
+  await saveView(overview(detect(smallFleet(), { metric: "temperature" })), file);
+  const page = await open(file);
+  await page.locator(".fl-stage svg", { hasText: "temperature" }).first().waitFor();
+  await page.getByLabel("Metric").selectOption(JSON.stringify(["frequency"]));
+  await page.locator(".fl-stage svg", { hasText: "frequency" }).first().waitFor();
+  expect(await page.locator(".fl-stage").first().textContent()).not.toContain("temperature");
 });

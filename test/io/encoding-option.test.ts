@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
-import * as lib from "../../kernel-lib/src/index";
+import * as lib from "../../kernel-lib/src";
 import { openLog } from "../../kernel-lib/src/io/fleet/log-file";
 import { withLogs } from "../../kernel-lib/src/io/fleet/with-logs";
 import { fleetlens } from "../support/cli";

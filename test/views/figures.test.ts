@@ -3,19 +3,10 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { rasterToUrl, toSvg } from "../../kernel-lib/src/io/picture";
 import { drawStill, findKind, KIND_NAMES, parsePayload } from "../../kernel-lib/src/views/registry";
-import { LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
+import { DARK_THEME, LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
 import { reviewableSvg } from "../support/reviewable-svg";
 import { savedPayloads } from "../support/saved-payloads";
 import { projectRoot } from "../support/shared";
-
-const DARK_THEME = {
-  ...LIGHT_THEME,
-  dark: true,
-  background: "#111111",
-  text: "#e6e6e6",
-  mutedText: "#a0a0a0",
-  grid: "#424242",
-};
 
 const snapshots = path.join(__dirname, "snapshots");
 // The lessons share their inks, so one of them stands for all in the dark.

@@ -1,9 +1,5 @@
 import { toCsvLine, type CsvCell } from "../core/table/write-csv";
-import { RESULT_COLUMNS, type ResultRow } from "../fleet/detect/rows";
-
-function cellOf(row: ResultRow, column: (typeof RESULT_COLUMNS)[number]): CsvCell {
-  return column === "time" ? row.time.toISOString() : row[column];
-}
+import { RESULT_COLUMNS, resultCells, type ResultRow } from "../fleet/detect/rows";
 
 /** Text around rows that come in batches, a cluster at a time. */
 export interface RowWriter {
@@ -17,7 +13,7 @@ export function csvWriter(): RowWriter {
     *lines(rows) {
       if (isFirst) yield toCsvLine(RESULT_COLUMNS);
       isFirst = false;
-      for (const row of rows) yield toCsvLine(RESULT_COLUMNS.map((column) => cellOf(row, column)));
+      for (const row of rows) yield toCsvLine(resultCells(row));
     },
     end: "",
   };
@@ -32,7 +28,7 @@ export function jsonWriter(): RowWriter {
       opening = "";
       for (const row of rows) {
         const record: Record<string, CsvCell> = {};
-        for (const column of RESULT_COLUMNS) record[column] = cellOf(row, column);
+        resultCells(row).forEach((cell, index) => (record[RESULT_COLUMNS[index]] = cell));
         yield `${separator}\n${JSON.stringify(record)}`;
         separator = ",";
       }

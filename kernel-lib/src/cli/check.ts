@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import type { Findings } from "../fleet/detect/findings";
-import { DEFAULTS, resolveSettings, type DetectOptions } from "../fleet/detect/settings";
-import type { History } from "../fleet/history/history";
+import { DEFAULTS, resolveSettings, type TestSettings } from "../fleet/detect/settings";
+import type { History, Subjects } from "../fleet/history/history";
 import { parseNames, parseNumber } from "./flag-values";
 import { historiesOf, teller } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
@@ -9,7 +9,7 @@ import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { addTestFlags, testOptionsFrom } from "./test-flags";
 import { writeOut } from "./write-out";
 
-interface CheckFlags extends ReadFlags, SourceFlags, DetectOptions {
+interface CheckFlags extends ReadFlags, SourceFlags, Subjects, Partial<TestSettings> {
   readonly format?: "csv" | "json";
   readonly suggestedLogs?: true;
   readonly failOnAnomaly?: true;
@@ -21,8 +21,13 @@ export function addCheckCommand(program: Command): void {
   const command = program
     .command("check")
     .description("test each measurement against the earlier ones of its series")
-    .requiredOption("--metric <names>", "one metric, or A,B to test several jointly", parseNames)
+    .requiredOption(
+      "--metric, --metrics <names>",
+      "one metric, or A,B to test several jointly",
+      parseNames,
+    )
     .option("--cluster <name>", "only this cluster")
+    .option("--clusters <names>", "only these clusters, as A,B", parseNames)
     .option("--window <r>", "measurements averaged; 5 is long-term", parseNumber, DEFAULTS.window);
   addTestFlags(command)
     .addOption(
@@ -42,7 +47,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { describeFindings } = await import("./check-summary.js");
   const { csvWriter, jsonWriter } = await import("./check-rows.js");
 
-  const options = { ...testOptionsFrom(flags), metric: flags.metric };
+  const options = { ...testOptionsFrom(flags), metrics: flags.metrics };
   // A mistyped flag is refused before the long read.
   const { metrics } = resolveSettings(options);
   const writer = flags.format && (flags.format === "csv" ? csvWriter() : jsonWriter());
@@ -62,8 +67,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   };
 
   const parts: Findings[] = [];
-  for await (const history of historiesOf(files, flags, metrics))
-    parts.push(await checkOne(history));
+  for await (const history of historiesOf(files, flags)) parts.push(await checkOne(history));
   const findings = parts.reduce(mergeFindings);
   if (writer) for (const note of findings.summary.notes) tell("note", note);
   await writeOut([writer ? writer.end : describeFindings(findings)]);

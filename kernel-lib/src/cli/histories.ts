@@ -1,4 +1,5 @@
-import type { History } from "../fleet/history/history";
+import { namesGiven } from "../core/options";
+import type { History, Subjects } from "../fleet/history/history";
 import { readOptionsFrom, type ReadFlags } from "./read-flags";
 import { sourceFrom, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
@@ -6,12 +7,12 @@ import { printable } from "./text";
 /** The histories that the flags name. Their warnings are told as each is read. */
 export async function* historiesOf(
   files: readonly string[],
-  flags: ReadFlags & SourceFlags & { readonly cluster?: string },
-  metrics: readonly string[] | undefined,
+  flags: ReadFlags & SourceFlags & Subjects,
 ): AsyncIterable<History> {
   const { readInParts } = await import("../io/fleet/read-clusters.js");
-  const { cluster, since, until } = flags;
-  const options = { ...readOptionsFrom(flags), cluster, metrics, since, until };
+  const { metrics, since, until } = flags;
+  const clusters = namesGiven(flags, "cluster");
+  const options = { ...readOptionsFrom(flags), clusters, metrics, since, until };
   const tell = teller();
   for await (const history of readInParts(sourceFrom(files, flags), options)) {
     for (const warning of history.warnings) tell("warning", warning);

@@ -1,4 +1,5 @@
 import { Option, type Command } from "commander";
+import type { Subjects } from "../fleet/history/history";
 import type { Incident } from "../fleet/incidents/incident";
 import type { Survey } from "../fleet/incidents/survey";
 import { parseNames } from "./flag-values";
@@ -8,9 +9,7 @@ import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
 import { writeOut } from "./write-out";
 
-interface IncidentFlags extends ReadFlags, SourceFlags {
-  readonly metric?: readonly string[];
-  readonly cluster?: string;
+interface IncidentFlags extends ReadFlags, SourceFlags, Subjects {
   readonly topology?: string;
   readonly locations?: string;
   readonly writeLogs?: string;
@@ -22,8 +21,9 @@ export function addIncidentsCommand(program: Command): void {
   const command = program
     .command("incidents")
     .description("find what changed, when and on which nodes, with no log")
-    .option("--metric <names>", "only these metrics, as A,B", parseNames)
+    .option("--metric, --metrics <names>", "only these metrics, as A,B", parseNames)
     .option("--cluster <name>", "only this cluster")
+    .option("--clusters <names>", "only these clusters, as A,B", parseNames)
     .option("--topology <file>", "name the switch or rack that holds each incident")
     .addOption(
       new Option("--locations <file>", "the same, from a table of nodes").conflicts("topology"),
@@ -39,7 +39,7 @@ async function incidents(files: string[], flags: IncidentFlags): Promise<void> {
   const { describeSurvey, surveyJson } = await import("./incidents-summary.js");
   // A mistyped path is refused before the long read.
   const placeOf = await placesFrom(flags);
-  const survey = await surveyOf(historiesOf(files, flags, flags.metric), { metric: flags.metric });
+  const survey = await surveyOf(historiesOf(files, flags), { metrics: flags.metrics });
   const text = flags.format
     ? surveyJson(survey, placeOf)
     : describeSurvey(survey, placeOf, flags.all);

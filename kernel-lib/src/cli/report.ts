@@ -13,10 +13,8 @@ interface ReportFlags
     ReadFlags,
     SourceFlags,
     TestFlags,
-    Pick<ReportOptions, "out" | "singleFile" | "title" | "topology" | "suggestedLogs"> {
-  readonly metric?: readonly string[];
-  readonly cluster?: readonly string[];
-}
+    Pick<ReportOptions, "out" | "singleFile" | "title" | "topology" | "suggestedLogs">,
+    Pick<ReportOptions, "metrics" | "clusters"> {}
 
 export function addReportCommand(program: Command): void {
   const command = program
@@ -26,15 +24,15 @@ export function addReportCommand(program: Command): void {
     .option("--single-file", "one HTML file to mail; --out may then be NAME.html")
     .option("--topology <file>", "add a 3D view of the nodes, coloured by score")
     .option("--title <text>", "the heading of the front page")
-    .option("--metric <names>", "only these metrics, as A,B", parseNames)
-    .option("--cluster <names>", "only these clusters, as A,B", parseNames)
+    .option("--metric, --metrics <names>", "only these metrics, as A,B", parseNames)
+    .option("--cluster, --clusters <names>", "only these clusters, as A,B", parseNames)
     .option("--window <r>", "measurements in a long-term mean", parseNumber, LONG_TERM_WINDOW);
   addReadFlags(addSourceFlags(addTestFlags(command))).action(report);
 }
 
 async function report(files: string[], flags: ReportFlags): Promise<void> {
   const { writeReport } = await import("../report/write-report.js");
-  const { out, singleFile, title, topology, metric: metrics, cluster: clusters } = flags;
+  const { out, singleFile, title, topology, metrics, clusters } = flags;
   const { index, summary, warnings } = await writeReport(sourceFrom(files, flags), {
     ...readOptionsFrom(flags),
     ...testOptionsFrom(flags),

@@ -1,8 +1,8 @@
 import { Option, type Command } from "commander";
-import { DEFAULTS, type DetectOptions } from "../fleet/detect/settings";
+import { DEFAULTS, type TestSettings } from "../fleet/detect/settings";
 import { parseNumber } from "./flag-values";
 
-export type TestFlags = Omit<DetectOptions, "metric" | "cluster">;
+export type TestFlags = Partial<TestSettings>;
 
 /** Adds the flags of the test, but for `--window`, whose default depends on the command. */
 export function addTestFlags(command: Command): Command {

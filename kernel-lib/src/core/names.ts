@@ -20,10 +20,12 @@ export function listNames(names: readonly string[]): string {
 /** An error for a name that is not among `known`, which offers the nearest ones. */
 export function unknownName(
   kind: string,
-  name: string,
+  given: unknown,
   known: readonly string[],
   place?: Place,
 ): FleetlensError {
+  // A script may pass anything for a name.
+  const name = String(given);
   const typed = name.toLowerCase().slice(0, 200);
   const remoteness = (candidate: string): number => {
     const lower = candidate.toLowerCase();

@@ -1,7 +1,8 @@
+import { checkArgument } from "../core/arguments";
 import { describeIncident } from "../fleet/incidents/describe";
-import type { Findings, Incident } from "../fleet/incidents/incident";
+import { someIncidents, type Findings, type Incident } from "../fleet/incidents/incident";
 import type { Counter, Frame } from "../network/counters/frame";
-import type { Topology } from "../network/topology/topology";
+import { aTopology, type Topology } from "../network/topology/topology";
 import { locate } from "./locate";
 import { keyOf, type MeasuredNode } from "./match-nodes";
 import { matchNodes } from "./score-frames";
@@ -14,6 +15,8 @@ import { matchNodes } from "./score-frames";
  * await show(network(topology, incidentFrames(topology, findIncidents(history))));
  */
 export function incidentFrames(topology: Topology, found: readonly Incident[] | Findings): Frame[] {
+  checkArgument("incidentFrames", topology, aTopology);
+  checkArgument("incidentFrames", found, someIncidents);
   const { incidents, synthetic } =
     "incidents" in found ? found : { incidents: found, synthetic: false };
   const { nodesOf, notes } = matchNodes(topology, incidents.flatMap(nodesIn));

@@ -1,6 +1,8 @@
+import { checkArgument, objectWith } from "../core/arguments";
 import { countOf, formatCount } from "../core/format";
-import type { Incident } from "../fleet/incidents/incident";
-import type { Topology } from "../network/topology/topology";
+import { rule } from "../core/options";
+import { anIncident, type Incident } from "../fleet/incidents/incident";
+import { aTopology, type Topology } from "../network/topology/topology";
 import { inRows } from "./locate-in-rows";
 import { inTopology } from "./locate-in-topology";
 import type { Holder } from "./locate-site";
@@ -18,6 +20,12 @@ export interface Location {
   readonly description: string;
 }
 
+const someNodes = objectWith(anIncident.expected, "cluster", "nodes");
+const aSite = rule(
+  "a topology or rows of locations after the incident",
+  (site) => Array.isArray(site) || aTopology.accepts(site),
+);
+
 /**
  * Where an incident is, in a topology or in rows such as `{ node: "13", chassis: 4, rack: "B" }`.
  * Undefined if no one part holds its nodes, or if none of them is known there.
@@ -26,6 +34,8 @@ export function locate(
   incident: Pick<Incident, "cluster" | "nodes">,
   site: Topology | readonly object[],
 ): Location | undefined {
+  checkArgument("locate", incident, someNodes);
+  checkArgument("locate", site, aSite);
   const nodes = [...new Set(incident.nodes)].map((node) => ({ cluster: incident.cluster, node }));
   const { found, lacking, holders } =
     "links" in site ? inTopology(site, nodes) : inRows(site, nodes);

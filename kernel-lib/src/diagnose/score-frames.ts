@@ -1,9 +1,10 @@
+import { checkArgument } from "../core/arguments";
 import { FleetlensError, quote } from "../core/error";
 import { countOf, formatDay } from "../core/format";
-import type { Result } from "../fleet/detect/detect";
+import { aResult, type Result } from "../fleet/detect/detect";
 import { chosenSeries, findMetric } from "../fleet/history/history";
 import type { Counter, Frame } from "../network/counters/frame";
-import type { Topology } from "../network/topology/topology";
+import { aTopology, type Topology } from "../network/topology/topology";
 import { findMeasured, keyOf, type MeasuredNode } from "./match-nodes";
 
 const NODES_NAMED = 6;
@@ -23,6 +24,8 @@ interface Day {
  * await show(network(topology, scoreFrames(topology, detect(history, { metric: "temperature" }))));
  */
 export function scoreFrames(topology: Topology, result: Result): Frame[] {
+  checkArgument("scoreFrames", topology, aTopology);
+  checkArgument("scoreFrames", result, aResult);
   const { history, settings } = result;
   const metrics = settings.metrics.map((name) => findMetric(history, name));
   const { nodesOf, notes } = matchNodes(topology, chosenSeries(history, settings));

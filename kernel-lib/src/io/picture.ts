@@ -1,7 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { encode } from "fast-png";
+import { drawStill } from "../views/registry";
 import type { Drawing, Raster } from "../views/shared/drawing";
+import { DARK_THEME, LIGHT_THEME } from "../views/shared/theme";
+import type { Payload } from "../views/shared/view";
 
 // A font of our own, because cluster front-ends often have none.
 export const PICTURE_FONT = "DejaVu Sans Condensed";
@@ -14,6 +17,25 @@ async function loadRasteriser(): Promise<Uint8Array[]> {
   return Promise.all(
     FONT_FILES.map((file) => readFile(require.resolve(`dejavu-fonts-ttf/ttf/${file}`))),
   );
+}
+
+export interface PictureOptions {
+  readonly width?: number;
+  readonly theme?: "light" | "dark";
+}
+
+/** A payload as it first appears, for a picture that is made with no browser. */
+export function drawPicture(
+  payload: Payload,
+  { width = 900, theme }: PictureOptions = {},
+): Drawing {
+  // Whoever opens an SVG file may lack our font.
+  const font = `${PICTURE_FONT}, sans-serif`;
+  return drawStill(payload, {
+    width,
+    theme: { ...(theme === "dark" ? DARK_THEME : LIGHT_THEME), font },
+    rasterToUrl,
+  });
 }
 
 export async function toSvg({ language, spec }: Drawing): Promise<string> {

@@ -1,6 +1,7 @@
+import { checkArgument } from "../core/arguments";
 import { rejectUnknownOptions } from "../core/options";
 import { withProgress } from "../io/progress";
-import type { Topology } from "../network/topology/topology";
+import { aTopology, type Topology } from "../network/topology/topology";
 import { placeJob } from "../tuning/mapping/place";
 import { RUN_OPTIONS, type RunOptions, type SearchProgress } from "../tuning/search/options";
 import { describeProgress, runSearch } from "../tuning/search/run";
@@ -28,6 +29,7 @@ export async function optimiseMapping(
   traffic: Traffic,
   options: OptimiseOptions = {},
 ): Promise<Mapping> {
+  checkArgument("optimiseMapping", topology, aTopology);
   rejectUnknownOptions(options, [...JOB_OPTIONS, ...RUN_OPTIONS]);
   const { job, mapping } = placeJob(topology, traffic, { ...options, mapping: options.start });
   const describe = (progress: SearchProgress): string =>

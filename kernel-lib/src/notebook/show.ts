@@ -1,21 +1,21 @@
+import { checkArgument } from "../core/arguments";
 import { FleetlensError } from "../core/error";
-import { PICTURE_FONT, rasterToUrl, toPng } from "../io/picture";
+import { drawPicture, toPng } from "../io/picture";
 import { kernelHost, type KernelHost, type Output } from "../kernel/host";
 import { explorerOf, MOST_OUTPUT_BYTES } from "../views/overview/overview";
-import { drawStill, parsePayload } from "../views/registry";
-import { LIGHT_THEME } from "../views/shared/theme";
+import { parsePayload } from "../views/registry";
+import { aView } from "../views/shared/validate";
 import { MIME_TYPE, type Payload, type View } from "../views/shared/view";
 import type { Explorer } from "../views/summary/explorer";
 import type { SummaryPayload } from "../views/summary/kind";
 import { querySchema, VIEW_METHOD } from "../views/summary/protocol";
 import { Endpoint } from "./endpoint";
 
-const PICTURE_WIDTH = 900;
-
 /** Shows a view under the running cell. */
 export async function show(view: View): Promise<void> {
   const host = requireKernel("show");
-  const payload = payloadOf(view);
+  checkArgument("show", view, aView);
+  const payload = parsePayload(view.payload);
   const explorer = explorerOf(view);
   if (explorer && isSummary(payload)) return showSummary(host, explorer, payload);
   const output = await toOutput(payload);
@@ -54,18 +54,9 @@ export function requireKernel(caller: string): KernelHost {
   );
 }
 
-function payloadOf(view: Partial<View> | undefined): Payload {
-  if (view?.payload) return parsePayload(view.payload);
-  throw new FleetlensError("show takes a view, as in show(overview(result)).");
-}
-
 /** The payload, with a picture and a sentence for readers that lack the extension. */
 export async function toOutput(payload: Payload): Promise<Output> {
-  const drawing = drawStill(payload, {
-    width: PICTURE_WIDTH,
-    theme: { ...LIGHT_THEME, font: PICTURE_FONT },
-    rasterToUrl,
-  });
+  const drawing = drawPicture(payload);
   return {
     data: {
       [MIME_TYPE]: payload,

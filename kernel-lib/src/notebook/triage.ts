@@ -1,3 +1,4 @@
+import { checkArgument } from "../core/arguments";
 import { FleetlensError } from "../core/error";
 import { formatCount } from "../core/format";
 import {
@@ -9,6 +10,7 @@ import {
 } from "../core/options";
 import { resolveSettings, type DetectOptions } from "../fleet/detect/settings";
 import {
+  aHistory,
   chosenMetrics,
   chosenSeries,
   type History,
@@ -55,6 +57,7 @@ const OTHER_OPTIONS = ["timeZone", "dateOrder", "encoding", "window", "confidenc
  * await triage(history, { changelog: "changes.csv", outliers: "outliers.csv" });
  */
 export async function triage(history: History, options: TriageOptions): Promise<void> {
+  checkArgument("triage", history, aHistory);
   const host = requireKernel("triage");
   checkOptions(options, { changelog: logPath, outliers: logPath }, [
     ...METRICS_AND_CLUSTERS,

@@ -1,8 +1,9 @@
 import { inspect } from "node:util";
 import * as v from "valibot";
+import { checkArgument } from "../core/arguments";
 import { countOf } from "../core/format";
 import type { KernelHost } from "../kernel/host";
-import type { Topology } from "../network/topology/topology";
+import { aTopology, type Topology } from "../network/topology/topology";
 import type { Traffic } from "../tuning/traffic/traffic";
 import { startStudy, type WhatIfOptions } from "../tuning/trials/start-study";
 import type { Study } from "../tuning/trials/study";
@@ -37,6 +38,7 @@ export async function whatIf(
   traffic?: Traffic,
   options: WhatIfOptions = {},
 ): Promise<WhatIf> {
+  checkArgument("whatIf", topology, aTopology);
   const host = requireKernel("whatIf");
   const study = startStudy(topology, traffic, options);
   await showStudy(host, study, options.title);

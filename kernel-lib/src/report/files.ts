@@ -1,4 +1,5 @@
 import { sha256 } from "./inputs";
+import { opening } from "./page";
 
 /** The files of a report. They all lie in one folder. */
 export interface Site {
@@ -7,9 +8,10 @@ export interface Site {
   readonly parts: ReadonlyMap<string, string>;
 }
 
+export const GENERATOR = "fleetlens report";
+
 /** How each page starts, by which a later run knows that it may replace it. */
-export const SIGNATURE =
-  '<!doctype html>\n<html lang="en"><head><meta name="generator" content="fleetlens report">';
+export const SIGNATURE: string = opening(GENERATOR).text;
 
 const LONGEST_STEM = 48;
 const HASH_DIGITS = 16;

@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import type { Incident } from "../fleet/incidents/incident";
 import { FRONT_PAGE, toFragment } from "../views/shared/report-page";
 import { clusterPage } from "./cluster-page";
-import { contentName, SIGNATURE, type Site } from "./files";
+import { contentName, GENERATOR, type Site } from "./files";
 import { frontPage } from "./front-page";
-import { markup, Markup, type Content } from "./html";
+import { markup, type Content } from "./html";
 import type { Inputs } from "./inputs";
 import type { Plan } from "./options";
+import { inlineScript, page, type Script } from "./page";
 import type { StandaloneAssets } from "./standalone";
 import type { ClusterStatus } from "./status";
 
@@ -48,45 +48,23 @@ export function severalPages(report: Report, { script, style }: StandaloneAssets
       const title = `${cluster.name} · ${report.plan.title}`;
       return [
         cluster.name,
-        add(`cluster-${cluster.name}`, "html", page(title, style, widgets, body)),
+        add(`cluster-${cluster.name}`, "html", reportPage(title, style, widgets, body)),
       ];
     }),
   );
   const body = frontPage(report, (to) => `${pageNames.get(to.cluster) ?? ""}${toFragment(to)}`);
-  return { front: page(report.plan.title, style, inline(FORWARD), body), parts };
+  return { front: reportPage(report.plan.title, style, inlineScript(FORWARD), body), parts };
 }
 
 export function singlePage(report: Report, { script, style }: StandaloneAssets): Site {
   const clusters = report.clusters.map((cluster) => clusterPage(report, cluster, "#"));
   const body = [frontPage(report, toFragment), clusters];
-  return { front: page(report.plan.title, style, inline(script), body), parts: new Map() };
-}
-
-interface Script {
-  /** What the content security policy must allow. */
-  readonly source: string;
-  readonly element: Markup;
-}
-
-function inline(script: string): Script {
   return {
-    source: `'sha256-${createHash("sha256").update(script).digest("base64")}'`,
-    element: markup`<script>${new Markup(script)}</script>`,
+    front: reportPage(report.plan.title, style, inlineScript(script), body),
+    parts: new Map(),
   };
 }
 
-function page(title: string, style: string, script: Script, body: Content): string {
-  // Vega's tooltips add a style element. No style can load anything but a data: image.
-  const policy =
-    `default-src 'none'; script-src ${script.source}; style-src 'unsafe-inline'; ` +
-    "img-src data: blob:; base-uri 'none'; form-action 'none'";
-  return markup`${new Markup(SIGNATURE)}
-    <meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy}">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <link rel="icon" href="data:,">
-    <title>${title}</title>
-    <style>${new Markup(style)}</style></head>
-    <body class="fl-site">${body}${script.element}</body></html>
-    `.text;
+function reportPage(title: string, style: string, script: Script, body: Content): string {
+  return page({ generator: GENERATOR, title, style, script, body });
 }

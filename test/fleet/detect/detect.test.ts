@@ -125,3 +125,18 @@ describe("a small fleet", () => {
     expect(() => result.rows(filter as never)).toThrow(message);
   });
 });
+
+it("writes a result as CSV in which names stay text, and synthetic data is labelled", () => {
+  const rows = [{ node: "=1+1", time: "2024-01-01", heat: 50 }];
+  expect(
+    detect(historyFromRows(rows, { synthetic: true }))
+      .toCsv()
+      .split("\n"),
+  ).toEqual([
+    "cluster,node,cpu,jobid,time,outlier,value,n,mean,sd,lower,upper,score,verdict,synthetic",
+    expect.stringMatching(
+      /^default,'=1\+1,.*,2024-01-01T00:00:00.000Z,false,,,,,,,,unscored,true$/,
+    ),
+    "",
+  ]);
+});

@@ -1,8 +1,10 @@
+import { checkArgument, objectWith } from "../../core/arguments";
+import type { Rule } from "../../core/options";
 import type { TimeOption } from "../../core/time/option";
-import { chosenSeries, type History } from "../history/history";
+import { aHistory, chosenSeries, type History } from "../history/history";
 import { tracksOf, type Track } from "./cadence";
 import { selectRows, type RowFilter } from "./filter";
-import { rowReader, type ResultRow } from "./rows";
+import { resultCsv, rowReader, type ResultRow } from "./rows";
 import { scoreHistory } from "./score-history";
 import { Outcome, type Scores } from "./scores";
 import { resolveSettings, type DetectOptions, type Settings } from "./settings";
@@ -15,6 +17,8 @@ export interface Result extends Iterable<ResultRow> {
   /** A row per measurement, by series and then by time. */
   rows(filter?: RowFilter<TimeOption>): ResultRow[];
   summary(): Summary;
+  /** The same rows as CSV, with the columns of `fleetlens check --format csv`. */
+  toCsv(filter?: RowFilter<TimeOption>): string;
 }
 
 /**
@@ -26,6 +30,7 @@ export interface Result extends Iterable<ResultRow> {
  * result.rows({ abnormal: true, latest: true });
  */
 export function detect(history: History, options: Partial<DetectOptions> = {}): Result {
+  checkArgument("detect", history, aHistory);
   const settings = resolveSettings(options, history.metrics);
   const scores = scoreHistory(history, settings);
   let tracks: Track[] | undefined;
@@ -47,6 +52,7 @@ export function detect(history: History, options: Partial<DetectOptions> = {}): 
       const read = rowReader(history, settings, scores);
       for (const { series, rows } of tested()) for (const row of rows) yield read(series, row);
     },
+    toCsv: (filter) => resultCsv(filter ? result.rows(filter) : result, history.synthetic),
     summary: () => summarise(history, settings, scores, tested()),
   };
   scoresByResult.set(result, scores);
@@ -59,3 +65,9 @@ const scoresByResult = new WeakMap<Result, Scores>();
 export function scoresOf(result: Result): Scores {
   return scoresByResult.get(result) ?? scoreHistory(result.history, result.settings);
 }
+
+export const aResult: Rule = objectWith(
+  "a result, such as detect(history, options) gives",
+  "history",
+  "settings",
+);

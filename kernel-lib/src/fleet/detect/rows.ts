@@ -1,3 +1,4 @@
+import { toCsvLine, type CsvCell } from "../../core/table/write-csv";
 import { findMetric, type History, type Series } from "../history/history";
 import { isScored, Outcome, verdictOf, type Scores, type Verdict } from "./scores";
 import { referenceNeeded, type Settings } from "./settings";
@@ -52,6 +53,26 @@ export const RESULT_COLUMNS = [
   "score",
   "verdict",
 ] as const;
+
+/** A row's cells, in the order of `RESULT_COLUMNS`. */
+export function resultCells(row: ResultRow): CsvCell[] {
+  return RESULT_COLUMNS.map((column) => (column === "time" ? row.time.toISOString() : row[column]));
+}
+
+/** Rows as CSV. `measured` names the metrics whose own values are added to the test's columns. */
+export function resultCsv(
+  rows: Iterable<ResultRow>,
+  synthetic: boolean,
+  measured: readonly string[] = [],
+): string {
+  const header = [...RESULT_COLUMNS, ...measured.map((name) => `measured ${name}`)];
+  let text = toCsvLine(synthetic ? [...header, "synthetic"] : header);
+  for (const row of rows) {
+    const cells = [...resultCells(row), ...measured.map((name) => row.measured[name])];
+    text += toCsvLine(synthetic ? [...cells, true] : cells);
+  }
+  return text;
+}
 
 export type RowReader = (series: Series, row: number) => ResultRow;
 

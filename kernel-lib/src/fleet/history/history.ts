@@ -1,7 +1,8 @@
 import { max, min } from "d3-array";
+import { objectWith } from "../../core/arguments";
 import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
-import { namesGiven } from "../../core/options";
+import { namesGiven, type Rule } from "../../core/options";
 import type { LoadReport } from "./load-report";
 
 /** One CPU, or other part, of one node. Its measurements are the rows from `start` up to, not including, `end`. */
@@ -164,3 +165,9 @@ export function seriesOfNode(all: readonly Series[], node: string | number): Ser
   }
   return series;
 }
+
+export const aHistory: Rule = objectWith(
+  "a history, such as await readHistory(file) gives",
+  "series",
+  "metrics",
+);

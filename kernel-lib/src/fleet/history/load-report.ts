@@ -1,8 +1,9 @@
+import { checkArgument } from "../../core/arguments";
 import { quote } from "../../core/error";
 import { countOf, formatCount } from "../../core/format";
 import type { Table, ValueColumn } from "../../core/table/table";
 import type { HistoryTables } from "./from-tables";
-import type { History, Metric } from "./history";
+import { aHistory, type History, type Metric } from "./history";
 import type { HistoryOptions } from "./options";
 import { logRoleOf } from "./read-logs";
 import type { Part } from "./row-keys";
@@ -33,7 +34,9 @@ export interface FileReport {
 }
 
 /** `history.report` for a person to read. */
-export function describeLoad({ report, length, series }: History): string {
+export function describeLoad(history: History): string {
+  checkArgument("describeLoad", history, aHistory);
+  const { report, length, series } = history;
   const total = `${countOf(length, "measurement")} in ${formatCount(series.length)} series.`;
   if (!report) return total;
   const missing = Object.entries(report.missing)

@@ -1,5 +1,6 @@
+import { checkArgument } from "../../core/arguments";
 import { formatNumber, withUnit } from "../../core/format";
-import type { Incident, MetricChange } from "./incident";
+import { anIncident, type Incident, type MetricChange } from "./incident";
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const STRETCHES_NAMED = 6;
@@ -7,6 +8,7 @@ const METRICS_NAMED = 3;
 
 /** `27 Nov 2019, nodes 13–16: frequency up 0.23 GHz (12%), and it lasted` */
 export function describeIncident(incident: Incident): string {
+  checkArgument("describeIncident", incident, anIncident);
   const { time } = incident;
   const day = `${time.getUTCDate()} ${MONTHS[time.getUTCMonth()]} ${time.getUTCFullYear()}`;
   return `${day}, ${describeNodes(incident)}: ${describeChanges(incident)}, ${outcomeOf(incident)}`;

@@ -1,6 +1,8 @@
+import { checkArgument } from "../../core/arguments";
 import { METRICS_AND_CLUSTERS, rejectUnknownOptions } from "../../core/options";
 import { testSettings } from "../detect/settings";
 import {
+  aHistory,
   chosenClusters,
   chosenMetrics,
   chosenSeries,
@@ -26,6 +28,7 @@ export interface IncidentOptions extends Subjects {
  * the whole history. The logs only tell which incidents are already explained.
  */
 export function findIncidents(history: History, options: IncidentOptions = {}): Findings {
+  checkArgument("findIncidents", history, aHistory);
   rejectUnknownOptions(options, [...METRICS_AND_CLUSTERS, "sdFloor"]);
   const { sdFloor } = testSettings(options);
   const metrics = chosenMetrics(history, options);

@@ -1,3 +1,6 @@
+import { objectWith } from "../../core/arguments";
+import { isRecord, rule, type Rule } from "../../core/options";
+
 /** A "shift" lasted. A "transient" went back to the old level. */
 export type IncidentKind = "shift" | "transient";
 
@@ -65,3 +68,18 @@ export interface Findings {
   readonly oddOnes: readonly OddOne[];
   readonly synthetic: boolean;
 }
+
+export const anIncident: Rule = objectWith(
+  "an incident, such as one of findIncidents(history).incidents",
+  "cluster",
+  "nodes",
+  "time",
+);
+
+export const someIncidents: Rule = rule(
+  "what findIncidents(history) gives, or an array of its incidents",
+  (found) =>
+    Array.isArray(found)
+      ? found.every(anIncident.accepts)
+      : isRecord(found) && Array.isArray(found.incidents),
+);

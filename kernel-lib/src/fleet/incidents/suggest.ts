@@ -1,8 +1,9 @@
+import { checkArgument } from "../../core/arguments";
 import { DAY } from "../../core/time/zones";
-import { withEntries, type Change, type History, type Outlier } from "../history/history";
+import { aHistory, withEntries, type Change, type History, type Outlier } from "../history/history";
 import { describeChanges } from "./describe";
 import { findIncidents, type IncidentOptions } from "./find";
-import type { Findings, Incident } from "./incident";
+import { someIncidents, type Findings, type Incident } from "./incident";
 
 export interface SuggestedLogs {
   readonly changes: readonly Change[];
@@ -11,6 +12,7 @@ export interface SuggestedLogs {
 
 /** A change for each shift, and an outlier for each job of a transient. */
 export function suggestLogs(found: Findings | readonly Incident[]): SuggestedLogs {
+  checkArgument("suggestLogs", found, someIncidents);
   const inOrder = [...("incidents" in found ? found.incidents : found)].sort(
     (a, b) => a.time.getTime() - b.time.getTime(),
   );
@@ -25,6 +27,7 @@ export function suggestLogs(found: Findings | readonly Incident[]): SuggestedLog
  * ones are left out, so that what has only just happened still raises its alarm.
  */
 export function withSuggestedLogs(history: History, options: IncidentOptions = {}): History {
+  checkArgument("withSuggestedLogs", history, aHistory);
   return withLogsFor(history, findIncidents(history, options).incidents);
 }
 

@@ -1,7 +1,8 @@
+import { checkArgument } from "../../core/arguments";
 import { rejectUnknownOptions } from "../../core/options";
 import type { TextOptions } from "../../core/table/options";
 import { decodeFile } from "../../network/topology/formats/text-file";
-import type { Topology } from "../../network/topology/topology";
+import { aTopology, type Topology } from "../../network/topology/topology";
 import { parseMapFile } from "../../tuning/mapping/map-file";
 import type { Mapping } from "../../tuning/traffic/traffic";
 import { readWhole } from "./read-topology";
@@ -12,6 +13,7 @@ export async function readMapping(
   source: string | URL,
   options: TextOptions = {},
 ): Promise<Mapping> {
+  checkArgument("readMapping", topology, aTopology);
   rejectUnknownOptions(options, ["encoding"]);
   return parseMapFile(topology, decodeFile(await readWhole("mapping", source, options)));
 }

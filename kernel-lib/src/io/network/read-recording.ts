@@ -1,3 +1,4 @@
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
 import { arrayOfNames, checkValues, rejectUnknownOptions } from "../../core/options";
 import { readObjects } from "../../core/table/read-objects";
@@ -16,7 +17,7 @@ import {
 } from "../../network/counters/from-bytes";
 import { METRIC_OPTIONS } from "../../network/counters/metrics";
 import type { Sample } from "../../network/counters/source";
-import type { Topology } from "../../network/topology/topology";
+import { aTopology, type Topology } from "../../network/topology/topology";
 import { expand, tablesAmong } from "../files/expand";
 import { holdFile, type HeldFile } from "../tables/hold-file";
 import { isLocation, type Source } from "../tables/read-tables";
@@ -38,6 +39,7 @@ export async function readRecording(
   source: Source,
   options: RecordingOptions = {},
 ): Promise<Frame[]> {
+  checkArgument("readRecording", topology, aTopology);
   rejectUnknownOptions(options, [...OPTIONS, ...METRIC_OPTIONS]);
   checkValues(options, { cumulative: arrayOfNames });
   const items: unknown = isLocation(source) ? [source] : source;

@@ -1,5 +1,6 @@
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError, quote } from "../../core/error";
-import type { Topology } from "../topology/topology";
+import { aTopology, type Topology } from "../topology/topology";
 import { checkSample } from "./check-sample";
 import type { Counter, Frame } from "./frame";
 import { staleNotes, unmatchedNotes } from "./notes";
@@ -109,6 +110,7 @@ function shownUnit({ unit = "", cumulative }: Reading, time: number | undefined)
  * the rates.
  */
 export function toFrames(topology: Topology, samples: readonly Sample[]): Frame[] {
+  checkArgument("toFrames", topology, aTopology);
   const given: unknown = samples;
   if (!Array.isArray(given)) throw new FleetlensError("Give the samples as an array.");
   const builder = new FrameBuilder(topology);

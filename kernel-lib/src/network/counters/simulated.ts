@@ -1,7 +1,8 @@
 import { randomLcg } from "d3-random";
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
 import { aNumber, checkOptions, checkValues, required, wholeFrom } from "../../core/options";
-import type { Topology } from "../topology/topology";
+import { aTopology, type Topology } from "../topology/topology";
 import type { CounterSource, Sample } from "./source";
 
 export interface SimulatedOptions {
@@ -20,6 +21,7 @@ const CONGESTED_HEAT = 0.4;
 
 /** Synthetic counters of a job whose hot spot wanders. Each reading is one step on. */
 export function simulated(topology: Topology, options: SimulatedOptions = {}): SimulatedSource {
+  checkArgument("simulated", topology, aTopology);
   checkOptions(options, { seed: aNumber("a whole number", Number.isSafeInteger) });
   const { seed = 1 } = options;
   if (topology.nodes.length === 0) throw new FleetlensError("The topology has no node.");

@@ -1,3 +1,6 @@
+import { objectWith } from "../../core/arguments";
+import type { Rule } from "../../core/options";
+
 /** An "other" node is neither a host nor a switch: a router, say, or an aggregation node. */
 export type NodeKind = "host" | "switch" | "other";
 
@@ -72,3 +75,10 @@ export function* cablesOf({ links }: Topology): Generator<Cable> {
     yield { from, to, fromPort: portOf(link), toPort: portOf(reverse) };
   }
 }
+
+export const aTopology: Rule = objectWith(
+  "a topology first, such as torus([8, 8, 8]) or await readTopology(file) gives",
+  "nodes",
+  "links",
+  "kind",
+);

@@ -1,10 +1,11 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { inspect } from "node:util";
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
 import { countOf } from "../../core/format";
 import type { Frame } from "../../network/counters/frame";
 import type { CounterSource, Sample } from "../../network/counters/source";
-import type { Topology } from "../../network/topology/topology";
+import { aTopology, type Topology } from "../../network/topology/topology";
 import type { Knobs, KnobValues } from "../../tuning/trials/knobs";
 import type { MeasuredTrial } from "../../tuning/trials/measured-trial";
 import { requireKernel } from "../show";
@@ -45,7 +46,8 @@ export async function watch<const Declared extends Knobs = Knobs>(
 ): Promise<LiveStream<Declared>> {
   const host = requireKernel("watch");
   const settings = watchSettings(options as WatchOptions);
-  checkArguments(topology, source);
+  checkArgument("watch", topology, aTopology);
+  checkSource(source);
 
   const stream = new Stream(
     host,
@@ -64,13 +66,7 @@ export async function watch<const Declared extends Knobs = Knobs>(
   return handleOf(stream) as LiveStream<Declared>;
 }
 
-function checkArguments(
-  topology?: Partial<Topology>,
-  source?: Partial<CounterSource> | null,
-): void {
-  if (!topology?.links) {
-    throw new FleetlensError("watch takes a topology first, as in watch(torus([4, 4]), source).");
-  }
+function checkSource(source?: Partial<CounterSource> | null): void {
   if (source === undefined) return;
   if (typeof source?.read === "function" && typeof source.name === "string") return;
   throw new FleetlensError(

@@ -1,7 +1,8 @@
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
 import { coordinatesOf } from "../../network/topology/grid";
-import type { Topology } from "../../network/topology/topology";
+import { aTopology, type Topology } from "../../network/topology/topology";
 import { hostName } from "../traffic/machines";
 import type { Mapping } from "../traffic/traffic";
 import { machinesOfRanks, slotsOf } from "./check";
@@ -15,6 +16,7 @@ const HOST_NAME = /^\w[\w.-]*$/;
 
 /** A line for each rank, as a launcher takes it. */
 export function exportMapping(topology: Topology, mapping: Mapping, format: MappingFormat): string {
+  checkArgument("exportMapping", topology, aTopology);
   if (!MAPPING_FORMATS.includes(format)) {
     throw unknownName("format", format, MAPPING_FORMATS);
   }

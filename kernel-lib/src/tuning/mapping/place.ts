@@ -1,5 +1,6 @@
+import { checkArgument } from "../../core/arguments";
 import { rejectUnknownOptions } from "../../core/options";
-import type { Topology } from "../../network/topology/topology";
+import { aTopology, type Topology } from "../../network/topology/topology";
 import { JOB_OPTIONS, resolveJob } from "../traffic/job";
 import { loadsOf } from "../traffic/loads";
 import type { Job, JobOptions, Loads, Mapping, Traffic } from "../traffic/traffic";
@@ -48,12 +49,14 @@ export function mapping(
   name: string,
   options: MappingOptions = {},
 ): Mapping {
+  checkArgument("mapping", topology, aTopology);
   rejectUnknownOptions(options, [...JOB_OPTIONS, "seed"]);
   return placeJob(topology, traffic, { ...options, mapping: name }).mapping;
 }
 
 /** What each link carries: a model of link load, not a prediction of run time. */
 export function linkLoads(topology: Topology, traffic: Traffic, options: LoadOptions = {}): Loads {
+  checkArgument("linkLoads", topology, aTopology);
   rejectUnknownOptions(options, [...JOB_OPTIONS, "seed", "mapping"]);
   const placed = placeJob(topology, traffic, options);
   return loadsOf(placed.job, placed.mapping);

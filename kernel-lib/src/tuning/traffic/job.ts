@@ -34,11 +34,6 @@ export function resolveJob(topology: Topology, traffic: Traffic, options: JobOpt
 }
 
 export function allocationOf(topology: Topology, nodes: JobOptions["nodes"]): Uint32Array {
-  if (!(topology as Partial<Topology> | undefined)?.links) {
-    throw new FleetlensError(
-      "Give a topology first, such as torus([8, 8, 8]) or await readTopology(file).",
-    );
-  }
   const find = hostFinder(topology);
   const allocation =
     nodes === undefined

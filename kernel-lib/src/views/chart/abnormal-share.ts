@@ -1,5 +1,6 @@
+import { checkArgument } from "../../core/arguments";
 import { DAY } from "../../core/time/zones";
-import type { Result } from "../../fleet/detect/detect";
+import { aResult, type Result } from "../../fleet/detect/detect";
 import { chosenClusters } from "../../fleet/history/history";
 import { describeShare, describeTest } from "../shared/captions";
 import type { View } from "../shared/view";
@@ -7,6 +8,7 @@ import { chart } from "./chart";
 
 /** The share of each day's scored measurements that are abnormal. */
 export function abnormalShare(result: Result): View {
+  checkArgument("abnormalShare", result, aResult);
   const { history, settings } = result;
   const days = new Map<number, { scored: number; abnormal: Map<string, number> }>();
   for (const { time, verdict, outlier } of result.rows()) {

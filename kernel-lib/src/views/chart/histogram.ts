@@ -1,3 +1,4 @@
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError, quote } from "../../core/error";
 import {
   countOf,
@@ -12,6 +13,7 @@ import { momentsOf } from "../../core/stats/moments";
 import { lastSeen, silentTracks, tracksOf } from "../../fleet/detect/cadence";
 import { resolveSettings } from "../../fleet/detect/settings";
 import {
+  aHistory,
   chosenClusters,
   chosenSeries,
   findMetric,
@@ -27,6 +29,7 @@ export interface HistogramOptions extends Subjects {
 
 /** The latest measurement of each series that still reports, with their mean and spread. */
 export function histogram(history: History, options: Partial<HistogramOptions> = {}): View {
+  checkArgument("histogram", history, aHistory);
   rejectUnknownOptions(options, METRICS_AND_CLUSTERS);
   const { metrics } = resolveSettings(options, history.metrics);
   if (metrics.length > 1) throw new FleetlensError("A histogram shows one metric. Name only one.");

@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { checkArgument } from "../../core/arguments";
 import { checkOptions, wholeFrom } from "../../core/options";
-import type { Result } from "../../fleet/detect/detect";
+import { aResult, type Result } from "../../fleet/detect/detect";
 import { diagnose, type Diagnosis } from "../../fleet/detect/diagnose";
 import { chosenSeries, seriesOfNode } from "../../fleet/history/history";
 import { pack, unpack } from "../shared/pack";
@@ -19,7 +20,9 @@ const DEFAULT_LAGS = 20;
 const MOST_LAGS = 200;
 
 /** Whether the measurements are as the test assumes: normal, independent, and rarely alarming. */
-export function diagnostics({ history, settings }: Result, options: DiagnosticsOptions = {}): View {
+export function diagnostics(result: Result, options: DiagnosticsOptions = {}): View {
+  checkArgument("diagnostics", result, aResult);
+  const { history, settings } = result;
   checkOptions(options, { lags: wholeFrom(1, MOST_LAGS) }, ["node"]);
   const { lags = DEFAULT_LAGS } = options;
   const all = chosenSeries(history, settings);

@@ -1,5 +1,6 @@
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
-import type { Result } from "../../fleet/detect/detect";
+import { aResult, type Result } from "../../fleet/detect/detect";
 import type { ResultRow } from "../../fleet/detect/rows";
 import { resolveSettings } from "../../fleet/detect/settings";
 import { traceRow, type Trace } from "../../fleet/detect/trace";
@@ -16,6 +17,7 @@ import type { ExplanationPayload } from "./kind";
  * await show(explain(result, result.rows({ abnormal: true })[0]));
  */
 export function explain(result: Result, row: ResultRow): View {
+  checkArgument("explain", result, aResult);
   const { history, settings, series, row: index } = findTrace(result, row);
   const metrics = settings.metrics.map((name) => findMetric(history, name));
   const payload: ExplanationPayload = {

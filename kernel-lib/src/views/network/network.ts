@@ -1,3 +1,4 @@
+import { checkArgument } from "../../core/arguments";
 import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
 import { unknownName } from "../../core/names";
@@ -5,7 +6,7 @@ import { anyText, checkOptions } from "../../core/options";
 import type { Frame, Values } from "../../network/counters/frame";
 import { toFrames } from "../../network/counters/frame-builder";
 import type { Sample } from "../../network/counters/source";
-import type { Topology } from "../../network/topology/topology";
+import { aTopology, type Topology } from "../../network/topology/topology";
 import type { View } from "../shared/view";
 import { LOOK_RULES } from "./check-look";
 import type { NetworkLook } from "./look";
@@ -28,11 +29,7 @@ export function network(
   frames: Frame | Sample | readonly Frame[] | readonly Sample[] = [],
   options: NetworkOptions = {},
 ): View {
-  if (!(topology as Partial<Topology> | undefined)?.links) {
-    throw new FleetlensError(
-      "network takes a topology first, as in network(await readTopology(file)).",
-    );
-  }
+  checkArgument("network", topology, aTopology);
   checkOptions(options, { ...LOOK_RULES, title: anyText });
   const { title, ...look } = options;
   const all = framesOf(topology, [frames].flat());

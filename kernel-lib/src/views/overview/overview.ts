@@ -1,5 +1,6 @@
+import { checkArgument } from "../../core/arguments";
 import { rejectUnknownOptions } from "../../core/options";
-import type { Result } from "../../fleet/detect/detect";
+import { aResult, type Result } from "../../fleet/detect/detect";
 import { chosenSeries, seriesOfNode, type Metric, type Series } from "../../fleet/history/history";
 import { countRows, estimatePacked, packHistory } from "../shared/fleet/history-codec";
 import type { FleetPayload, Look } from "../shared/fleet/payload";
@@ -43,6 +44,7 @@ export function explorerOf(view: View): Explorer | undefined {
 
 /** A heatmap of a result: a row per CPU, time across. Past 5 MB it is a summary. */
 export function overview(result: Result, options: OverviewOptions = {}): View {
+  checkArgument("overview", result, aResult);
   rejectUnknownOptions(options, [...Object.keys(DEFAULT_LOOK), "selected"]);
   const series = chosenSeries(result.history, result.settings);
   const selected =
@@ -67,6 +69,7 @@ export function overview(result: Result, options: OverviewOptions = {}): View {
 
 /** One node's measurements and prediction region over time, with a panel per CPU. */
 export function evolution(result: Result, node: string | number): View {
+  checkArgument("evolution", result, aResult);
   const series = seriesOfNode(chosenSeries(result.history, result.settings), node);
   const [metrics] = metricChoices(result, countRows(series));
   const payload: FleetPayload = {

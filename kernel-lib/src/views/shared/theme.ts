@@ -16,6 +16,15 @@ export const LIGHT_THEME: Theme = {
   font: "system-ui, sans-serif",
 };
 
+export const DARK_THEME: Theme = {
+  ...LIGHT_THEME,
+  dark: true,
+  background: "#111111",
+  text: "#e6e6e6",
+  mutedText: "#a0a0a0",
+  grid: "#424242",
+};
+
 /** Blue and red stay apart in the common kinds of colour blindness. */
 export interface Inks {
   readonly quiet: string;

@@ -1,5 +1,7 @@
 import * as v from "valibot";
+import { objectWith } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
+import type { Rule } from "../../core/options";
 import type { EndpointAddress, Packed } from "./view";
 
 /** A notebook may come from anyone, so nothing in an output is believed until it is checked. */
@@ -28,3 +30,5 @@ export const addressSchema: v.GenericSchema<unknown, EndpointAddress> = v.object
   id: v.string(),
   revision: v.optional(natural),
 });
+
+export const aView: Rule = objectWith("a view, such as overview(result) gives", "payload");

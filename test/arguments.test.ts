@@ -1,0 +1,49 @@
+import { expect, onTestFinished, test } from "vitest";
+import * as api from "../kernel-lib/src";
+import { loopbackKernel } from "./support/loopback-kernel";
+import { smallFleet } from "./support/small-fleet";
+
+const history = smallFleet();
+const findings = api.findIncidents(history);
+const ARGUMENTS = {
+  nothing: undefined,
+  null: null,
+  number: 3,
+  object: {},
+  array: [],
+  promise: Promise.resolve(history),
+  history,
+  result: api.detect(history, { metric: "temperature" }),
+  findings,
+  incident: findings.incidents[0],
+  topology: api.torus([2, 2]),
+  traffic: api.pattern("ring", { ranks: 4 }),
+};
+const pairs = Object.keys(ARGUMENTS).flatMap((a) => Object.keys(ARGUMENTS).map((b) => [a, b]));
+
+async function settle(returned) {
+  const value = await returned;
+  if (value?.[Symbol.asyncIterator]) await value[Symbol.asyncIterator]().next();
+  await value?.stop?.();
+}
+
+const functions = Object.keys(api).filter((name) => /^[a-z]/.test(name));
+
+test.each(functions)("%s explains any mix-up of its first two arguments", async (name) => {
+  const { runCell } = loopbackKernel();
+  onTestFinished(runCell);
+  const crashes = [];
+  for (const [first, second] of pairs) {
+    try {
+      await settle(api[name](ARGUMENTS[first], ARGUMENTS[second]));
+    } catch (error) {
+      if (!(error instanceof api.FleetlensError)) crashes.push(`(${first}, ${second}): ${error}`);
+    }
+  }
+  expect(crashes).toEqual([]);
+});
+
+test("the message says what is wanted, and spots a missing await", () => {
+  expect(() => api.overview(history)).toThrow("overview takes a result, such as detect(");
+  expect(() => api.detect(ARGUMENTS.promise)).toThrow(/detect takes a history.*put await before/);
+});
