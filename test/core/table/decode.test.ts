@@ -27,13 +27,11 @@ test.each<[string, Uint8Array, string, string]>([
   ["a mark", utf16("\ufeff😀\r\n").swap16(), "UTF-16BE", "😀\n"],
   ["digits and no mark", utf16("0,17\n35,0\n"), "UTF-16LE", "0,17\n35,0\n"],
   ["digits and no mark", utf16("0,17\n35,0\n").swap16(), "UTF-16BE", "0,17\n35,0\n"],
-  ["half a last character", utf16("x\n12").subarray(0, -1), "UTF-16LE", "x\n1\ufffd"],
-  ["lines of two programs", raw(`${rows}\xe9\n\xc3\xa9\n`), "Windows-1252", `${rows}é\né\n`],
 ])("reads %s wherever the chunks end, case %#", (_, bytes, encoding, text) => {
   for (const size of [1, 2, 3, 5, 1000]) expect(decoded(bytes, size)).toEqual([encoding, text]);
 });
 
-test("a line is Windows-1252 even where a part of it would be valid UTF-8", () => {
+test("a file is Windows-1252 even where a part of it would be valid UTF-8", () => {
   expect(decoded(raw("\x84wei\xdf\x93\n"))).toEqual(["Windows-1252", "„weiß“\n"]);
   expect(decoded(raw("wei\xdf\x93 \xe9\n"))).toEqual(["Windows-1252", "weiß“ é\n"]);
 });
@@ -58,9 +56,19 @@ test.each<[string, Uint8Array, string, string]>([
 
 test("names the line that does not fit the option", () => {
   expect(() => decoded(raw(`${rows}a\r\n\xe9,1\n`), 7, "utf8")).toThrow(
-    "f.csv, line 6: This line is not valid UTF-8. Correct the option encoding (--encoding)",
+    "f.csv, line 6: This line is not valid UTF-8. Save the whole file in one encoding, or name it with the option encoding (--encoding)",
   );
 });
+
+test.each([
+  [raw(`${rows}\xc3\xa9\n${rows}\xe9\n`), "line 10: This line is not valid UTF-8"],
+  [utf16("x\n12").subarray(0, -1), "line 2: This line is not valid UTF-16LE"],
+])(
+  "names the line where a file leaves the encoding that it began in, case %#",
+  (bytes, message) => {
+    expect(() => decoded(bytes, 7)).toThrow(message);
+  },
+);
 
 test.each([
   ["\x7fELF\x02\x01\x01\0\0\0\0\0", /binary file.*option encoding/],

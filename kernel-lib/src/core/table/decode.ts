@@ -1,25 +1,18 @@
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-browser.js";
-import { isomorphicDecode, isomorphicEncode } from "@exodus/bytes/encoding-lite.js";
+import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
+import { isomorphicDecode } from "@exodus/bytes/encoding-lite.js";
 import { Uint8ArrayList } from "uint8arraylist";
 import { FleetlensError } from "../error";
 import { theOption } from "../options";
-import { detectInLine, detectUtf16, encodingNamed } from "./encodings";
-import { binaryFile, refuseOtherFormats } from "./other-formats";
+import { encodingAtStart, encodingOfAccents, START_BYTES } from "./encodings";
+import { refuseOtherFormats } from "./other-formats";
 
-const START_BYTES = 64;
-const INVALID = "\ufffd";
-
-const decode = (bytes: Uint8Array, encoding: string): string =>
-  new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
-
-/** Decodes a file chunk by chunk, and makes every line break a "\n". */
+/** Decodes a file chunk by chunk, all in one encoding, and makes every line break a "\n". */
 export class ChunkDecoder {
-  /** What the bytes so far have proved to be. */
-  encoding = "UTF-8";
-  private readonly pending = new Uint8ArrayList();
-  private isStarted = false;
-  /** Set where one encoding holds for the whole file. */
+  /** Unset for as long as the file is ASCII, which reads the same in all that it may prove to be. */
+  private found?: string;
   private decoder?: InstanceType<typeof TextDecoder>;
+  private readonly pending = new Uint8ArrayList();
+  private isAtStart = true;
   private endedInReturn = false;
   private line = 1;
 
@@ -28,61 +21,49 @@ export class ChunkDecoder {
     private readonly given: string | undefined,
   ) {}
 
+  get encoding(): string {
+    return this.found ?? "UTF-8";
+  }
+
   /** With no chunk, ends the file. */
   decode(chunk?: Uint8Array): string {
-    const { pending } = this;
-    if (chunk) pending.append(chunk);
-    if (chunk && !this.isStarted && pending.length < START_BYTES) return "";
-    const bytes = pending.subarray();
-    if (!this.isStarted) this.start(bytes.subarray(0, START_BYTES));
-    // The last character may go on in the next chunk.
-    const held = [3, 2, 1].findLast((back) => chunk && bytes[bytes.length - back] >= 0xc0) ?? 0;
-    const whole = bytes.subarray(0, bytes.length - held);
-    pending.consume(whole.length);
-    let text = this.decoder?.decode(whole, { stream: true }) ?? this.decodeLines(whole);
-    const cutCharacter = (!chunk && this.decoder?.decode()) || "";
-    if (text === "") return cutCharacter;
-    if (this.endedInReturn && text.startsWith("\n")) text = text.slice(1);
-    this.endedInReturn = text.endsWith("\r");
+    if (chunk) this.pending.append(chunk);
+    if (chunk && this.isAtStart && this.pending.length < START_BYTES) return "";
+    const all = this.pending.subarray();
+    if (this.isAtStart) {
+      this.found = encodingAtStart(all, this.given);
+      refuseOtherFormats(this.file, all.subarray(0, START_BYTES), this.encoding, this.given);
+      this.isAtStart = false;
+    }
+    // The detector must not see half of a character, so the last one waits for the next chunk.
+    const held = [3, 2, 1].findLast((back) => chunk && all[all.length - back] >= 0xc0) ?? 0;
+    this.pending.consume(all.length - held);
+    return this.withLineFeeds(this.toText(all.subarray(0, all.length - held), !!chunk));
+  }
+
+  private toText(bytes: Uint8Array, stream: boolean): string {
+    if (this.found === undefined) {
+      const ascii = isomorphicDecode(bytes);
+      this.found = encodingOfAccents(ascii);
+      if (this.found === undefined) return ascii;
+    }
+    this.decoder ??= new TextDecoder(this.found, { fatal: true });
+    try {
+      return this.decoder.decode(bytes, { stream });
+    } catch {
+      const [valid] = new TextDecoder(this.found).decode(bytes).split("\ufffd", 1);
+      this.withLineFeeds(valid);
+      const remedy = `Save the whole file in one encoding, or name it with ${theOption("encoding")}.`;
+      const place = { file: this.file, line: this.line };
+      throw new FleetlensError(`This line is not valid ${this.found}. ${remedy}`, place);
+    }
+  }
+
+  private withLineFeeds(decoded: string): string {
+    let text = this.endedInReturn && decoded.startsWith("\n") ? decoded.slice(1) : decoded;
+    if (decoded !== "") this.endedInReturn = decoded.endsWith("\r");
     if (text.includes("\r")) text = text.replace(/\r\n?/g, "\n");
-    if (this.given) this.checkValid(text);
-    return text + cutCharacter;
-  }
-
-  private start(bytes: Uint8Array): void {
-    this.isStarted = true;
-    refuseOtherFormats(this.file, isomorphicDecode(bytes));
-    const mark = getBOMEncoding(bytes);
-    if (mark === "utf-8" && this.given === undefined) return;
-    const named = encodingNamed(mark ?? this.given);
-    const encoding = named ?? detectUtf16(bytes);
-    if (!encoding) return;
-    // One stray zero passes for UTF-16, but the result then has few Latin letters.
-    const text = decode(bytes, encoding);
-    const isGarbled = !named && 2 * text.replace(/[\u0100-\uffff]/g, "").length <= text.length;
-    if (isGarbled || text.includes("\0")) throw binaryFile(this.file);
-    this.encoding = encoding;
-    this.decoder = new TextDecoder(encoding);
-  }
-
-  /** Each line is judged alone, as a log that several programs append to may mix encodings. */
-  private decodeLines(bytes: Uint8Array): string {
-    // Valid UTF-8 is the usual case, and needs no look at each line.
-    const text = decode(bytes, "UTF-8");
-    if (!text.includes(INVALID)) return text;
-    return isomorphicDecode(bytes).replace(/[\x80-\xff][^\n]*/g, (rest) => {
-      const encoding = detectInLine(rest);
-      if (encoding !== "UTF-8") this.encoding = encoding;
-      return decode(isomorphicEncode(rest), encoding);
-    });
-  }
-
-  private checkValid(text: string): void {
-    const [valid] = text.split(INVALID, 1);
-    this.line += valid.split("\n").length - 1;
-    if (valid === text) return;
-    const remedy = `Correct ${theOption("encoding")}, or leave it out.`;
-    const place = { file: this.file, line: this.line };
-    throw new FleetlensError(`This line is not valid ${this.encoding}. ${remedy}`, place);
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.line++;
+    return text;
   }
 }

@@ -1,4 +1,4 @@
-import { labelToName } from "@exodus/bytes/encoding-browser.js";
+import { getBOMEncoding, labelToName } from "@exodus/bytes/encoding-browser.js";
 import { detect } from "encoding-japanese";
 import { badOption } from "../options";
 
@@ -18,14 +18,22 @@ export function encodingNamed(label: unknown): string | undefined {
   throw badOption("encoding", label, 'a name such as "utf-8", "utf-16le" or "windows-1252"');
 }
 
-// The detector goes by the structure of the bytes. Those that go by language take digits in
-// UTF-16 for Chinese in the other byte order.
-export function detectUtf16(start: Uint8Array): string | undefined {
-  const found = detect(start, ["UTF16LE", "UTF16BE"]);
-  return found ? found.replace("16", "-16") : undefined;
+// This detector goes by the structure of the bytes. Those that go by language take a table of
+// digits in UTF-16 for Chinese in the other byte order.
+
+export const START_BYTES = 64;
+
+/** By the byte order mark, the option, or the first bytes if they are UTF-16. */
+export function encodingAtStart(bytes: Uint8Array, given: string | undefined): string | undefined {
+  const wide = detect(bytes.subarray(0, START_BYTES), ["UTF16LE", "UTF16BE"]);
+  return encodingNamed(
+    getBOMEncoding(bytes) ?? given ?? (wide ? wide.replace("16", "-16") : undefined),
+  );
 }
 
-/** `line` has a character for each byte. A terminal's escapes would pass for ISO 2022. */
-export function detectInLine(line: string): string {
-  return detect(line.replaceAll("\x1b", " "), "UTF8") ? "UTF-8" : "Windows-1252";
+/** `raw` has a character for each byte. Undefined if they are all ASCII. */
+export function encodingOfAccents(raw: string): string | undefined {
+  if (!/[\x80-\xff]/.test(raw)) return undefined;
+  // To the detector, a terminal's escapes are ISO 2022.
+  return detect(raw.replaceAll("\x1b", " "), "UTF8") ? "UTF-8" : "Windows-1252";
 }
