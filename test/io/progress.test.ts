@@ -15,17 +15,20 @@ function standardError(traits = {}) {
   return (): string => stream.read() ?? "";
 }
 
-it("gives a log the first word, one now and then, and the last", async () => {
-  vi.useFakeTimers();
-  const written = standardError();
-  await withProgress(terminalLine(2), async (say) => {
-    for (let step = 0; step < 10; step++) {
-      say(`step ${step}`);
-      await vi.advanceTimersByTimeAsync(300);
-    }
-  });
-  expect(written()).toBe("step 0\nstep 6\nstep 9\n");
-});
+it.each([{}, { isTTY: true, rows: 0 }])(
+  "gives a log (%j) the first word, one now and then, and the last",
+  async (traits) => {
+    vi.useFakeTimers();
+    const written = standardError(traits);
+    await withProgress(terminalLine(2), async (say) => {
+      for (let step = 0; step < 10; step++) {
+        say(`step ${step}`);
+        await vi.advanceTimersByTimeAsync(300);
+      }
+    });
+    expect(written()).toBe("step 0\nstep 6\nstep 9\n");
+  },
+);
 
 it.each([
   [19, ""],

@@ -25,10 +25,11 @@ export function formatPercent(share: number, digits = 2): string {
   return `${formatNumber(share * 100, digits)}%`;
 }
 
-const grouped = new Intl.NumberFormat("en");
+// Making it takes some milliseconds, which `fleetlens --help` is spared.
+let grouped: Intl.NumberFormat | undefined;
 
 export function formatCount(count: number): string {
-  return grouped.format(count);
+  return (grouped ??= new Intl.NumberFormat("en")).format(count);
 }
 
 /** `1 node`, `1,024 nodes` */

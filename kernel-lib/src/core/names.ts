@@ -2,11 +2,15 @@ import { distance } from "fastest-levenshtein";
 import { FleetlensError, quote, type Place } from "./error";
 
 // A fixed locale, so that the order is the same on every machine.
-const collator = new Intl.Collator("en", { numeric: true });
+// Making it takes some milliseconds, which `fleetlens --help` is spared.
+let collator: Intl.Collator | undefined;
 
 /** Orders `dahu-2` before `dahu-10`. Names that differ, such as `7` and `007`, never tie. */
 export function compareNaturally(a: string, b: string): number {
-  return collator.compare(a, b) || (a < b ? -1 : Number(a > b));
+  return (
+    (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b) ||
+    (a < b ? -1 : Number(a > b))
+  );
 }
 
 const NAMES_LISTED = 8;

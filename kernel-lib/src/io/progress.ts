@@ -44,7 +44,8 @@ export async function withProgress<Result>(
 /** On standard error: a line that a terminal redraws, or a new line in a log every `logSeconds`. */
 export function terminalLine(logSeconds: number = 2): ProgressLine {
   const { stderr } = process;
-  if (!stderr.isTTY) {
+  // A terminal that gives no size, as under `script`, has no room to redraw in.
+  if (!stderr.isTTY || stderr.rows === 0) {
     const show = (text?: string): void => {
       if (text) stderr.write(`${text}\n`);
     };

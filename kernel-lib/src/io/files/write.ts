@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import type WriteFileAtomic from "write-file-atomic";
 import { FleetlensError, messageOf } from "../../core/error";
 import { resolvePath } from "./files";
 
@@ -31,6 +31,8 @@ export function replaceFile(file: string, content: Content, confirm?: () => void
   if (existing?.isFile() === false) return fs.writeFileSync(file, content);
   // A rename would get past a file's own protection.
   if (existing) fs.accessSync(file, fs.constants.W_OK);
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most imports never write.
+  const writeFileAtomic = require("write-file-atomic") as typeof WriteFileAtomic;
   writeFileAtomic.sync(linkTarget(file), "", {
     // Only root may give a file away, and trying to would lose the group too.
     chown: existing && { uid: process.getuid?.() === 0 ? existing.uid : -1, gid: existing.gid },
