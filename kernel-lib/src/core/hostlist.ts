@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
 import { FleetlensError, quote, type Place } from "./error";
 
-export const MOST_HOSTS = 1_000_000;
+const MOST_HOSTS = 1_000_000;
 const LONGEST_NAME = 255;
 
 interface Range {

@@ -7,7 +7,7 @@ import { DARK_THEME, LIGHT_THEME } from "../views/shared/theme";
 import type { Payload } from "../views/shared/view";
 
 // A font of our own, because cluster front-ends often have none.
-export const PICTURE_FONT = "DejaVu Sans Condensed";
+const PICTURE_FONT = "DejaVu Sans Condensed";
 const FONT_FILES = ["DejaVuSansCondensed.ttf", "DejaVuSansCondensed-Bold.ttf"];
 
 let fonts: Promise<Uint8Array[]> | undefined;

@@ -28,7 +28,7 @@ export const kernelPart: Part = {
   },
 };
 
-export const extensionPart: Part = {
+const extensionPart: Part = {
   folder: "labextensions/fleetlens",
   files() {
     if (!isExtensionBuilt()) {

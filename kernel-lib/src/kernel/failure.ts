@@ -13,7 +13,7 @@ export const INTERRUPTED: Failure = plainFailure("Interrupted", "The cell was st
 const KERNEL_PLACES = [__dirname, dirname(require.resolve("tslab")), "node:internal/", "node:vm:"];
 const DEEPEST_CAUSE = 5;
 
-export function plainFailure(ename: string, evalue: string): Failure {
+function plainFailure(ename: string, evalue: string): Failure {
   return { ename, evalue, traceback: `${ename}: ${evalue}`.split("\n") };
 }
 

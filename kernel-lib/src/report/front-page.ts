@@ -76,7 +76,7 @@ function breakable(name: string): Content {
 }
 
 /** What it takes to make the report again. Nothing here tells when or where it was made. */
-export function provenance({ inputs, plan }: Report): Markup {
+function provenance({ inputs, plan }: Report): Markup {
   const { record, warnings } = inputs;
   const { metrics, clusters, singleFile, suggestedLogs } = plan;
   const unrecorded = { changelog: undefined, outliers: undefined, timeoutSeconds: undefined };

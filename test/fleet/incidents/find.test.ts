@@ -10,7 +10,7 @@ import {
   withSuggestedLogs,
 } from "../../../kernel-lib/src";
 import { median } from "../../../kernel-lib/src/core/stats/quantile";
-import { runningMedian } from "../../../kernel-lib/src/fleet/incidents/running-median";
+import { runningMedian } from "../../../kernel-lib/src/fleet/incidents/robust";
 import { generatedFleet } from "../../support/generated-fleet";
 import { loggedShifts, matchShifts, matchTransients } from "../../support/incident-score";
 import { dahu, hasShared } from "../../support/shared";

@@ -5,7 +5,7 @@ export interface QuantilePoint {
   readonly observed: number;
 }
 
-/** The values in increasing order, each with where a standard normal sample would have it. */
+/** A normal Q–Q plot: the sorted values, each with where a standard normal sample would have it. */
 export function normalQuantilePlot(values: ArrayLike<number>): QuantilePoint[] {
   const sorted = Float64Array.from(values).sort();
   return Array.from(sorted, (observed, rank) => ({

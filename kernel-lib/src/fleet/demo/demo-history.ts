@@ -106,8 +106,7 @@ function addRow(draft: Draft, time: number, job: number, reading: Reading): void
 const SECONDS_PER_DAY = 86_400;
 
 /** In whole seconds, as a scheduler would record it. */
-export const timeOfDay = (day: number): number =>
-  FIRST_DAY + Math.round(day * SECONDS_PER_DAY) * 1000;
+const timeOfDay = (day: number): number => FIRST_DAY + Math.round(day * SECONDS_PER_DAY) * 1000;
 
 /** The entries for the faults that were noticed. */
 export function changesOf(cluster: Cluster): Change[] {
@@ -125,6 +124,6 @@ export function changesOf(cluster: Cluster): Change[] {
   });
 }
 
-export function powerDropEntry(cluster: Cluster, nodes: string[], jobid: string): Outlier {
+function powerDropEntry(cluster: Cluster, nodes: string[], jobid: string): Outlier {
   return { clusters: [cluster.name], nodes, jobid, description: "power supply dropped out" };
 }

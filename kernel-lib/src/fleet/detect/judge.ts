@@ -32,6 +32,7 @@ function windowMean(column: Float64Array, rows: Uint32Array, last: number, size:
   return value + offsets / size;
 }
 
+/** The prediction interval of one metric, from the reference's mean and standard deviation. */
 class SingleJudge implements Judge {
   private readonly reference = new Moments();
   private readonly yardstickFor: (n: number) => Yardstick;
@@ -79,6 +80,7 @@ export function sideOf(deviation: number, margin: number): number {
 /** Keeps the statistic, and so the score, finite however far out a point is. */
 const LARGEST_STATISTIC = 1e300;
 
+/** Hotelling's T² test of several metrics at once, scaled to follow the F distribution. */
 class JointJudge implements Judge {
   private readonly reference: Covariance;
   private readonly point: Float64Array;

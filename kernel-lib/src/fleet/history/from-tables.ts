@@ -98,7 +98,7 @@ function nothingRead(parts: readonly Part[], cause: string, warnings: string[]):
 }
 
 /** Joins the further columns of the series key into the CPU's, which names a part of a node. */
-export function withKeyInCpu(part: Part): Part {
+function withKeyInCpu(part: Part): Part {
   const { table, roles, keyColumns } = part;
   if (keyColumns.length === 0) return part;
   const sources = [...(roles.cpu === undefined ? [] : [roles.cpu]), ...keyColumns].map(

@@ -3,7 +3,7 @@ import { median } from "../../core/stats/quantile";
 import type { History } from "../history/history";
 import { explanationOf } from "./explained";
 import type { Fit, NodeFit } from "./fit";
-import { lengthOf } from "./groups";
+import { norm } from "./groups";
 import type { Incident, IncidentKind, MetricChange } from "./incident";
 import { take } from "./robust";
 import { LONGEST_TRANSIENT, SIDE } from "./thresholds";
@@ -83,8 +83,7 @@ export function incidentOf(history: History, fit: Fit, event: Event): Incident {
     metrics,
     evidence,
     // The logarithm, or a metric with next to no noise would outrank everything.
-    impact:
-      Math.log1p(lengthOf(metrics.map(({ sigmas }) => sigmas))) * Math.sqrt(cpus.length * shown),
+    impact: Math.log1p(norm(metrics.map(({ sigmas }) => sigmas))) * Math.sqrt(cpus.length * shown),
     provisional: lasts && shown <= LONGEST_TRANSIENT,
     explainedBy: null,
   };
@@ -97,7 +96,7 @@ function cpusOf(
   wholeCluster: boolean,
 ): number[] {
   const moves = node.visits.series.map((_, cpu) =>
-    lengthOf(sizes.slice(cpu * length, (cpu + 1) * length)),
+    norm(sizes.slice(cpu * length, (cpu + 1) * length)),
   );
   const least = wholeCluster ? 0 : SHARE_NAMED.cpu * Math.max(...moves);
   return [...moves.keys()].filter((cpu) => moves[cpu] >= least);

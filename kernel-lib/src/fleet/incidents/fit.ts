@@ -1,7 +1,6 @@
 import { median } from "../../core/stats/quantile";
 import type { Metric } from "../history/history";
-import { clip, robustSd } from "./robust";
-import { runningMedian } from "./running-median";
+import { clip, robustSd, runningMedian } from "./robust";
 import { findSteps, levelsOf, type Step } from "./steps";
 import {
   CLIP,
@@ -48,6 +47,7 @@ export interface Fit {
 /** The fleet's median follows a run's shared noise up to this size. Beyond, it is an incident. */
 const SHARED_NOISE_LIMIT = 3;
 
+/** Separates the fleet's part from each node's by medians, as Tukey's median polish does. */
 export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdFloor: number): Fit {
   const raw = timetable.nodes.map(({ rows }) =>
     rows.flatMap((cpuRows, cpu) =>
@@ -59,7 +59,7 @@ export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdF
       figures.flatMap((ofNode) => ofNode.filter((_, index) => index % metrics.length === metric)),
     );
   const centres = raw.map((channels) => channels.map(({ values }) => median(values)));
-  const ownNoise = raw.map((channels) => channels.map(({ values }) => noiseOf(values)));
+  const ownNoise = raw.map((channels) => channels.map(({ values }) => residualSd(values)));
   const floors = metrics.map(
     (_, metric) => Math.abs(pooled(centres, metric)) * sdFloor || tiny(metrics[metric]),
   );
@@ -71,14 +71,14 @@ export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdF
       ? metrics.map((_, metric): Channel => {
           const values = fleetMedian(timetable, metrics.length, metric, offsets);
           const own = Math.max(
-            noiseOf(values) || 0,
+            residualSd(values) || 0,
             noise[metric] / Math.sqrt(timetable.nodes.length * 2),
           );
           return {
             values,
             noise: own,
             leastShift: Math.max(
-              FLEET_WANDER * own * persistenceOf(values, own),
+              FLEET_WANDER * own * autocorrelationFactor(values, own),
               FLEET_SHIFT_SIZE * noise[metric],
             ),
           };
@@ -93,7 +93,7 @@ export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdF
         const values = common
           ? channel.values.map((value, visit) => value - common[run[visit]])
           : channel.values;
-        return { ...channel, values, noise: noiseOf(values) };
+        return { ...channel, values, noise: residualSd(values) };
       }),
     );
     const aloneNoise = alone.map((channels) => channels.map((channel) => channel.noise));
@@ -126,13 +126,14 @@ export function fitCluster(timetable: Timetable, metrics: readonly Metric[], sdF
   });
 }
 
-function noiseOf(values: Float64Array): number {
+/** The noise: the robust standard deviation of the residuals from a running median. */
+function residualSd(values: Float64Array): number {
   const baseline = runningMedian(values, LONGEST_TRANSIENT);
   return robustSd(values.map((value, at) => value - baseline[at]));
 }
 
-/** How much noise that persists from run to run inflates the error of a mean, as in an AR(1) process. */
-function persistenceOf(values: Float64Array, noise: number): number {
+/** How much autocorrelation inflates the standard error of a mean, if the noise is AR(1). */
+function autocorrelationFactor(values: Float64Array, noise: number): number {
   const baseline = runningMedian(values, LONGEST_TRANSIENT);
   const z = values.map((value, at) => clip((value - baseline[at]) / noise, CLIP) || 0);
   const lagged = (lag: number): number =>

@@ -9,14 +9,14 @@ export interface Move {
   readonly direction: readonly number[];
 }
 
-export const lengthOf = (vector: readonly number[]): number => Math.hypot(...vector);
+export const norm = (vector: readonly number[]): number => Math.hypot(...vector);
 
-/** Very large sizes are damped, or the metric with the least noise would decide alone. */
+/** Cosine similarity. Large sizes are damped, or the metric with the least noise would decide. */
 function cosine(first: readonly number[], second: readonly number[]): number {
   const [a, b] = [first, second].map((sizes) =>
     sizes.map((size) => Math.asinh(size / TRANSIENT_SIZE)),
   );
-  return a.reduce((sum, value, index) => sum + value * b[index], 0) / (lengthOf(a) * lengthOf(b));
+  return a.reduce((sum, value, index) => sum + value * b[index], 0) / (norm(a) * norm(b));
 }
 
 export function directionOf(
@@ -32,13 +32,13 @@ export function directionOf(
 }
 
 /**
- * Groups moves that began together and went the same way. The best dated and largest lead the
- * groups, so that a node back from months away cannot join two of them.
+ * Leader clustering of the moves that began together and went the same way. The best dated and the
+ * largest lead the groups, so that a node back from months away cannot join two of them.
  */
 export function groupMoves<M extends Move>(moves: readonly M[], slack: number): M[][] {
   const doubt = ({ earliest, latest }: Move): number => Math.max(latest - earliest, slack);
   const ordered = [...moves].sort(
-    (a, b) => doubt(a) - doubt(b) || lengthOf(b.direction) - lengthOf(a.direction),
+    (a, b) => doubt(a) - doubt(b) || norm(b.direction) - norm(a.direction),
   );
   const groups: M[][] = [];
   const byRun = new Map<number, M[][]>();

@@ -8,7 +8,10 @@ import { valuesAt } from "./timetable";
 /** A CPU is "always" odd when each of this many parts of its history is. */
 const PERIODS = 4;
 
-/** CPUs that stay far from those in the same socket of the other nodes, which are cooled alike. */
+/**
+ * CPUs whose robust z-score stays large among those in the same socket of the other nodes. Only
+ * those are cooled alike.
+ */
 export function findOddOnes({ nodes, metrics, noise }: Fit): OddOne[] {
   const sockets = new Map<string, { fit: Fit["nodes"][number]; cpu: number }[]>();
   for (const fit of nodes) {

@@ -1,10 +1,10 @@
 import { sum } from "d3-array";
 import type { Channel } from "./fit";
 import { take } from "./robust";
-import type { Splitter } from "./splits";
+import type { Splitter } from "./segmentation";
 import { LONGEST_TRANSIENT, SHIFT_EVIDENCE, SIDE } from "./thresholds";
 
-/** Drops the weakest cut and settles its neighbours anew, until every cut is a shift. */
+/** Backward elimination: drops the weakest cut and moves its neighbours, until all are shifts. */
 export function prune(
   channels: readonly Channel[],
   calm: readonly Float64Array[],

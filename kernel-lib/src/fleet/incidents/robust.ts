@@ -21,5 +21,35 @@ export function take(values: Float64Array, from: number, limit: number, count: n
   return taken;
 }
 
+/** Winsorises a value, so that an outlier counts for no more than `limit`. */
 export const clip = (value: number, limit: number): number =>
   Math.min(Math.max(value, -limit), limit);
+
+/**
+ * The median of the 2·reach + 1 values around each one, skipping NaN. The ends share the first and
+ * the last full window. Unlike a mean, it keeps a step sharp and ignores short excursions.
+ */
+export function runningMedian(values: Float64Array, reach: number): Float64Array {
+  const present = new Uint32Array(values.length);
+  let count = 0;
+  for (let at = 0; at < values.length; at++) if (!Number.isNaN(values[at])) present[count++] = at;
+  const size = Math.min(2 * reach + 1, count);
+  const sorted = new Float64Array(size).map((_, index) => values[present[index]]).sort();
+
+  const medians = new Float64Array(values.length).fill(NaN);
+  for (let index = 0; index < count; index++) {
+    if (index > reach && index + reach < count) {
+      replace(sorted, values[present[index - reach - 1]], values[present[index + reach]]);
+    }
+    medians[present[index]] = (sorted[(size - 1) >> 1] + sorted[size >> 1]) / 2;
+  }
+  return medians;
+}
+
+function replace(sorted: Float64Array, leaving: number, entering: number): void {
+  let at = 0;
+  while (sorted[at] !== leaving) at++;
+  for (; at > 0 && sorted[at - 1] > entering; at--) sorted[at] = sorted[at - 1];
+  for (; at + 1 < sorted.length && sorted[at + 1] < entering; at++) sorted[at] = sorted[at + 1];
+  sorted[at] = entering;
+}

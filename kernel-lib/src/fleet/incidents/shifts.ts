@@ -1,7 +1,7 @@
 import { bisectLeft, least } from "d3-array";
 import { nodesAcross, type Event, type Part } from "./event";
 import type { Fit, NodeFit } from "./fit";
-import { directionOf, groupMoves, lengthOf, type Move } from "./groups";
+import { directionOf, groupMoves, norm, type Move } from "./groups";
 import { robustSd } from "./robust";
 import { stepAt, type Step } from "./steps";
 import { DATE_SLACK, INCIDENT_EVIDENCE, SHIFT_SIZE, SIDE } from "./thresholds";
@@ -86,7 +86,7 @@ function fleetShift(
     if (step.at < other.earliest - DATE_SLACK || step.at > other.latest + DATE_SLACK) continue;
     const shared = fleetSizes(other.node);
     const total = other.sizes.map((size, channel) => size + shared[channel]);
-    if (lengthOf(total) < Math.max(LEFT_OUT * lengthOf(shared), 1)) leftOut.add(other.node);
+    if (norm(total) < Math.max(LEFT_OUT * norm(shared), 1)) leftOut.add(other.node);
     const isApart = other.node.channels.some(({ metric }, channel) => {
       const least = Math.max(
         APART_FROM_FLEET * spreads[metric],
@@ -100,7 +100,7 @@ function fleetShift(
   const parts = own
     .filter(({ node }) => !leftOut.has(node))
     .map((part) => ({ ...part, sizes: fleetSizes(part.node) }));
-  const evidence = lengthOf(step.sizes) / step.error;
+  const evidence = norm(step.sizes) / step.error;
   return { event: { kind: "shift", parts, evidence, wholeCluster: leftOut.size === 0 }, absorbed };
 }
 
@@ -112,7 +112,7 @@ const INDEPENDENT_ERROR = Math.sqrt(2 / SIDE);
  * at dates where no step was found. Real CPUs wander with their chassis and the season, and a step
  * counts for as much as it stands out from that.
  */
-export function wanderOf({ nodes, metrics }: Fit): number[] {
+function wanderOf({ nodes, metrics }: Fit): number[] {
   const sizes = metrics.map((): number[] => []);
   const stride = Math.ceil(nodes.length / MOST_NODES_SAMPLED);
   for (const { channels, steps, visits } of nodes.filter((_, index) => index % stride === 0)) {

@@ -1,9 +1,8 @@
 import { median } from "../../core/stats/quantile";
 import type { Channel } from "./fit";
 import { prune } from "./prune";
-import { clip, take } from "./robust";
-import { runningMedian } from "./running-median";
-import { Splitter } from "./splits";
+import { clip, runningMedian, take } from "./robust";
+import { Splitter } from "./segmentation";
 import {
   CLIP,
   DATE_SLACK,
@@ -116,7 +115,7 @@ export function levelsOf(values: Float64Array, steps: readonly Step[]): Float64A
 }
 
 /** How many positions at one end stand apart together; 0 for none. One alone is a transient. */
-export function edgeLength(
+function edgeLength(
   channels: readonly Channel[],
   zs: readonly Float64Array[],
   positionOf: (offset: number) => number,

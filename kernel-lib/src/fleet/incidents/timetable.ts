@@ -2,7 +2,7 @@ import { bisectLeft } from "d3-array";
 import { tracksOf, usualInterval } from "../detect/cadence";
 import type { History, Series } from "../history/history";
 
-export const ABSENT = -1;
+const ABSENT = -1;
 
 /** One node's visits: the jobs in which it was measured, in time order. */
 export interface NodeVisits {

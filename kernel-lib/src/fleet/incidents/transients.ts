@@ -4,7 +4,7 @@ import { directionOf, groupMoves, type Move } from "./groups";
 import { levelsOf } from "./steps";
 import { TRANSIENT_SIZE } from "./thresholds";
 
-/** Stretches of consecutive visits far from their node's level, grouped across the nodes. */
+/** Runs of visits far from their node's running median, as a Hampel filter finds, grouped across nodes. */
 export function findTransients(fit: Fit): Event[] {
   const excursions = fit.nodes.flatMap((node) => excursionsOf(fit, node));
   return groupMoves(excursions, 0).map((parts) => {

@@ -38,7 +38,7 @@ export interface CounterQuery extends QueryCounter {
 }
 
 /** JSON's escapes are all PromQL's too. */
-export const promqlString = (text: string): string => JSON.stringify(text);
+const promqlString = (text: string): string => JSON.stringify(text);
 
 const anyOf = (texts: readonly string[]): string =>
   texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");

@@ -20,7 +20,7 @@ export type Source = string | URL | readonly (string | URL)[] | readonly object[
 /** Sees the bytes of a file or URL as they are stored, and passes them on. */
 export type Watcher = (source: ByteSource) => ByteSource;
 
-export const DEFAULT_TIMEOUT_SECONDS = 300;
+const DEFAULT_TIMEOUT_SECONDS = 300;
 const BYTES_TO_TELL = 4096;
 
 /** Reads each table of a source. `what` names it in messages, as in "the changelog". */

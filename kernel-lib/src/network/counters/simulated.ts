@@ -109,7 +109,7 @@ const UNREACHED = -1;
  * Endless heat maps, from 0 to 1 for each node, of a spot that travels from one random host to the
  * next. Distances are hops, so any topology will do. The array is reused.
  */
-export function* hotSpot(topology: Topology, random: () => number): Generator<Float32Array, never> {
+function* hotSpot(topology: Topology, random: () => number): Generator<Float32Array, never> {
   const { nodes } = topology;
   const all = nodes.map((_, node) => node);
   const hosts = all.filter((node) => nodes[node].kind === "host");

@@ -36,7 +36,7 @@ export class Sets {
   }
 }
 
-/** What can be reached from `sources`, by the number of hops. Adds all of it to `seen`. */
+/** A breadth-first search: the nodes at each number of hops from `sources`. Adds them to `seen`. */
 export function layersFrom(
   sources: readonly number[],
   neighbours: (node: number) => Iterable<number>,

@@ -2,8 +2,8 @@ import { FleetlensError, type Place } from "../../core/error";
 import { formatCount } from "../../core/format";
 
 export const MOST_NODES = 1_000_000;
-export const MOST_CABLES = 4_000_000;
-export const MOST_FILE_BYTES = 256e6;
+const MOST_CABLES = 4_000_000;
+const MOST_FILE_BYTES = 256e6;
 
 /** Called before anything of that size is made, wherever the size is known in advance. */
 export function checkSize(nodes: number, cables: number, place?: Place): void {

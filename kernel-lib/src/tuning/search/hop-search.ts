@@ -1,10 +1,10 @@
 import { sum } from "d3-array";
 import { anneal } from "./anneal";
-import { bisect } from "./bisect";
-import { embed } from "./embed";
 import { HopEnergy } from "./hop-energy";
 import type { Problem } from "./problem";
 import { Seating } from "./seating";
+import { bisect } from "./spectral-bisection";
+import { embed } from "./spectral-embedding";
 import { between, ROUNDING, type Steps } from "./steps";
 
 const EMBEDDINGS = 18;

@@ -5,7 +5,7 @@ import { routeOf, type Route, type Tally } from "./routes";
 import { NOBODY, type Seating } from "./seating";
 
 /**
- * Congestion, as the sum of each link's load to the sixth power. The busiest link alone would not
+ * Congestion, as the sum of the links' loads to the sixth power. The busiest link alone would not
  * guide a search, since nearly every move leaves it as it is.
  */
 export class LinkEnergy implements Energy, Tally {

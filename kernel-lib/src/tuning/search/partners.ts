@@ -1,6 +1,9 @@
 import type { Traffic } from "../traffic/traffic";
 
-/** Who talks to whom, in either direction. Rank r's rows run from `starts[r]` to `starts[r + 1]`. */
+/**
+ * Who talks to whom in either direction, as compressed sparse rows. Rank r's rows run from
+ * `starts[r]` to `starts[r + 1]`.
+ */
 export interface Partners {
   readonly ranks: number;
   readonly starts: Int32Array;

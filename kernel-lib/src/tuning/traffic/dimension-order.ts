@@ -10,7 +10,10 @@ interface Axis {
   readonly sent: Float64Array;
 }
 
-/** Link loads when a message finishes each axis in turn, the shorter way round, ties towards +. */
+/**
+ * Link loads under dimension-order routing: a message finishes each axis in turn. It goes the
+ * shorter way round, and towards + where the two are equal.
+ */
 export function dimensionOrderLoads(
   { sizes, wraps }: Grid,
   links: Links,

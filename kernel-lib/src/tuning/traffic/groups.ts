@@ -6,7 +6,7 @@ export interface Groups {
   readonly members: Uint32Array;
 }
 
-/** Sorts the indices of `keys` by key, and keeps their order within each. */
+/** A counting sort of the indices of `keys`, which keeps their order within each key. */
 export function groupBy(keys: Uint32Array, groupCount: number): Groups {
   const starts = startsOf(keys, groupCount);
   const next = starts.slice();

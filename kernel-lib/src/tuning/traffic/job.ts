@@ -9,7 +9,7 @@ import { hostFinder, hostsOf } from "./machines";
 import type { Job, JobOptions, Traffic } from "./traffic";
 
 export const JOB_OPTIONS: readonly string[] = ["ranksPerNode", "nodes", "routing"];
-export const SHORTEST = "shortest";
+const SHORTEST = "shortest";
 
 /** Checks the options and fills in their defaults. Options that are not a job's are left alone. */
 export function resolveJob(topology: Topology, traffic: Traffic, options: JobOptions = {}): Job {

@@ -35,7 +35,7 @@ export function loadsOf(job: Job, mapping: Mapping): Loads {
 }
 
 /** Link loads when each pair's traffic is split evenly over all of its shortest paths. */
-export function shortestPathLoads(topology: Topology, demand: Demand): Float64Array {
+function shortestPathLoads(topology: Topology, demand: Demand): Float64Array {
   const { source, target, volume, toAll, ranksOn } = demand;
   const fabric = fabricOf(topology);
   const nodes = sequence(ranksOn.length);

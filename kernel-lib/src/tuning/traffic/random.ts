@@ -11,6 +11,7 @@ export function seededDraw(seed = 1): Draw {
   return (count) => Math.floor(random() * count);
 }
 
+/** The Fisher–Yates shuffle, on a copy. */
 export function shuffled(items: Uint32Array, draw: Draw): Uint32Array {
   const result = items.slice();
   for (let last = result.length - 1; last > 0; last--) {

@@ -7,7 +7,7 @@ export const MEASURED_TITLES: readonly string[] = ["Busiest before", "Busiest af
 /** Each trial is measured against its own frames from before, not against another row. */
 const NO_ROW = Infinity;
 
-export function formatSetting(value: KnobValue | undefined): string {
+function formatSetting(value: KnobValue | undefined): string {
   if (typeof value === "boolean") return value ? "on" : "off";
   return String(value ?? "");
 }

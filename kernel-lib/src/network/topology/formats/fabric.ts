@@ -107,11 +107,11 @@ const VENDOR = /\b(?:Mellanox Technologies|Mellanox|NVIDIA|Voltaire|QLogic)$/i;
 const GUID_DIGITS_SHOWN = 6;
 
 /** The part of a switch that does SHARP reductions. It poses as an adapter. */
-export function isAggregationNode({ kind, description }: Device): boolean {
+function isAggregationNode({ kind, description }: Device): boolean {
   return kind === "host" && /aggregation node/i.test(description);
 }
 
-export function nodeOfDevice(device: Device): TopologyNode {
+function nodeOfDevice(device: Device): TopologyNode {
   const { id, kind } = device;
   const description = device.description.trim().replace(/\s+/g, " ");
   // What firmware says until the host's software has described the adapter.
@@ -132,7 +132,7 @@ function switchName(description: string): string {
 }
 
 /** Names that repeat get the end of their GUID, or all of it where that is not enough. */
-export function withDistinctNames(nodes: readonly TopologyNode[]): TopologyNode[] {
+function withDistinctNames(nodes: readonly TopologyNode[]): TopologyNode[] {
   const short = ({ name, id }: TopologyNode): string => `${name} ${id.slice(-GUID_DIGITS_SHOWN)}`;
   const [isNameRepeated, isShortRepeated] = [({ name }: TopologyNode) => name, short].map(
     (keyOf) => {

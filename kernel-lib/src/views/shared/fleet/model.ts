@@ -75,7 +75,7 @@ const LONGEST_SPAN = 4;
  * When each measurement's cell ends, by row. Time is to scale, so a cell of one instant would be
  * a hairline: it lasts until the next measurement, or until a run that the series missed.
  */
-export function spanEnds(
+function spanEnds(
   { time, length }: History,
   tracks: readonly Track[],
   interval: number,

@@ -1,13 +1,13 @@
 import { byRank, deal, type Cell } from "./cells";
 import { hopsBetween, type Distances } from "./distances";
+import { Waves } from "./eigenvectors";
 import { partnersWithin } from "./partners";
 import type { Problem } from "./problem";
 import { between, type Steps } from "./steps";
-import { Waves } from "./waves";
 
 /**
- * Lays the traffic graph over any network, and gives each rank's place. It halves the places where
- * they are farthest apart and the ranks across their slowest wave, and then each half again.
+ * Recursive spectral bisection, which suits any network, and gives each rank's place. It halves the
+ * places where they are farthest apart and the ranks along the Fiedler vector, then each half again.
  */
 export function* bisect({ job, machine, partners, random }: Problem): Steps<Int32Array> {
   const { distances } = machine;

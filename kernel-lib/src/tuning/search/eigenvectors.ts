@@ -10,9 +10,10 @@ const OVERSHOOT = 0.4;
 const LONGEST_FILTER = 120;
 
 /**
- * Finds directions in a traffic graph, as its slowest waves: values by rank that differ least
- * between partners. A wave averages 0 in every cell, so it runs across the directions that the
- * cells already tell apart.
+ * Finds the lowest eigenvectors of a traffic graph's Laplacian, such as the Fiedler vector, by
+ * Chebyshev-accelerated power iteration. They are its slowest waves: values by rank that differ
+ * least between partners. A wave averages 0 in every cell, so it runs across the directions that
+ * the cells already tell apart.
  *
  * Several directions are often equally slow, and smoothing alone returns a diagonal blend of them.
  * Pushing all values to one size between smoothings lets the strongest direction take over.

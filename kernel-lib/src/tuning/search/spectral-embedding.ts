@@ -1,10 +1,10 @@
 import { coordinatesOf } from "../../network/topology/grid";
 import type { Grid } from "../../network/topology/topology";
 import { byRank, deal, type Cell } from "./cells";
+import { Waves } from "./eigenvectors";
 import type { Partners } from "./partners";
 import type { Problem } from "./problem";
 import { between, type Random, type Steps } from "./steps";
-import { Waves } from "./waves";
 
 /**
  * A direction that closes on itself costs about half as much around a ring as folded onto it. A
@@ -13,8 +13,8 @@ import { Waves } from "./waves";
 const TRUE_CIRCLE = 0.78;
 
 /**
- * Lays the traffic graph over a torus or mesh as a whole, and gives each rank's place. Axis by
- * axis, it finds a direction in the graph and deals the ranks out to that axis's planes in order.
+ * Spectral embedding of the traffic graph in a torus or mesh, which gives each rank's place. For each
+ * axis it finds an eigenvector of the graph, and deals the ranks out to the planes in its order.
  * Annealing cannot do this for a large job: it freezes with the graph twisted around the torus.
  */
 export function* embed(problem: Problem, grid: Grid, attempt: number): Steps<Int32Array> {
@@ -93,7 +93,7 @@ export interface Pass {
  * Two attempts in three deal an axis out in two passes, thick layers and the planes within them.
  * That folds a graph with too few or too long directions to fit, as one folds a sheet into a drawer.
  */
-export function passesOf(
+function passesOf(
   sizes: readonly number[],
   lengths: readonly number[],
   attempt: number,

@@ -4,10 +4,10 @@ interface Sums {
   readonly count: Uint32Array;
 }
 
-/** Each channel's own share of chance, which it must pass to add to the others. */
+/** A channel adds only what its squared statistic has above this, so quiet ones add no noise. */
 const CHANCE = 3;
 
-/** Finds where the means of several channels, each in units of its noise, step together. */
+/** Change-point detection on several channels at once, each in units of its noise. */
 export class Splitter {
   private readonly sums: readonly Sums[];
 
@@ -24,7 +24,7 @@ export class Splitter {
     });
   }
 
-  /** The best place to cut `from`…`to`, and its gain: the summed squares of its t statistics. */
+  /** The best place to cut `from`…`to`. Its gain is the sum of the squared CUSUM statistics. */
   best(from: number, to: number): { at: number; gain: number } {
     let best = { at: from, gain: 0 };
     for (let at = from + 1; at < to; at++) {
