@@ -70,7 +70,11 @@ test("the files and folders that the pages name exist", () => {
   const ours = /`((?:kernel-lib\/src|lab-extension|notebooks|scripts|test)\/[\w./-]*)`(?!:)/g;
   const named = pages.flatMap((page) => captured(prose(page), ours));
   expect(named.length).toBeGreaterThan(0);
-  expect(named.filter((file) => !existsSync(path.join(projectRoot, file)))).toEqual([]);
+  const inLibrary = pages
+    .flatMap((page) => captured(prose(page), /`((?:core|io|views)\/[\w./-]*)`/g))
+    .map((file) => `kernel-lib/src/${file}`);
+  const isMissing = (file: string) => !existsSync(path.join(projectRoot, file));
+  expect([...named, ...inLibrary].filter(isMissing)).toEqual([]);
 });
 
 test("the API page has one entry for each export, and for nothing else", () => {

@@ -11,6 +11,7 @@ import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { cliScript, fleetlens } from "../support/cli";
 import { blocks, pages, readPage, snippets, type Block } from "../support/docs";
 import { writeParquet } from "../support/duckdb";
+import { writeNotebook } from "../support/jupyter";
 import { startKernel, type TestKernel } from "../support/kernel";
 import { startMockMonitoring } from "../support/mock-monitoring";
 import { hasShared, projectRoot, shared } from "../support/shared";
@@ -71,9 +72,11 @@ describe("the examples", () => {
     if (/files of\s`fleetlens demo`/.test(text)) {
       cpSync(inKernelFolder("demo"), folder, { recursive: true });
     }
-    if (text.includes("fleetlens run fleetlens-notebooks/")) {
-      const copies = path.join(folder, "fleetlens-notebooks");
-      cpSync(path.join(projectRoot, "notebooks"), copies, { recursive: true });
+    if (text.includes("`nightly.ipynb` has these two cells")) {
+      const file = writeNotebook(path.join(folder, "nightly.ipynb"), snippets(page, "ts"));
+      const notebook = JSON.parse(readFileSync(file, "utf8"));
+      notebook.cells[0].metadata.tags = ["parameters"];
+      save(file, JSON.stringify(notebook));
     }
     if (text.includes('readHistory("archive/"')) {
       mkdirSync(path.join(folder, "archive"));
@@ -86,10 +89,10 @@ describe("the examples", () => {
 
   const MONITORING = /localhost:9090|192\.0\.2\.\d+:9100/g;
   const isPublicData = (code: string) => code.includes("Ezibenroc");
-  const isParameters = (code: string) => code.includes("const data:");
+  const isParameters = (code: string) => code.includes("const changelog:");
   const USE_PARAMETERS = `import * as lens from "fleetlens";
-    const logs = { changelog: changelog || undefined, outliers: outliers || undefined };
-    await lens.show(lens.histogram(await lens.readHistory(data, logs), { cluster, metric }));`;
+    const loaded = await lens.readHistory(data, { changelog, outliers });
+    await lens.show(lens.histogram(loaded, { cluster, metric }));`;
 
   /** Points an example at our own server, which it must then ask. */
   async function onLoopback<T>(code: string, run: (code: string) => Promise<T>) {
