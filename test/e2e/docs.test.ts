@@ -115,8 +115,18 @@ describe("the examples", () => {
     expect(views, code).toHaveLength(calls.length);
   }
 
-  /** In a real shell, so that quotes and redirections count. Rejects unless it succeeds. */
+  /** Gives what a command prints, and fails unless it succeeds. */
   async function runCommand(command: string, cwd: string) {
+    const words = command.replace(/^npx /, "").replaceAll("\\\n", "").split(/ +/);
+    const isPlain = words[0] === "fleetlens" && words.every((word) => /^[\w./,=-]+$/.test(word));
+    // Those that work on the reader's Jupyter are given one of their own.
+    if (!isPlain || /install|doctor/.test(words[1])) return runInShell(command, cwd);
+    const { status, stdout, stderr } = await fleetlens(words.slice(1), { cwd });
+    expect(status, `${command}\n${stderr}`).toBe(0);
+    return stdout;
+  }
+
+  async function runInShell(command: string, cwd: string) {
     const script = `fleetlens() { "$NODE" "$CLI" "$@"; }; npx() { "$@"; }; ${command}`;
     const env = {
       ...process.env,
@@ -232,15 +242,15 @@ describe("a copy of the source that follows the guides", () => {
 
   afterAll(() => rmSync(copy, { recursive: true }));
 
-  test.each(["kernel-lib", "lab-extension"])("type-checks in %s", (tree) => {
-    const { config } = ts.readConfigFile(
-      path.join(projectRoot, tree, "tsconfig.json"),
-      ts.sys.readFile,
-    );
-    const { options } = ts.parseJsonConfigFileContent(config, ts.sys, path.join(copy, tree));
-    const files = edits.flatMap(({ file }) =>
-      file!.startsWith(tree) ? path.join(copy, file!) : [],
-    );
+  test("type-checks", () => {
+    const tree = path.join(projectRoot, "lab-extension");
+    const { config } = ts.readConfigFile(path.join(tree, "tsconfig.json"), ts.sys.readFile);
+    // One program for both trees, as most of the time goes into reading what they import.
+    const options = {
+      ...ts.parseJsonConfigFileContent(config, ts.sys, tree).options,
+      types: ["node"],
+    };
+    const files = edits.map(({ file }) => path.join(copy, file!));
     const program = ts.createProgram(files, options);
     const faults = files.flatMap((file) => [
       ...program.getSyntacticDiagnostics(program.getSourceFile(file)),
