@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { formatMinute, formatNumber } from "../../core/format";
 import { SYNTHETIC_LABEL } from "../shared/captions";
 import type { Drawing, Surface } from "../shared/drawing";
-import { timeAxisLabels } from "../shared/marks";
+import { checkAxisTimes, timeAxisLabels } from "../shared/marks";
 import { unpack } from "../shared/pack";
 import { textWidth, wrap } from "../shared/text-layout";
 import { inksOf, vegaConfig, type Theme } from "../shared/theme";
@@ -31,6 +31,7 @@ export function chartPoints(payload: ChartPayload): ChartPoint[] {
 export function drawChart(payload: ChartPayload, surface: Surface): Drawing {
   const { theme } = surface;
   const points = chartPoints(payload);
+  checkTimes(payload, points);
   const width = Math.min(surface.width, WIDEST);
   const categories = payload.y.type === "text" ? new Set(points.map(([, y]) => y)).size : 0;
   const subtitle = [payload.synthetic ? SYNTHETIC_LABEL : "", payload.subtitle].filter(Boolean);
@@ -44,8 +45,8 @@ export function drawChart(payload: ChartPayload, surface: Surface): Drawing {
     autosize: { type: "fit-x", contains: "padding" },
     padding: 8,
     title: {
-      text: wrap(payload.title, width, 14),
-      subtitle: wrap(subtitle.join(" · "), width),
+      text: wrap(payload.title, width, 14).map(asTitle),
+      subtitle: wrap(subtitle.join(" · "), width).map(asTitle),
       anchor: "start",
       offset: payload.guides.length > 0 ? 6 : 12,
       color: theme.text,
@@ -59,6 +60,15 @@ export function drawChart(payload: ChartPayload, surface: Surface): Drawing {
   };
   const title = payload.title || `${payload.y.title} by ${payload.x.title}`;
   return { language: "vega-lite", spec, description: [title, ...subtitle].join("\n") };
+}
+
+function checkTimes(payload: ChartPayload, points: readonly ChartPoint[]): void {
+  for (const [index, axis] of (["x", "y"] as const).entries()) {
+    if (payload[axis].type !== "time") continue;
+    const guides = payload.guides.filter((guide) => guide.axis === axis);
+    checkAxisTimes(guides.flatMap(({ at, to = at }) => [at, to]));
+    checkAxisTimes(points.map((point) => Number(point[index])));
+  }
 }
 
 function dataLayer(
@@ -90,7 +100,7 @@ function dataLayer(
       x: mark === "histogram" ? { ...xEncoding, bin: { maxbins: 30 } } : xEncoding,
       y:
         mark === "histogram"
-          ? { aggregate: "count", axis: { title: y.title, tickMinStep: 1, tickCount: 5 } }
+          ? { aggregate: "count", axis: { title: asTitle(y.title), tickMinStep: 1, tickCount: 5 } }
           : yEncoding,
       tooltip: mark === "histogram" ? { aggregate: "count" } : { field: "tip" },
       ...(group && {
@@ -98,11 +108,16 @@ function dataLayer(
           field: "group",
           sort: null,
           scale: { range: GROUP_COLOURS },
-          legend: { title: group.title, orient: "bottom", titleOrient: "left", columns: 8 },
+          legend: { title: asTitle(group.title), orient: "bottom", titleOrient: "left", columns: 8 },
         },
       }),
     },
   };
+}
+
+/** Vega takes the titles "if" and "constructor" for names. It draws no space at a title's end. */
+function asTitle(text: string): string {
+  return text && `${text} `;
 }
 
 function labelsFit(points: readonly ChartPoint[], width: number): boolean {
@@ -117,10 +132,12 @@ function describe({ title, type }: Channel, value: number | string): string {
 
 function position(
   field: "x" | "y",
-  { title, type }: Channel,
+  channel: Channel,
   fromZero: boolean,
   isLevel = true,
 ): object {
+  const { type } = channel;
+  const title = asTitle(channel.title);
   const byType = {
     number: { scale: { zero: fromZero }, axis: { title, tickCount: field === "x" ? 10 : 5 } },
     time: { scale: { type: "utc" }, axis: { title: null, format: timeAxisLabels, tickCount: 8 } },

@@ -1,3 +1,5 @@
+import { damagedOutput } from "./validate";
+
 /** A part of a figure: its Vega marks, and the height that it takes. */
 export interface Part {
   readonly marks: readonly object[];
@@ -72,3 +74,12 @@ export const timeAxisLabels: Readonly<Record<string, string>> = {
   minutes: "%H:%M",
   seconds: "%H:%M:%S",
 };
+
+// Some 127,000 years. Near the end of what a Date can hold, the search for an axis's ticks never ends.
+const FARTHEST_TIME = 4e15;
+
+export function checkAxisTimes(times: readonly number[]): void {
+  if (!times.every((time) => Math.abs(time) <= FARTHEST_TIME)) {
+    throw damagedOutput("a time is off the calendar");
+  }
+}

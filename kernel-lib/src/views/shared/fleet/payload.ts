@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Settings } from "../../../fleet/detect/settings";
-import { finite } from "../validate";
+import { finite, natural } from "../validate";
 import type { Packed } from "../view";
 
 /** Measurements, not scores: the page runs the test again whenever a control changes. */
@@ -23,7 +23,7 @@ export interface Look {
 export const settingsSchema: v.GenericSchema<unknown, Settings> = v.object({
   metrics: v.array(v.string()),
   cluster: v.optional(v.string()),
-  window: finite,
+  window: natural,
   confidence: finite,
   minHistory: finite,
   keep: finite,

@@ -1,5 +1,5 @@
 import { appliesTo, type Change, type Series } from "../../../fleet/history/history";
-import { framed, timeAxisLabels, type Part } from "../marks";
+import { checkAxisTimes, framed, timeAxisLabels, type Part } from "../marks";
 import type { FleetModel } from "./model";
 import type { Period } from "./state";
 
@@ -26,6 +26,7 @@ export class Timeline {
   }
 
   drawAxis(top: number): Part {
+    checkAxisTimes(this.period);
     const axis = {
       orient: "bottom",
       scale: "time",
