@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expandHostlist } from "../../kernel-lib/src/core/hostlist";
-import { mutationsOf, unlessRefused } from "../support/mutations";
+import { countedReads, mutationsOf } from "../support/mutations";
 
 test.each([
   ["n[8-10]", "n8 n9 n10"],
@@ -25,11 +25,13 @@ test.each([
 
 test("a damaged hostlist gives plain names or our own error", () => {
   const damaged = mutationsOf(["r[0-3]_n[01-04,09],login1"], [..."[],- 09é", "99999999"]);
+  const reads = countedReads();
   fc.assert(
     fc.property(damaged, (hostlist) => {
-      const names = unlessRefused(() => expandHostlist(hostlist)) ?? [];
+      const names = reads.unlessRefused(() => expandHostlist(hostlist)) ?? [];
       expect(names.filter((name) => !/^[^[\],\s]+$/.test(name))).toEqual([]);
     }),
     { seed: 1, numRuns: 1000 },
   );
+  expect(reads.share()).toBeGreaterThan(0.1);
 });

@@ -6,6 +6,7 @@ import { notebooksIn } from "../../kernel-lib/src/jupyter/notebooks";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { nbconvert } from "../support/jupyter";
 import { scratchFolder } from "../support/notebooks";
+import { expectOwnPicture } from "../support/pictures";
 import { projectRoot } from "../support/shared";
 
 const source = path.join(projectRoot, "notebooks");
@@ -22,7 +23,7 @@ afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
 // Each has a kernel of its own, so that none can lean on what another has left.
 test.concurrent.for(names)(
-  "%s runs under nbconvert, and each view has a picture",
+  "%s runs under nbconvert, and each view has its own picture",
   async (name, { expect }) => {
     const { cells } = await nbconvert(path.join(folder, name));
     const outputs = cells.flatMap((cell) => cell.outputs ?? []);
@@ -34,6 +35,7 @@ test.concurrent.for(names)(
     for (const data of views) {
       expect(Object.keys(data).sort()).toEqual([MIME_TYPE, "image/png", "text/plain"]);
       expect(String(data["image/png"])).toMatch(/^iVBORw0KGgo.{3000}/);
+      await expectOwnPicture(data);
     }
   },
 );

@@ -15,3 +15,11 @@ export const savedPayloads = {
   "network on a log scale": torus,
   "network of scores": fatTree,
 };
+
+/** The other payloads that pin format 1. */
+export const formatFixtures = [
+  ...["diagnostics", "explanation", "summary", "triage", "tuning"].map((name) =>
+    read(`views/fixtures/${name}-v1.json`),
+  ),
+  ...read("views/fixtures/outputs-v1.ipynb").cells.map(({ outputs }) => outputs[0].data[MIME_TYPE]),
+];

@@ -8,7 +8,6 @@ import { unpackHistory } from "../../kernel-lib/src/views/shared/fleet/history-c
 import type { FleetPayload } from "../../kernel-lib/src/views/shared/fleet/payload";
 import { pack, unpack } from "../../kernel-lib/src/views/shared/pack";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
-import { drawMutations } from "../support/mutated-payloads";
 import { smallFleet, surface } from "../support/small-fleet";
 
 // Users' notebooks hold outputs like these. The file is never regenerated.
@@ -38,8 +37,4 @@ test("unknown fields are dropped, and a false size is refused", () => {
   const large = pack("x".repeat(100_000));
   expect(() => unpack({ ...large, bytes: 10 })).toThrow(/cannot be unpacked/);
   expect(() => unpack({ ...large, bytes: 2 ** 40 })).toThrow(/passes 256 MB/);
-});
-
-test("a mutated payload is drawn, or gives our own error", () => {
-  expect(drawMutations(payloads, 1000)).toBeGreaterThan(20);
 });

@@ -5,7 +5,7 @@ import { DelimitedReader } from "../../../kernel-lib/src/core/table/read-delimit
 import type { Layout, TextColumn } from "../../../kernel-lib/src/core/table/table";
 import { toCsv } from "../../../kernel-lib/src/core/table/write-csv";
 import { readText, valuesOf, withValues } from "../../fleet/history/read-text";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 
 const clean = "node,time,x\nnœud-1,2020-03-01,1.5\nnœud-1,2020-03-02,2.5\n";
 const utf16 = (text: string) => Buffer.from(text, "utf16le");
@@ -96,9 +96,10 @@ test("written cells are read back with their lines, wherever the chunks end", ()
 test("a damaged file gives a sound history or our own error", () => {
   const long = "host;date;kind;value\na;1 Mar 2020;p;1,5\na;1 Mar 2020;q (W);2\n";
   const damaged = mutationsOf([clean, long], [...',;"\n\r\t\0.-9e#', "NA", "Infinity", "node"]);
+  const reads = countedReads();
   fc.assert(
     fc.property(damaged, fc.boolean(), (text, skipBadRows) => {
-      const history = unlessRefused(() => readText(text, { skipBadRows }));
+      const history = reads.unlessRefused(() => readText(text, { skipBadRows }));
       if (!history) return;
       expect(history.series.at(-1)?.end).toBe(history.length);
       expect(history.time.every(Number.isSafeInteger)).toBe(true);
@@ -106,4 +107,5 @@ test("a damaged file gives a sound history or our own error", () => {
     }),
     { seed: 1, numRuns: 4000 },
   );
+  expect(reads.share()).toBeGreaterThan(0.1);
 });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { JSON_SAMPLE_CHARACTERS } from "../../../kernel-lib/src/core/table/json-splitters";
 import { isJson, JsonReader } from "../../../kernel-lib/src/core/table/read-json";
 import type { Layout, TextColumn } from "../../../kernel-lib/src/core/table/table";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 
 const asText: Layout = {
   recognises: (name) => name === "node",
@@ -68,8 +68,9 @@ test("rows may straddle chunks", () => {
 test("damaged JSON is read or refused, and a valid array loses no row", () => {
   const row = '{"node":"a\\"","p":{"q":1.5}}';
   const samples = [`[${row},\n${row}]`, `{"rows":[${row}]}`, `${row}\n${row}\n`];
+  const reads = countedReads();
   const property = fc.property(mutationsOf(samples, [...'{}[]",:\\\n9', "NaN"]), (text) => {
-    const rows = unlessRefused(() => read(text));
+    const rows = reads.unlessRefused(() => read(text));
     let parsed: unknown;
     try {
       parsed = JSON.parse(text);
@@ -80,4 +81,5 @@ test("damaged JSON is read or refused, and a valid array loses no row", () => {
     expect(rows.slice(1)).toHaveLength(parsed.filter((one) => JSON.stringify(one) !== "{}").length);
   });
   fc.assert(property, { seed: 6, numRuns: 1500 });
+  expect(reads.share()).toBeGreaterThan(0.1);
 });

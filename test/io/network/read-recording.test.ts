@@ -10,7 +10,7 @@ import {
 } from "../../../kernel-lib/src/network/counters/from-bytes";
 import { linksOf, nodeFinder } from "../../../kernel-lib/src/network/topology/find";
 import { counterIn, star } from "../../support/counters";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 import { hasShared, shared } from "../../support/shared";
 
 const topology = star("a", "b");
@@ -108,8 +108,11 @@ test("a damaged recording is refused, or gives no infinite value and no negative
   const answer =
     '{"status":"success","data":{"resultType":"matrix","result":[{"metric":{"instance":"a"},"values":[[1,"2"]]}]}}';
   const pieces = [",", "\n", '"', "#", ":", "-", "9", "e", "{", "]", " "];
+  const reads = countedReads();
   const property = fc.property(mutationsOf([WIDE, PERFQUERY, answer], pieces), (text) => {
-    const counters = unlessRefused(() => read(text, { nodes }))?.flatMap((frame) => frame.counters);
+    const counters = reads
+      .unlessRefused(() => read(text, { nodes }))
+      ?.flatMap((frame) => frame.counters);
     for (const { unit, nodes } of counters ?? []) {
       expect(
         nodes.values.some((value) => value === Infinity || (value < 0 && unit.endsWith("/s"))),
@@ -117,6 +120,7 @@ test("a damaged recording is refused, or gives no infinite value and no negative
     }
   });
   fc.assert(property, { seed: 1, numRuns: 1500 });
+  expect(reads.share()).toBeGreaterThan(0.1);
 });
 
 describe.skipIf(!hasShared)("real recordings", () => {

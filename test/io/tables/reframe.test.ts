@@ -8,7 +8,7 @@ import { historyFromTables } from "../../../kernel-lib/src/fleet/history/from-ta
 import type { History } from "../../../kernel-lib/src/fleet/history/history";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
 import { readHistory, type ReadOptions } from "../../../kernel-lib/src/io/fleet/read-history";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 import { hasShared, shared } from "../../support/shared";
 
 const folder = mkdtempSync(path.join(tmpdir(), "fleetlens-reframe-"));
@@ -82,8 +82,9 @@ test("a bad line is refused by its number, and a cut one is left out", async () 
 
 test("a damaged log gives a sound history or our own error", () => {
   const pieces = ["|", "\n", "=", '"', "ref=", "None", "[", "[0-999999999]", "_value", "1e999"];
+  const reads = countedReads();
   const property = fc.property(mutationsOf([version3, older + newer], pieces), (text) => {
-    const history = unlessRefused(() => {
+    const history = reads.unlessRefused(() => {
       const reader = new ReframeReader("a.log", new MeasurementLayout({}), {});
       reader.push(Buffer.from(text));
       return historyFromTables(
@@ -96,6 +97,7 @@ test("a damaged log gives a sound history or our own error", () => {
     expect(history.metrics.some(({ values }) => values.includes(Infinity))).toBe(false);
   });
   fc.assert(property, { seed: 6, numRuns: 500 });
+  expect(reads.share()).toBeGreaterThan(0.1);
 });
 
 test.skipIf(!hasShared)("real logs load", async () => {

@@ -73,13 +73,16 @@ test.each<[Name, string, string, RegExp]>([
 
 test.each(Object.entries(FILES))("a mutated %s file is read or refused", async (name, sample) => {
   const pieces = [..."\n [],:-019", "...", "---", "nan", "__proto__"];
+  let accepted = 0;
   const property = fc.asyncProperty(mutationsOf([sample], pieces), async (text) => {
     const run = await read({ [name]: text }).catch((error) => {
       expect(error).toBeInstanceOf(FleetlensError);
     });
+    if (run) accepted++;
     for (const { nodes } of run?.frames.flatMap(({ counters }) => counters) ?? []) {
       expect(nodes.values.length).toBe(run?.topology.nodes.length);
     }
   });
   await fc.assert(property, { seed: 5, numRuns: 200 });
+  expect(accepted).toBeGreaterThan(20);
 });

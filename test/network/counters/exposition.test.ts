@@ -4,7 +4,7 @@ import {
   expositionReader,
   parseExposition,
 } from "../../../kernel-lib/src/network/counters/exposition";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 
 const PAGE = String.raw`# TYPE a_total counter
 a_total{path="x\\y\"},#\n",port="1",} 18446744073709551615 1700000000000
@@ -38,11 +38,13 @@ test.each([
 
 test("a damaged page is refused, or gives a value for each of its lines", () => {
   const pieces = ["{", "}", '"', "\\", ",", "=", " ", "\n", "#", "NaN", "9", "é", "\0"];
+  const reads = countedReads();
   const property = fc.property(mutationsOf([PAGE], pieces), (text) => {
-    const values = unlessRefused(() => parseExposition(text));
+    const values = reads.unlessRefused(() => parseExposition(text));
     if (values) expect(values).toHaveLength(text.match(/^ *[a-z_:]/gim)?.length ?? 0);
   });
   fc.assert(property, { seed: 1, numRuns: 3000 });
+  expect(reads.share()).toBeGreaterThan(0.1);
 });
 
 test("counts real interfaces, InfiniBand before Ethernet, and the hottest sensor", () => {

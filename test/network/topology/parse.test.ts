@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { jsonLines } from "../../../kernel-lib/src/network/topology/formats/json";
 import { fatTree, mesh, torus } from "../../../kernel-lib/src/network/topology/generators";
 import { topologyFromBytes } from "../../../kernel-lib/src/network/topology/parse";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 import { census, expectSound, fileOf, linkTexts, parse, SAMPLES } from "../../support/topologies";
 
 describe("Slurm", () => {
@@ -159,10 +159,12 @@ describe.each(Object.entries(SAMPLES))("%s", (_, sample) => {
 
   test("is sound or refused after any mutation", () => {
     const pieces = [..."\n\t \"'[]{}=,:;-#*&\\09", "__proto__", "null", "1e999", "\n- "];
+    const reads = countedReads();
     const property = fc.property(mutationsOf([sample], pieces), (text) => {
-      const topology = unlessRefused(() => parse(text));
+      const topology = reads.unlessRefused(() => parse(text));
       if (topology) expectSound(topology);
     });
     fc.assert(property, { seed: 3, numRuns: 400 });
+    expect(reads.share()).toBeGreaterThan(0.1);
   });
 });

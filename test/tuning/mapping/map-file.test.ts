@@ -6,7 +6,7 @@ import { exportMapping, MAPPING_FORMATS } from "../../../kernel-lib/src/tuning/m
 import { parseMapFile } from "../../../kernel-lib/src/tuning/mapping/map-file";
 import { mapping } from "../../../kernel-lib/src/tuning/mapping/place";
 import { pattern } from "../../../kernel-lib/src/tuning/traffic/patterns";
-import { mutationsOf, unlessRefused } from "../../support/mutations";
+import { countedReads, mutationsOf } from "../../support/mutations";
 import { placing, twoRails } from "../../support/traffic";
 
 const box = torus([3, 4, 5]);
@@ -71,9 +71,11 @@ test.each([
   ["ash\nelm\nash\n", twoRails],
 ])("a damaged %j places every rank on a node, or is refused", (sample, topology) => {
   const pieces = [..."\n =#-.:[]09", "99999999999", "rank", "elm", "slots=2"];
+  const reads = countedReads();
   const property = fc.property(mutationsOf([sample], pieces), (text) => {
-    const nodes = unlessRefused(() => read(text, topology)) ?? [];
+    const nodes = reads.unlessRefused(() => read(text, topology)) ?? [];
     expect(nodes.filter((node) => !(node in topology.nodes))).toEqual([]);
   });
   fc.assert(property, { seed: 6, numRuns: 500 });
+  expect(reads.share()).toBeGreaterThan(0.1);
 });

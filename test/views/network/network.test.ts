@@ -7,7 +7,6 @@ import { decodeFrame, encodeFrame } from "../../../kernel-lib/src/views/network/
 import type { NetworkPayload } from "../../../kernel-lib/src/views/network/kind";
 import { openNetworkPayload } from "../../../kernel-lib/src/views/network/payload";
 import { drawStill, parsePayload } from "../../../kernel-lib/src/views/registry";
-import { drawMutations } from "../../support/mutated-payloads";
 import { surface } from "../../support/small-fleet";
 
 // Users' notebooks hold payloads like these. The file is never regenerated.
@@ -50,10 +49,6 @@ test("networks saved in format 1 open whole", () => {
   const [first, second] = saved.map((payload) => drawStill(payload, surface).description);
   expect(first).toMatch(/^Synthetic data\n.*1 stale.*One exporter does not answer/s);
   expect(second).toMatch(/Two pods · score.*step 1.*frame 1 of 2.*Nodes: −9 to 9/s);
-});
-
-test("a mutated network is drawn, or gives our own error", () => {
-  expect(drawMutations(saved, 1500)).toBeGreaterThan(20);
 });
 
 test("a payload keeps every digit and every gap", () => {

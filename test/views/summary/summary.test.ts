@@ -16,7 +16,6 @@ import { VIEW_METHOD } from "../../../kernel-lib/src/views/summary/protocol";
 import { Navigator } from "../../../lab-extension/src/widgets/summary/navigator";
 import { DAY, largeFleet } from "../../support/large-fleet";
 import { loopbackKernel } from "../../support/loopback-kernel";
-import { drawMutations } from "../../support/mutated-payloads";
 import { smallFleet, surface } from "../../support/small-fleet";
 
 const history = largeFleet();
@@ -153,8 +152,4 @@ test("a summary saved in format 1 opens whole", () => {
   expect(drawStill(saved, surface).description).toMatch(
     /Summary of 119 measurements.*\n2 of 79 scored/,
   );
-});
-
-test("a mutated summary is drawn, or gives our own error", () => {
-  expect(drawMutations([saved], 300)).toBeGreaterThan(10);
 });

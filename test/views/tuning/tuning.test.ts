@@ -5,7 +5,6 @@ import { drawStill, parsePayload } from "../../../kernel-lib/src/views/registry"
 import { changeOf, formatChange } from "../../../kernel-lib/src/views/shared/trial-rows";
 import { differenceFrame, shownDifference } from "../../../kernel-lib/src/views/tuning/compare";
 import { openStudy } from "../../../kernel-lib/src/views/tuning/study-codec";
-import { drawMutations } from "../../support/mutated-payloads";
 import { surface } from "../../support/small-fleet";
 
 // A ring of four nodes, on which each rank sends 10 bytes to the next.
@@ -27,10 +26,6 @@ test("a given mapping is offered wherever it fits", () => {
   expect(study.mappingNames(roomy)).toContain("paired");
   expect(study.mappingNames(first)).not.toContain("paired");
   expect(study.trials.map((_, index) => study.baselineOf(index))).toEqual([0, 0, 2]);
-});
-
-test("a damaged panel is drawn or refused, and never crashes", () => {
-  expect(drawMutations([saved], 1500)).toBeGreaterThan(30);
 });
 
 test("a difference keeps gaps, and leaves out counters of another unit", () => {
