@@ -20,6 +20,7 @@ import { hasShared, projectRoot, shared } from "../support/shared";
 const CANNOT_RUN = {
   "npm start": "It serves JupyterLab until it is stopped.",
   "npm test": "It would run this test.",
+  "npm run test:unit": "It would run the other tests again.",
   "ssh ": "It needs a login node.",
   "mpirun ": "It needs Open MPI and the reader's application.",
   "while sleep 10; do date +%s.%N; perfquery": "It needs an InfiniBand fabric.",
