@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { countOf, formatCount } from "../core/format";
 import { countNodes, type ClusterStatus } from "./status";
 
@@ -9,8 +10,8 @@ export function answerFor(clusters: readonly ClusterStatus[]): { text: string; t
   const silentNodes = clusters.flatMap(({ silent }) => silent).length;
   const silentClusters = clusters.filter(({ isSilent }) => isSilent).length;
   const metrics = clusters.flatMap(({ metrics }) => metrics);
-  const unscored = metrics.reduce((sum, one) => sum + one.unscored, 0);
-  const reporting = metrics.reduce((sum, one) => sum + one.reporting, 0);
+  const unscored = sum(metrics, (one) => one.unscored);
+  const reporting = sum(metrics, (one) => one.reporting);
 
   const sentences = [
     unscored === reporting && "The latest run cannot be judged yet.",

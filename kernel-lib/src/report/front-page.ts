@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { countOf, formatCount, formatDay, formatMinute } from "../core/format";
 import { packageVersion } from "../jupyter/locations";
 import { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
@@ -35,7 +36,7 @@ export function pageHeader(
   const facts = [
     ...(clusters.length > 1 ? [countOf(clusters.length, "cluster")] : []),
     countOf(
-      clusters.reduce((sum, { nodes }) => sum + nodes, 0),
+      sum(clusters, ({ nodes }) => nodes),
       "node",
     ),
     `measured up to ${formatMinute(Math.max(...clusters.map(({ latest }) => latest)))}`,

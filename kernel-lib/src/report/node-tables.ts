@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { digitsToResolve, formatCount, formatDay, formatNumber, withUnit } from "../core/format";
 import type { Address } from "../views/shared/report-page";
 import { markup, table, type Content, type Markup } from "./html";
@@ -10,12 +11,9 @@ const ROWS_UNFOLDED = 10;
 
 /** A row for each abnormal node, with its worst measurement. */
 export function worstNodes(clusters: readonly ClusterStatus[], link: Linker): Content {
-  const byNode = new Map<string, Alarm[]>();
-  for (const alarm of worstFirst(clusters.flatMap(({ alarms }) => alarms))) {
-    const key = JSON.stringify([alarm.row.cluster, alarm.row.node]);
-    byNode.set(key, [...(byNode.get(key) ?? []), alarm]);
-  }
-  const rows = [...byNode.values()].map((alarms) => alarmCells(alarms, link));
+  const alarms = worstFirst(clusters.flatMap((cluster) => cluster.alarms));
+  const byNode = group(alarms, ({ row }) => JSON.stringify([row.cluster, row.node]));
+  const rows = [...byNode.values()].map((ofNode) => alarmCells(ofNode, link));
   const headings = ["Node", "Metric", "Verdict", "Value", "Expected", "Score", "CPU", "Also in"];
   return folded("Worst nodes", headings, rows);
 }

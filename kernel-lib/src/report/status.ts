@@ -4,7 +4,13 @@ import { lastSeen, tracksOf, usualInterval } from "../fleet/detect/cadence";
 import { detect, type Result } from "../fleet/detect/detect";
 import type { ResultRow } from "../fleet/detect/rows";
 import type { TestSettings } from "../fleet/detect/settings";
-import { chosenSeries, findMetric, type History, type Metric } from "../fleet/history/history";
+import {
+  chosenSeries,
+  findMetric,
+  timeExtent,
+  type History,
+  type Metric,
+} from "../fleet/history/history";
 import type { Plan } from "./options";
 
 /** A series whose latest measurement is abnormal. */
@@ -59,7 +65,7 @@ export function countNodes(items: readonly { cluster: string; node: string }[]):
 
 export function fleetStatus(history: History, plan: Plan): ClusterStatus[] {
   const metrics = plan.metrics?.map((name) => findMetric(history, name)) ?? history.metrics;
-  const newest = history.time.reduce((a, b) => Math.max(a, b), -Infinity);
+  const [, newest] = timeExtent(history, history.series);
   const clusters = [...new Set(plan.clusters ?? history.clusters)]
     .map((name) => clusterStatus(history, name, [...new Set(metrics)], plan.test, newest))
     .filter((cluster) => cluster.metrics.length > 0);

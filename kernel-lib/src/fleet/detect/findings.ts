@@ -1,4 +1,4 @@
-import { findMetric, type Metric } from "../history/history";
+import { findMetric, timeExtent, type Metric } from "../history/history";
 import type { Result } from "./detect";
 import type { ResultRow } from "./rows";
 import type { Settings } from "./settings";
@@ -20,15 +20,16 @@ export interface Findings {
 
 export function findingsOf(result: Result): Findings {
   const { settings, history } = result;
-  const { series, time, clusters, synthetic } = history;
+  const { clusters, synthetic } = history;
+  const [first, last] = timeExtent(history, history.series);
   return {
     settings,
     summary: result.summary(),
     clusters,
     metrics: settings.metrics.map((name) => ({ name, unit: findMetric(history, name).unit })),
     synthetic,
-    first: series.reduce((first, { start }) => Math.min(first, time[start]), Infinity),
-    last: series.reduce((last, { end }) => Math.max(last, time[end - 1]), -Infinity),
+    first,
+    last,
     abnormal: result.rows({ latest: true, abnormal: true }),
     unscored: result.rows({ latest: true, verdict: "unscored" }),
   };

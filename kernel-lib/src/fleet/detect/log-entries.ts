@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { inScope, type Change, type History, type Outlier, type Series } from "../history/history";
 
 /** Finds the entries of a log that apply to a series, in the log's order, without trying them all. */
@@ -27,12 +28,7 @@ export function entryFinder<Entry extends Change | Outlier>(
 export function outlierFinder(
   history: History,
 ): (series: Series, row: number) => Outlier | undefined {
-  const byJobid = new Map<string, Outlier[]>();
-  for (const outlier of history.outliers) {
-    const entries = byJobid.get(outlier.jobid) ?? [];
-    byJobid.set(outlier.jobid, entries);
-    entries.push(outlier);
-  }
+  const byJobid = group(history.outliers, ({ jobid }) => jobid);
   const byJob = history.jobids.map((jobid) => {
     const entries = byJobid.get(jobid);
     return entries && entryFinder(entries);

@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { checkArgument } from "../../core/arguments";
 import { quote } from "../../core/error";
 import { countOf, formatCount } from "../../core/format";
@@ -55,15 +56,15 @@ export function describeLoad(history: History): string {
 function describeFile(file: FileReport): string[] {
   const { format, encoding, separator, timeFormat } = file;
   const storage = [format, encoding, separator && `separator ${quote(separator)}`].filter(Boolean);
-  const byUse = new Map<string, string[]>();
-  for (const { name, use } of file.columns) {
-    byUse.set(use, [...(byUse.get(use) ?? []), quote(name)]);
-  }
+  const byUse = group(file.columns, ({ use }) => use);
   const facts = [
     ...(storage.length > 0 ? [`format: ${storage.join(", ")}`] : []),
     ...(timeFormat ? [`times: ${timeFormat}; ${file.timeZone} where no zone is named`] : []),
     ...file.leftOut.map(({ reason, rows }) => `left out: ${countOf(rows, "row")} (${reason})`),
-    ...Array.from(byUse, ([use, names]) => `${use}: ${names.join(", ")}`),
+    ...Array.from(
+      byUse,
+      ([use, all]) => `${use}: ${all.map(({ name }) => quote(name)).join(", ")}`,
+    ),
   ];
   return [
     `${file.name.replace(/\p{C}/gu, "?")} (${file.content}): ${countOf(file.rowsRead, "row")} read`,

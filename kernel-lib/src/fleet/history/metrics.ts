@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { atPlace, FleetlensError, quote, type Place } from "../../core/error";
 import { countOf } from "../../core/format";
 import { unknownName } from "../../core/names";
@@ -25,12 +26,7 @@ export function gatherMetrics(
   { units = {}, better = {} }: HistoryOptions,
   warnings: string[],
 ): { metrics: Metric[]; repeatedRows: number } {
-  const byName = new Map<string, MetricSource[]>();
-  for (const source of sources) {
-    const group = byName.get(source.name);
-    if (group) group.push(source);
-    else byName.set(source.name, [source]);
-  }
+  const byName = group(sources, ({ name }) => name);
   const unknown = Object.keys({ ...units, ...better }).find((name) => !byName.has(name));
   if (unknown !== undefined) throw unknownName("metric", unknown, [...byName.keys()]);
   if (byName.size * arrangement.time.length > MOST_VALUES) {

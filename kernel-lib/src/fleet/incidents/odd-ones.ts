@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { median } from "../../core/stats/quantile";
 import type { Fit } from "./fit";
 import type { OddOne } from "./incident";
@@ -13,14 +14,8 @@ const PERIODS = 4;
  * those are cooled alike.
  */
 export function findOddOnes({ nodes, metrics, noise }: Fit): OddOne[] {
-  const sockets = new Map<string, { fit: Fit["nodes"][number]; cpu: number }[]>();
-  for (const fit of nodes) {
-    fit.visits.series.forEach(({ cpu: name }, cpu) => {
-      const peers = sockets.get(name) ?? [];
-      sockets.set(name, peers);
-      peers.push({ fit, cpu });
-    });
-  }
+  const cpus = nodes.flatMap((fit) => fit.visits.series.map((_, cpu) => ({ fit, cpu })));
+  const sockets = group(cpus, ({ fit, cpu }) => fit.visits.series[cpu].cpu);
   return [...sockets.values()].flatMap((peers) =>
     metrics.flatMap(({ name, unit, values: column }, metric) => {
       const alone = peers.map(({ fit, cpu }) => fit.channels[cpu * metrics.length + metric].values);

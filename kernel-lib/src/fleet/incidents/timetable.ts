@@ -1,4 +1,4 @@
-import { bisectLeft } from "d3-array";
+import { bisectLeft, group } from "d3-array";
 import { tracksOf, usualInterval } from "../detect/cadence";
 import type { History, Series } from "../history/history";
 
@@ -23,8 +23,7 @@ export interface Timetable {
 
 export function timetableOf(history: History, series: readonly Series[]): Timetable {
   const runStarts = runStartsOf(history, series);
-  const byNode = new Map<string, Series[]>();
-  for (const one of series) byNode.set(one.node, [...(byNode.get(one.node) ?? []), one]);
+  const byNode = group(series, ({ node }) => node);
   const nodes = [...byNode].map(([name, cpus]) => visitsOf(history, name, cpus, runStarts));
   return { nodes, runStarts };
 }

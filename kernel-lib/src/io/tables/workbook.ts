@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { unzipSync } from "fflate";
 import { FleetlensError } from "../../core/error";
 import { checkExpansion } from "../../core/table/gzip";
@@ -60,7 +61,7 @@ function checkArchive(file: string, bytes: Uint8Array): void {
     },
   });
   const parts = unzipSync(bytes, { filter: ({ name }) => name.endsWith(".xml") });
-  const cells = Object.values(parts).reduce((sum, part) => sum + cellsSpanned(part), 0);
+  const cells = sum(Object.values(parts), (part) => cellsSpanned(part));
   if (cells <= MOST_CELLS) return;
   throw new FleetlensError(
     `The sheets span more than the limit of ${MOST_CELLS / 1e6} million cells. ` +

@@ -1,5 +1,5 @@
+import { group } from "d3-array";
 import type { Topology } from "../topology/topology";
-import { groupBy } from "./graph";
 import { fanRadius } from "./ground";
 import type { Layout } from "./layout";
 
@@ -68,8 +68,7 @@ export function routeCables(
     fanOut(node, up, false);
     fanOut(node, down, true);
     if (!hasParallel) return;
-    for (const [peer, parallel] of groupBy(whole, (link) => to[link]))
-      separate(node, peer, parallel);
+    for (const [peer, parallel] of group(whole, (link) => to[link])) separate(node, peer, parallel);
   });
 
   const used = [...DIRECTIONS.keys()].filter((direction) => directionOf.includes(direction));

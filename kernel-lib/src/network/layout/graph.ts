@@ -5,17 +5,6 @@ export function neighboursOf({ starts, to }: Links, node: number): Uint32Array {
   return to.subarray(starts[node], starts[node + 1]);
 }
 
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Sets of nodes that can be merged (union–find). Each is known by its lowest node. */
 export class Sets {
   private readonly parents: Uint32Array;

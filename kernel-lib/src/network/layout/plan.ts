@@ -1,7 +1,7 @@
-import { sum } from "d3-array";
+import { group, sum } from "d3-array";
 import type { Topology } from "../topology/topology";
 import { largest, shelve, stack, type Box, type Shelves } from "./boxes";
-import { groupBy, neighboursOf, Sets } from "./graph";
+import { neighboursOf, Sets } from "./graph";
 import { Ground, type Places } from "./ground";
 import { arrangePeers, type Part } from "./peers";
 import type { Pod } from "./pods";
@@ -58,15 +58,15 @@ export class Planner {
     for (const part of parts) for (const node of part.nodes) sets.join(part.nodes[0], node);
 
     const upper = [...nodes.keys()].filter((n) => levels[n] > 1 && nodes[n].kind === "switch");
-    const byLevel = [...groupBy(upper, (node) => levels[node])].sort(([a], [b]) => a - b);
+    const byLevel = [...group(upper, (node) => levels[node])].sort(([a], [b]) => a - b);
     for (const [level, switches] of byLevel) {
       for (const node of switches) {
         for (const peer of neighboursOf(links, node)) {
           if (levels[peer] < level || level === TOP_LEVEL) sets.join(node, peer);
         }
       }
-      const heads = groupBy(switches, (node) => sets.find(node));
-      parts = [...groupBy(parts, (part) => sets.find(part.nodes[0]))].flatMap(([key, children]) => {
+      const heads = group(switches, (node) => sets.find(node));
+      parts = [...group(parts, (part) => sets.find(part.nodes[0]))].flatMap(([key, children]) => {
         const head = heads.get(key);
         return head ? [{ box: this.subtree(head, children), nodes: head }] : children;
       });
@@ -80,7 +80,7 @@ export class Planner {
     const { links } = this.topology;
     const leadsUp = (leaf: number): boolean =>
       neighboursOf(links, leaf).some((peer) => this.tiers.levels[peer] > 1);
-    return [...groupBy(pods, (pod) => pod.group ?? pod).values()].flatMap((members) => {
+    return [...group(pods, (pod) => pod.group ?? pod).values()].flatMap((members) => {
       const parts = members.map((pod) => ({
         box: this.pod(pod),
         nodes: pod.leaves.length > 0 ? pod.leaves : pod.machines.flat(),

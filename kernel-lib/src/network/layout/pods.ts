@@ -1,6 +1,7 @@
+import { group } from "d3-array";
 import { compareNaturally } from "../../core/names";
 import type { Topology } from "../topology/topology";
-import { groupBy, neighboursOf, Sets } from "./graph";
+import { neighboursOf, Sets } from "./graph";
 
 /** A host's adapters, or a node that is alone. */
 export type Machine = readonly number[];
@@ -21,14 +22,14 @@ export function podsOf(topology: Topology, levels: Uint32Array): Pod[] {
   const { nodes, links } = topology;
   const atLevel = (level: number): number[] => [...nodes.keys()].filter((n) => levels[n] === level);
   const isLeaf = (node: number): boolean => levels[node] === 1 && nodes[node].kind === "switch";
-  const machines = [...groupBy(atLevel(0), (node) => nodes[node].host ?? node).values()];
+  const machines = [...group(atLevel(0), (node) => nodes[node].host ?? node).values()];
   const leavesOf = machines.map((adapters) => [
     ...new Set(adapters.flatMap((node) => [...neighboursOf(links, node)].filter(isLeaf))),
   ]);
   const sets = joinRails(nodes.length, leavesOf);
 
-  const under = groupBy(machines.keys(), (index) => {
-    const votes = [...groupBy(leavesOf[index], (leaf) => sets.find(leaf))];
+  const under = group(machines.keys(), (index) => {
+    const votes = [...group(leavesOf[index], (leaf) => sets.find(leaf))];
     const [pod] = votes.sort((a, b) => b[1].length - a[1].length).at(0) ?? [];
     return pod ?? nodes[machines[index][0]].group;
   });
@@ -41,7 +42,7 @@ export function podsOf(topology: Topology, levels: Uint32Array): Pod[] {
       .map((index) => machines[index].sort(byName))
       .sort((a, b) => Number(b.length > 1) - Number(a.length > 1) || byName(a[0], b[0]));
 
-  const leaves = groupBy(atLevel(1).filter(isLeaf).sort(byName), (leaf) => sets.find(leaf));
+  const leaves = group(atLevel(1).filter(isLeaf).sort(byName), (leaf) => sets.find(leaf));
   const switched = [...leaves].map(([key, members]): Pod => {
     const held = machinesOf(under.get(key));
     const group = nodes[members[0]].group ?? nodes[held.at(0)?.[0] ?? members[0]].group;

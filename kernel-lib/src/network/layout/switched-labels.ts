@@ -1,5 +1,5 @@
+import { group } from "d3-array";
 import type { Topology } from "../topology/topology";
-import { groupBy } from "./graph";
 import type { Label, Layout } from "./layout";
 import { MOST_NAMED_NODES } from "./plan";
 import type { Pod } from "./pods";
@@ -18,7 +18,7 @@ export function switchedLabels(
   const isSmall = nodes.length <= MOST_NAMED_NODES;
   const rails = pods.filter(({ leaves, group }) => leaves.length > 1 && group === undefined);
   const sets = [
-    ...groupBy(nodes.keys(), (node) => nodes[node].group),
+    ...group(nodes.keys(), (node) => nodes[node].group),
     ...rails.map(({ name, leaves, machines }) => [name, [...machines.flat(), ...leaves]] as const),
   ];
   const shared = sets.flatMap(([text, members]) =>
@@ -30,7 +30,7 @@ export function switchedLabels(
     (node) =>
       isSmall || (nodes[node].kind === "switch" && !nodes[node].group && !inRails.has(node)),
   );
-  const own = [...groupBy(unnamed, (node) => levels[node])]
+  const own = [...group(unnamed, (node) => levels[node])]
     .sort(([a], [b]) => b - a)
     .flatMap(([, tier]) => (tier.length <= MOST_NAMED_IN_TIER ? tier : []))
     .sort((a, b) => levels[b] - levels[a] || positions[3 * a] - positions[3 * b])

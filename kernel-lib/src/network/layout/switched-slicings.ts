@@ -1,6 +1,6 @@
+import { group } from "d3-array";
 import { compareNaturally } from "../../core/names";
 import type { Topology } from "../topology/topology";
-import { groupBy } from "./graph";
 import type { Slicing } from "./layout";
 import type { Pod } from "./pods";
 import { spreadOutwards } from "./slicing";
@@ -35,7 +35,7 @@ function byGroup({ nodes }: Topology, pods: readonly Pod[]): Cut {
   for (const { leaves, machines, group, name } of pods) {
     for (const node of [...leaves, ...machines.flat()]) podNames[node] = group ?? name;
   }
-  const members = groupBy(nodes.keys(), (node) => nodes[node].group ?? podNames[node]);
+  const members = group(nodes.keys(), (node) => nodes[node].group ?? podNames[node]);
   const named = [...members.keys()].filter((name) => name !== undefined).sort(compareNaturally);
   const names = members.has(undefined) ? [...named, undefined] : named;
   const planeOf = new Uint32Array(nodes.length);

@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import type { Counter, Frame, Values } from "../../network/counters/frame";
 
 /** Each node's and link's mean over the frames that have a value for it. Undefined for no frames. */
@@ -15,13 +16,10 @@ export function meanFrame(frames: readonly Frame[], label: string): Frame | unde
 }
 
 export function countersByName(frames: readonly Frame[]): Map<string, Counter[]> {
-  const runs = new Map<string, Counter[]>();
-  for (const counter of frames.flatMap((frame) => frame.counters)) {
-    const run = runs.get(counter.name);
-    if (run) run.push(counter);
-    else runs.set(counter.name, [counter]);
-  }
-  return runs;
+  return group(
+    frames.flatMap(({ counters }) => counters),
+    ({ name }) => name,
+  );
 }
 
 function meanValues(run: readonly Values[]): Values {
