@@ -1,6 +1,5 @@
 // An ESLint rule that holds the layout of docs/contributing/architecture.md.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { isBuiltin } from "node:module";
 import path from "node:path";
 import ts from "typescript";
 import { fromRoot, root } from "./shell.mjs";
@@ -11,6 +10,10 @@ const EXTENSION = "lab-extension/src";
 const SUBJECTS = ["core", "fleet", "network", "tuning", "diagnose"];
 const PURE = [...SUBJECTS, "views"];
 const NODE = ["io", "kernel", "notebook", "jupyter", "report"];
+
+/** The packages that run in a browser too. Any other counts as Node's. */
+const PURE_PACKAGES =
+  /^(@date-fns\/tz|@exodus\/bytes|d3-[\w-]+|encoding-japanese|fastest-levenshtein|fflate|jstat|three|uint8arraylist|valibot|vega|vega-embed|vega-lite|yaml)(\/|$)/;
 
 /** What each folder may import besides itself. "." is the files at the top of a source tree. */
 const LAYERS = {
@@ -57,10 +60,10 @@ function resolve(file, specifier) {
 
 /** The name in `LAYERS` that allows an import, or undefined for a package that runs anywhere. */
 function needOf(file, specifier) {
-  if (isBuiltin(specifier)) return "node";
+  if (/^fleetlens(\/|$)/.test(specifier)) return "its own package";
   if (/^(tslab|@tslab\/)/.test(specifier)) return "tslab";
   if (/^@(jupyterlab|lumino)\//.test(specifier)) return "jupyterlab";
-  if (!specifier.startsWith(".")) return undefined;
+  if (!specifier.startsWith(".")) return PURE_PACKAGES.test(specifier) ? undefined : "node";
   const { tree, layer } = placeOf(resolve(file, specifier));
   return tree === undefined || tree === placeOf(file).tree || layer === "browser"
     ? layer
@@ -101,6 +104,8 @@ function faultOf(file, specifier) {
     return LAYERS[tree][layer].includes(need) ? undefined : `${layer}/ may not import ${need}.`;
   }
   const other = placeOf(resolve(file, specifier)).folder;
+  if (layer === "views" && folder && !other)
+    return "The registry imports every kind, so none may import it.";
   const isBetweenSiblings = tree === LIBRARY && PURE.includes(layer) && folder && other;
   return isBetweenSiblings && other !== folder && leadsTo(layer, other, folder)
     ? `${layer}/${other} imports ${layer}/${folder}, so this import would form a cycle.`

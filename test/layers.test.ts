@@ -34,6 +34,10 @@ test.each([
 
 test.each([
   ["kernel-lib/src/network/layout/new.ts", "../../fleet/history/history", /not import fleet/],
+  [FLEET, "execa", /not import node/],
+  [FLEET, "fleetlens", /not import its own package/],
+  [WIDGET, "fleetlens/kernel-lib/dist/core/error", /not import its own package/],
+  ["kernel-lib/src/views/chart/new.ts", "../registry", /registry imports every kind/],
   [FLEET, "fs", /not import node/],
   [FLEET, "../../index", /not import \./],
   ["kernel-lib/src/io/new.ts", "tslab/dist/jupyter", /not import tslab/],

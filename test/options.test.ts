@@ -62,7 +62,7 @@ describe.each(["", "dahu-"])("with nodes named as %s13", (prefix) => {
   });
 });
 
-test("a job's allocation and a table of locations take node lists too", () => {
+test("a job's allocation takes a node list, and a table of locations a hostlist or an array", () => {
   const machine = api.torus([4, 4]);
   const traffic = api.pattern("ring", { ranks: 4 });
   const placed = api.mapping(machine, traffic, "default", { nodes: "9; 3-4/0" });
@@ -76,10 +76,10 @@ test("a job's allocation and a table of locations take node lists too", () => {
       rows,
     );
   const numbered = ["1", "2", "3", "4", "5", "6"];
-  for (const node of ["1-2", [1, 2], "1/2"]) {
+  for (const node of ["[1-2]", [1, 2]]) {
     const rows = [
       { node, chassis: "a" },
-      { node: "3-6", chassis: "b" },
+      { node: "[3-6]", chassis: "b" },
     ];
     expect(where(numbered, rows)).toMatchObject({ name: "a", size: 2, exact: true });
   }
@@ -112,10 +112,17 @@ describe("time options", () => {
     },
   );
 
+  test("rows() reads a date in the order that the history was read with", () => {
+    const result = detect(historyFromRows(rows, { dateOrder: "dmy" }), { metric: "power" });
+    expect(result.rows({ since: "01/02/2020" })[0].jobid).toBe("j31");
+  });
+
   test.each(["03/04/2020", 2020, new Date(NaN)])("%j is refused by both", async (until) => {
     const result = detect(historyFromRows(rows), { metric: "power" });
-    expect(() => result.rows({ until })).toThrow(/until takes a Date or a time/);
-    await expect(readHistory(rows, { until })).rejects.toThrow(/until takes a Date or a time/);
+    expect(() => result.rows({ until })).toThrow(/until takes a (Date|time whose day and month)/);
+    await expect(readHistory(rows, { until })).rejects.toThrow(
+      /until takes a (Date|time whose day and month)/,
+    );
   });
 });
 
@@ -142,6 +149,24 @@ describe("metrics and clusters", () => {
     expect(api.overview(result).payload.settings.cluster).toBe(clusters[0]);
     expect(distinct(findIncidents(history, options).incidents, "cluster").sort()).toEqual(clusters);
     expect(api.histogram(history, options).payload.title).toContain(`${clusters.join(", ")} ·`);
+  });
+
+  test("a node that is named with its cluster is no other cluster's", () => {
+    const result = detect(history, { metric: "power" });
+    const found = (node) =>
+      result.rows({ node, latest: true }).map((row) => row.cluster + row.node);
+    expect(found("b-[1-2], c-1")).toEqual(["b1", "b2", "c1"]);
+    expect(found(1)).toEqual(["a1", "b1", "c1"]);
+    expect(api.evolution(result, "b-2").payload).toMatchObject({
+      settings: { cluster: "b" },
+      look: { selected: "2" },
+    });
+    expect(() => api.evolution(result, "b-[1-2]")).toThrow(/names several nodes/);
+  });
+
+  test("null stands for the default of a test's option, and a Set for its names", () => {
+    const { settings } = detect(history, { metric: new Set(["power"]), window: null, keep: null });
+    expect(settings).toEqual(detect(history, { metric: "power" }).settings);
   });
 
   test("a later spelling replaces an earlier one", () => {

@@ -36,6 +36,7 @@ test("a malformed or huge list is refused with its place", () => {
   expect(() => parseNodeList("n[1-", undefined, place)).toThrow(
     /log.csv, line 3.*without its pair/,
   );
+  expect(() => parseNodeList(`"${"n".repeat(1e7)}"`)).toThrow(/longer than the limit/);
   expect(() => parseNodeList("16-13")).toThrow(/runs backwards/);
   expect(() => parseNodeList("1-600000/n[1-600000]")).toThrow(/more names than the limit/);
 });

@@ -34,8 +34,10 @@ describe("the front page", () => {
 
   it("notices a whole cluster that stopped", async () => {
     const stopped = troubledRows({ cluster: "old", nodes: ["1"], days: 15 });
-    const { summary } = await reportOn([...troubledRows({ nodes: ["1"] }), ...stopped]);
-    expect(summary).toContain("1 cluster has gone silent.");
+    for (const clusters of [undefined, ["old"]]) {
+      const rows = [...troubledRows({ nodes: ["1"] }), ...stopped];
+      expect((await reportOn(rows, { clusters })).summary).toContain("1 cluster has gone silent.");
+    }
   });
 
   it("records the hash of a file as stored, and the options, but no folder", async () => {

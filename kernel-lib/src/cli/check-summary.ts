@@ -8,7 +8,7 @@ import {
   formatPercent,
   withUnit,
 } from "../core/format";
-import type { Findings } from "../fleet/detect/findings";
+import type { CheckFindings } from "../fleet/detect/findings";
 import type { ResultRow } from "../fleet/detect/rows";
 import type { SilentSeries, Summary } from "../fleet/detect/summary";
 import { formatTable, printable } from "./text";
@@ -16,7 +16,7 @@ import { formatTable, printable } from "./text";
 const MOST_LISTED = 15;
 
 /** What `check` tells a person: what was tested, and which nodes need a look now. */
-export function describeFindings(findings: Findings): string {
+export function describeFindings(findings: CheckFindings): string {
   const { summary } = findings;
   return [
     [...describeData(findings), describeTest(findings), describeShare(summary)],
@@ -29,7 +29,7 @@ export function describeFindings(findings: Findings): string {
     .join("\n");
 }
 
-function describeData({ summary, clusters, synthetic, first, last }: Findings): string[] {
+function describeData({ summary, clusters, synthetic, first, last }: CheckFindings): string[] {
   const place = clusters.length === 1 ? `cluster ${clusters[0]}` : `${clusters.length} clusters`;
   const span = first <= last ? `, ${formatDay(first)} to ${formatDay(last)}` : "";
   return [
@@ -40,7 +40,7 @@ function describeData({ summary, clusters, synthetic, first, last }: Findings): 
   ];
 }
 
-function describeTest({ settings: { metrics, window, confidence } }: Findings): string {
+function describeTest({ settings: { metrics, window, confidence } }: CheckFindings): string {
   return `Test: ${metrics.join(" with ")}, window ${window}, confidence ${formatPercent(confidence, 15)}.`;
 }
 
@@ -52,7 +52,7 @@ function describeShare({ scored, abnormal, abnormalShare, expectedShare }: Summa
   );
 }
 
-function describeLatest({ abnormal, metrics, settings }: Findings): string[] {
+function describeLatest({ abnormal, metrics, settings }: CheckFindings): string[] {
   const severity = ({ score }: ResultRow): number => Math.abs(score ?? 0);
   const rows = [...abnormal].sort((a, b) => severity(b) - severity(a));
   if (rows.length === 0) return ["No series is abnormal in its latest run."];
@@ -78,7 +78,7 @@ function verdictCell({ verdict, effect, outlier }: ResultRow): string {
   return remarks.length > 0 ? `${verdict} (${remarks.join(", ")})` : verdict;
 }
 
-function valueCells(row: ResultRow, metrics: Findings["metrics"]): string[] {
+function valueCells(row: ResultRow, metrics: CheckFindings["metrics"]): string[] {
   const { value, lower, upper, measured } = row;
   if (value === null || lower === null || upper === null) {
     return metrics.map(({ name, unit }) => withUnit(formatNumber(measured[name]), unit));
@@ -89,7 +89,7 @@ function valueCells(row: ResultRow, metrics: Findings["metrics"]): string[] {
 }
 
 /** Soon after a change nothing is scored, which must not pass for good news. */
-function describeUnscored({ unscored: rows }: Findings): string[] {
+function describeUnscored({ unscored: rows }: CheckFindings): string[] {
   if (rows.length === 0) return [];
   const [{ cluster, node, reason }] = rows;
   return [

@@ -1,9 +1,9 @@
 import { Option, type Command } from "commander";
-import type { Findings } from "../fleet/detect/findings";
+import type { CheckFindings } from "../fleet/detect/findings";
 import { DEFAULTS, resolveSettings, type TestSettings } from "../fleet/detect/settings";
 import type { History, Subjects } from "../fleet/history/history";
 import { parseNames, parseNumber } from "./flag-values";
-import { historiesOf, teller } from "./histories";
+import { clustersFlag, historiesOf, teller } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { addTestFlags, testOptionsFrom } from "./test-flags";
@@ -27,7 +27,7 @@ export function addCheckCommand(program: Command): void {
       parseNames,
     )
     .option("--cluster <name>", "only this cluster")
-    .option("--clusters <names>", "only these clusters, as A,B", parseNames)
+    .addOption(clustersFlag())
     .option("--window <r>", "measurements averaged; 5 is long-term", parseNumber, DEFAULTS.window);
   addTestFlags(command)
     .addOption(
@@ -52,7 +52,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { metrics } = resolveSettings(options);
   const writer = flags.format && (flags.format === "csv" ? csvWriter() : jsonWriter());
   const tell = teller();
-  const checkOne = async (history: History): Promise<Findings> => {
+  const checkOne = async (history: History): Promise<CheckFindings> => {
     const logged = flags.suggestedLogs
       ? withSuggestedLogs(history, { metric: metrics, sdFloor: flags.sdFloor })
       : history;
@@ -66,7 +66,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
     return findings;
   };
 
-  const parts: Findings[] = [];
+  const parts: CheckFindings[] = [];
   for await (const history of historiesOf(files, flags)) parts.push(await checkOne(history));
   const findings = parts.reduce(mergeFindings);
   if (writer) for (const note of findings.summary.notes) tell("note", note);

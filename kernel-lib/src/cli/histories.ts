@@ -1,8 +1,17 @@
+import { Option } from "commander";
 import { namesGiven } from "../core/options";
 import type { History, Subjects } from "../fleet/history/history";
+import { parseNames } from "./flag-values";
 import { readOptionsFrom, type ReadFlags } from "./read-flags";
 import { sourceFrom, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
+
+/** `--cluster` takes one name, which may have a comma in it. */
+export function clustersFlag(): Option {
+  return new Option("--clusters <names>", "only these clusters, as A,B")
+    .argParser(parseNames)
+    .conflicts("cluster");
+}
 
 /** The histories that the flags name. Their warnings are told as each is read. */
 export async function* historiesOf(

@@ -3,7 +3,7 @@ import type { Subjects } from "../fleet/history/history";
 import type { Incident } from "../fleet/incidents/incident";
 import type { Survey } from "../fleet/incidents/survey";
 import { parseNames } from "./flag-values";
-import { historiesOf } from "./histories";
+import { clustersFlag, historiesOf } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
@@ -23,7 +23,7 @@ export function addIncidentsCommand(program: Command): void {
     .description("find what changed, when and on which nodes, with no log")
     .option("--metric, --metrics <names>", "only these metrics, as A,B", parseNames)
     .option("--cluster <name>", "only this cluster")
-    .option("--clusters <names>", "only these clusters, as A,B", parseNames)
+    .addOption(clustersFlag())
     .option("--topology <file>", "name the switch or rack that holds each incident")
     .addOption(
       new Option("--locations <file>", "the same, from a table of nodes").conflicts("topology"),

@@ -17,8 +17,8 @@ export type IsKnown = (name: string) => boolean;
 const noneKnown: IsKnown = () => false;
 
 /** A whole item in double quotes, in which a quote is doubled. */
-const QUOTED = /("(?<=(?:^|[/;,])\s*")(?:[^"]|"")*")(?=\s*(?:[/;,]|$))/;
-const TERM = /(?:\[[^\][]*\]|[^\s,])+/g;
+const QUOTED = /("(?<=(?:^|[/;,])\s*")(?:[^"]|""){0,1000}")(?=\s*(?:[/;,]|$))/;
+const TERM = /(?:\[[^\][]*\]|[^\s,[]+|\[)+/g;
 
 /** The names in a node list, in order. */
 export function parseNodeList(list: string, isKnown: IsKnown = noneKnown, place?: Place): string[] {
@@ -56,7 +56,7 @@ export function formatNodeList(names: readonly string[]): string {
 
 /** Whether a list stands for everything. */
 export function isAll(list: string): boolean {
-  return /^(?:all\.?0?|\*)$/i.test(list.normalize("NFKC"));
+  return /^(?:all(?:\.0?)?|\*)$/i.test(list.normalize("NFKC"));
 }
 
 const named = (text: string): Term => ({ text, kind: "name" });

@@ -27,6 +27,14 @@ export function checkValues(options: object, rules: Rules): void {
   }
 }
 
+/** For the options in which null has always meant the default, as settings in JSON give it. */
+export function withoutNulls<Options extends object>(options: Options): Options {
+  if (!isRecord(options)) return options;
+  return Object.fromEntries(
+    Object.entries(options).filter(([, value]) => value !== null),
+  ) as Options;
+}
+
 /** A misspelt option would otherwise fall back to its default unnoticed. */
 export function rejectUnknownOptions(options: object | undefined, known: readonly string[]): void {
   if (!isRecord(options)) {
@@ -61,7 +69,8 @@ export function eitherSpelling(
   return Object.entries(options)
     .map(([name, value]: [string, unknown]) => ({ name, value }))
     .findLast(
-      ({ name, value }) => [singular, `${singular}s`].includes(name) && value !== undefined,
+      ({ name, value }) =>
+        [singular, `${singular}s`].includes(name) && (value ?? undefined) !== undefined,
     );
 }
 
@@ -69,7 +78,7 @@ export function eitherSpelling(
 export function namesGiven(options: object, singular: string): readonly string[] | undefined {
   const given = eitherSpelling(options, singular);
   if (!given) return undefined;
-  const names = [given.value].flat();
+  const names: unknown[] = given.value instanceof Set ? [...given.value] : [given.value].flat();
   if (names.length > 0 && names.every(isText)) return names;
   throw badOption(given.name, given.value, "a name, or an array of one name or more");
 }

@@ -1,6 +1,3 @@
-import type { Place } from "../core/error";
-import { expandHostlist } from "../core/hostlist";
-import { parseNodeList } from "../core/node-list";
 import { readObjects } from "../core/table/read-objects";
 import { withKind, type Holder, type Placing } from "./locate-site";
 import { locationLayout, locationRows, NESTED, PARTS, type LocationRow } from "./location-table";
@@ -9,9 +6,7 @@ import { findMeasured, type MeasuredNode } from "./match-nodes";
 /** The chassis, racks and other parts of a table of locations that hold these nodes. */
 export function inRows(given: readonly object[], measured: readonly MeasuredNode[]): Placing {
   const rows =
-    given.length === 0
-      ? []
-      : locationRows(readObjects("locations", given, locationLayout, {}), listReader(measured));
+    given.length === 0 ? [] : locationRows(readObjects("locations", given, locationLayout, {}));
   const own = rows.filter(
     ({ cluster }) =>
       cluster === undefined || cluster.toLowerCase() === measured.at(0)?.cluster.toLowerCase(),
@@ -26,16 +21,6 @@ export function inRows(given: readonly object[], measured: readonly MeasuredNode
     lacking: measured.length - matches.length,
     holders: PARTS.flatMap((kind) => holderOf(kind, found, rows) ?? []),
   };
-}
-
-/** Only the measurements tell whether `1-2` is two nodes, or one that goes by its rack and slot. */
-function listReader(measured: readonly MeasuredNode[]): (cell: string, place: Place) => string[] {
-  if (measured.some(({ node }) => /^\d+-\d+$|[/;]/.test(node))) return expandHostlist;
-  const runsBackwards = (name: string): boolean => {
-    const [first, last] = name.split("-").map(Number);
-    return first > last;
-  };
-  return (cell, place) => parseNodeList(cell, runsBackwards, place);
 }
 
 function holderOf(

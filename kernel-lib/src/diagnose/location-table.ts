@@ -1,5 +1,6 @@
-import { FleetlensError, quote, type Place } from "../core/error";
+import { FleetlensError, quote } from "../core/error";
 import { expandHostlist } from "../core/hostlist";
+import { withListsAsText } from "../core/table/read-objects";
 import { Roles } from "../core/table/roles";
 import type { ColumnKind, Layout, Table } from "../core/table/table";
 import { USUAL_NAMES } from "../fleet/history/options";
@@ -31,6 +32,7 @@ const roles = new Roles<string>({
 
 export const locationLayout: Layout = {
   recognises: (name) => roles.recognises(name),
+  adapt: (row) => withListsAsText(row, (nodes) => nodes.join(",")),
   plan(header, place) {
     const node = roles.require("node", header, place);
     const parts = PARTS.flatMap((part) => roles.find(part, header, place) ?? []);
@@ -49,10 +51,7 @@ export const locationLayout: Layout = {
 };
 
 /** A row for each node. A cell may list several, as `dahu-[13-16]` does. */
-export function locationRows(
-  table: Table,
-  namesIn: (cell: string, place: Place) => string[] = expandHostlist,
-): LocationRow[] {
+export function locationRows(table: Table): LocationRow[] {
   const columns = ["node", "cluster", ...PARTS].map(
     (role) => [role, textColumn(table, roles.find(role, table.header, {}), "")] as const,
   );
@@ -62,7 +61,7 @@ export function locationRows(
       PARTS.includes(role) ? partName(texts[codes[row]]) : texts[codes[row]],
     ]);
     const filled = Object.fromEntries(cells.filter(([, text]) => text !== ""));
-    return namesIn(filled.node, table.placeOf(row)).map((node) => ({ ...filled, node }));
+    return expandHostlist(filled.node, table.placeOf(row)).map((node) => ({ ...filled, node }));
   }).flat();
 }
 

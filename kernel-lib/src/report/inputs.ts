@@ -94,7 +94,7 @@ type Chunks = ByteSource["chunks"];
 
 async function historyOf(
   data: History | HistorySource,
-  { reading: options, clusters }: Plan,
+  { reading: options, onlyRead }: Plan,
   recorder: Recorder,
 ): Promise<History> {
   if (isHistory(data)) {
@@ -108,7 +108,11 @@ async function historyOf(
     recorder.addFromMemory("history", { ...data, warnings: [] });
     return data;
   }
-  const history = await readShowingProgress(data, { ...options, clusters }, recorder.watch);
+  const history = await readShowingProgress(
+    data,
+    { ...options, cluster: onlyRead },
+    recorder.watch,
+  );
   const { changelog, outliers } = options;
   const sources = { changelog, "outlier log": outliers, measurements: data };
   for (const [role, source] of Object.entries(sources)) {

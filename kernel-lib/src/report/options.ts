@@ -39,6 +39,11 @@ export interface Plan extends Pick<ReportOptions, "out" | "metrics" | "clusters"
   readonly title: string;
   /** The settings of the long-term test. The brutal one differs only in its window. */
   readonly test: TestSettings;
+  /**
+   * `cluster` also limits what is read, as it does in `readHistory`. `clusters` does not, since only
+   * the others can show that one has gone silent.
+   */
+  readonly onlyRead?: string;
   /** All the other options, which `readHistory` checks. */
   readonly reading: ReadOptions;
 }
@@ -67,6 +72,7 @@ export function planOf(options: ReportOptions | undefined): Plan {
     ...{ out, topology, singleFile, suggestedLogs, title },
     metrics: namesGiven(given, "metric"),
     clusters: namesGiven(given, "cluster"),
+    onlyRead: given.clusters ? undefined : given.cluster,
     test: testSettings({ ...given, window: given.window ?? LONG_TERM_WINDOW }),
     reading: Object.fromEntries(Object.entries(given).filter(([name]) => !own.includes(name))),
   };

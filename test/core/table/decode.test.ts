@@ -27,6 +27,13 @@ test.each<[string, Uint8Array, string, string]>([
   ["a mark", utf16("\ufeff😀\r\n").swap16(), "UTF-16BE", "😀\n"],
   ["digits and no mark", utf16("0,17\n35,0\n"), "UTF-16LE", "0,17\n35,0\n"],
   ["digits and no mark", utf16("0,17\n35,0\n").swap16(), "UTF-16BE", "0,17\n35,0\n"],
+  ["half a last character", utf16("x\n12").subarray(0, -1), "UTF-16LE", "x\n1\ufffd"],
+  [
+    "half a last character",
+    Buffer.from(`é\n${rows}€`).subarray(0, -1),
+    "UTF-8",
+    `é\n${rows}\ufffd`,
+  ],
 ])("reads %s wherever the chunks end, case %#", (_, bytes, encoding, text) => {
   for (const size of [1, 2, 3, 5, 1000]) expect(decoded(bytes, size)).toEqual([encoding, text]);
 });
@@ -60,15 +67,10 @@ test("names the line that does not fit the option", () => {
   );
 });
 
-test.each([
-  [raw(`${rows}\xc3\xa9\n${rows}\xe9\n`), "line 10: This line is not valid UTF-8"],
-  [utf16("x\n12").subarray(0, -1), "line 2: This line is not valid UTF-16LE"],
-])(
-  "names the line where a file leaves the encoding that it began in, case %#",
-  (bytes, message) => {
-    expect(() => decoded(bytes, 7)).toThrow(message);
-  },
-);
+test.each([7, 1000])("names the line where a file stops being UTF-8, in chunks of %d", (size) => {
+  const mixed = raw(`${rows}\xc3\xa9\n${rows}\xe9\n`);
+  expect(() => decoded(mixed, size)).toThrow("line 10: This line is not valid UTF-8");
+});
 
 test.each([
   ["\x7fELF\x02\x01\x01\0\0\0\0\0", /binary file.*option encoding/],

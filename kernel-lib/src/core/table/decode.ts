@@ -47,10 +47,12 @@ export class ChunkDecoder {
       this.found = encodingOfAccents(ascii);
       if (this.found === undefined) return ascii;
     }
-    this.decoder ??= new TextDecoder(this.found, { fatal: true });
+    this.decoder ??= new TextDecoder(this.found, { fatal: !this.found.startsWith("UTF-16") });
     try {
       return this.decoder.decode(bytes, { stream });
     } catch {
+      // A file that is still being written may end in half a character.
+      if (!stream && bytes.every((byte) => byte >= 0x80)) return "\ufffd";
       const [valid] = new TextDecoder(this.found).decode(bytes).split("\ufffd", 1);
       this.withLineFeeds(valid);
       const remedy = `Save the whole file in one encoding, or name it with ${theOption("encoding")}.`;

@@ -31,9 +31,10 @@ export function encodingAtStart(bytes: Uint8Array, given: string | undefined): s
   );
 }
 
-/** `raw` has a character for each byte. Undefined if they are all ASCII. */
+/** By the first line that is not ASCII, if there is one. `raw` has a character for each byte. */
 export function encodingOfAccents(raw: string): string | undefined {
-  if (!/[\x80-\xff]/.test(raw)) return undefined;
-  // To the detector, a terminal's escapes are ISO 2022.
-  return detect(raw.replaceAll("\x1b", " "), "UTF8") ? "UTF-8" : "Windows-1252";
+  // It stops at an escape, which the detector takes for ISO 2022.
+  // eslint-disable-next-line no-control-regex
+  const line = /[\x80-\xff][^\n\r\x1b]*/.exec(raw)?.[0];
+  return line && (detect(line, "UTF8") ? "UTF-8" : "Windows-1252");
 }

@@ -1,5 +1,4 @@
 import { quote } from "../error";
-import { listCell } from "./read-objects";
 
 export type Cells = Record<string, unknown>;
 
@@ -45,10 +44,15 @@ function flatten(
     } else if (into.has(name)) {
       return `Two fields of the row are named ${quote(name)}.`;
     } else {
-      into.set(name, Array.isArray(value) ? listCell(value) : value);
+      into.set(name, Array.isArray(value) ? listed(value) : value);
     }
   }
   return undefined;
+}
+
+/** As a log lists nodes. With commas, [1, 5] would pass for one and a half. */
+function listed(items: readonly unknown[]): string {
+  return items.every(isPlain) ? items.join("/") : "[…]";
 }
 
 function isPlain(value: unknown): boolean {

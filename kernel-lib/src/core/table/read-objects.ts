@@ -1,5 +1,4 @@
 import { FleetlensError, type Place } from "../error";
-import { formatNodeList } from "../node-list";
 import { isDate } from "../time/option";
 import { readNumber, Shape, type NumberReading } from "./numbers";
 import type { TableOptions } from "./options";
@@ -46,7 +45,6 @@ export class ObjectRow implements Row {
     if (typeof cell === "number" || typeof cell === "bigint" || typeof cell === "boolean") {
       return String(cell);
     }
-    if (Array.isArray(cell)) return listCell(cell);
     if (!isDate(cell)) return Object.prototype.toString.call(cell);
     return Number.isNaN(Number(cell)) ? "Invalid Date" : cell.toISOString();
   }
@@ -70,8 +68,12 @@ export class ObjectRow implements Row {
   }
 }
 
-/** An array in a cell, as a log lists nodes. With commas, [1, 5] would pass for one and a half. */
-export function listCell(items: readonly unknown[]): string {
-  const isFlat = items.every((item) => typeof item !== "object" || item === null);
-  return isFlat ? formatNodeList(items.flatMap((item) => item ?? []).map(String)) : "[…]";
+/** A row in which each array has become the text that `format` makes of its items. */
+export function withListsAsText(row: object, format: (items: string[]) => string): object {
+  return Object.fromEntries(
+    Object.entries(row).map(([key, cell]: [string, unknown]) => [
+      key,
+      Array.isArray(cell) ? format(cell.map(String)) : cell,
+    ]),
+  );
 }

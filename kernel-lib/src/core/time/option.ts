@@ -37,6 +37,13 @@ export function readTimeOption(
 ): number {
   const time = isDate(given) ? Number(given) : readTimeText(String(given), spelling);
   if (Number.isFinite(time)) return time;
+  if (Number.isFinite(readTimeText(String(given), { dateOrder: "dmy" })) && !spelling.dateOrder) {
+    throw badOption(
+      name,
+      given,
+      'a time whose day and month cannot be swapped, such as "2020-03-01"',
+    );
+  }
   throw badOption(name, given, 'a Date or a time, such as "2020-03-01" or "2020-03-01 14:00"');
 }
 

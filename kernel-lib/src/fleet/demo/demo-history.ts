@@ -1,5 +1,5 @@
 import { randomLcg, randomNormal } from "d3-random";
-import { checkOptions, wholeFrom } from "../../core/options";
+import { checkOptions, wholeFrom, withoutNulls } from "../../core/options";
 import type { Change, History, Outlier, Series } from "../history/history";
 import { simulateCpu, type Reading } from "./cpu-model";
 import { CPUS_PER_NODE, FIRST_DAY, FLEET, type Cluster } from "./fleet";
@@ -35,7 +35,7 @@ interface Draft extends Record<keyof Reading | "time" | "job", number[]> {
  * const result = detect(demoHistory(), { cluster: "aspen", metric: "temperature" });
  */
 export function demoHistory(options: DemoOptions = {}): History {
-  checkOptions(options, { seed: wholeFrom(0, LARGEST_SEED) });
+  checkOptions(withoutNulls(options), { seed: wholeFrom(0, LARGEST_SEED) });
   const random = randomLcg(options.seed ?? 1);
   const room = roomByDay(random);
   const draft: Draft = {

@@ -17,7 +17,7 @@ export interface Result extends Iterable<ResultRow> {
   /** A row per measurement, by series and then by time. */
   rows(filter?: RowFilter<TimeOption>): ResultRow[];
   summary(): Summary;
-  /** The same rows as CSV, with the columns of `fleetlens check --format csv`. */
+  /** The same rows as `fleetlens check --format csv` gives, and a column that marks synthetic data. */
   toCsv(filter?: RowFilter<TimeOption>): string;
 }
 

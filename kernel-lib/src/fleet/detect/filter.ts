@@ -1,8 +1,8 @@
 import { unknownName } from "../../core/names";
 import { eitherSpelling, rejectUnknownOptions } from "../../core/options";
 import { readTimeSpan, type TimeOption } from "../../core/time/option";
-import { timeZoneOf, type History } from "../history/history";
-import { findNodes } from "../history/node-index";
+import { timeSpellingOf, type History, type Series } from "../history/history";
+import { findSeries } from "../history/node-index";
 import type { Track } from "./cadence";
 import { isAbnormal, verdictOf, type Scores, type Verdict } from "./scores";
 
@@ -44,7 +44,7 @@ export function selectRows(
 ): Track[] {
   rejectUnknownOptions(filter, [...SERIES_KEYS.flatMap((key) => [key, `${key}s`]), ...ROW_KEYS]);
   const verdicts = knownNames("verdict", filter.verdict ?? VERDICTS, VERDICTS);
-  const { since, until } = readTimeSpan(filter, { timeZone: timeZoneOf(history) });
+  const { since, until } = readTimeSpan(filter, timeSpellingOf(history));
   const { abnormal, outlier, latest } = filter;
   const passes = (row: number): boolean =>
     history.time[row] >= since &&
@@ -57,21 +57,33 @@ export function selectRows(
   for (const key of SERIES_KEYS) {
     const wanted = eitherSpelling(filter, key)?.value as Names | undefined;
     if (wanted === undefined) continue;
-    const all = tracks.map(({ series }) => series);
-    const names =
-      key === "node"
-        ? new Set(findNodes(all, [wanted].flat().map(String)))
-        : knownNames(
-            key,
-            wanted,
-            all.map((series) => series[key]),
-          );
-    selected = selected.filter(({ series }) => names.has(series[key]));
+    const kept = new Set(
+      seriesNamed(
+        tracks.map(({ series }) => series),
+        key,
+        wanted,
+      ),
+    );
+    selected = selected.filter(({ series }) => kept.has(series));
   }
   return selected.map(({ series, rows }) => ({
     series,
     rows: (latest ? rows.slice(-1) : rows).filter(passes),
   }));
+}
+
+function seriesNamed(
+  all: readonly Series[],
+  key: (typeof SERIES_KEYS)[number],
+  wanted: Names,
+): Series[] {
+  if (key === "node") return findSeries(all, [wanted].flat().map(String));
+  const names = knownNames(
+    key,
+    wanted,
+    all.map((series) => series[key]),
+  );
+  return all.filter((series) => names.has(series[key]));
 }
 
 function knownNames(kind: string, wanted: Names, known: readonly string[]): Set<string> {

@@ -5,7 +5,7 @@ import type { Settings } from "./settings";
 import { mergeSummaries, type Summary } from "./summary";
 
 /** What a result comes to. It holds no measurements, so those of a cluster can be let go. */
-export interface Findings {
+export interface CheckFindings {
   readonly settings: Settings;
   readonly summary: Summary;
   readonly clusters: readonly string[];
@@ -18,7 +18,7 @@ export interface Findings {
   readonly unscored: readonly ResultRow[];
 }
 
-export function findingsOf(result: Result): Findings {
+export function findingsOf(result: Result): CheckFindings {
   const { settings, history } = result;
   const { clusters, synthetic } = history;
   const [first, last] = timeExtent(history, history.series);
@@ -36,7 +36,7 @@ export function findingsOf(result: Result): Findings {
 }
 
 /** The findings of different clusters, as if they had been one history. */
-export function mergeFindings(a: Findings, b: Findings): Findings {
+export function mergeFindings(a: CheckFindings, b: CheckFindings): CheckFindings {
   return {
     ...a,
     summary: mergeSummaries(a.settings, a.summary, b.summary),

@@ -5,6 +5,7 @@ import {
   numberFrom,
   required,
   wholeFrom,
+  withoutNulls,
   type Rules,
 } from "../../core/options";
 import { sideOf } from "./judge";
@@ -46,7 +47,7 @@ const RULES: Rules = { mean: finite, sd: required(numberFrom(0)), n: wholeFrom(2
  * predictionRegion({ mean: 64.7, sd: 3.2, value: 70, distribution: "normal" }).score; // 3.02
  */
 export function predictionRegion(options: RegionOptions): Region {
-  checkOptions(options, RULES, ["window", "confidence", "distribution", "sdFloor"]);
+  checkOptions(withoutNulls(options), RULES, ["window", "confidence", "distribution", "sdFloor"]);
   const { mean, sd, value } = options;
   const { distribution, window, confidence, sdFloor } = testSettings(options);
   if (distribution === "f" && options.n === undefined) {

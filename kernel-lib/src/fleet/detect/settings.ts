@@ -9,6 +9,7 @@ import {
   oneOf,
   rejectUnknownOptions,
   wholeFrom,
+  withoutNulls,
   type Rule,
 } from "../../core/options";
 import type { Subjects } from "../history/history";
@@ -68,7 +69,7 @@ export const TEST_RULES: Readonly<Record<keyof TestSettings, Rule>> = {
 
 /** Checks the options of the test itself, and fills in their defaults. It ignores any others. */
 export function testSettings(options: Partial<TestSettings>): TestSettings {
-  checkValues(options, TEST_RULES);
+  checkValues(withoutNulls(options), TEST_RULES);
   return {
     window: options.window ?? DEFAULTS.window,
     confidence: options.confidence ?? DEFAULTS.confidence,

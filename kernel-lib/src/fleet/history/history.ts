@@ -1,8 +1,8 @@
 import { max, min } from "d3-array";
 import { objectWith } from "../../core/arguments";
-import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
 import { namesGiven, type Rule } from "../../core/options";
+import type { TimeSpelling } from "../../core/time/option";
 import type { LoadReport } from "./load-report";
 
 /** One CPU, or other part, of one node. Its measurements are the rows from `start` up to, not including, `end`. */
@@ -136,9 +136,10 @@ export function withEntries(
   return Object.defineProperty({ ...history, ...logs }, "report", { value: history.report });
 }
 
-/** The zone in which the history's own times were read. */
-export function timeZoneOf(history: History | undefined): string | undefined {
-  return history?.report?.files.at(0)?.timeZone;
+/** How the history's own times were read, for later times that leave the same things open. */
+export function timeSpellingOf(history: History | undefined): TimeSpelling {
+  const { timeZone, dateOrder } = history?.report?.files.at(0) ?? {};
+  return { timeZone, dateOrder };
 }
 
 const LONGEST_SCANNED = 16;
@@ -154,16 +155,6 @@ export function inScope(scope: Scope, name: string): boolean {
 
 export function appliesTo(entry: Change | Outlier, series: Series): boolean {
   return inScope(entry.clusters, series.cluster) && inScope(entry.nodes, series.node);
-}
-
-export function seriesOfNode(all: readonly Series[], node: string | number): Series[] {
-  const name = String(node);
-  const series = all.filter((one) => one.node === name);
-  if (series.length === 0) throw unknownName("node", name, [...new Set(all.map((s) => s.node))]);
-  if (series.some(({ cluster }) => cluster !== series[0].cluster)) {
-    throw new FleetlensError(`Several clusters have a node ${quote(name)}. Give detect a cluster.`);
-  }
-  return series;
 }
 
 export const aHistory: Rule = objectWith(

@@ -27,6 +27,8 @@ export interface FileReport {
   readonly timeFormat?: string;
   /** The zone of times that name none. */
   readonly timeZone: string;
+  /** The option `dateOrder`, if it was given. */
+  readonly dateOrder?: "dmy" | "mdy";
   /** Without those that were left out. */
   readonly rowsRead: number;
   readonly leftOut: readonly { readonly reason: string; readonly rows: number }[];
@@ -76,7 +78,7 @@ export function makeReport(
   parts: readonly Part[],
   logs: Omit<HistoryTables, "measurements">,
   { metrics, repeatedRows }: { metrics: readonly Metric[]; repeatedRows: number },
-  { timeZone = "UTC" }: HistoryOptions,
+  { timeZone = "UTC", dateOrder }: HistoryOptions,
 ): LoadReport {
   const report = (
     table: Table,
@@ -89,6 +91,7 @@ export function makeReport(
     timeFormat: table.columns.find((column): column is ValueColumn => column.kind === "time")
       ?.format,
     timeZone,
+    ...(dateOrder && { dateOrder }),
     rowsRead: table.length,
     leftOut: Array.from(table.leftOut ?? [], ([reason, rows]) => ({ reason, rows })),
     columns: table.header.map((name, column) => {

@@ -1,5 +1,5 @@
-import type { Place } from "../../core/error";
-import { unknownName } from "../../core/names";
+import { FleetlensError, quote, type Place } from "../../core/error";
+import { joinKey, unknownName } from "../../core/names";
 import { parseNodeList } from "../../core/node-list";
 import type { Series } from "./history";
 import { folded } from "./look-alikes";
@@ -67,20 +67,42 @@ export function lookUp(
   return { nodes, unknown };
 }
 
-/** The nodes that some node lists name. Each of them must have measurements. */
-export function findNodes(series: readonly Series[], lists: readonly string[]): string[] {
+/** The series of the nodes that some node lists name. Each node must have measurements. */
+export function findSeries(series: readonly Series[], lists: readonly string[]): Series[] {
   const known = new Set(series.map(({ node }) => node));
-  let indexes: NodeIndex[] | undefined;
-  const found = lists.flatMap((list) => {
-    if (known.has(list)) return list;
-    const { nodes, unknown } = lookUp(
-      (indexes ??= [...indexNodes(series).values()]),
-      list.normalize(),
-    );
-    if (nodes.length > 0 && unknown.length === 0) return nodes;
-    throw unknownName("node", unknown.at(0) ?? list, [...known]);
+  const names = lists.flatMap((list) => {
+    const listed = known.has(list)
+      ? [list]
+      : parseNodeList(list.normalize(), (name) => known.has(name));
+    return listed.length > 0 ? listed : [list];
   });
-  return [...new Set(found)];
+  const exact = new Set(names.filter((name) => known.has(name)));
+  const spelled = new Set<string>();
+  let indexes: Map<string, NodeIndex> | undefined;
+  for (const name of names.filter((one) => !known.has(one))) {
+    // By cluster, as `dahu-13` is no other cluster's node 13.
+    const found = [...(indexes ??= indexNodes(series))].flatMap(([cluster, index]) => {
+      const node = index.find(name);
+      return node === undefined ? [] : joinKey([cluster, node]);
+    });
+    if (found.length === 0) throw unknownName("node", name, [...known]);
+    for (const key of found) spelled.add(key);
+  }
+  return series.filter(
+    ({ cluster, node }) =>
+      exact.has(node) || (spelled.size > 0 && spelled.has(joinKey([cluster, node]))),
+  );
+}
+
+/** The series of one node. */
+export function seriesOfNode(all: readonly Series[], node: string | number): Series[] {
+  const series = findSeries(all, [String(node)]);
+  const name = quote(String(node));
+  if (series.some(({ cluster }) => cluster !== series[0].cluster)) {
+    throw new FleetlensError(`Several clusters have a node ${name}. Give detect a cluster.`);
+  }
+  if (series.every((one) => one.node === series[0].node)) return series;
+  throw new FleetlensError(`${name} names several nodes, and this view shows one. Name only one.`);
 }
 
 /** Without case, domain or zero padding, nor the `.0` that pandas adds to whole numbers. */

@@ -1,4 +1,6 @@
 import { quote, type Place } from "../../core/error";
+import { formatNodeList } from "../../core/node-list";
+import { withListsAsText } from "../../core/table/read-objects";
 import { Roles } from "../../core/table/roles";
 import type { ColumnKind, Layout, Table, ValueColumn } from "../../core/table/table";
 import { readTimeText } from "../../core/time/option";
@@ -26,15 +28,22 @@ const roles = new Roles<LogRole>({
   remedy: (role) => `Rename the columns so that just one is ${quote(role)}.`,
 });
 
+/** Lets a log be given as the entries of another history, or with arrays of nodes. */
+function adapt(row: object): object {
+  // A `Change` counts milliseconds, which before 1973 would pass for seconds.
+  const isChange =
+    "nodes" in row && "clusters" in row && "time" in row && typeof row.time === "number";
+  return withListsAsText(
+    isChange ? { ...row, time: new Date(Number(row.time)) } : row,
+    formatNodeList,
+  );
+}
+
 // The node column is required: were it misnamed, every entry would apply to every node.
 function logLayout(required: LogRole, kinds: Partial<Record<LogRole, ColumnKind>>): Layout {
   return {
     recognises: (name) => roles.recognises(name),
-    // A `Change` counts milliseconds, which before 1973 would pass for seconds.
-    adapt: (row) =>
-      "nodes" in row && "clusters" in row && "time" in row && typeof row.time === "number"
-        ? { ...row, time: new Date(row.time) }
-        : row,
+    adapt,
     plan(header, place) {
       for (const role of [required, "node" as const]) roles.require(role, header, place);
       const plan = header.map((): ColumnKind => "skip");

@@ -1,4 +1,4 @@
-import { badOption, rejectUnknownOptions } from "../../core/options";
+import { checkOptions, isText, required, rule } from "../../core/options";
 import type { Layout, Table } from "../../core/table/table";
 import type { SourceOptions } from "../tables/format";
 import type { SqlSource } from "../tables/queries";
@@ -7,9 +7,10 @@ import { columnsOf } from "./query";
 import { readRelation } from "./table";
 
 export function readSql(source: SqlSource, layout: Layout, options: SourceOptions): Promise<Table> {
-  rejectUnknownOptions(source, ["sql"]);
+  checkOptions(source, {
+    sql: required(rule("a SELECT query", (sql) => isText(sql) && sql.trim() !== "")),
+  });
   const { sql } = source;
-  if (typeof sql !== "string" || sql.trim() === "") throw badOption("sql", sql, "a SELECT query");
   // The query is not shown, as it may hold a password.
   return withDatabase("the SQL query", options.signal, async (database) => {
     // `query` takes one SELECT and nothing else, so a read changes nothing.

@@ -9,7 +9,5 @@ export async function readLocations(
   options: TextOptions = {},
 ): Promise<LocationRow[]> {
   rejectUnknownOptions(options, ["encoding"]);
-  return (await readTables("locations", source, locationLayout, options)).flatMap((table) =>
-    locationRows(table),
-  );
+  return (await readTables("locations", source, locationLayout, options)).flatMap(locationRows);
 }

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { DETECTED_ENCODINGS } from "../../core/table/encodings";
 import type { TableOptions } from "../../core/table/options";
 import type { Layout, Table } from "../../core/table/table";
-import { timeZoneOf, withEntries, type History } from "../../fleet/history/history";
+import { timeSpellingOf, withEntries, type History } from "../../fleet/history/history";
 import { LogWarnings } from "../../fleet/history/log-warnings";
 import {
   changelogLayout,
@@ -48,7 +48,12 @@ export function readingOptions(
   encoding ??= history?.report?.files
     .map((file) => file.encoding)
     .find((name) => name !== undefined && !DETECTED_ENCODINGS.includes(name));
-  return { timeZone: timeZone ?? timeZoneOf(history), dateOrder, encoding, skipBadRows };
+  return {
+    timeZone: timeZone ?? timeSpellingOf(history).timeZone,
+    dateOrder,
+    encoding,
+    skipBadRows,
+  };
 }
 
 function isUnwritten(location: string | URL): boolean {

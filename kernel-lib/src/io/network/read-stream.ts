@@ -1,5 +1,5 @@
 import { FleetlensError } from "../../core/error";
-import { checkOptions, numberFrom } from "../../core/options";
+import { checkOptions, numberFrom, withoutNulls } from "../../core/options";
 import { RecentFrames } from "../../network/counters/recent-frames";
 import { StreamFileReader, type SavedStream } from "../../views/network/stream-file";
 import { openFile } from "../files/files";
@@ -15,7 +15,7 @@ export async function readStream(
   file: string,
   options: ReadStreamOptions = {},
 ): Promise<SavedStream> {
-  checkOptions(options, { keepFrames: numberFrom(1, Infinity) });
+  checkOptions(withoutNulls(options), { keepFrames: numberFrom(1, Infinity) });
   if (typeof file !== "string") throw new FleetlensError("readStream takes the path of a file.");
   const { name, chunks } = openFile(file);
   const frames = new RecentFrames(options.keepFrames ?? Infinity, Infinity);

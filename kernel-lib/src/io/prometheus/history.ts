@@ -1,7 +1,13 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import { formatCount } from "../../core/format";
 import { unknownName } from "../../core/names";
-import { badOption, rejectUnknownOptions, theOption } from "../../core/options";
+import {
+  badOption,
+  checkValues,
+  numberFrom,
+  rejectUnknownOptions,
+  theOption,
+} from "../../core/options";
 import { Shape } from "../../core/table/numbers";
 import type { Layout, Row, Table } from "../../core/table/table";
 import { TableBuilder } from "../../core/table/table-builder";
@@ -56,9 +62,7 @@ function queriesOf({ queries }: PrometheusRange, { metrics }: Selection): [strin
 }
 
 function stepsOf({ step: seconds = 3600 }: PrometheusRange, { since, until }: Selection): Steps {
-  if (typeof seconds !== "number" || !(seconds >= 0.001 && seconds < Infinity)) {
-    throw badOption("step", seconds, "a number of seconds, 0.001 or more");
-  }
+  checkValues({ step: seconds }, { step: numberFrom(0.001) });
   const step = Math.round(seconds * 1000);
   const count = Math.ceil((Math.min(until, Date.now()) - since) / step);
   if (since === -Infinity || count < 1) {

@@ -1,7 +1,7 @@
 import { FleetlensError, messageOf } from "../../core/error";
 import { countOf } from "../../core/format";
 import type { Frame } from "../../network/counters/frame";
-import { checkValues, type KnobValues } from "../../tuning/trials/knobs";
+import { checkKnobValues, type KnobValues } from "../../tuning/trials/knobs";
 import { meanFrame } from "../../tuning/trials/mean-frame";
 import { measureFigures } from "../../tuning/trials/measured-figures";
 import type { MeasuredTrial } from "../../tuning/trials/measured-trial";
@@ -54,7 +54,10 @@ export class Tuner {
 
   /** Throws at once if the trial cannot begin. Otherwise it resolves at its end, whatever that is. */
   begin(given: unknown): Promise<MeasuredTrial> {
-    const settings = Object.freeze({ ...this.values, ...checkValues(this.settings.knobs, given) });
+    const settings = Object.freeze({
+      ...this.values,
+      ...checkKnobValues(this.settings.knobs, given),
+    });
     if (this.refusal !== undefined) throw new FleetlensError(this.refusal);
     this.finish("The next change came before its end.");
     this.steady.pause();

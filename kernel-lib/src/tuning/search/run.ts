@@ -1,14 +1,12 @@
 import { formatNumber } from "../../core/format";
-import { checkValues } from "../../core/options";
 import type { Job, Mapping } from "../traffic/traffic";
-import { SEARCH_RULES, type Objective, type RunOptions, type SearchProgress } from "./options";
+import type { Objective, RunOptions, SearchProgress } from "./options";
 import { searchMapping } from "./search";
 
 const SLICE_MS = 25;
 
 /** Runs a search in slices, between which the page or kernel gets on with other things. */
 export async function runSearch(job: Job, options: RunOptions = {}): Promise<Mapping> {
-  checkValues(options, SEARCH_RULES);
   const { seconds = Infinity, signal, onProgress } = options;
   const deadline = performance.now() + seconds * 1000;
   const search = searchMapping(job, options);

@@ -1,7 +1,7 @@
 import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
 import { parseNodeList } from "../../core/node-list";
-import { badOption, checkValues, theOption } from "../../core/options";
+import { badOption, checkValues, theOption, withoutNulls } from "../../core/options";
 import { axisNames } from "../../network/topology/grid";
 import type { Topology } from "../../network/topology/topology";
 import { rankCount } from "./limits";
@@ -16,8 +16,8 @@ export function resolveJob(topology: Topology, traffic: Traffic, options: JobOpt
   checkTraffic(traffic);
   const allocation = allocationOf(topology, options.nodes);
   const fewest = Math.ceil(traffic.ranks / allocation.length);
-  checkValues(options, { ranksPerNode: rankCount });
-  const { ranksPerNode = fewest } = options;
+  checkValues(withoutNulls(options), { ranksPerNode: rankCount });
+  const ranksPerNode = options.ranksPerNode ?? fewest;
   if (ranksPerNode < fewest) {
     throw new FleetlensError(
       `${countOf(traffic.ranks, "rank")} do not fit on ${countOf(allocation.length, "node")} at ` +

@@ -57,7 +57,7 @@ export function firstValues(knobs: Knobs): KnobValues {
 }
 
 /** Values for some of the knobs, which may come from a browser. */
-export function checkValues(knobs: Knobs, given: unknown): KnobValues {
+export function checkKnobValues(knobs: Knobs, given: unknown): KnobValues {
   if (!isRecord(given)) throw new FleetlensError("Give the values in an object, by knob name.");
   return Object.fromEntries(
     Object.entries(given).map(([name, value]) => {

@@ -1,9 +1,10 @@
 import * as v from "valibot";
 import { checkArgument } from "../../core/arguments";
-import { checkOptions, wholeFrom } from "../../core/options";
+import { checkOptions, wholeFrom, withoutNulls } from "../../core/options";
 import { aResult, type Result } from "../../fleet/detect/detect";
 import { diagnose, type Diagnosis } from "../../fleet/detect/diagnose";
-import { chosenSeries, seriesOfNode } from "../../fleet/history/history";
+import { chosenSeries } from "../../fleet/history/history";
+import { seriesOfNode } from "../../fleet/history/node-index";
 import { pack, unpack } from "../shared/pack";
 import { finite, natural, validate } from "../shared/validate";
 import type { View } from "../shared/view";
@@ -23,8 +24,8 @@ const MOST_LAGS = 200;
 export function diagnostics(result: Result, options: DiagnosticsOptions = {}): View {
   checkArgument("diagnostics", result, aResult);
   const { history, settings } = result;
-  checkOptions(options, { lags: wholeFrom(1, MOST_LAGS) }, ["node"]);
-  const { lags = DEFAULT_LAGS } = options;
+  checkOptions(withoutNulls(options), { lags: wholeFrom(1, MOST_LAGS) }, ["node"]);
+  const lags = options.lags ?? DEFAULT_LAGS;
   const all = chosenSeries(history, settings);
   const series = options.node === undefined ? all : seriesOfNode(all, options.node);
   const clusters = new Set(series.map(({ cluster }) => cluster));

@@ -1,7 +1,8 @@
 import { checkArgument } from "../../core/arguments";
 import { rejectUnknownOptions } from "../../core/options";
 import { aResult, type Result } from "../../fleet/detect/detect";
-import { chosenSeries, seriesOfNode, type Metric, type Series } from "../../fleet/history/history";
+import { chosenSeries, type Metric, type Series } from "../../fleet/history/history";
+import { seriesOfNode } from "../../fleet/history/node-index";
 import { countRows, estimatePacked, packHistory } from "../shared/fleet/history-codec";
 import type { FleetPayload, Look } from "../shared/fleet/payload";
 import type { Packed, View } from "../shared/view";

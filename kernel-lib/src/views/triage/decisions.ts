@@ -2,7 +2,7 @@ import { FleetlensError } from "../../core/error";
 import { isAll } from "../../core/node-list";
 import { readTimeText } from "../../core/time/option";
 import { appliesTo, type History, type Series } from "../../fleet/history/history";
-import { findNodes } from "../../fleet/history/node-index";
+import { findSeries } from "../../fleet/history/node-index";
 import type { Incident } from "../../fleet/incidents/incident";
 import { suggestLogs } from "../../fleet/incidents/suggest";
 import type { Decision, Decisions } from "./protocol";
@@ -49,7 +49,9 @@ export function typedChange(
   const clusters = [series[0].cluster];
   const list = nodes.trim();
   if (list === "") throw new FleetlensError('Name the nodes, or give "all".');
-  const scope = isAll(list) ? "all" : findNodes(series, [list]);
+  const scope = isAll(list)
+    ? "all"
+    : [...new Set(findSeries(series, [list]).map(({ node }) => node))];
   return {
     type: "changelog",
     entries: [{ time, clusters, nodes: scope, type: "marked", description }],
