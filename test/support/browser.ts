@@ -3,6 +3,23 @@ import { chromium, type Browser, type Download } from "playwright-core";
 import { findChromium } from "../../scripts/chromium.mjs";
 import { sharedServices } from "./services";
 
+const UNWANTED_FEATURES = [
+  // Even with no window, these load for every page, which takes over a second.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  // This list takes the place of Playwright's, so it repeats those that matter here.
+  "AimEnabled",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+];
+
 /**
  * Headless Chromium, with WebGL in software so that it draws the same on any machine. The page
  * itself is painted without that emulated GPU, which would be several times slower.
@@ -14,7 +31,12 @@ export function launchOptions() {
   }
   return {
     executablePath,
-    args: ["--disable-gpu", "--enable-unsafe-swiftshader", "--disable-quic"],
+    args: [
+      "--disable-gpu",
+      "--enable-unsafe-swiftshader",
+      "--disable-quic",
+      `--disable-features=${UNWANTED_FEATURES.join()}`,
+    ],
   };
 }
 

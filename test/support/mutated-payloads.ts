@@ -1,5 +1,6 @@
+import { deflateRawSync } from "node:zlib";
 import fc from "fast-check";
-import { fromBase64, pack, toBase64, unpack } from "../../kernel-lib/src/views/shared/pack";
+import { fromBase64, toBase64, unpack } from "../../kernel-lib/src/views/shared/pack";
 
 type Path = (string | number)[];
 
@@ -31,6 +32,12 @@ function opened(value) {
   return "deflated" in value ? { ...value, [INSIDE]: unpack(value) } : mapParts(value, opened);
 }
 
+/** As `pack` does, with Node's zlib, which is much quicker. */
+function repacked(value: unknown) {
+  const text = Buffer.from(JSON.stringify(value));
+  return { bytes: text.length, deflated: deflateRawSync(text, { level: 1 }).toString("base64") };
+}
+
 /** The places in a payload, by field. All the items of a list are one field. */
 function fieldsOf(value, path: Path = [], fields = new Map<string, Path[]>()) {
   for (const key of !isObject(value)
@@ -52,9 +59,12 @@ function replaced(value, paths: Path[], replacement: unknown) {
   if (paths[0].length === 0) return replacement;
   const copy = Array.isArray(value) ? [...value] : { ...value };
   const byKey = new Map<string | number, Path[]>();
-  for (const [key, ...rest] of paths) byKey.set(key, [...(byKey.get(key) ?? []), rest]);
+  for (const [key, ...rest] of paths) {
+    if (!byKey.has(key)) byKey.set(key, []);
+    byKey.get(key)!.push(rest);
+  }
   for (const [key, rests] of byKey) copy[key] = replaced(value[key], rests, replacement);
-  return byKey.has(INSIDE) ? pack(copy[INSIDE] ?? null) : copy;
+  return byKey.has(INSIDE) ? repacked(copy[INSIDE] ?? null) : copy;
 }
 
 /** Bytes that make a number tiny, huge, negative or NaN, in base64 of the same length. */

@@ -53,7 +53,7 @@ describe.each([...LESSONS])("%s", (name, taught) => {
         typeof value === "number" ? `${value}` : value,
       );
       expect(
-        `${description} ${text}`.match(/.{0,80}(NaN|Infinity|undefined)/)?.[0],
+        `${description} ${text}`.match(/(NaN|Infinity|undefined).{0,80}/)?.[0],
       ).toBeUndefined();
     }
   });
