@@ -13,6 +13,7 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism() + 1, 6),
     // Only --update writes a snapshot, so a missing one fails everywhere.
     update: "none",
+    tags: [{ name: "long", description: "A sweep that takes seconds. test:unit leaves it out." }],
     projects: [
       {
         test: {

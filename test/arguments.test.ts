@@ -29,19 +29,23 @@ async function settle(returned) {
 
 const functions = Object.keys(api).filter((name) => /^[a-z]/.test(name));
 
-test.each(functions)("%s explains any mix-up of its first two arguments", async (name) => {
-  const { runCell } = loopbackKernel();
-  onTestFinished(runCell);
-  const crashes = [];
-  for (const [first, second] of pairs) {
-    try {
-      await settle(api[name](ARGUMENTS[first], ARGUMENTS[second]));
-    } catch (error) {
-      if (!(error instanceof api.FleetlensError)) crashes.push(`(${first}, ${second}): ${error}`);
+test.each(functions)(
+  "%s explains any mix-up of its first two arguments",
+  { tags: "long" },
+  async (name) => {
+    const { runCell } = loopbackKernel();
+    onTestFinished(runCell);
+    const crashes = [];
+    for (const [first, second] of pairs) {
+      try {
+        await settle(api[name](ARGUMENTS[first], ARGUMENTS[second]));
+      } catch (error) {
+        if (!(error instanceof api.FleetlensError)) crashes.push(`(${first}, ${second}): ${error}`);
+      }
     }
-  }
-  expect(crashes).toEqual([]);
-});
+    expect(crashes).toEqual([]);
+  },
+);
 
 test("the message says what is wanted, and spots a missing await", () => {
   expect(() => api.overview(history)).toThrow("overview takes a result, such as detect(");

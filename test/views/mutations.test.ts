@@ -19,18 +19,22 @@ const LEAST_SHARE_DRAWN = 0.2;
 // More for the kinds with many fields, and fewer for those that are slow to draw.
 const RUNS = { lesson: 60, triage: 200, diagnostics: 200, network: 1500, tuning: 1500 };
 
-test.each(KIND_NAMES)("a mutated %s is drawn, or gives our own error", async (kind) => {
-  const mutations = mutatedPayloads(payloads.filter((payload) => payload.kind === kind));
-  const numRuns = RUNS[kind] ?? 350;
-  let drawn = 0;
-  const property = fc.asyncProperty(mutations, async ({ payload }) => {
-    const drawing = unlessRefused(() => draw(payload));
-    if (drawing && ++drawn % RENDERED_ONE_IN === 0) expect(await toSvg(drawing)).toMatch(/^<svg/);
-  });
-  await fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
-  // A lesson has only a name, and is drawn only if that becomes another lesson's.
-  expect(drawn / numRuns).toBeGreaterThan(kind === "lesson" ? 0.1 : LEAST_SHARE_DRAWN);
-});
+test.each(KIND_NAMES)(
+  "a mutated %s is drawn, or gives our own error",
+  { tags: "long" },
+  async (kind) => {
+    const mutations = mutatedPayloads(payloads.filter((payload) => payload.kind === kind));
+    const numRuns = RUNS[kind] ?? 350;
+    let drawn = 0;
+    const property = fc.asyncProperty(mutations, async ({ payload }) => {
+      const drawing = unlessRefused(() => draw(payload));
+      if (drawing && ++drawn % RENDERED_ONE_IN === 0) expect(await toSvg(drawing)).toMatch(/^<svg/);
+    });
+    await fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
+    // A lesson has only a name, and is drawn only if that becomes another lesson's.
+    expect(drawn / numRuns).toBeGreaterThan(kind === "lesson" ? 0.1 : LEAST_SHARE_DRAWN);
+  },
+);
 
 test("a payload that claims another kind is refused, unless it has all that the other needs", () => {
   const accepted = payloads.flatMap((payload) =>

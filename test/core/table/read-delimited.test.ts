@@ -93,7 +93,7 @@ test("written cells are read back with their lines, wherever the chunks end", ()
   );
 });
 
-test("a damaged file gives a sound history or our own error", () => {
+test("a damaged file gives a sound history or our own error", { tags: "long" }, () => {
   const long = "host;date;kind;value\na;1 Mar 2020;p;1,5\na;1 Mar 2020;q (W);2\n";
   const damaged = mutationsOf([clean, long], [...',;"\n\r\t\0.-9e#', "NA", "Infinity", "node"]);
   const reads = countedReads();

@@ -22,7 +22,7 @@ function excessAlarms(history: History, options: Omit<DetectOptions, "metric">) 
 const oneVerdictEach = (window: number, metrics: number) =>
   gaussianHistory(TRIALS, REFERENCE + window, metrics);
 
-describe("false alarms on Gaussian data", () => {
+describe("false alarms on Gaussian data", { tags: "long" }, () => {
   it.each([
     [1, 1],
     [5, 1],

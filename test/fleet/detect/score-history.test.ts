@@ -36,7 +36,7 @@ const scenario = fc.record({
   }),
 });
 
-it("agrees with a literal reading of the method", () => {
+it("agrees with a literal reading of the method", { tags: "long" }, () => {
   const verdictsSeen = new Set<string>();
   const property = fc.property(scenario, ({ seed, jobs, changes, metric, settings }) => {
     const gaussian = randomNormal.source(randomLcg(seed))();

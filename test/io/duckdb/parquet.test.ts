@@ -156,6 +156,7 @@ describe("bad input", () => {
 
 test.skipIf(!hasShared)(
   "dahu has the same verdicts as Parquet, partitioned and by SQL",
+  { tags: "long" },
   async () => {
     const { measurements, ...logs } = dahu;
     const sql = `SELECT * FROM read_csv(${sqlText(measurements)})`;

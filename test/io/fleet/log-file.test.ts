@@ -142,7 +142,7 @@ const ENCODINGS = {
   big: (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
 };
 
-it("keeps the bytes, the dialect and the meaning in any dialect", async () => {
+it("keeps the bytes, the dialect and the meaning in any dialect", { tags: "long" }, async () => {
   const cases = fc.record({
     encoding: fc.constantFrom(...Object.keys(ENCODINGS)),
     separator: fc.constantFrom(",", ";", "\t", "|"),

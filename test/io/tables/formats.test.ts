@@ -95,7 +95,7 @@ test.each(Object.entries(WRITERS))("names, times and numbers survive %s", async 
   await fc.assert(property, { seed: 6, numRuns: 25 });
 });
 
-describe.skipIf(!hasShared)("the real dahu data", () => {
+describe.skipIf(!hasShared)("the real dahu data", { tags: "long" }, () => {
   const gridOf = (file: string): Grid =>
     readFileSync(file, "utf8")
       .trim()

@@ -49,7 +49,7 @@ test("on any job, the best mapping is valid, costs what is reported, and never g
   fc.assert(property, { seed: 1, numRuns: 150 });
 }, 60_000);
 
-describe("from a shuffled matrix", { timeout: 60_000 }, () => {
+describe("from a shuffled matrix", { tags: "long" }, () => {
   test.each([
     ["a torus", torus([7, 5, 6]), shuffledHalo([5, 6, 7]), 1, 1],
     ["a mesh", mesh([9, 6]), shuffledHalo([6, 9], 1, false), 1, 1],

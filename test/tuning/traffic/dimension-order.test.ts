@@ -62,7 +62,7 @@ describe("loads known in closed form", () => {
   });
 });
 
-test.skipIf(!hasShared)("every route on 3×5×7 is SimGrid's", () => {
+test.skipIf(!hasShared)("every route on 3×5×7 is SimGrid's", { tags: "long" }, () => {
   const machine = torus([3, 5, 7]);
   const { from, to } = machine.links;
   const mapping = placing(machine.nodes.keys());

@@ -48,7 +48,7 @@ test.each<[string, Noise, number]>([
     FRAMES,
   ],
   ["Prometheus's windows and repeats", prometheus(4, 15), 150],
-])("false alarms keep to the level with %s", (_, noise, frames) => {
+])("false alarms keep to the level with %s", { tags: "long" }, (_, noise, frames) => {
   const trials = 1500;
   const samplingError = Math.sqrt(LEVEL / trials);
   expect(alarms(noise, 0, trials, frames)).toBeLessThan(LEVEL + 3 * samplingError);
