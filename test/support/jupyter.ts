@@ -74,6 +74,8 @@ export async function nbconvert(file: string, options: NbconvertOptions = {}): P
   try {
     const args = [file, "--execute", "--to=notebook", `--output=${out}`];
     args.push("--ExecutePreprocessor.kernel_name=fleetlens", "--ExecutePreprocessor.timeout=180");
+    // A port that Jupyter finds free may be taken by another test before the kernel binds it.
+    args.push("--KernelManager.transport=ipc", `--KernelManager.ip=${path.join(state, "port")}`);
     if (options.allowErrors) args.push("--allow-errors");
     const env = { ...createProfile(state, [kernelPart]).env, ...options.env };
     const { ok, log } = await programs.run(program, args, { env });

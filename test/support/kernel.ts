@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { createHmac, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { vi } from "vitest";
@@ -39,13 +38,13 @@ export async function startKernel({
 } = {}) {
   mkdirSync(within, { recursive: true });
   const folder = mkdtempSync(join(within, "fleetlens notebook "));
-  const [shell_port, control_port, iopub_port, stdin_port, hb_port] = await freePorts(5);
-  const ports = { shell_port, control_port, iopub_port, stdin_port, hb_port };
+  // Socket files, since a free port may be taken by another test before the kernel binds it.
+  const socketFolder = mkdtempSync(join(tmpdir(), "fleetlens-ipc-"));
+  const ip = join(socketFolder, "port");
+  const ports = { shell_port: 1, control_port: 2, iopub_port: 3, stdin_port: 4, hb_port: 5 };
   const key = randomUUID();
   const file = join(folder, "connection.json");
-  const [transport, ip] =
-    launcher.length > 0 ? ["ipc", join(folder, "port")] : ["tcp", "127.0.0.1"];
-  writeFileSync(file, JSON.stringify({ transport, ip, key, ...ports }));
+  writeFileSync(file, JSON.stringify({ transport: "ipc", ip, key, ...ports }));
   const [program, ...args] = [...launcher, process.execPath];
   const child = spawn(program, [...args, join(root, "kernel-lib/dist/kernel/main.js"), file], {
     cwd: folder,
@@ -63,7 +62,7 @@ export async function startKernel({
   sockets.iopub.subscribe();
   for (const [name, socket] of Object.entries(sockets)) {
     const port = ports[`${name}_port` as keyof typeof ports];
-    socket.connect(`${transport}://${ip}${transport === "ipc" ? "-" : ":"}${port}`);
+    socket.connect(`ipc://${ip}-${port}`);
     void (async () => {
       for await (const frames of socket) received.push(parse(frames, key));
     })();
@@ -113,7 +112,7 @@ export async function startKernel({
     child.kill("SIGKILL");
     await exited;
     for (const socket of Object.values(sockets)) socket.close();
-    rmSync(folder, { recursive: true, force: true });
+    for (const one of [folder, socketFolder]) rmSync(one, { recursive: true, force: true });
   }
 
   // A subscription takes effect some time after it is made, so ask until a broadcast arrives.
@@ -136,12 +135,4 @@ function parse(frames: Buffer[], key: string): Received {
   if (`${signature}` !== sign(parts, key)) throw new Error("The kernel's signature is wrong.");
   const [header, parent, , content] = parts.map((part) => JSON.parse(`${part}`));
   return { type: header.msg_type, parentId: parent.msg_id, content, buffers: rest.slice(4) };
-}
-
-async function freePorts(count: number) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return ports;
 }

@@ -108,7 +108,12 @@ function dataLayer(
           field: "group",
           sort: null,
           scale: { range: GROUP_COLOURS },
-          legend: { title: asTitle(group.title), orient: "bottom", titleOrient: "left", columns: 8 },
+          legend: {
+            title: asTitle(group.title),
+            orient: "bottom",
+            titleOrient: "left",
+            columns: 8,
+          },
         },
       }),
     },
@@ -130,12 +135,7 @@ function describe({ title, type }: Channel, value: number | string): string {
   return type === "time" ? formatMinute(value) : `${title}: ${formatNumber(value, 6)}`;
 }
 
-function position(
-  field: "x" | "y",
-  channel: Channel,
-  fromZero: boolean,
-  isLevel = true,
-): object {
+function position(field: "x" | "y", channel: Channel, fromZero: boolean, isLevel = true): object {
   const { type } = channel;
   const title = asTitle(channel.title);
   const byType = {

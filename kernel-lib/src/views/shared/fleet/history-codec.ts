@@ -43,7 +43,10 @@ const storedHistory = v.object({
   time: v.array(instant),
   job: v.array(natural),
   jobids: v.array(v.string()),
-  metrics: v.pipe(v.array(v.object({ ...metricEntries, values: v.array(v.nullable(finite)) })), v.nonEmpty()),
+  metrics: v.pipe(
+    v.array(v.object({ ...metricEntries, values: v.array(v.nullable(finite)) })),
+    v.nonEmpty(),
+  ),
   changes: v.array(changeSchema),
   outliers: v.array(outlierSchema),
 });
