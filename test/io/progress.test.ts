@@ -45,6 +45,8 @@ const TERMINAL = { isTTY: true, columns: 10, rows: 24 };
 const erasures = (text: string) => text.split("\x1b[2K").length - 1;
 
 it("redraws a line on a terminal, and leaves the last word", async () => {
+  // The clock stands still, or on a busy machine the last word would be due, and drawn twice.
+  vi.spyOn(performance, "now").mockReturnValue(0);
   const written = standardError(TERMINAL);
   await withProgress(terminalLine(), async (say) => {
     say("first");
