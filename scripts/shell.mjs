@@ -29,6 +29,12 @@ export function conclude(outcomes) {
   process.exitCode = failed.length === 0 ? 0 : 1;
 }
 
+/** Preloads short-lived.cjs into the Node processes started from now on. Never for a benchmark. */
+export function tuneNodeForTests() {
+  const preload = `--require ${JSON.stringify(fromRoot("scripts/short-lived.cjs"))}`;
+  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} ${preload}`.trim();
+}
+
 export function npm(args) {
   const script = process.env.npm_execpath;
   if (script?.endsWith("npm-cli.js")) return node([script, ...args]);

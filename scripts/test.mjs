@@ -4,7 +4,7 @@ import { mkdirSync, openSync, readFileSync } from "node:fs";
 import { provideMpi } from "./mpi.mjs";
 import { providePrometheus } from "./prometheus.mjs";
 import { setUp } from "./setup.mjs";
-import { conclude, fromRoot, node, step, vitest } from "./shell.mjs";
+import { conclude, fromRoot, node, step, tuneNodeForTests, vitest } from "./shell.mjs";
 import { provideChromium, provideJupyterLab } from "./tools.mjs";
 
 /** Starts the checks beside the downloads and the tests. The result waits for them, and reports. */
@@ -23,6 +23,7 @@ function startChecks() {
   };
 }
 
+tuneNodeForTests();
 setUp();
 
 // `npm test -- NAME` runs only the test files that match.
