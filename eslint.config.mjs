@@ -46,7 +46,7 @@ export default defineConfig(
     },
   },
   {
-    files: pureFiles,
+    files: [...pureFiles, "lab-extension/src/**"],
     rules: { "no-restricted-globals": ["error", "process", "Buffer", "require"] },
   },
 );

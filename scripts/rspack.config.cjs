@@ -13,5 +13,7 @@ module.exports = {
   },
   // Vega and three are large, but are loaded only when a view needs them.
   performance: false,
+  // It names its licence (MIT or Apache-2.0), which is recorded, but ships no file of it.
+  ignoreWarnings: [/license file for uint8arraylist/],
   stats: "errors-warnings",
 };

@@ -44,7 +44,7 @@ export const templatesPlugin: JupyterFrontEndPlugin<void> = {
         const folder = typeof cwd === "string" ? cwd : (browser?.model.path ?? "");
         try {
           const chosen = named(template);
-          if (!chosen) throw unknownName("template", template as string, paths);
+          if (!chosen) throw unknownName("template", template, paths);
           const path = await copyTemplate(app.serviceManager.contents, templates, chosen, folder);
           return await app.commands.execute("docmanager:open", { path });
         } catch (error) {

@@ -11,7 +11,7 @@ const sight = new IntersectionObserver(
   },
   { rootMargin: "300px" },
 );
-let timer: number | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 /**
  * Mounts a widget as it comes into view. The others follow one by one, as printing does not wait

@@ -1,4 +1,4 @@
-import { bisectLeft, least } from "d3-array";
+import { bisectLeft } from "d3-array";
 import { nodesAcross, type Event, type Part } from "./event";
 import type { Fit, NodeFit } from "./fit";
 import { directionOf, groupMoves, norm, type Move } from "./groups";

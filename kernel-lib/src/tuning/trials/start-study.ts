@@ -30,7 +30,7 @@ export function startStudy(
   options: WhatIfOptions,
 ): Study {
   checkOptions(options, RULES, JOB_OPTIONS);
-  const { mappings = ["default"], title = "", ...jobOptions } = options;
+  const { mappings = ["default"], ...jobOptions } = options;
   const first = traffic ?? fillingPattern(topology, jobOptions);
   const placed = mappings.map((mapping) => placeJob(topology, first, { ...jobOptions, mapping }));
   // A mapping may show that a measured job has further, silent ranks.

@@ -45,7 +45,7 @@ export function paintValues(
   }
   const { scale } = shown;
   const { values, gaps } = shown.values;
-  const colourAt = piecewise(interpolateRgb, colourStops(scale, theme));
+  const colourAt: (weight: number) => string = piecewise(interpolateRgb, colourStops(scale, theme));
   const shades = Uint32Array.from({ length: SHADES }, (_, shade) => {
     const weight = shade / (SHADES - 1);
     const emphasis = scale.isSigned ? Math.abs(2 * weight - 1) : weight;

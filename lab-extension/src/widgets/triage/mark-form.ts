@@ -27,7 +27,7 @@ export function createMarkForm(
     "Add this date and these nodes to the changelog",
     () => {
       const typed = { date: date.value, nodes: nodes.value, description: reason.value.trim() };
-      decide(() => typedChange(chosenSeries(history, shownCluster()), typed));
+      decide(() => typedChange(chosenSeries(history, { cluster: shownCluster() }), typed));
     },
   );
   const outlier = element("button", {
