@@ -18,7 +18,9 @@ export async function provideChromium() {
   const chosen = process.env.FLEETLENS_CHROMIUM;
   if (chosen && !findChromium()) fail(`FLEETLENS_CHROMIUM is ${chosen}, which does not run.`);
   if (!findChromium() && process.getuid?.() === 0) {
-    step("Installing Chromium with apt", () => installWithApt(["chromium", "fonts-dejavu-core"]));
+    step("Installing Chromium with apt", () =>
+      installWithApt(["chromium-headless-shell", "fonts-dejavu-core"]),
+    );
   }
   if (!findChromium()) step("Downloading Chromium with Playwright", installWithPlaywright);
   const program = findChromium();

@@ -1,10 +1,11 @@
 import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
-import { isomorphicDecode } from "@exodus/bytes/encoding-lite.js";
 import { Uint8ArrayList } from "uint8arraylist";
 import { FleetlensError } from "../error";
 import { theOption } from "../options";
 import { encodingAtStart, encodingOfAccents, START_BYTES } from "./encodings";
 import { refuseOtherFormats } from "./other-formats";
+
+const utf8 = new TextDecoder();
 
 /** Decodes a file chunk by chunk, all in one encoding, and makes every line break a "\n". */
 export class ChunkDecoder {
@@ -43,9 +44,10 @@ export class ChunkDecoder {
 
   private toText(bytes: Uint8Array, stream: boolean): string {
     if (this.found === undefined) {
-      const ascii = isomorphicDecode(bytes);
-      this.found = encodingOfAccents(ascii);
-      if (this.found === undefined) return ascii;
+      const text = utf8.decode(bytes);
+      const isAscii = text.length === bytes.length && !text.includes("\ufffd");
+      if (isAscii) return text;
+      this.found = encodingOfAccents(bytes);
     }
     this.decoder ??= new TextDecoder(this.found, { fatal: !this.found.startsWith("UTF-16") });
     try {

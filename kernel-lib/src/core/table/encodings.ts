@@ -31,10 +31,10 @@ export function encodingAtStart(bytes: Uint8Array, given: string | undefined): s
   );
 }
 
-/** By the first line that is not ASCII, if there is one. `raw` has a character for each byte. */
-export function encodingOfAccents(raw: string): string | undefined {
-  // It stops at an escape, which the detector takes for ISO 2022.
-  // eslint-disable-next-line no-control-regex
-  const line = /[\x80-\xff][^\n\r\x1b]*/.exec(raw)?.[0];
-  return line && (detect(line, "UTF8") ? "UTF-8" : "Windows-1252");
+/** By the first line that is not ASCII. */
+export function encodingOfAccents(bytes: Uint8Array): string {
+  const rest = bytes.subarray(bytes.findIndex((byte) => byte >= 0x80));
+  // An escape ends it too, since the detector takes that for ISO 2022.
+  const end = rest.findIndex((byte) => byte === 0x0a || byte === 0x1b);
+  return detect(end < 0 ? rest : rest.subarray(0, end), "UTF8") ? "UTF-8" : "Windows-1252";
 }

@@ -11,6 +11,9 @@ import { axisOrder } from "./job";
 import { hostName } from "./machines";
 import type { Job, Loads, Mapping } from "./traffic";
 
+// This runs at each move of a what-if control, and is nearly twice as quick as d3's `sum`.
+const total = (values: Float64Array): number => values.reduce((a, b) => a + b, 0);
+
 /** What each link carries. The mapping is taken on trust; `checkMapping` is for a user's. */
 export function loadsOf(job: Job, mapping: Mapping): Loads {
   const { topology, traffic } = job;
@@ -21,8 +24,8 @@ export function loadsOf(job: Job, mapping: Mapping): Loads {
       ? dimensionOrderLoads(topology.grid, topology.links, order, demand)
       : shortestPathLoads(topology, demand);
   const maxLinkLoad = links.reduce((most, load) => Math.max(most, load), 0);
-  const hopBytes = sum(links);
-  const volume = sum(traffic.volume) + traffic.toAll * traffic.ranks * (traffic.ranks - 1);
+  const hopBytes = total(links);
+  const volume = total(traffic.volume) + traffic.toAll * traffic.ranks * (traffic.ranks - 1);
   return {
     unit: traffic.unit,
     links,
