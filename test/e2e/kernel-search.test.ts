@@ -12,7 +12,8 @@ test.skipIf(process.platform === "win32")("an interrupt ends a mapping search", 
       searches.push(optimiseMapping(torus([4, 4, 4]), pattern("random", { ranks: 64 }), { effort: 1e6 }));
       await searches[0];`,
   });
-  await kernel.until(({ parentId, type }) => parentId === id && type === "display_data");
+  // The first line shows before the call returns, when an interrupt would leave nothing to await.
+  await kernel.until(({ type }) => type === "update_display_data");
   kernel.child.kill("SIGINT");
   expect((await kernel.finished(id)).reply).toMatchObject({ ename: "Interrupted" });
   expect(await kernel.evaluate("(await searches[0]).nodeOf.length")).toBe("64");
