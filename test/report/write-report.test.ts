@@ -32,6 +32,11 @@ describe("the front page", () => {
     expect(young.summary).toBe("The latest run cannot be judged yet.");
   });
 
+  it("takes null for the default of a test's option, as detect does", async () => {
+    const { front } = await reportOn(troubledRows(), { keep: null, minHistory: null });
+    expect(front).toBe((await reportOn(troubledRows())).front);
+  });
+
   it("notices a whole cluster that stopped", async () => {
     const stopped = troubledRows({ cluster: "old", nodes: ["1"], days: 15 });
     for (const clusters of [undefined, ["old"]]) {

@@ -19,11 +19,12 @@ export function checkOptions(options: object, rules: Rules, others: readonly str
 
 /** Checks the options that have a rule, and leaves the rest to the caller. */
 export function checkValues(options: object, rules: Rules): void {
-  for (const [name, { expected, accepts, isRequired }] of Object.entries(rules)) {
+  for (const [name, given] of Object.entries(rules)) {
     const value = (options as Record<string, unknown>)[name];
     if (value === undefined) {
-      if (isRequired) throw new FleetlensError(`The option ${name} is needed. Give ${expected}.`);
-    } else if (!accepts(value)) throw badOption(name, value, expected);
+      if (given.isRequired)
+        throw new FleetlensError(`The option ${name} is needed. Give ${given.expected}.`);
+    } else if (!given.accepts(value)) throw badOption(name, value, given.expected);
   }
 }
 
@@ -107,8 +108,13 @@ export function filledText(expected: string): Rule {
 }
 
 export function oneOf(choices: readonly string[]): Rule {
-  const expected = new Intl.ListFormat("en", { type: "disjunction" }).format(choices.map(quote));
-  return rule(expected, (value) => isText(value) && choices.includes(value));
+  return {
+    // Worded only for an error, since rules are made at start-up and Intl is slow to load.
+    get expected() {
+      return new Intl.ListFormat("en", { type: "disjunction" }).format(choices.map(quote));
+    },
+    accepts: (value) => isText(value) && choices.includes(value),
+  };
 }
 
 export function aNumber(expected: string, accepts: (value: number) => boolean): Rule {

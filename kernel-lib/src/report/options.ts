@@ -49,7 +49,6 @@ export interface Plan extends Pick<ReportOptions, "out" | "metrics" | "clusters"
 }
 
 const RULES: Rules = {
-  ...TEST_RULES,
   out: required(filledText("the path of a folder")),
   singleFile: trueOrFalse,
   suggestedLogs: trueOrFalse,
@@ -67,7 +66,7 @@ export function planOf(options: ReportOptions | undefined): Plan {
     suggestedLogs = false,
     title = "Fleet report",
   } = given;
-  const own = [...Object.keys(RULES), ...METRICS_AND_CLUSTERS, "topology"];
+  const own = [...Object.keys({ ...RULES, ...TEST_RULES }), ...METRICS_AND_CLUSTERS, "topology"];
   return {
     ...{ out, topology, singleFile, suggestedLogs, title },
     metrics: namesGiven(given, "metric"),

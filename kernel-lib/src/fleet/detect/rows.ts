@@ -1,4 +1,4 @@
-import { toCsvLine, type CsvCell } from "../../core/table/write-csv";
+import { toCsv, type CsvCell } from "../../core/table/write-csv";
 import { findMetric, type History, type Series } from "../history/history";
 import { isScored, Outcome, verdictOf, type Scores, type Verdict } from "./scores";
 import { referenceNeeded, type Settings } from "./settings";
@@ -66,12 +66,13 @@ export function resultCsv(
   measured: readonly string[] = [],
 ): string {
   const header = [...RESULT_COLUMNS, ...measured.map((name) => `measured ${name}`)];
-  let text = toCsvLine(synthetic ? [...header, "synthetic"] : header);
-  for (const row of rows) {
-    const cells = [...resultCells(row), ...measured.map((name) => row.measured[name])];
-    text += toCsvLine(synthetic ? [...cells, true] : cells);
+  function* lines(): Iterable<CsvCell[]> {
+    for (const row of rows) {
+      const cells = [...resultCells(row), ...measured.map((name) => row.measured[name])];
+      yield synthetic ? [...cells, true] : cells;
+    }
   }
-  return text;
+  return toCsv(synthetic ? [...header, "synthetic"] : header, lines());
 }
 
 export type RowReader = (series: Series, row: number) => ResultRow;

@@ -1,7 +1,7 @@
 import { FleetlensError, quote } from "../../core/error";
 import { formatCount } from "../../core/format";
 import { unknownName } from "../../core/names";
-import { isRecord, type Rule } from "../../core/options";
+import { anyText, filledText, isRecord, isText, trueOrFalse, type Rule } from "../../core/options";
 import type { Topology } from "../topology/topology";
 import type { Sample } from "./source";
 
@@ -13,9 +13,8 @@ const optional = ({ expected, accepts }: Rule): Rule => ({
   accepts: (value) => value === undefined || accepts(value),
 });
 
-const text: Rule = { expected: "text", accepts: (value) => typeof value === "string" };
-const name: Rule = { expected: "a name", accepts: (value) => text.accepts(value) && value !== "" };
-const flag = optional({ expected: "true or false", accepts: (value) => value === !!value });
+const name = filledText("a name");
+const flag = optional(trueOrFalse);
 const list = optional({ expected: "an array", accepts: Array.isArray });
 const time = optional({
   expected: "milliseconds since 1970",
@@ -31,21 +30,21 @@ const numbers = optional({
 
 const checkTop = checker({
   time,
-  label: optional(text),
+  label: optional(anyText),
   readings: list,
   counters: optional({ expected: "an object with a key for each counter", accepts: isRecord }),
   down: list,
   notes: optional({
     expected: "an array of sentences",
-    accepts: (value) => Array.isArray(value) && value.every(text.accepts),
+    accepts: (value) => Array.isArray(value) && value.every(isText),
   }),
   synthetic: flag,
 });
 const checkReading = checker({
   counter: name,
   node: name,
-  device: optional(text),
-  port: optional(text),
+  device: optional(anyText),
+  port: optional(anyText),
   direction: optional({
     expected: '"in" or "out"',
     accepts: (value) => value === "in" || value === "out",
@@ -54,13 +53,13 @@ const checkReading = checker({
     expected: "a number or a bigint",
     accepts: (value) => typeof value === "number" || typeof value === "bigint",
   },
-  unit: optional(text),
+  unit: optional(anyText),
   cumulative: flag,
   saturated: flag,
   time,
 });
-const checkDown = checker({ node: name, cause: text });
-const checkArrays = checker({ unit: optional(text), nodes: numbers, links: numbers });
+const checkDown = checker({ node: name, cause: anyText });
+const checkArrays = checker({ unit: optional(anyText), nodes: numbers, links: numbers });
 
 /** Refuses a malformed sample as a whole, before it can disturb any total. */
 export function checkSample(topology: Topology, sample: Sample): void {
