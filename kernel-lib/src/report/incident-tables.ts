@@ -1,6 +1,7 @@
 import { formatCount, formatDay } from "../core/format";
 import { locate } from "../diagnose/locate";
-import { describeChanges, describeNodes, statusOf } from "../fleet/incidents/describe";
+import { describeNodes } from "../fleet/account/wording";
+import { describeChanges, statusOf } from "../fleet/incidents/describe";
 import type { Incident } from "../fleet/incidents/incident";
 import { openByAge, RECENT_DAYS } from "../fleet/incidents/recent";
 import { markup, type Content, type Markup } from "./html";

@@ -64,6 +64,8 @@ export interface History {
   readonly job: Uint32Array;
   readonly jobids: readonly string[];
   readonly metrics: readonly Metric[];
+  /** 1 for each row whose run the source itself calls failed. Absent if it calls none so. */
+  readonly failed?: Uint8Array;
   /** In time order. */
   readonly changes: readonly Change[];
   readonly outliers: readonly Outlier[];

@@ -1,6 +1,7 @@
 import { median } from "../../core/stats/quantile";
+import { robustSd } from "../account/noise";
 import type { Metric } from "../history/history";
-import { clip, robustSd, runningMedian } from "./robust";
+import { clip, runningMedian } from "./robust";
 import { findSteps, levelsOf, type Step } from "./steps";
 import {
   CLIP,

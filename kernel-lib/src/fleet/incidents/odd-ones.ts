@@ -1,8 +1,8 @@
 import { group } from "d3-array";
 import { median } from "../../core/stats/quantile";
+import { robustSd } from "../account/noise";
 import type { Fit } from "./fit";
 import type { OddOne } from "./incident";
-import { robustSd } from "./robust";
 import { FEWEST_PEERS, ODD_SIZE } from "./thresholds";
 import { valuesAt } from "./timetable";
 

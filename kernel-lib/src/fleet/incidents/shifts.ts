@@ -1,8 +1,8 @@
 import { bisectLeft } from "d3-array";
+import { robustSd } from "../account/noise";
 import { nodesAcross, type Event, type Part } from "./event";
 import type { Fit, NodeFit } from "./fit";
 import { directionOf, groupMoves, norm, type Move } from "./groups";
-import { robustSd } from "./robust";
 import { stepAt, type Step } from "./steps";
 import { DATE_SLACK, INCIDENT_EVIDENCE, SHIFT_SIZE, SIDE } from "./thresholds";
 
