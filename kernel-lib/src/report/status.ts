@@ -1,6 +1,6 @@
 import { FleetlensError } from "../core/error";
 import { DAY } from "../core/time/zones";
-import { lastSeen, tracksOf, usualInterval } from "../fleet/detect/cadence";
+import { lastSeen, tracksOf, usualInterval } from "../fleet/account/cadence";
 import { detect, type Result } from "../fleet/detect/detect";
 import type { ResultRow } from "../fleet/detect/rows";
 import type { TestSettings } from "../fleet/detect/settings";

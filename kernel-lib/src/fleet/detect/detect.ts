@@ -1,8 +1,8 @@
 import { checkArgument, objectWith } from "../../core/arguments";
 import type { Rule } from "../../core/options";
 import type { TimeOption } from "../../core/time/option";
+import { tracksOf, type Track } from "../account/cadence";
 import { aHistory, chosenSeries, type History } from "../history/history";
-import { tracksOf, type Track } from "./cadence";
 import { selectRows, type RowFilter } from "./filter";
 import { resultCsv, rowReader, type ResultRow } from "./rows";
 import { scoreHistory } from "./score-history";

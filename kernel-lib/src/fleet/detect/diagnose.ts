@@ -2,8 +2,8 @@ import { pooledAutocorrelation, type Lag } from "../../core/stats/autocorrelatio
 import { normalUpperQuantile } from "../../core/stats/normal";
 import { quantiles } from "../../core/stats/quantile";
 import { expectedAtRank, type QuantilePoint } from "../../core/stats/quantile-plot";
+import { tracksOf, type Track } from "../account/cadence";
 import type { History, Series } from "../history/history";
-import { tracksOf, type Track } from "./cadence";
 import { scoreHistory } from "./score-history";
 import { isScored, type Scores } from "./scores";
 import type { Settings } from "./settings";

@@ -1,9 +1,9 @@
 import { unknownName } from "../../core/names";
 import { eitherSpelling, rejectUnknownOptions } from "../../core/options";
 import { readTimeSpan, type TimeOption } from "../../core/time/option";
+import type { Track } from "../account/cadence";
 import { timeSpellingOf, type History, type Series } from "../history/history";
 import { findSeries } from "../history/node-index";
-import type { Track } from "./cadence";
 import { isAbnormal, verdictOf, type Scores, type Verdict } from "./scores";
 
 type Names = string | number | readonly (string | number)[];

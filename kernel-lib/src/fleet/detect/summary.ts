@@ -1,5 +1,5 @@
+import { lastSeen, silentTracks, type Track } from "../account/cadence";
 import type { History } from "../history/history";
-import { lastSeen, silentTracks, type Track } from "./cadence";
 import { isAbnormal, isScored, Outcome, type Scores } from "./scores";
 import { referenceNeeded, type Settings } from "./settings";
 

@@ -1,5 +1,5 @@
 import { bisectLeft, group } from "d3-array";
-import { tracksOf, usualInterval } from "../detect/cadence";
+import { tracksOf, usualInterval } from "../account/cadence";
 import type { History, Series } from "../history/history";
 
 const ABSENT = -1;

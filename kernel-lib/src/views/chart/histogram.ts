@@ -10,7 +10,7 @@ import {
 } from "../../core/format";
 import { METRICS_AND_CLUSTERS, rejectUnknownOptions } from "../../core/options";
 import { momentsOf } from "../../core/stats/moments";
-import { lastSeen, silentTracks, tracksOf } from "../../fleet/detect/cadence";
+import { lastSeen, silentTracks, tracksOf } from "../../fleet/account/cadence";
 import { resolveSettings } from "../../fleet/detect/settings";
 import {
   aHistory,

@@ -1,4 +1,4 @@
-import { tracksOf, usualInterval } from "../../fleet/detect/cadence";
+import { tracksOf, usualInterval } from "../../fleet/account/cadence";
 import type { Scores } from "../../fleet/detect/scores";
 import { chosenSeries, timeExtent, type History, type Series } from "../../fleet/history/history";
 import { nodeMatcher } from "../shared/fleet/node-filter";

@@ -1,5 +1,5 @@
 import { least } from "d3-array";
-import type { Track } from "../../../fleet/detect/cadence";
+import type { Track } from "../../../fleet/account/cadence";
 import { contains, type Box } from "../marks";
 import { NO_ROW } from "./cells";
 import type { FleetFigure } from "./figure";

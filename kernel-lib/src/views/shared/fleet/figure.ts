@@ -1,5 +1,5 @@
 import { countOf, metricLabel } from "../../../core/format";
-import { silentTracks } from "../../../fleet/detect/cadence";
+import { silentTracks } from "../../../fleet/account/cadence";
 import { summarise } from "../../../fleet/detect/summary";
 import type { Metric } from "../../../fleet/history/history";
 import { describeShare, describeTest } from "../captions";

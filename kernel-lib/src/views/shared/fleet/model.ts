@@ -1,5 +1,5 @@
 import { bisectLeft } from "d3-array";
-import { tracksOf, usualInterval, type Track } from "../../../fleet/detect/cadence";
+import { tracksOf, usualInterval, type Track } from "../../../fleet/account/cadence";
 import { scoreHistory } from "../../../fleet/detect/score-history";
 import { Outcome, type Scores } from "../../../fleet/detect/scores";
 import type { Settings } from "../../../fleet/detect/settings";

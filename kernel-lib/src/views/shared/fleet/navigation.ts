@@ -1,5 +1,5 @@
 import { least } from "d3-array";
-import type { Track } from "../../../fleet/detect/cadence";
+import type { Track } from "../../../fleet/account/cadence";
 import { isAbnormal } from "../../../fleet/detect/scores";
 import { cursorOn, type Cursor } from "./cursor";
 import type { FleetFigure } from "./figure";

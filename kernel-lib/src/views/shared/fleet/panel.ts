@@ -1,5 +1,5 @@
 import { metricLabel } from "../../../core/format";
-import type { Track } from "../../../fleet/detect/cadence";
+import type { Track } from "../../../fleet/account/cadence";
 import { isAbnormal, isScored, verdictOf } from "../../../fleet/detect/scores";
 import type { Metric } from "../../../fleet/history/history";
 import { glyph, swatch, type KeyEntry } from "../key";
