@@ -1,9 +1,18 @@
-import { median } from "../../core/stats/quantile";
+import { group, max } from "d3-array";
+import { median, quantiles } from "../../core/stats/quantile";
 import { DAY } from "../../core/time/zones";
 import type { History, Series } from "../history/history";
 
-/** A series is silent once its cluster has gone on without it for this many usual intervals. */
+/** A series that runs like clockwork is overdue after this many of its intervals. */
 const SILENT_AFTER_INTERVALS = 3;
+/** A pause that it is in the habit of taking, such as a weekend, may last this much longer. */
+const PAUSE_SLACK = 1.5;
+/** With runs at random times, about one gap in 10,000 is this many interquartile ranges too long. */
+const FENCE = 7;
+/** Only the latest gaps count, so that a new timetable replaces the old. */
+const GAPS_KEPT = 60;
+/** One gap is no cadence. A few may be short by chance, so they cannot undercut the cluster's. */
+const FEWEST_GAPS = { toCount: 2, toStandAlone: 20 };
 
 /** A series with those of its rows that are in a test. */
 export interface Track {
@@ -39,12 +48,47 @@ export function lastSeen({ time }: History, { rows }: Track): number {
   return rows.length > 0 ? time[rows[rows.length - 1]] : -Infinity;
 }
 
-/** The tracks that stopped while their cluster went on. A failed job leaves no row to judge. */
+/** The tracks that stopped, by their own cadence, while their cluster went on. */
 export function silentTracks(history: History, tracks: readonly Track[]): Track[] {
-  return history.clusters.flatMap((cluster) => {
-    const peers = tracks.filter(({ series, rows }) => series.cluster === cluster && rows.length);
-    const latest = peers.reduce((last, peer) => Math.max(last, lastSeen(history, peer)), -Infinity);
-    const deadline = latest - SILENT_AFTER_INTERVALS * usualInterval(history, peers);
-    return peers.filter((peer) => lastSeen(history, peer) < deadline);
+  const measured = tracks.filter(({ rows }) => rows.length > 0);
+  return [...group(measured, ({ series }) => series.cluster).values()].flatMap((peers) =>
+    overdueAt(history, peers, max(peers, (peer) => lastSeen(history, peer)) ?? -Infinity),
+  );
+}
+
+/** Those tracks of one cluster that should have had another measurement by `now`. */
+export function overdueAt(history: History, peers: readonly Track[], now: number): Track[] {
+  const gaps = peers.map((peer) => latestGaps(history, peer));
+  const own = gaps.map(patienceFor);
+  const usual = median(own) || SILENT_AFTER_INTERVALS * DAY;
+  return peers.filter((peer, index) => {
+    const { length } = gaps[index];
+    const patience = Math.max(
+      length >= FEWEST_GAPS.toCount ? own[index] : 0,
+      length >= FEWEST_GAPS.toStandAlone ? 0 : usual,
+    );
+    return now - lastSeen(history, peer) > patience;
   });
+}
+
+/** How long a series with these gaps between its runs may stay away. NaN if there are none. */
+function patienceFor(gaps: readonly number[]): number {
+  const [lower, middle, upper] = quantiles(gaps, [0.25, 0.5, 0.75]);
+  // The longest gap or two may be outages, which are no habit.
+  const outages = Math.min(gaps.length - 1, gaps.length < FEWEST_GAPS.toStandAlone ? 1 : 2);
+  const pause = gaps.toSorted((a, b) => b - a)[outages];
+  return Math.max(
+    SILENT_AFTER_INTERVALS * middle,
+    PAUSE_SLACK * pause,
+    upper + FENCE * (upper - lower),
+  );
+}
+
+function latestGaps({ time }: History, { rows }: Track): number[] {
+  const gaps: number[] = [];
+  for (let index = rows.length - 1; index > 0 && gaps.length < GAPS_KEPT; index--) {
+    const gap = time[rows[index]] - time[rows[index - 1]];
+    if (gap > 0) gaps.push(gap);
+  }
+  return gaps;
 }
