@@ -7,7 +7,12 @@ import { ReframeReader } from "../../../kernel-lib/src/core/table/read-reframe";
 import { historyFromTables } from "../../../kernel-lib/src/fleet/history/from-tables";
 import type { History } from "../../../kernel-lib/src/fleet/history/history";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
+import { columnsOf } from "../../../kernel-lib/src/io/danfo/frame-columns";
 import { readHistory, type ReadOptions } from "../../../kernel-lib/src/io/fleet/read-history";
+import {
+  packHistory,
+  unpackHistory,
+} from "../../../kernel-lib/src/views/shared/fleet/history-codec";
 import { countedReads, mutationsOf } from "../../support/mutations";
 import { hasShared, shared } from "../../support/shared";
 
@@ -105,4 +110,34 @@ test.skipIf(!hasShared)("real logs load", async () => {
   const { series, metrics, warnings } = await readHistory(files);
   expect([series.length, metrics.length, warnings]).toEqual([2, 6, []]);
   expect(metrics.every(({ unit }) => unit !== "")).toBe(true);
+});
+
+const judged =
+  `result|${HEADER}|bw_value|bw_unit|lag_value|lag_unit\n` +
+  "fail|2024-01-03T10:00:00|Copy|elm|big|gnu|n2|4|None|GB/s|None|us\n" +
+  "pass|2024-01-02T10:00:00|Copy|elm|big|gnu|n2|2|10|GB/s|3|us\n" +
+  "fail|2024-01-04T10:00:00|Copy|elm|big|gnu|n1|5|4|GB/s|3|us\n" +
+  "xfail|2024-01-05T10:00:00|Copy|elm|big|gnu|n1|6|5|GB/s|3|us\n";
+const flags = ({ failed }: History) => failed && [...failed];
+
+test("a run that ReFrame calls failed is flagged, with or without values", async () => {
+  const files = { "Copy.log": judged, "Copy.log.h0": older };
+  const history = await read(files);
+  expect(figures(history)[0]).toEqual(["bw", "GB/s", 10.5, 4, 5, 10, NaN]);
+  expect(flags(history)).toEqual([0, 1, 0, 0, 1]);
+  expect(flags(await read(files, { metric: "lag", since: "2024-01-03" }))).toEqual([1, 0, 1]);
+  expect(await read(files, { until: "2024-01-03" })).not.toHaveProperty("failed");
+
+  const withBadRow = { "a.log": judged.replace("2024-01-02T10:00:00", "soon") };
+  expect(flags(await read(withBadRow, { skipBadRows: true }))).toEqual([1, 0, 1]);
+  expect(flags(await read({ "a.log": version3.replace("a=b", "fail") }))).toEqual([1, 0]);
+});
+
+test("failed runs stay with a history that is stored in a view, or made a data frame", async () => {
+  const history = await read({ "a.log": judged });
+  const stored = (from: History) =>
+    unpackHistory(packHistory(from, from.series.slice(1), from.metrics));
+  expect(flags(stored(history))).toEqual([0, 1]);
+  expect(stored({ ...history, failed: undefined })).not.toHaveProperty("failed");
+  expect(columnsOf(history).at(-1)).toEqual({ name: "failed", cells: [true, false, false, true] });
 });

@@ -41,6 +41,7 @@ export class ReframeReader {
   private readonly builder: TableBuilder;
   private readonly ignoresNodes: boolean;
   private readonly units = new Map<string, string>();
+  private readonly failedLines = new Set<number | undefined>();
   private uses = VERSION_3_USES;
   private parse: LineParser = parseVersion3;
 
@@ -69,13 +70,16 @@ export class ReframeReader {
     const origin = { format, separator: "|", encoding: this.decoder.encoding };
     const table = this.builder.finish();
     let rowsRead = 0;
+    const failed = new Uint8Array(table.length);
     for (let row = 0; row < table.length; row++) {
-      if (row === 0 || table.placeOf(row).line !== table.placeOf(row - 1).line) rowsRead++;
+      const { line } = table.placeOf(row);
+      if (row === 0 || line !== table.placeOf(row - 1).line) rowsRead++;
+      if (this.failedLines.has(line)) failed[row] = 1;
     }
     const columns = this.uses.map((column) =>
       this.ignoresNodes && column.name === NODELIST ? { ...column, use: "not read" } : column,
     );
-    return { ...table, origin, asStored: { rowsRead, columns } };
+    return { ...table, failed, origin, asStored: { rowsRead, columns } };
   }
 
   private take(record: TextRecord): void {
@@ -95,6 +99,7 @@ export class ReframeReader {
     if (typeof run === "string") return this.builder.reject(run, line);
     const nodes = this.nodesOf(run);
     if (typeof nodes === "string") return this.builder.reject(nodes, line);
+    if (run.hasFailed) this.failedLines.add(line);
     this.add(run, nodes, line);
   }
 

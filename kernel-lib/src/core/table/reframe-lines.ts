@@ -9,6 +9,8 @@ export interface Run {
   readonly environment: string;
   readonly test: string;
   readonly nodelist: string;
+  /** Its sanity check failed, which leaves no values, or a value missed the test's reference. */
+  readonly hasFailed: boolean;
   readonly figures: readonly Figure[];
 }
 
@@ -53,6 +55,8 @@ export const parseVersion3: LineParser = (cells) => {
     time: cells[0],
     jobid: stated(cells.find((cell) => cell.startsWith("jobid="))?.slice("jobid=".length)),
     nodelist: "",
+    // Version 3 logs a figure before it is judged. Later ones can add the result to such a line.
+    hasFailed: cells.some((cell) => /^(?:result=)?fail$/.test(cell)),
     figures: [
       { name: cells[figure].slice(0, equals), value: cells[figure].slice(equals + 1), unit },
     ],
@@ -77,6 +81,7 @@ export function version4Uses(header: readonly string[]): ColumnUse[] {
     ),
     ["system", "cluster"],
     ["jobid", "jobid"],
+    ["result", "failed runs"],
     ["perf_var", "metric name"],
   ]);
   const otherUse = (name: string): string =>
@@ -106,6 +111,7 @@ export function version4Parser(header: readonly string[]): LineParser {
       environment: cell("environ") || info.environment,
       test: cell("name") || cell("display_name") || info.test || cell("unique_name"),
       nodelist: cell("job_nodelist"),
+      hasFailed: cell("result") === "fail",
       figures: names.map((name) => ({
         // A log with a line per figure has perf_var, perf_value and perf_unit.
         name: (name === "perf" && cell("perf_var")) || name,

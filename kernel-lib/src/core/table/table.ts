@@ -73,6 +73,8 @@ export interface Table {
   readonly columns: readonly Column[];
   readonly length: number;
   readonly placeOf: (row: number) => Place;
+  /** 1 for each row whose run the file itself calls failed. */
+  readonly failed?: Uint8Array;
   readonly skippedRows: number;
   /** The number of rows left out, by reason. */
   readonly leftOut?: ReadonlyMap<string, number>;

@@ -2,7 +2,7 @@ import { FleetlensError, quote } from "../../core/error";
 import { compareNaturally, joinKey } from "../../core/names";
 import type { Table, TextColumn } from "../../core/table/table";
 import { Dictionary } from "../../core/table/text-column";
-import { arrange } from "./arrange";
+import { arrange, type Arrangement } from "./arrange";
 import type { History } from "./history";
 import { makeReport } from "./load-report";
 import { LogWarnings } from "./log-warnings";
@@ -58,6 +58,7 @@ export function historyFromTables(tables: HistoryTables, options: HistoryOptions
     job,
     jobids,
     metrics,
+    ...failedRuns(parts, arrangement),
     changes,
     outliers,
     synthetic: options.synthetic ?? false,
@@ -81,6 +82,19 @@ function partsOf(tables: readonly Table[], options: HistoryOptions): Part[] {
       const roles = layout.locate(table.header, place);
       return { table, offset, roles, keyColumns: layout.keyColumns(table.header, roles, place) };
     });
+}
+
+/** A run has failed if any of the rows that make it up says so. */
+function failedRuns(
+  parts: readonly Part[],
+  { targets, time }: Arrangement,
+): Pick<History, "failed"> {
+  if (!parts.some(({ table }) => table.failed?.includes(1))) return {};
+  const failed = new Uint8Array(time.length);
+  for (const { table, offset } of parts) {
+    table.failed?.forEach((flag, row) => (failed[targets[offset + row]] |= flag));
+  }
+  return { failed };
 }
 
 function noMetricCause([{ table }]: readonly Part[]): string {

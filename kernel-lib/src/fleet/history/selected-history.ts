@@ -135,7 +135,8 @@ export function selectRows(table: Table, narrowing: Narrowing): Table {
     for (let at = 0; at < rows.length; at++) values[at] = column.values[rows[at]];
     return { ...column, values };
   });
-  return { ...table, columns, length: rows.length, placeOf: (row) => placeOf(rows[row]) };
+  const failed = table.failed && Uint8Array.from(rows, (row) => table.failed?.[row] ?? 0);
+  return { ...table, columns, failed, length: rows.length, placeOf: (row) => placeOf(rows[row]) };
 }
 
 /** Undefined if that is all of them. */

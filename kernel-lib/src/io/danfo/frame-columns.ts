@@ -35,7 +35,8 @@ function isResultRow(row: object): row is ResultRow {
   return "measured" in row && "verdict" in row;
 }
 
-function historyColumns({ series, time, job, jobids, metrics }: History): Column[] {
+function historyColumns({ series, time, job, jobids, metrics, failed }: History): Column[] {
+  const failedName = metrics.some(({ name }) => name === "failed") ? "run_failed" : "failed";
   const seriesColumn = (name: "cluster" | "node" | "cpu"): Column => ({
     name,
     cells: series.flatMap((one) => new Array<string>(one.end - one.start).fill(one[name])),
@@ -45,6 +46,7 @@ function historyColumns({ series, time, job, jobids, metrics }: History): Column
     { name: "jobid", cells: Array.from(job, (index) => jobids[index]) },
     { name: "time", cells: Array.from(time, (instant) => new Date(instant).toISOString()) },
     ...metrics.map(({ name, values }) => ({ name, cells: Array.from(values) })),
+    ...(failed ? [{ name: failedName, cells: Array.from(failed, Boolean) }] : []),
   ];
 }
 

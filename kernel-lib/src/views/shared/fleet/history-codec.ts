@@ -47,6 +47,8 @@ const storedHistory = v.object({
     v.array(v.object({ ...metricEntries, values: v.array(v.nullable(finite)) })),
     v.nonEmpty(),
   ),
+  /** The rows whose run failed, if there are any. */
+  failed: v.optional(v.array(natural)),
   changes: v.array(changeSchema),
   outliers: v.array(outlierSchema),
 });
@@ -65,6 +67,8 @@ export function packHistory(
   const clusters = new Set(series.map(({ cluster }) => cluster));
   const isRelevant = ({ clusters: scope }: History["changes" | "outliers"][number]): boolean =>
     scope === "all" || scope.some((cluster) => clusters.has(cluster));
+  const failed =
+    history.failed && rows.flatMap((row, index) => (history.failed?.[row] ? index : []));
   return pack({
     synthetic: history.synthetic,
     series: series.map(({ cluster, node, cpu, start, end }) => ({
@@ -83,6 +87,7 @@ export function packHistory(
       better,
       values: rows.map((row) => values[row]),
     })),
+    failed: failed?.length ? failed : undefined,
     changes: history.changes.filter(isRelevant),
     outliers: history.outliers.filter(isRelevant),
   });
@@ -115,7 +120,7 @@ export function countRows(series: readonly Series[]): number {
 }
 
 export function unpackHistory(packed: Packed): History {
-  const stored = validate(storedHistory, unpack(packed));
+  const { failed, ...stored } = validate(storedHistory, unpack(packed));
   let length = 0;
   const series = stored.series.map(({ rows, ...key }) => ({
     ...key,
@@ -130,8 +135,12 @@ export function unpackHistory(packed: Packed): History {
   if (stored.job.some((job) => job >= stored.jobids.length)) {
     throw damagedOutput("a job has no name");
   }
+  if (failed?.some((row) => row >= length)) throw damagedOutput("a failed run has no row");
+  const flags = failed && new Uint8Array(length);
+  if (flags) for (const row of failed) flags[row] = 1;
   return {
     ...stored,
+    ...(flags && { failed: flags }),
     length,
     clusters: [...new Set(series.map(({ cluster }) => cluster))],
     series,
