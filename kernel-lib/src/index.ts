@@ -39,6 +39,11 @@ export { diagnostics, type DiagnosticsOptions } from "./views/diagnostics/diagno
 export { explain } from "./views/explanation/explain";
 export { evolution, overview, type OverviewOptions } from "./views/overview/overview";
 
+// What is wrong now, and what is new?
+export { alerts, type AlertOptions } from "./diagnose/alerts";
+export type { Alert, AlertEvent, Alerts } from "./fleet/alerts/alert";
+export { describeAlert } from "./fleet/alerts/describe";
+
 // Incidents, and where they are
 export { incidentFrames } from "./diagnose/incident-frames";
 export { locate, type Location } from "./diagnose/locate";

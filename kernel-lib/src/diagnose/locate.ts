@@ -1,6 +1,6 @@
 import { checkArgument, objectWith } from "../core/arguments";
 import { countOf, formatCount } from "../core/format";
-import { rule } from "../core/options";
+import { rule, type Rule } from "../core/options";
 import { anIncident, type Incident } from "../fleet/incidents/incident";
 import { aTopology, type Topology } from "../network/topology/topology";
 import { inRows } from "./locate-in-rows";
@@ -21,7 +21,7 @@ export interface Location {
 }
 
 const someNodes = objectWith(anIncident.expected, "cluster", "nodes");
-const aSite = rule(
+export const aSite: Rule = rule(
   "a topology or rows of locations after the incident",
   (site) => Array.isArray(site) || aTopology.accepts(site),
 );
