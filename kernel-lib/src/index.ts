@@ -43,6 +43,16 @@ export { evolution, overview, type OverviewOptions } from "./views/overview/over
 export { alerts, type AlertOptions } from "./diagnose/alerts";
 export type { Alert, AlertEvent, Alerts } from "./fleet/alerts/alert";
 export { describeAlert } from "./fleet/alerts/describe";
+export type { Acknowledgements } from "./fleet/told/acknowledgements";
+export type { Acknowledgement } from "./fleet/told/state";
+export {
+  acceptAlert,
+  acknowledge,
+  readAcknowledgements,
+  unacknowledge,
+  type AcceptOptions,
+  type AcknowledgeOptions,
+} from "./io/fleet/acknowledge";
 
 // Incidents, and where they are
 export { incidentFrames } from "./diagnose/incident-frames";

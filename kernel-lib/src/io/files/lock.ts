@@ -1,9 +1,11 @@
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { FleetlensError } from "../../core/error";
 
 const PATIENCE_MILLISECONDS = 2000;
+const PATIENCE_WITH_SERVERS = 60_000;
 /** Another machine's process cannot be asked after, and writing takes only seconds. */
 const LONGEST_HOLD_ELSEWHERE = 10 * 60_000;
 /** A process of this machine that seems to hold a lock for longer has a dead holder's id. */
@@ -16,24 +18,59 @@ const LONGEST_HOLD_HERE = 24 * 3_600_000;
  */
 export function withLock<Result>(lock: string, what: string, work: () => Result): Result {
   lock = path.resolve(lock);
-  const claim = `${lock}.${process.pid}@${encodeURIComponent(hostname())}`;
   const deadline = performance.now() + PATIENCE_MILLISECONDS;
-  for (;;) {
-    try {
-      fs.writeFileSync(claim, "");
-      const rival = claimsOn(lock).find((file) => file !== claim && !removeIfDead(file, lock));
-      if (rival === undefined) return work();
-      if (performance.now() > deadline) {
-        throw new FleetlensError(
-          `Another run is writing this ${what}. Try again when it has ended, or delete this file if there is none.`,
-          { file: rival },
-        );
-      }
-    } finally {
-      fs.rmSync(claim, { force: true });
-    }
-    // Two that saw each other both step back, and a random pause parts them.
+  // Two that saw each other both step back, and a random pause parts them.
+  while (!tryClaim(lock, what, deadline))
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50 * Math.random());
+  try {
+    return work();
+  } finally {
+    release(lock);
+  }
+}
+
+/** The locks that `holdingLock` has now. A claim tells only processes apart. */
+const heldHere = new Set<string>();
+
+/** The same for work that waits, as on a server. `explained` words a refusal of the file system. */
+export async function holdingLock<Result>(
+  lock: string,
+  what: string,
+  explained: (claim: () => boolean) => boolean,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  lock = path.resolve(lock);
+  const deadline = performance.now() + PATIENCE_WITH_SERVERS;
+  while (heldHere.has(lock) || !explained(() => tryClaim(lock, what, deadline)))
+    await sleep(100 * Math.random());
+  heldHere.add(lock);
+  try {
+    return await work();
+  } finally {
+    heldHere.delete(lock);
+    release(lock);
+  }
+}
+
+const claimOn = (lock: string): string =>
+  `${lock}.${process.pid}@${encodeURIComponent(hostname())}`;
+
+const release = (lock: string): void => fs.rmSync(claimOn(lock), { force: true });
+
+function tryClaim(lock: string, what: string, deadline: number): boolean {
+  const claim = claimOn(lock);
+  let isOurs = false;
+  try {
+    fs.writeFileSync(claim, "");
+    const rival = claimsOn(lock).find((file) => file !== claim && !removeIfDead(file, lock));
+    isOurs = rival === undefined;
+    if (isOurs || performance.now() <= deadline) return isOurs;
+    throw new FleetlensError(
+      `Another run is writing this ${what}. Try again when it has ended, or delete this file if there is none.`,
+      { file: rival },
+    );
+  } finally {
+    if (!isOurs) release(lock);
   }
 }
 

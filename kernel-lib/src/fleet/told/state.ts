@@ -1,0 +1,76 @@
+import type { Alert, AlertEvent } from "../alerts/alert";
+
+export interface Acknowledgement {
+  readonly reason: string;
+  /** From then on the alert is told again, if it is still open. */
+  readonly until: Date;
+}
+
+/** An event, under the id by which its alert was first told. */
+export interface ToldEvent extends Omit<AlertEvent, "cause"> {
+  /** "withdrawn" is no recovery: the same measurements, or more, no longer give the alert. */
+  readonly cause?: "recovered" | "accepted" | "withdrawn";
+  /** When it is told again, the reason of the acknowledgement that has ended. */
+  readonly reminder?: string;
+}
+
+/** One stay of one node in an alert. */
+export interface Member {
+  readonly node: string;
+  /** Each with the level that it should return to. A silent node has none. */
+  metrics: readonly { readonly name: string; readonly expected: number | null }[];
+  since: Date;
+  /** The node's last measurement that is known to belong to this stay. */
+  seen: Date;
+  resolved: Date | null;
+  told: boolean;
+  acknowledged: Acknowledgement | null;
+}
+
+/** What a later run may find otherwise. */
+export type Details = Pick<Alert, "kind" | "wholeCluster" | "metrics" | "reason" | "place">;
+
+export interface ToldAlert
+  extends Details, Pick<Alert, "alert" | "severity" | "cluster" | "since" | "opened"> {
+  synthetic: boolean;
+  /** How many values of its metrics the last run that found it had read, before some time. */
+  basis: { readonly before: Date; readonly values: number } | null;
+  members: Member[];
+}
+
+export interface KnownCluster {
+  readonly cluster: string;
+  latest: Date;
+  overdue: boolean;
+  /** `from` is the cluster's last measurement when the metric was first read. */
+  readonly metrics: { readonly name: string; readonly from: Date }[];
+}
+
+/** What an outlet is still owed. */
+export interface News {
+  readonly events: readonly ToldEvent[];
+  readonly notes: readonly string[];
+}
+
+/** What has been told. A run changes it in place, under a lock. */
+export interface AlertState {
+  /** The `until` of the last run, if that lay in the past. */
+  replayedTo: Date | null;
+  readonly clusters: KnownCluster[];
+  readonly alerts: ToldAlert[];
+  /** Those of the last run, which the next does not repeat. */
+  notes: readonly string[];
+  /** Only those that have been used. */
+  readonly outlets: {
+    output?: News;
+    webhook?: News;
+    alertmanager?: { readonly firing: readonly string[]; readonly silenced: boolean };
+  };
+}
+
+export function emptyState(): AlertState {
+  return { replayedTo: null, clusters: [], alerts: [], notes: [], outlets: {} };
+}
+
+export const openMembers = ({ members }: ToldAlert): Member[] =>
+  members.filter(({ resolved }) => resolved === null);
