@@ -136,6 +136,7 @@ export { show } from "./notebook/show";
 export type { ReportOptions } from "./report/options";
 export { saveView, type SaveOptions } from "./report/save-view";
 export { writeReport, type WrittenReport } from "./report/write-report";
+export { table, type TableViewOptions } from "./views/table/table";
 export type { View } from "./views/shared/view";
 
 // The course

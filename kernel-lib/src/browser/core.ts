@@ -2,6 +2,8 @@ export { FleetlensError, messageOf, quote } from "../core/error";
 export {
   countOf,
   digitsToResolve,
+  formatCount,
+  formatDay,
   formatMinute,
   formatNumber,
   metricLabel,

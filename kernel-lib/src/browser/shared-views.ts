@@ -22,3 +22,15 @@ export {
 export { LIGHT_THEME, type Theme } from "../views/shared/theme";
 export { packedSchema, validate } from "../views/shared/validate";
 export { MIME_TYPE, type Packed, type Payload, type View } from "../views/shared/view";
+export { openTable } from "../views/table/codec";
+export type { TablePayload } from "../views/table/kind";
+export {
+  cellWriters,
+  describeLeftOut,
+  describeSize,
+  headingOf,
+  sortedRows,
+  tableCsv,
+  type Sorting,
+  type Table,
+} from "../views/table/model";

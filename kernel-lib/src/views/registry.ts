@@ -10,6 +10,7 @@ import type { ViewKind } from "./shared/kind";
 import { validate } from "./shared/validate";
 import type { Payload } from "./shared/view";
 import { summaryKind } from "./summary/kind";
+import { tableKind } from "./table/kind";
 import { triageKind } from "./triage/kind";
 import { tuningKind } from "./tuning/kind";
 
@@ -22,6 +23,7 @@ const KINDS = {
   network: networkKind,
   overview: overviewKind,
   summary: summaryKind,
+  table: tableKind,
   triage: triageKind,
   tuning: tuningKind,
 };

@@ -2,6 +2,7 @@ import { FleetlensError, quote } from "../../core/error";
 import { formatCount } from "../../core/format";
 import { unknownName } from "../../core/names";
 import { rejectUnknownOptions } from "../../core/options";
+import { isMissing, textOf, timeOf, typeOf } from "../shared/cells";
 import { pack } from "../shared/pack";
 import type { View } from "../shared/view";
 import type { Channel, ChartPayload, ChartPoint } from "./kind";
@@ -40,7 +41,6 @@ export interface ChartOptions {
 const OPTIONS = "mark x y group title subtitle xTitle yTitle guides synthetic".split(" ");
 const MARKS = ["point", "line", "bar", "area", "histogram"];
 const MOST_POINTS = 100_000;
-const ISO_TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
 
 /**
  * A chart of two columns. Rows that lack either are left out.
@@ -104,28 +104,11 @@ interface Axis {
 }
 
 function readAxis(data: ChartData, name: string): Axis {
-  const cells = readColumn(data, name);
-  const present = cells.filter((cell) => !isMissing(cell));
-  const read = (type: Axis["type"], convert: (cell: unknown) => number | string): Axis => ({
-    type,
-    values: cells.map((cell) => (isMissing(cell) ? null : convert(cell))),
-  });
-  if (present.every((cell) => typeof cell === "number")) return read("number", Number);
-  if (present.every(isTime)) return read("time", (cell) => new Date(cell as string).getTime());
-  return read("text", textOf);
-}
-
-function isMissing(cell: unknown): boolean {
-  if (typeof cell === "number" || cell instanceof Date) return !Number.isFinite(Number(cell));
-  return cell === null || cell === undefined;
-}
-
-function isTime(cell: unknown): boolean {
-  if (typeof cell === "string") return ISO_TIME.test(cell) && !Number.isNaN(Date.parse(cell));
-  return cell instanceof Date;
-}
-
-function textOf(cell: unknown): string {
-  if (isMissing(cell)) return "";
-  return cell instanceof Date ? cell.toISOString() : String(cell);
+  // No axis reaches an infinite value.
+  const cells = readColumn(data, name).map((cell) =>
+    cell === Infinity || cell === -Infinity ? null : cell,
+  );
+  const type = typeOf(cells);
+  const convert = { number: Number, time: timeOf, text: textOf }[type];
+  return { type, values: cells.map((cell) => (isMissing(cell) ? null : convert(cell))) };
 }

@@ -34,3 +34,15 @@ export function toBase64(bytes: Uint8Array): string {
 export function fromBase64(text: string): Uint8Array {
   return strToU8(atob(text), true);
 }
+
+/** The first items whose JSON takes at most so many characters. It asks for no item past those. */
+export function takeWithin<Item>(items: Iterable<Item>, characters: number): Item[] {
+  const taken: Item[] = [];
+  let left = characters;
+  for (const item of items) {
+    left -= JSON.stringify(item).length;
+    if (left < 0) break;
+    taken.push(item);
+  }
+  return taken;
+}

@@ -14,3 +14,11 @@ export function wrap(text: string, width: number, fontSize: number = FONT_SIZE):
   }
   return lines;
 }
+
+/** On one line of at most `length` characters, with an ellipsis where it was cut. */
+export function shorten(text: string, length: number): string {
+  const characters = Array.from(text.slice(0, 2 * length + 2).replace(/\p{Cc}/gu, " "));
+  return (characters.length > length ? [...characters.slice(0, length - 1), "…"] : characters).join(
+    "",
+  );
+}

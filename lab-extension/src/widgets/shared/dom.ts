@@ -1,3 +1,5 @@
+import { SYNTHETIC_LABEL } from "../../../../kernel-lib/src/browser";
+
 type Properties<Tag extends keyof HTMLElementTagNameMap> = Partial<
   Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML" | "style">
 >;
@@ -95,4 +97,9 @@ export function swatch(colour: string): HTMLElement {
   const node = element("span", { className: "fl-swatch" });
   node.style.background = colour;
   return node;
+}
+
+/** No element for real data. */
+export function syntheticLabel(isSynthetic: boolean): HTMLElement[] {
+  return isSynthetic ? [element("div", { className: "fl-synthetic-label" }, SYNTHETIC_LABEL)] : [];
 }

@@ -1,0 +1,47 @@
+// How the values in a user's rows are read, by every view that takes rows.
+import { isDate } from "../../core/time/option";
+
+const ISO_TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
+
+export function isMissing(cell: unknown): boolean {
+  if (typeof cell === "number" || isDate(cell)) return Number.isNaN(Number(cell));
+  return cell === null || cell === undefined;
+}
+
+/** A column is of numbers or of times only if all its values are. */
+export function typeOf(cells: readonly unknown[]): "number" | "time" | "text" {
+  const present = cells.filter((cell) => !isMissing(cell));
+  if (present.every(isNumber)) return "number";
+  return present.every(isTime) ? "time" : "text";
+}
+
+function isNumber(cell: unknown): boolean {
+  return typeof cell === "bigint" ? Number.isSafeInteger(Number(cell)) : typeof cell === "number";
+}
+
+function isTime(cell: unknown): boolean {
+  if (typeof cell !== "string") return isDate(cell);
+  // A Date would take 30 February for a day in March.
+  return ISO_TIME.test(cell) && new Date(cell).getUTCDate() === Number(cell.slice(8, 10));
+}
+
+export function timeOf(cell: unknown): number {
+  return new Date(cell as string | Date).getTime();
+}
+
+/** An array or an object is spelt out, down to `depth` levels. */
+export function textOf(cell: unknown, depth: number = 2): string {
+  if (isMissing(cell)) return "";
+  if (isDate(cell)) return cell.toISOString();
+  // By its tag, since a notebook's cell has classes of its own.
+  const tag = Object.prototype.toString.call(cell).slice("[object ".length, -1);
+  const { toString } = cell as { toString?: unknown };
+  const hasOwnText =
+    tag === "Object" && typeof toString === "function" && String(cell) !== "[object Object]";
+  if (hasOwnText || !/^(?:Object|Map|Set|\w*Array)$/.test(tag)) return String(cell);
+  if (depth === 0) return "…";
+  const inner = (item: unknown): string => textOf(item, depth - 1);
+  if (tag !== "Object") return Array.from(cell as Iterable<unknown>, inner).join(", ");
+  const fields = Object.entries(cell as object).map(([name, item]) => `${name}: ${inner(item)}`);
+  return `{${fields.join(", ")}}`;
+}
