@@ -2,14 +2,19 @@ import { spawnSync } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { installWithApt, step } from "./shell.mjs";
 
-const PACKAGES = ["prometheus", "prometheus-node-exporter"];
+/** Debian's name of each program, and the name that its makers give it. */
+const PACKAGES = {
+  prometheus: "prometheus",
+  "prometheus-node-exporter": "node_exporter",
+  "prometheus-alertmanager": "alertmanager",
+};
 const POLICY = "/usr/sbin/policy-rc.d";
 
 const bootLink = (name) => `/etc/systemd/system/multi-user.target.wants/${name}.service`;
 
 const runs = (program) => spawnSync(program, ["--version"]).status === 0;
 const missing = () =>
-  PACKAGES.filter((name) => !runs(name) && (name === "prometheus" || !runs("node_exporter")));
+  Object.keys(PACKAGES).filter((name) => !runs(name) && !runs(PACKAGES[name]));
 
 /** Left alone, these packages would listen on every interface, now and after each boot. */
 function installWithoutServices(packages) {
@@ -39,7 +44,7 @@ export function providePrometheus() {
   const absent = missing();
   console.error(
     absent.length === 0
-      ? "▸ Using Prometheus and node_exporter from the PATH"
-      : `▸ Not on the PATH: ${absent.join(", ")}. The tests that need Prometheus cannot run.`,
+      ? "▸ Using Prometheus, node_exporter and Alertmanager from the PATH"
+      : `▸ Not on the PATH: ${absent.join(", ")}. The tests that need them cannot run.`,
   );
 }
