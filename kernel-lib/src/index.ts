@@ -43,6 +43,10 @@ export { evolution, overview, type OverviewOptions } from "./views/overview/over
 export { alerts, type AlertOptions } from "./diagnose/alerts";
 export type { Alert, AlertEvent, Alerts } from "./fleet/alerts/alert";
 export { describeAlert } from "./fleet/alerts/describe";
+export { drainList, type DrainList, type DrainOptions } from "./fleet/outlets/drain-list";
+export { prometheusText } from "./fleet/outlets/prometheus";
+export type { OpenAlert, Standing } from "./fleet/told/standing";
+export { tellAlerts, type TellOptions, type Told } from "./io/outlets/tell-alerts";
 export type { Acknowledgements } from "./fleet/told/acknowledgements";
 export type { Acknowledgement } from "./fleet/told/state";
 export {

@@ -1,5 +1,7 @@
 import { Command } from "commander";
 import { packageVersion } from "../jupyter/locations";
+import { addAckCommand } from "./ack";
+import { addAlertsCommand } from "./alerts";
 import { addCheckCommand } from "./check";
 import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
@@ -21,6 +23,8 @@ export function createProgram(): Command {
     .exitOverride();
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
+  addAlertsCommand(program);
+  addAckCommand(program);
   addCheckCommand(program);
   addIncidentsCommand(program);
   addReportCommand(program);

@@ -1,4 +1,4 @@
-import { sum } from "d3-array";
+import { groups, sort, sum } from "d3-array";
 import { FleetlensError, quote, type Place } from "./error";
 
 const MOST_HOSTS = 1_000_000;
@@ -19,6 +19,38 @@ type Piece = string | readonly Range[];
  */
 export function expandHostlist(hostlist: string, place?: Place): string[] {
   return checkedPatterns(hostlist, place).flatMap((pieces) => pieces.reduce(extend, [""]));
+}
+
+/** Whether Slurm and a shell both take a name as it is. To scontrol, ALL is every node. */
+export function fitsHostlist(name: string): boolean {
+  return /^\w[\w.-]*$/.test(name) && name.length <= LONGEST_NAME && !/^all$/i.test(name);
+}
+
+/** A short hostlist that expands to these names, each once. Every name must fit one. */
+export function compressHostlist(names: Iterable<string>): string {
+  const split = [...new Set(names)].sort().map((name) => {
+    const digits = /(?<!\d)\d{1,9}$/.exec(name)?.[0] ?? "";
+    return { stem: name.slice(0, name.length - digits.length), digits };
+  });
+  const patterns = groups(split, ({ stem, digits }) => (digits ? `${stem}[` : stem));
+  return patterns
+    .map(([, alike]) => {
+      const [{ stem, digits }] = alike;
+      if (alike.length === 1) return stem + digits;
+      return `${stem}[${rangesOf(alike.map((one) => one.digits)).join(",")}]`;
+    })
+    .join(",");
+}
+
+function rangesOf(numbers: readonly string[]): string[] {
+  const ranges: { first: string; last: string }[] = [];
+  for (const digits of sort(numbers, ({ length }) => length, Number)) {
+    const range = ranges.at(-1);
+    const next = range && String(Number(range.last) + 1).padStart(range.first.length, "0");
+    if (range && digits === next) range.last = digits;
+    else ranges.push({ first: digits, last: digits });
+  }
+  return ranges.map(({ first, last }) => (first === last ? first : `${first}-${last}`));
 }
 
 /** No names for a hostlist that is malformed, as one is for as long as it is being typed. */

@@ -52,8 +52,10 @@ const isLater = ({ stay, member }: Link): boolean => stay.joined.time > member.s
 
 function isSameTrouble(link: Link): boolean {
   const { stay, told, member } = link;
+  const silences = [stay, member].filter(({ metrics }) => metrics.length === 0).length;
   const sharesMetric =
-    stay.metrics.length + member.metrics.length === 0 ||
+    silences === 2 ||
+    (silences === 1 && told.alert === stay.alert.alert) ||
     stay.metrics.some(({ name }) => member.metrics.some((other) => other.name === name));
   const overlaps = stay.since <= member.seen && (!stay.freed || stay.freed.time >= member.since);
   const isOwnFault = told.wholeCluster && !stay.alert.wholeCluster && isLater(link);

@@ -50,7 +50,7 @@ const toldAlert = v.object({
   reason: v.string(),
   place: v.nullable(v.string()),
   synthetic: v.boolean(),
-  basis: v.nullable(v.object({ before: time, values: v.number() })),
+  basis: v.nullable(v.object({ before: time, values: v.number(), nodes: v.number() })),
   members: v.array(member),
 });
 

@@ -33,8 +33,8 @@ export type Details = Pick<Alert, "kind" | "wholeCluster" | "metrics" | "reason"
 export interface ToldAlert
   extends Details, Pick<Alert, "alert" | "severity" | "cluster" | "since" | "opened"> {
   synthetic: boolean;
-  /** How many values of its metrics the last run that found it had read, before some time. */
-  basis: { readonly before: Date; readonly values: number } | null;
+  /** What the last run that found it had read: the nodes, and its metrics' values before some time. */
+  basis: { readonly before: Date; readonly values: number; readonly nodes: number } | null;
   members: Member[];
 }
 

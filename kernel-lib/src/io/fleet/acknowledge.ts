@@ -1,7 +1,7 @@
 import { checkArgument, objectWith } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
 import { formatMinute } from "../../core/format";
-import { anyText, checkOptions, isText, required, rule } from "../../core/options";
+import { anyText, checkOptions, filledText, isText, required, rule } from "../../core/options";
 import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { acceptanceOf } from "../../fleet/alerts/accept";
 import { anAlert, type Alert, type Alerts } from "../../fleet/alerts/alert";
@@ -11,7 +11,14 @@ import {
   membersFor,
   type Acknowledgements,
 } from "../../fleet/told/acknowledgements";
-import type { Acknowledgement } from "../../fleet/told/state";
+import { chooseAlert } from "../../fleet/told/choose";
+import { openAlerts, type OpenAlert } from "../../fleet/told/standing";
+import {
+  openMembers,
+  type Acknowledgement,
+  type AlertState,
+  type Member,
+} from "../../fleet/told/state";
 import { aStateFile, changeState, readState } from "./alert-state";
 import { openLog } from "./log-file";
 
@@ -23,36 +30,44 @@ export interface AcknowledgeOptions {
 
 export interface AcceptOptions {
   /** The measurements in which the alert was found. They date the entry. */
-  readonly history: History;
+  readonly history?: History;
+  /** In place of those, the state that told it. The alert may then be given by its id or a node. */
+  readonly state?: string;
   readonly reason?: string;
+  /** Those of the changelog. By default they are the history's. */
+  readonly timeZone?: string;
+  readonly encoding?: string;
 }
 
 const aReason = rule("a few words on why", (value) => isText(value) && value.trim() !== "");
 const anEnd = rule('a date, such as "2030-03-01"', () => true);
 
-/** Quiets the present nodes of an alert until a date. The state need not exist, nor know the alert. */
+/**
+ * Quiets the present nodes of an alert until a date. The state need not exist, nor know the alert,
+ * unless that is given as text: its id, the start of that, or one of its nodes.
+ */
 export async function acknowledge(
   stateFile: string,
-  alert: Alert,
+  alert: Alert | string,
   options: AcknowledgeOptions,
 ): Promise<Acknowledgement> {
   checkOpen("acknowledge", alert);
   checkOptions(options, { reason: required(aReason), until: required(anEnd) });
   const until = new Date(readTimeOption("until", options.until));
   return changeState(stateFile, (state) => {
-    if (until <= (state.replayedTo ?? new Date())) {
+    if (until <= nowOf(state)) {
       throw new FleetlensError(`The end, ${formatMinute(+until)}, has passed. Give a later one.`);
     }
     const acknowledged = { reason: options.reason.trim(), until };
-    for (const member of membersFor(state, alert)) member.acknowledged = acknowledged;
+    for (const member of membersNamed(state, alert, stateFile)) member.acknowledged = acknowledged;
     return acknowledged;
   });
 }
 
-export async function unacknowledge(stateFile: string, alert: Alert): Promise<void> {
+export async function unacknowledge(stateFile: string, alert: Alert | string): Promise<void> {
   checkOpen("unacknowledge", alert);
   await changeState(stateFile, (state) => {
-    for (const member of membersFor(state, alert)) member.acknowledged = null;
+    for (const member of membersNamed(state, alert, stateFile)) member.acknowledged = null;
   });
 }
 
@@ -69,18 +84,59 @@ export async function readAcknowledgements(
 /** Adds the changelog entry that accepts an alert's new level, or retires its silent nodes. */
 export async function acceptAlert(
   changelogFile: string,
-  alert: Alert,
+  given: Alert | string,
   options: AcceptOptions,
 ): Promise<void> {
-  checkOpen("acceptAlert", alert);
-  checkOptions(options, { history: required(aHistory), reason: anyText });
-  const { history, reason } = options;
-  const [, latest] = timeExtent(history, chosenSeries(history, { cluster: alert.cluster }));
-  const log = await openLog(changelogFile, "changelog", { history });
-  await log.append([acceptanceOf(alert, { latest: new Date(latest) }, reason)]);
+  checkOpen("acceptAlert", given);
+  checkArgument("acceptAlert", changelogFile, filledText("the path of a changelog"));
+  const rules = { state: aStateFile, reason: anyText, timeZone: anyText, encoding: anyText };
+  checkOptions(options, { history: aHistory, ...rules });
+  const { history, state, reason, timeZone, encoding } = options;
+  const alert = isText(given) && state !== undefined ? toldAlert(state, given) : given;
+  const latest = isText(alert) ? undefined : latestOf(alert, options);
+  if (isText(alert) || !latest) {
+    throw new FleetlensError(
+      "Give the option state, or an alert with the history in which it was found.",
+    );
+  }
+  const log = await openLog(changelogFile, "changelog", { history, timeZone, encoding });
+  await log.append([acceptanceOf(alert, { latest }, reason)]);
 }
 
-function checkOpen(caller: string, alert: Alert): void {
+function latestOf({ cluster }: Alert, { history, state }: AcceptOptions): Date | undefined {
+  if (history) return new Date(timeExtent(history, chosenSeries(history, { cluster }))[1]);
+  if (state === undefined) return undefined;
+  return readState(state).clusters.find((known) => known.cluster === cluster)?.latest;
+}
+
+/** The open alerts of a state, as its last run left them. */
+export function toldAlerts(stateFile: string): OpenAlert[] {
+  const state = readState(stateFile);
+  if (state.clusters.length + state.alerts.length === 0) {
+    throw new FleetlensError(
+      "There is no state here. Run fleetlens alerts with this --state first.",
+      {
+        file: stateFile,
+      },
+    );
+  }
+  return openAlerts(state.alerts, nowOf(state));
+}
+
+export function toldAlert(stateFile: string, name: string): OpenAlert {
+  return chooseAlert(toldAlerts(stateFile), name, stateFile);
+}
+
+const nowOf = ({ replayedTo }: AlertState): Date => replayedTo ?? new Date();
+
+function membersNamed(state: AlertState, alert: Alert | string, file: string): Member[] {
+  if (!isText(alert)) return membersFor(state, alert);
+  const { alert: id } = chooseAlert(openAlerts(state.alerts, nowOf(state)), alert, file);
+  return state.alerts.filter((told) => told.alert === id).flatMap(openMembers);
+}
+
+function checkOpen(caller: string, alert: Alert | string): void {
+  if (isText(alert)) return;
   checkArgument(caller, alert, anAlert);
   if (alert.resolved) throw new FleetlensError(`The alert ${alert.alert} is already resolved.`);
 }

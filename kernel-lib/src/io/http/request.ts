@@ -8,9 +8,14 @@ export interface Request {
   readonly headers?: Readonly<Record<string, string>>;
   /** Makes it a POST. */
   readonly form?: URLSearchParams;
+  /** Makes it a POST too. */
+  readonly json?: object;
+  readonly method?: "DELETE";
   /** Off by default, since a redirect could take a form or a tenant's name elsewhere. */
   readonly followsRedirects?: boolean;
   readonly timeoutSeconds: number;
+  /** For a caller whose users cannot set the timeout. */
+  readonly remedyForLate?: string;
   readonly mostMegabytes?: number;
   readonly signal?: AbortSignal;
 }
@@ -27,6 +32,10 @@ export async function* request(
   onStatus: (status: number) => void,
 ): AsyncIterable<Uint8Array> {
   const { name: file, headers, form, timeoutSeconds, mostMegabytes = Infinity, signal } = options;
+  const {
+    json,
+    remedyForLate = `Check the server, or allow more with ${theOption("timeoutSeconds")}.`,
+  } = options;
   signal?.throwIfAborted();
   // On Node 20, `AbortSignal.any` would leak a little with each poll of a long-lived signal.
   const stop = new AbortController();
@@ -35,9 +44,9 @@ export async function* request(
   signal?.addEventListener("abort", abort);
   try {
     const { status, body } = await fetch(url, {
-      method: form ? "POST" : "GET",
-      body: form,
-      headers,
+      method: options.method ?? ((form ?? json) ? "POST" : "GET"),
+      body: json ? JSON.stringify(json) : form,
+      headers: json ? { ...headers, "content-type": "application/json" } : headers,
       redirect: options.followsRedirects ? "follow" : "manual",
       signal: stop.signal,
     });
@@ -57,7 +66,7 @@ export async function* request(
     signal?.throwIfAborted();
     if (error instanceof FleetlensError) throw error;
     const cause = isLate
-      ? `There was no whole answer within ${timeoutSeconds} s. Check the server, or allow more with ${theOption("timeoutSeconds")}.`
+      ? `There was no whole answer within ${timeoutSeconds} s. ${remedyForLate}`
       : explainFailure(error);
     throw new FleetlensError(cause, { file });
   } finally {

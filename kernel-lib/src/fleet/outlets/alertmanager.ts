@@ -1,0 +1,51 @@
+import { DAY } from "../../core/time/zones";
+import { describeAlert } from "../alerts/describe";
+import type { OpenAlert } from "../told/standing";
+import type { ToldAlert } from "../told/state";
+import { SYNTHETIC } from "./news";
+
+const ALERT_NAME = "FleetlensFault";
+/** Alertmanager ends an alert that is not sent again. This outlasts two missed nights. */
+const LEAST_LIFE = 3.5 * DAY;
+const NODES_NAMED = 200;
+
+/** Alertmanager knows an alert by its labels, so they hold nothing that can change. */
+function labelsOf({ alert, cluster, severity, synthetic }: ToldAlert): Record<string, string> {
+  const label = synthetic ? { synthetic: "true" } : undefined;
+  return { alertname: ALERT_NAME, alert, cluster, severity, ...label };
+}
+
+/** For `POST /api/v2/alerts`. `interval` is the usual time between the cluster's runs. */
+export function firing(told: ToldAlert, open: OpenAlert, interval: number, clock: Date): object {
+  const { nodes, kind, reason, place } = open;
+  const label = told.synthetic ? `${SYNTHETIC} ` : "";
+  return {
+    labels: labelsOf(told),
+    annotations: {
+      summary: `${label}${told.cluster}, ${describeAlert(open)}`,
+      description: reason,
+      kind,
+      nodes: nodes.slice(0, NODES_NAMED).join(", ") + (nodes.length > NODES_NAMED ? ", …" : ""),
+      ...(place && { place }),
+    },
+    startsAt: startOf(told, clock),
+    endsAt: new Date(+clock + Math.max(LEAST_LIFE, 2.5 * interval)),
+  };
+}
+
+export function ended(told: ToldAlert, open: OpenAlert, clock: Date): object {
+  return { ...firing(told, open, 0, clock), endsAt: clock };
+}
+
+const startOf = ({ since }: ToldAlert, clock: Date): Date => (since < clock ? since : clock);
+
+/** For `POST /api/v2/silences`. To stop sending an acknowledged alert would tell it as resolved. */
+export function silenceOf({ alert, acknowledged }: OpenAlert, clock: Date): object {
+  const matchers = Object.entries({ alertname: ALERT_NAME, alert }).map(([name, value]) => {
+    return { name, value, isRegex: false };
+  });
+  const { reason: comment, until: endsAt } = acknowledged!;
+  return { matchers, startsAt: clock, endsAt, createdBy: AUTHOR, comment };
+}
+
+export const AUTHOR = "fleetlens";

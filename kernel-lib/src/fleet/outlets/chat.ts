@@ -1,0 +1,49 @@
+import { printable } from "../../core/printable";
+import type { Standing } from "../told/standing";
+import type { News } from "../told/state";
+import { itemsOf, SYNTHETIC } from "./news";
+
+/** Slack splits a message at 4,000 characters, which would break its code block. */
+const LONGEST_BODY = 3800;
+const LONGEST_LINE = 600;
+const FENCE = "```";
+
+export interface ChatMessage {
+  readonly text: string;
+  /** The news that it leaves to later messages. */
+  readonly rest: News;
+}
+
+/** As much of the news as one message holds, for Slack and Mattermost alike. */
+export function chatMessage(
+  news: News,
+  { open, synthetic }: Pick<Standing, "open" | "synthetic">,
+): ChatMessage {
+  const lines: string[] = [];
+  let size = 0;
+  const fits = (line: string): boolean => {
+    const text = asText(line);
+    return (size += text.length + 1) <= LONGEST_BODY && lines.push(text) > 0;
+  };
+  const notes = news.notes.filter((note) => !fits(note));
+  const left = itemsOf(news.events, open).filter(({ line }) => !fits(line));
+  const title = `fleetlens alerts${synthetic ? `. ${SYNTHETIC}` : ""}`;
+  return {
+    text: [title, FENCE, ...lines, FENCE].join("\n"),
+    rest: { notes, events: left.flatMap(({ events }) => events) },
+  };
+}
+
+/**
+ * The code block keeps Markdown and emoji off. Both services act on `<!channel>` even there, and a
+ * notification's preview has no code block, so a zero-width space follows each `@` too.
+ */
+function asText(line: string): string {
+  const characters = [...printable(line)];
+  const short = characters.slice(0, LONGEST_LINE).join("");
+  return (characters.length > LONGEST_LINE ? `${short}…` : short)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replace(/[@`]/g, "$&\u200b");
+}

@@ -1,0 +1,136 @@
+import { countOf, formatMinute } from "../../core/format";
+import { namesGiven } from "../../core/options";
+import { DAY } from "../../core/time/zones";
+import { describeNodes } from "../account/wording";
+import type { Alerts } from "../alerts/alert";
+import type { Subjects } from "../history/history";
+import { metricsOf } from "./all-clear";
+import type { Reading } from "./reading";
+import { reconcile } from "./reconcile";
+import {
+  openAlerts,
+  withoutState,
+  type ClusterStanding,
+  type OpenAlert,
+  type Standing,
+} from "./standing";
+import type { AlertState, KnownCluster, News, ToldAlert, ToldEvent } from "./state";
+import { openingOf } from "./stays";
+
+export interface Run {
+  readonly found: Alerts;
+  readonly readings: ReadonlyMap<string, Reading>;
+  readonly now: Date;
+  /** The metrics and clusters that were asked for. */
+  readonly subjects: Subjects;
+}
+
+export interface Stock {
+  readonly standing: Standing;
+  /** With those of the clusters and metrics that were not asked for. */
+  readonly allOpen: readonly OpenAlert[];
+  /** That the measurements of a cluster have stopped coming, if that is new. */
+  readonly stoppages: readonly string[];
+}
+
+export function standingWithoutState({ found, readings, now }: Run): Standing {
+  const clusters = clustersRead(readings);
+  const late = clusters.filter(({ overdue }) => overdue).map((one) => overdueNote(one, now));
+  const notes = [...late, ...found.notes];
+  const { events, open, synthetic } = found;
+  return { events, open: open.map(withoutState), clusters, notes, newNotes: notes, synthetic, now };
+}
+
+/** Records a run in the state, and says how things stand and what is news. */
+export function takeStock(state: AlertState, run: Run): Stock {
+  const { found, readings, now } = run;
+  const reconciled = reconcile(state, found, readings, now);
+  const [metrics, names] = ["metric", "cluster"].map((name) => namesGiven(run.subjects, name));
+  const isChosen = ({ cluster }: { cluster: string }): boolean => names?.includes(cluster) ?? true;
+  const isAskedFor = (told: ToldAlert): boolean =>
+    isChosen(told) &&
+    (told.kind === "silent" || metricsOf(told).some((name) => metrics?.includes(name) ?? true));
+  const known = state.alerts.filter(({ basis }) => basis);
+  const asked = known.filter(isAskedFor);
+  const open = openAlerts(asked, now, reconciled);
+
+  const absent = state.clusters.filter((one) => isChosen(one) && !readings.has(one.cluster));
+  const clusters = [...clustersRead(readings), ...absent.map(unread)];
+  const late = clusters.filter(({ overdue }) => overdue);
+  const wasOverdue = new Map(state.clusters.map(({ cluster, overdue }) => [cluster, overdue]));
+  const lateNotes = (holds: (was?: boolean) => boolean): string[] =>
+    late.filter((one) => holds(wasOverdue.get(one.cluster))).map((one) => overdueNote(one, now));
+  const others = [...found.notes, ...open.flatMap(unconfirmedNote)];
+  const told = new Set(state.notes.map(gistOf));
+  const newNotes = [
+    ...clusters.filter(({ cluster }) => !wasOverdue.has(cluster)).map(firstNote),
+    ...lateNotes((was) => !was),
+    ...others.filter((note) => !told.has(gistOf(note))),
+  ];
+  state.notes = others;
+  for (const cluster of clusters) remember(state.clusters, cluster);
+
+  const isShown = new Set(open.map(({ alert }) => alert));
+  const synthetic = found.synthetic || asked.some((one) => one.synthetic && isShown.has(one.alert));
+  const notes = [...lateNotes(() => true), ...others];
+  return {
+    standing: { events: reconciled.news, open, clusters, notes, newNotes, synthetic, now },
+    allOpen: openAlerts(known, now, reconciled),
+    stoppages: lateNotes((was) => was === false),
+  };
+}
+
+/** What an outlet is owed after this run. One that is new is told of every open alert. */
+export function owed(before: News | undefined, news: News, open: readonly OpenAlert[]): News {
+  const { events, notes } = before ?? { events: untold(open, news.events), notes: [] };
+  return { events: [...events, ...news.events], notes: [...new Set([...notes, ...news.notes])] };
+}
+
+function untold(open: readonly OpenAlert[], news: readonly ToldEvent[]): ToldEvent[] {
+  return open.toReversed().flatMap((alert) => {
+    const joining = news.filter((event) => event.alert === alert.alert && !event.cause);
+    const known = new Set([...alert.acknowledgedNodes, ...joining.flatMap(({ nodes }) => nodes)]);
+    const nodes = alert.nodes.filter((node) => !known.has(node));
+    return nodes.length > 0 ? openingOf({ ...alert, nodes }) : [];
+  });
+}
+
+function clustersRead(readings: Run["readings"]): ClusterStanding[] {
+  return [...readings.values()].map(({ coverage, overdue }) => ({ ...coverage, overdue }));
+}
+
+function unread({ cluster, latest }: KnownCluster): ClusterStanding {
+  const nothing = { nodes: 0, judged: 0, metrics: [], interval: null };
+  return { cluster, ...nothing, first: latest, latest, overdue: true };
+}
+
+function remember(clusters: KnownCluster[], read: ClusterStanding): void {
+  const { cluster, latest, overdue } = read;
+  let known = clusters.find((one) => one.cluster === cluster);
+  if (!known) clusters.push((known = { cluster, latest, overdue, metrics: [] }));
+  if (latest > known.latest) known.latest = latest;
+  known.overdue = overdue;
+  const names = new Set(known.metrics.map(({ name }) => name));
+  for (const name of read.metrics) if (!names.has(name)) known.metrics.push({ name, from: latest });
+}
+
+/** A note is not told again just because a count or a date in it has moved. */
+const gistOf = (note: string): string => note.replace(/(?<![\w-])\d[\d,.:-]*(?!\w)/g, "#");
+
+function firstNote({ cluster }: ClusterStanding): string {
+  return `${cluster} is new to this state. What was resolved before now is not told.`;
+}
+
+function overdueNote({ cluster, latest, nodes }: ClusterStanding, now: Date): string {
+  const hours = Math.floor(((+now - +latest) / DAY) * 24);
+  const age = hours < 48 ? countOf(hours, "hour") : countOf(Math.floor(hours / 24), "day");
+  const what = nodes > 0 ? "is overdue" : "is not in this run's data";
+  return `${cluster} ${what}: its last measurement is ${age} old (${formatMinute(+latest)}). Nothing since then was judged.`;
+}
+
+function unconfirmedNote({ alert, cluster, unconfirmed: nodes }: OpenAlert): string[] {
+  if (nodes.length === 0) return [];
+  return [
+    `Alert ${alert} of ${cluster} stays open for ${describeNodes({ nodes })}, since this run read too little to judge it. Give the measurements from before its start, or close it with fleetlens ack --accept.`,
+  ];
+}
