@@ -30,6 +30,7 @@ export {
 export type { ResultRow } from "./fleet/detect/rows";
 export type { Verdict } from "./fleet/detect/scores";
 export type { DetectOptions, Distribution, Settings } from "./fleet/detect/settings";
+export type { Doubt } from "./fleet/detect/doubts";
 export type { SilentSeries, Summary } from "./fleet/detect/summary";
 export { abnormalShare } from "./views/chart/abnormal-share";
 export { chart, type ChartData, type ChartOptions } from "./views/chart/chart";

@@ -96,6 +96,19 @@ No verdict yet for 1 of 4 series: the first one needs 11 measurements, outliers 
     expect((await check(csvOf({ 1: values }), "--fail-on-anomaly", ...flags)).status).toBe(status);
   });
 
+  it("does not fail on a node that was abnormal and has left", async () => {
+    const drained = csvOf({ 1: [...steady, 60], 2: [...steady, ...steady] });
+    const { status, stdout } = await check(drained, "--fail-on-anomaly");
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/Silent.*\n.*\n +lab +1 +0 +2024-01-15 00:00 UTC, and abnormal then/);
+    expect((await check(drained, "--format", "csv")).stderr).toMatch(/^note: Silent.*node 1 /);
+  });
+
+  it("tells a script's user, beside the rows, what the reference has swallowed", async () => {
+    const { stderr } = await check(csvOf({ 1: [...steady, 80, 80, 80] }), "--format", "csv");
+    expect(stderr).toMatch(/^note: .*swallowed.*node 1 .*\nnote: .*fleetlens alerts/);
+  });
+
   it("applies --keep to a logged change", async () => {
     writeFileSync(path.join(folder, "changes.csv"), "date,cluster,node\n2024-01-15,lab,all\n");
     const flags = ["--fail-on-anomaly", "--changelog", "changes.csv"];

@@ -1,3 +1,4 @@
+import { groups } from "d3-array";
 import {
   countOf,
   digitsToResolve,
@@ -9,8 +10,9 @@ import {
   withUnit,
 } from "../core/format";
 import type { CheckFindings } from "../fleet/detect/findings";
+import { adviceOn, describeSeries, notesOnTest } from "../fleet/detect/notes";
 import type { ResultRow } from "../fleet/detect/rows";
-import type { SilentSeries, Summary } from "../fleet/detect/summary";
+import type { Summary } from "../fleet/detect/summary";
 import { formatTable, printable } from "./text";
 
 const MOST_LISTED = 15;
@@ -21,12 +23,20 @@ export function describeFindings(findings: CheckFindings): string {
   return [
     [...describeData(findings), describeTest(findings), describeShare(summary)],
     summary.scored > 0 ? [...describeLatest(findings), ...describeUnscored(findings)] : [],
-    describeSilent(summary.silent),
-    summary.notes,
+    [...describeDoubts(summary), ...adviceOn(summary)],
+    describeSilent(findings.left),
+    notesOnTest(findings.settings, summary),
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.map(printable).join("\n")}\n`)
     .join("\n");
+}
+
+/** What rows alone would not show. */
+export function notesBesideRows({ summary, left }: CheckFindings): string[] {
+  const silent =
+    left.length > 0 ? [`Silent while their cluster went on: ${describeSeries(left)}.`] : [];
+  return [...summary.notes, ...silent];
 }
 
 function describeData({ summary, clusters, synthetic, first, last }: CheckFindings): string[] {
@@ -45,17 +55,24 @@ function describeTest({ settings: { metrics, window, confidence } }: CheckFindin
 }
 
 function describeShare({ scored, abnormal, abnormalShare, expectedShare }: Summary): string {
-  if (scored === 0) return "Nothing could be scored.";
+  if (scored === 0) return "Nothing could be scored. This is no all-clear.";
   return (
     `Abnormal: ${formatCount(abnormal)} of ${formatCount(scored)} scored ` +
     `(${formatPercent(abnormalShare)}; chance alone would give ${formatPercent(expectedShare)}).`
   );
 }
 
-function describeLatest({ abnormal, metrics, settings }: CheckFindings): string[] {
+function describeClear({ clear, summary }: CheckFindings): string {
+  const all = summary.series + summary.unmeasured.length;
+  if (clear === all) return "No series is abnormal in its latest run.";
+  return `No all-clear: the test vouches for ${formatCount(clear)} of ${formatCount(all)} series.`;
+}
+
+function describeLatest(findings: CheckFindings): string[] {
+  const { abnormal, metrics, settings } = findings;
   const severity = ({ score }: ResultRow): number => Math.abs(score ?? 0);
   const rows = [...abnormal].sort((a, b) => severity(b) - severity(a));
-  if (rows.length === 0) return ["No series is abnormal in its latest run."];
+  if (rows.length === 0) return [describeClear(findings)];
 
   const valueHeadings = metrics.length === 1 ? ["value", "region"] : settings.metrics;
   const headings = ["cluster", "node", "cpu", "time", ...valueHeadings, "score", "verdict"];
@@ -98,21 +115,32 @@ function describeUnscored({ unscored: rows }: CheckFindings): string[] {
   ];
 }
 
-function describeSilent(silent: readonly SilentSeries[]): string[] {
+function describeDoubts({ doubts }: Summary): string[] {
+  if (doubts.length === 0) return [];
+  const rank = { failed: 0, swallowed: 1, blinded: 2 };
+  return [
+    `Their latest verdict cannot be trusted (${formatCount(doubts.length)} series):`,
+    ...listed(
+      ["cluster", "node", "cpu", "why"],
+      doubts.toSorted((a, b) => rank[a.kind] - rank[b.kind]),
+      ({ cluster, node, cpu, reason }) => [cluster, node, cpu, reason],
+    ),
+  ];
+}
+
+function describeSilent(silent: CheckFindings["left"]): string[] {
   if (silent.length === 0) return [];
-  const byNode = new Map<string, SilentSeries & { cpus: string[] }>();
-  for (const series of silent) {
-    const key = JSON.stringify([series.cluster, series.node, series.lastSeen]);
-    byNode.set(key, { ...series, cpus: [...(byNode.get(key)?.cpus ?? []), series.cpu] });
-  }
-  const nodes = [...byNode.values()].sort((a, b) => b.lastSeen.getTime() - a.lastSeen.getTime());
+  const nodes = groups(silent, (one) => JSON.stringify([one.cluster, one.node, one.lastSeen]))
+    .map(([, series]) => series)
+    .sort(([a], [b]) => b.lastSeen.getTime() - a.lastSeen.getTime());
   return [
     `Silent while their cluster went on (${formatCount(silent.length)} series):`,
-    ...listed(["cluster", "node", "cpu", "last seen"], nodes, (one) => [
-      one.cluster,
-      one.node,
-      one.cpus.join(", "),
-      formatMinute(one.lastSeen.getTime()),
+    ...listed(["cluster", "node", "cpu", "last seen"], nodes, (series) => [
+      series[0].cluster,
+      series[0].node,
+      series.map(({ cpu }) => cpu).join(", "),
+      formatMinute(series[0].lastSeen.getTime()) +
+        (series.some(({ wasAbnormal }) => wasAbnormal) ? ", and abnormal then" : ""),
     ]),
   ];
 }

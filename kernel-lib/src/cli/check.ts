@@ -23,7 +23,7 @@ export function addCheckCommand(program: Command): void {
     .description("test each measurement against the earlier ones of its series")
     .requiredOption(
       "--metric, --metrics <names>",
-      "one metric, or A,B to test several jointly",
+      "one metric, or A,B for one joint test of several",
       parseNames,
     )
     .option("--cluster <name>", "only this cluster")
@@ -36,7 +36,10 @@ export function addCheckCommand(program: Command): void {
         "json",
       ]),
     )
-    .option("--fail-on-anomaly", "exit with 1 if the latest measurement of a series is abnormal");
+    .option(
+      "--fail-on-anomaly",
+      "exit with 1 if a series that still runs is abnormal in its latest run",
+    );
   addReadFlags(addSourceFlags(command)).action(check);
 }
 
@@ -44,7 +47,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { detect } = await import("../fleet/detect/detect.js");
   const { withSuggestedLogs } = await import("../fleet/incidents/suggest.js");
   const { findingsOf, mergeFindings } = await import("../fleet/detect/findings.js");
-  const { describeFindings } = await import("./check-summary.js");
+  const { describeFindings, notesBesideRows } = await import("./check-summary.js");
   const { csvWriter, jsonWriter } = await import("./check-rows.js");
 
   const options = { ...testOptionsFrom(flags), metrics: flags.metrics };
@@ -69,6 +72,6 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const parts: CheckFindings[] = [];
   for await (const history of historiesOf(files, flags)) parts.push(await checkOne(history));
   const findings = parts.reduce(mergeFindings);
-  if (writer) for (const note of findings.summary.notes) tell("note", note);
+  if (writer) for (const note of notesBesideRows(findings)) tell("note", note);
   await writeOut([writer ? writer.end : describeFindings(findings)]);
 }

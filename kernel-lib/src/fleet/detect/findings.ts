@@ -1,8 +1,8 @@
-import { findMetric, timeExtent, type Metric } from "../history/history";
+import { findMetric, timeExtent, type Metric, type Series } from "../history/history";
 import type { Result } from "./detect";
 import type { ResultRow } from "./rows";
 import type { Settings } from "./settings";
-import { mergeSummaries, type Summary } from "./summary";
+import { mergeSummaries, type SilentSeries, type Summary } from "./summary";
 
 /** What a result comes to. It holds no measurements, so those of a cluster can be let go. */
 export interface CheckFindings {
@@ -13,25 +13,42 @@ export interface CheckFindings {
   readonly synthetic: boolean;
   readonly first: number;
   readonly last: number;
-  /** Among the latest measurements of the series. */
+  /** Among the latest measurements of the series that have not left. */
   readonly abnormal: readonly ResultRow[];
+  /** Among the latest measurements of all series. */
   readonly unscored: readonly ResultRow[];
+  /** The silent series that no longer run at all, unlike those whose runs give no value. */
+  readonly left: readonly (SilentSeries & { readonly wasAbnormal: boolean })[];
+  /** The number of series that still run and are normal, with nothing to put that in doubt. */
+  readonly clear: number;
 }
+
+const keyOf = ({ cluster, node, cpu }: Pick<Series, "cluster" | "node" | "cpu">): string =>
+  JSON.stringify([cluster, node, cpu]);
 
 export function findingsOf(result: Result): CheckFindings {
   const { settings, history } = result;
   const { clusters, synthetic } = history;
   const [first, last] = timeExtent(history, history.series);
+  const summary = result.summary();
+  const doubted = new Set(summary.doubts.map(keyOf));
+  const left = summary.silent.filter((series) => !doubted.has(keyOf(series)));
+  const hasLeft = new Set(left.map(keyOf));
+  const abnormal = result.rows({ latest: true, abnormal: true });
+  const wasAbnormal = new Set(abnormal.map(keyOf));
+  const normal = result.rows({ latest: true, verdict: "normal" }).map(keyOf);
   return {
     settings,
-    summary: result.summary(),
+    summary,
     clusters,
     metrics: settings.metrics.map((name) => ({ name, unit: findMetric(history, name).unit })),
     synthetic,
     first,
     last,
-    abnormal: result.rows({ latest: true, abnormal: true }),
+    abnormal: abnormal.filter((row) => !hasLeft.has(keyOf(row))),
     unscored: result.rows({ latest: true, verdict: "unscored" }),
+    left: left.map((series) => ({ ...series, wasAbnormal: wasAbnormal.has(keyOf(series)) })),
+    clear: normal.filter((key) => !doubted.has(key) && !hasLeft.has(key)).length,
   };
 }
 
@@ -46,5 +63,7 @@ export function mergeFindings(a: CheckFindings, b: CheckFindings): CheckFindings
     last: Math.max(a.last, b.last),
     abnormal: a.abnormal.concat(b.abnormal),
     unscored: a.unscored.concat(b.unscored),
+    left: a.left.concat(b.left),
+    clear: a.clear + b.clear,
   };
 }

@@ -1,7 +1,9 @@
 import { lastSeen, silentTracks, type Track } from "../account/cadence";
-import type { History } from "../history/history";
+import type { History, Series } from "../history/history";
+import { doubtsOn, hasNoValue, type Doubt } from "./doubts";
+import { notesOn } from "./notes";
 import { isAbnormal, isScored, Outcome, type Scores } from "./scores";
-import { referenceNeeded, type Settings } from "./settings";
+import type { Settings } from "./settings";
 
 /** A series that stopped reporting while its cluster went on. */
 export interface SilentSeries {
@@ -29,7 +31,11 @@ export interface Summary {
   /** Series with no verdict at all, as their covariance is singular. */
   readonly singularSeries: number;
   readonly silent: readonly SilentSeries[];
-  /** Sentences on what could not be tested, and why. */
+  /** Series that still run, but whose latest verdict is no all-clear. */
+  readonly doubts: readonly Doubt[];
+  /** Series that have rows, but no value in any of them. */
+  readonly unmeasured: readonly Pick<Series, "cluster" | "node" | "cpu">[];
+  /** Sentences on what could not be tested or cannot be trusted, and why. */
   readonly notes: readonly string[];
 }
 
@@ -41,9 +47,9 @@ export function summarise(
 ): Summary {
   const measured = tracks.filter(({ rows }) => rows.length > 0);
   const { measurements, outliers, scored, abnormal } = countRows(scores, tracks);
-  const counts = { series: measured.length, ...countNeverScored(scores, measured) };
-  return {
-    ...counts,
+  const facts = {
+    series: measured.length,
+    ...countNeverScored(scores, measured),
     measurements,
     missing: tracks.reduce((sum, { series }) => sum + series.end - series.start, -measurements),
     outliers,
@@ -55,21 +61,22 @@ export function summarise(
       const { cluster, node, cpu } = track.series;
       return { cluster, node, cpu, lastSeen: new Date(lastSeen(history, track)) };
     }),
-    notes: notesOn(settings, counts),
+    doubts: doubtsOn(history, settings, scores, tracks),
+    unmeasured: tracks
+      .filter((track) => track.rows.length === 0 && hasNoValue(history, track))
+      .map(({ series: { cluster, node, cpu } }) => ({ cluster, node, cpu })),
   };
+  return { ...facts, notes: notesOn(settings, facts) };
 }
 
 /** Of one test on different clusters. */
 export function mergeSummaries(settings: Settings, a: Summary, b: Summary): Summary {
   const sum = (count: keyof (Counts & SeriesCounts) | "missing"): number => a[count] + b[count];
-  const counts = {
+  const [scored, abnormal] = [sum("scored"), sum("abnormal")];
+  const facts = {
     series: sum("series"),
     shortSeries: sum("shortSeries"),
     singularSeries: sum("singularSeries"),
-  };
-  const [scored, abnormal] = [sum("scored"), sum("abnormal")];
-  return {
-    ...counts,
     measurements: sum("measurements"),
     missing: sum("missing"),
     outliers: sum("outliers"),
@@ -78,8 +85,10 @@ export function mergeSummaries(settings: Settings, a: Summary, b: Summary): Summ
     abnormalShare: scored > 0 ? abnormal / scored : 0,
     expectedShare: a.expectedShare,
     silent: a.silent.concat(b.silent),
-    notes: notesOn(settings, counts),
+    doubts: a.doubts.concat(b.doubts),
+    unmeasured: a.unmeasured.concat(b.unmeasured),
   };
+  return { ...facts, notes: notesOn(settings, facts) };
 }
 
 type Counts = Record<"measurements" | "outliers" | "scored" | "abnormal", number>;
@@ -108,24 +117,4 @@ function countNeverScored(
     rows.some((row) => outcome[row] === Outcome.singular),
   ).length;
   return { shortSeries: neverScored.length - singular, singularSeries: singular };
-}
-
-function notesOn(settings: Settings, counts: SeriesCounts): string[] {
-  const { series, shortSeries: short, singularSeries: singular } = counts;
-  if (series === 0) return [`No measurement has ${settings.metrics.join(" with ")}.`];
-  const needed = referenceNeeded(settings) + settings.window;
-  const notes = [];
-  if (short > 0) {
-    notes.push(
-      `No verdict yet for ${short} of ${series} series: the first one needs ${needed} ` +
-        "measurements, outliers aside, with no change among them.",
-    );
-  }
-  if (singular > 0) {
-    notes.push(
-      `No verdict for ${singular} of ${series} series, whose covariance is singular: ` +
-        "leave out the metric that is constant, or that follows from the others.",
-    );
-  }
-  return notes;
 }

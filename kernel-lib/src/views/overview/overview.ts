@@ -22,7 +22,13 @@ export interface OverviewOptions {
   readonly selected?: string | number;
 }
 
-export const DEFAULT_LOOK: Look = { raw: false, bands: false, worstFirst: false, nodes: "" };
+export const DEFAULT_LOOK: Look = {
+  raw: false,
+  bands: false,
+  worstFirst: false,
+  nodes: "",
+  doubts: true,
+};
 
 /** Past this many values, the metrics that were not tested stay out of the saved output. */
 const MOST_VALUES = 600_000;
@@ -46,12 +52,13 @@ export function explorerOf(view: View): Explorer | undefined {
 /** A heatmap of a result: a row per CPU, time across. Past 5 MB it is a summary. */
 export function overview(result: Result, options: OverviewOptions = {}): View {
   checkArgument("overview", result, aResult);
-  rejectUnknownOptions(options, [...Object.keys(DEFAULT_LOOK), "selected"]);
+  rejectUnknownOptions(options, ["raw", "bands", "worstFirst", "nodes", "selected"]);
   const series = chosenSeries(result.history, result.settings);
   const selected =
     options.selected === undefined ? undefined : seriesOfNode(series, options.selected)[0];
   const settings = { ...result.settings, cluster: (selected ?? series[0]).cluster };
   const look: Look = {
+    ...DEFAULT_LOOK,
     raw: options.raw ?? DEFAULT_LOOK.raw,
     bands: options.bands ?? DEFAULT_LOOK.bands,
     worstFirst: options.worstFirst ?? DEFAULT_LOOK.worstFirst,

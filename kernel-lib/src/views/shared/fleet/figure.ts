@@ -1,6 +1,6 @@
+import { difference } from "d3-array";
 import { countOf, metricLabel } from "../../../core/format";
-import { silentTracks } from "../../../fleet/account/cadence";
-import { summarise } from "../../../fleet/detect/summary";
+import { summarise, type Summary } from "../../../fleet/detect/summary";
 import type { Metric } from "../../../fleet/history/history";
 import { describeShare, describeTest } from "../captions";
 import { Column } from "../column";
@@ -59,7 +59,7 @@ function addOverview(
   const summary = summarise(history, settings, scores, tracks);
   const facts =
     state.mode === "raw" ? countOf(summary.measurements, "measurement") : describeShare(summary);
-  column.note([facts, ...silentNodes(model)].join(" · "));
+  column.note([facts, ...caveatsOn(summary, model)].join(" · "));
 
   const palette = paletteOf(model, theme);
   column.add(drawKey(heatmapKey(model, palette, theme), column.top, column.width));
@@ -91,12 +91,27 @@ function addEvolution(
   return panels;
 }
 
-function silentNodes({ history, tracks }: FleetModel): string[] {
-  const nodes = [...new Set(silentTracks(history, tracks).map(({ series }) => series.node))];
+/** The nodes whose last cell is no all-clear. Measured values come with no verdict to doubt. */
+function caveatsOn(summary: Summary, { state }: FleetModel): string[] {
+  const doubts = state.doubts ? summary.doubts : [];
+  const nodesOf = (series: readonly { node: string }[]): string[] => [
+    ...new Set(series.map(({ node }) => node)),
+  ];
+  const failing = nodesOf(doubts.filter(({ kind }) => kind === "failed"));
+  const spoilt = state.mode === "raw" ? [] : doubts.filter(({ kind }) => kind !== "failed");
+  const caveats = [
+    ...named("silent", [...difference(nodesOf(summary.silent), failing)]),
+    ...named("failing", failing),
+    ...named("with anomalies or failed runs in the reference", nodesOf(spoilt)),
+  ];
+  return failing.length + spoilt.length > 0 ? [...caveats, "see fleetlens alerts"] : caveats;
+}
+
+function named(what: string, nodes: readonly string[]): string[] {
   if (nodes.length === 0) return [];
   const more = nodes.length > NODES_NAMED ? ", …" : "";
   return [
-    `${countOf(nodes.length, "node")} silent: ${nodes.slice(0, NODES_NAMED).join(", ")}${more}`,
+    `${countOf(nodes.length, "node")} ${what}: ${nodes.slice(0, NODES_NAMED).join(", ")}${more}`,
   ];
 }
 

@@ -18,6 +18,8 @@ export interface Look {
   readonly worstFirst: boolean;
   readonly nodes: string;
   readonly selected?: string;
+  /** Whether the caption names the nodes in doubt. An output saved without it keeps its words. */
+  readonly doubts?: boolean;
 }
 
 export const settingsSchema: v.GenericSchema<unknown, Settings> = v.object({
@@ -37,4 +39,5 @@ export const lookSchema: v.GenericSchema<unknown, Look> = v.object({
   worstFirst: v.boolean(),
   nodes: v.string(),
   selected: v.optional(v.string()),
+  doubts: v.optional(v.boolean()),
 });

@@ -1,0 +1,187 @@
+import { range, sum } from "d3-array";
+import { countOf, formatDay, formatNumber, withUnit } from "../../core/format";
+import { Moments, momentsOf } from "../../core/stats/moments";
+import { median } from "../../core/stats/quantile";
+import type { Track } from "../account/cadence";
+import { isFailedRun } from "../account/failed-runs";
+import { isPositive, leastChangeOf, type LeastChange } from "../account/metric-traits";
+import { resolutionOf } from "../account/resolution";
+import { describeChange } from "../account/wording";
+import type { History, Metric } from "../history/history";
+import type { Flaw } from "./doubts";
+import { entryFinder } from "./log-entries";
+import { Outcome, type Scores } from "./scores";
+import { referenceNeeded, type Settings } from "./settings";
+import { flooredSd, yardsticks } from "./yardstick";
+
+/** What the account of a fleet knows of a metric in one cluster. */
+export interface MetricScale {
+  readonly metric: Metric;
+  readonly isPositive: boolean;
+  readonly resolution: number;
+  readonly leastChange: LeastChange;
+}
+
+const VALUES_SAMPLED = 1000;
+/** With more values below zero, a metric is a difference of some kind, whatever its name. */
+const SIGNED_SHARE = 0.25;
+const RECENT_RUNS = 10;
+/** So many spells of anomalies are a fault that comes and goes, or else a second mode of the noise. */
+const FEWEST_SPELLS = 3;
+/** They are a fault if the calm before them would be this unlikely at their later rate. */
+const UNLIKELY_CALM = 1e-4;
+/**
+ * A region is blind once it is so many times wider than the clean one, and than the least change.
+ * Anomalies may be the tail of the noise, so more is asked of them than of failed runs.
+ */
+const BLIND = { "failed run": { clean: 2, least: 1 }, "abnormal run": { clean: 4, least: 4 } };
+
+export function scalesOf(metrics: readonly Metric[], tracks: readonly Track[]): MetricScale[] {
+  const stride = Math.ceil(sum(tracks, ({ rows }) => rows.length) / VALUES_SAMPLED) || 1;
+  const sampled = tracks.flatMap(({ rows }, index) =>
+    range(index % stride, rows.length, stride).map((position) => rows[position]),
+  );
+  return metrics.map((metric) => {
+    const sample = sampled.map((row) => metric.values[row]);
+    const isSigned = sample.filter((value) => value < 0).length > SIGNED_SHARE * sample.length;
+    return {
+      metric,
+      isPositive: !isSigned && isPositive(metric, sample),
+      resolution: resolutionOf(sample),
+      leastChange: leastChangeOf(metric),
+    };
+  });
+}
+
+/** One metric of a series, tested again run by run against a reference that takes in nothing bad. */
+interface Replay {
+  readonly clean: Moments;
+  /** The rows that it kept out, though they did not fail. */
+  readonly anomalies: readonly number[];
+  /** How many times the series went off. */
+  readonly spells: number;
+  /** The latest rows, if they are all off on one side. */
+  readonly streak: readonly number[];
+}
+
+/** Finds what a spoilt reference hides behind a latest verdict of `normal`. */
+export function referenceInspector(
+  history: History,
+  settings: Settings,
+  scores: Scores,
+): (track: Track, scales: readonly MetricScale[]) => Flaw | undefined {
+  const { window, sdFloor } = settings;
+  const changesOf = entryFinder(history.changes);
+  const ofWindow = yardsticks(settings);
+  // A window's own region is too narrow for noise that persists.
+  const ofOneRun = yardsticks({ ...settings, window: 1 });
+  const day = (row: number): string => formatDay(history.time[row]);
+
+  function marginOf(reference: Moments, scale: MetricScale, yardstickFor = ofWindow): number {
+    const { count, mean, sd } = reference;
+    const { spread, reach } = yardstickFor(count);
+    return Math.max(flooredSd(sd, mean, mean, sdFloor), scale.resolution / 2) * spread * reach;
+  }
+
+  /** The first `trusted` rows are learned, whatever they are. */
+  function replay(rows: readonly number[], scale: MetricScale, trusted: number): Replay {
+    const clean = new Moments();
+    const learned: number[] = [];
+    const anomalies: number[] = [];
+    const spells: number[] = [];
+    let side = 0;
+    for (let position = 0; position < rows.length; position++) {
+      const value = scale.metric.values[rows[position]];
+      const size = Math.abs(value - clean.mean);
+      const isOff =
+        position >= trusted &&
+        size >= leastAt(clean.mean, scale) &&
+        size > marginOf(clean, scale, ofOneRun);
+      const next = isOff ? Math.sign(value - clean.mean) : 0;
+      if (isOff && next !== side) spells.push(position);
+      side = next;
+      if (isOff) anomalies.push(rows[position]);
+      else {
+        clean.add(value);
+        learned.push(value);
+      }
+    }
+    if (isHabit(spells, anomalies.length, rows.length)) {
+      return replay(rows, scale, Math.max(spells[FEWEST_SPELLS - 2] + 1, 2 * trusted));
+    }
+    const streak = side === 0 ? [] : rows.slice(spells.at(-1));
+    // A season creeps out of the region too, but is not far from where it was just before.
+    const move = levelOf(streak, scale) - median(learned.slice(-RECENT_RUNS));
+    const hasMoved = side * move >= leastAt(clean.mean, scale);
+    return { clean, anomalies, spells: spells.length, streak: hasMoved ? streak : [] };
+  }
+
+  function flawOf(run: readonly number[], scale: MetricScale): Flaw | undefined {
+    const { name, unit, values } = scale.metric;
+    const hasFailed = (row: number): boolean =>
+      isFailedRun(history, row, values[row], scale.isPositive);
+    const good = run.filter((row) => !hasFailed(row));
+    const { clean, anomalies, streak, spells } = replay(good, scale, referenceNeeded(settings));
+    if (clean.count < 2 || clean.count === run.length) return undefined;
+
+    const reference = run.slice(0, -window);
+    const isLearned = (row: number): boolean => row < run[reference.length];
+    const margin = marginOf(momentsOf(reference.map((row) => values[row])), scale);
+    const cleanMargin = marginOf(clean, scale);
+    const change = levelOf(streak, scale) - clean.mean;
+    const percent = clean.mean === 0 ? null : (100 * change) / Math.abs(clean.mean);
+    const hidden =
+      streak.length > 0 &&
+      `${describeChange({ name, unit, change, percent })} since ${day(streak[0])}`;
+
+    const width = (half: number): string => `±${withUnit(formatNumber(half, 2), unit)}`;
+    const blindedBy = (noun: keyof typeof BLIND, rows: readonly number[]): Flaw | undefined => {
+      const least = BLIND[noun].least * leastAt(clean.mean, scale);
+      const last = rows.at(-1);
+      if (last === undefined || margin <= Math.max(BLIND[noun].clean * cleanMargin, least)) return;
+      const reason =
+        `${countOf(rows.length, noun)}, ${rows.length > 1 ? "the last " : ""}on ${day(last)}, ` +
+        `widened its region of ${name} from ${width(cleanMargin)} to ${width(margin)}`;
+      return { kind: "blinded", reason: `${reason}${hidden ? `, which hides ${hidden}` : ""}.` };
+    };
+    // One stray run is what heavy-tailed noise gives every night, somewhere in a fleet.
+    const swallowed: Flaw | undefined =
+      hidden && (isLearned(streak[0]) || spells >= FEWEST_SPELLS)
+        ? { kind: "swallowed", reason: `Its reference has swallowed anomalies: ${hidden}.` }
+        : undefined;
+    return (
+      blindedBy("failed run", reference.filter(hasFailed)) ??
+      swallowed ??
+      blindedBy("abnormal run", anomalies.filter(isLearned))
+    );
+  }
+
+  return ({ series, rows }, scales) => {
+    const unmarked = rows.filter((row) => !scores.marked[row]);
+    const latest = unmarked.at(-1);
+    if (latest === undefined || scores.outcome[latest] !== Outcome.normal) return undefined;
+    const run = unmarked.slice(-(scores.n[latest] + window));
+    // A run that reaches past a logged change is about to be dropped.
+    const [from, to] = [history.time[run[0]], history.time[latest]];
+    if (changesOf(series).some(({ time }) => time > from && time <= to)) return undefined;
+    const flaws = scales.flatMap((scale) => flawOf(run, scale) ?? []);
+    return flaws.find(({ kind }) => kind === "swallowed") ?? flaws.at(0);
+  };
+}
+
+/** Whether spells, given by their first positions, have most likely been coming all along. */
+function isHabit(spells: readonly number[], anomalies: number, runs: number): boolean {
+  if (spells.length < FEWEST_SPELLS) return false;
+  const [calm] = spells;
+  return (1 - anomalies / (runs - calm)) ** calm > UNLIKELY_CALM;
+}
+
+function levelOf(rows: readonly number[], { metric }: MetricScale): number {
+  return median(rows.slice(-RECENT_RUNS).map((row) => metric.values[row]));
+}
+
+function leastAt(level: number, { leastChange }: MetricScale): number {
+  return "amount" in leastChange
+    ? leastChange.amount
+    : (Math.abs(level) * leastChange.percent) / 100;
+}
