@@ -20,4 +20,6 @@ export const ANSWERS: Record<string, { right: number; slip: number; hint: string
   drift: { right: 1.74, slip: 7.55, hint: "in degrees" },
   // SciPy: 100 * binom.sf(0, 400 * 3 * 7, 0.0001)
   "many-cpus": { right: 56.8, slip: 84, hint: "Adding" },
+  // SciPy, with no noise: the first n with sqrt(n / 3 * (n + 2) / (n + 4)) > t.isf(0.00005, n + 2)
+  "broken-node": { right: 55, slip: 40, hint: "too few" },
 };

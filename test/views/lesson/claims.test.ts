@@ -114,3 +114,28 @@ describe("the assumptions", () => {
     expect(fleet(4).number("Nights with an alarm")).toBeLessThan(12);
   });
 });
+
+describe("a broken node", () => {
+  const alarms = (moved: Values) => figure("broken-node", moved).number("The test alarms on");
+  const open = (moved: Values) => figure("broken-node", moved).number("An alert is open on");
+
+  test("the test's alarms grow with the healthy past, near a sixteenth of it, and not with the loss", () => {
+    expect([20, 40, 60].map((loss) => alarms({ loss }))).toEqual([2, 2, 2]);
+    expect([15, 45, 75].map((healthy) => alarms({ loss: 50, healthy }))).toEqual([1, 3, 5]);
+  });
+
+  test("the exercise has one answer: a later fault never gets fewer alarms", () => {
+    const counts = [50, 51, 52, 53, 54, 55, 56, 57, 58].map((healthy) =>
+      alarms({ loss: 50, healthy }),
+    );
+    expect(counts.join("")).toMatch(/^3+4+$/);
+  });
+
+  test("an alert holds for nearly all the fault, and ends after the repair", () => {
+    expect(open({ broken: 35 })).toBeGreaterThan(30);
+    expect(figure("broken-node").text("The alert")).toMatch(
+      /opens on night 3\d, resolves on [67]\d/,
+    );
+    expect(open({ loss: 0 })).toBe(0);
+  });
+});

@@ -2,6 +2,7 @@ import { unknownName } from "../../core/names";
 import type { View } from "../shared/view";
 import type { LessonPayload } from "./kind";
 import type { Lesson } from "./lesson";
+import { brokenNode } from "./lessons/broken-node";
 import { brutalOrLongTerm } from "./lessons/brutal-or-long-term";
 import { changesAndOutliers } from "./lessons/changes-and-outliers";
 import { drift } from "./lessons/drift";
@@ -21,6 +22,7 @@ export const LESSONS: ReadonlyMap<string, Lesson> = new Map<string, Lesson>([
   ["heavy-tails", heavyTails],
   ["drift", drift],
   ["many-cpus", manyCpus],
+  ["broken-node", brokenNode],
 ]);
 
 export function findLesson(name: unknown): Lesson {
