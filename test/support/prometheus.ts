@@ -13,6 +13,13 @@ const exporterProgram = ["prometheus-node-exporter", "node_exporter"].find(runs)
 export const hasPrometheus =
   Boolean(process.env.FLEETLENS_REQUIRE_PROMETHEUS) || (!!exporterProgram && runs("prometheus"));
 
+const alertmanagerProgram = ["prometheus-alertmanager", "alertmanager"].find(runs);
+
+/** The same for Alertmanager. */
+export const hasAlertmanager = Boolean(
+  process.env.FLEETLENS_REQUIRE_PROMETHEUS || alertmanagerProgram,
+);
+
 const COUNTERS = [
   "port_xmit_packets",
   "port_rcv_packets",
@@ -63,6 +70,28 @@ function service(program: string, args: string[], address: string, readyPath: st
       if (child && isRunning() && kill()) await once(child, "exit");
     },
   };
+}
+
+/** A real Alertmanager with no cluster listener, which tells a receiver of ours at once. */
+export async function alertmanager(folder: string, receiver: string) {
+  const config = path.join(folder, "alertmanager.yml");
+  const route = { receiver: "ours", group_by: ["alert"], group_wait: "0s", group_interval: "1s" };
+  const receivers = [{ name: "ours", webhook_configs: [{ url: receiver }] }];
+  writeFileSync(config, JSON.stringify({ route, receivers }));
+  const args = [`--config.file=${config}`, `--storage.path=${folder}`, "--cluster.listen-address="];
+  const program = alertmanagerProgram ?? "prometheus-alertmanager";
+  return service(program, args, await freeAddress(), "/-/ready");
+}
+
+/** A real node_exporter that only reads the text files in a folder. */
+export async function textfileExporter(folder: string) {
+  const args = [
+    "--collector.disable-defaults",
+    "--collector.textfile",
+    `--collector.textfile.directory=${folder}`,
+  ];
+  const program = exporterProgram ?? "prometheus-node-exporter";
+  return service(program, args, await freeAddress(), "/metrics");
 }
 
 /** A sysfs tree with one adapter, mlx5_0, of one port. Data counters are in 4-octet words. */

@@ -5,13 +5,12 @@ import type { Survey } from "../fleet/incidents/survey";
 import { parseNames } from "./flag-values";
 import { clustersFlag, historiesOf } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
+import { addSiteFlags, siteFrom, type SiteFlags } from "./site-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { printable } from "./text";
 import { writeOut } from "./write-out";
 
-interface IncidentFlags extends ReadFlags, SourceFlags, Subjects {
-  readonly topology?: string;
-  readonly locations?: string;
+interface IncidentFlags extends ReadFlags, SourceFlags, SiteFlags, Subjects {
   readonly writeLogs?: string;
   readonly all?: true;
   readonly format?: "json";
@@ -23,11 +22,8 @@ export function addIncidentsCommand(program: Command): void {
     .description("find what changed, when and on which nodes, with no log")
     .option("--metric, --metrics <names>", "only these metrics, as A,B", parseNames)
     .option("--cluster <name>", "only this cluster")
-    .addOption(clustersFlag())
-    .option("--topology <file>", "name the switch or rack that holds each incident")
-    .addOption(
-      new Option("--locations <file>", "the same, from a table of nodes").conflicts("topology"),
-    )
+    .addOption(clustersFlag());
+  addSiteFlags(command, "incident")
     .option("--write-logs <dir>", "write the suggested logs there, as new files")
     .option("--all", "list every incident, not only the first of each group")
     .addOption(new Option("--format <format>", "every field, not a summary").choices(["json"]));
@@ -49,14 +45,8 @@ async function incidents(files: string[], flags: IncidentFlags): Promise<void> {
 
 async function placesFrom(flags: IncidentFlags): Promise<(one: Incident) => string | undefined> {
   const { locate } = await import("../diagnose/locate.js");
-  const { readLocations } = await import("../io/fleet/read-locations.js");
-  const { readTopology } = await import("../io/network/read-topology.js");
-  const { encoding } = flags;
-  let site;
-  if (flags.topology !== undefined) site = await readTopology(flags.topology, { encoding });
-  else if (flags.locations !== undefined) site = await readLocations(flags.locations, { encoding });
-  else return () => undefined;
-  return (incident) => locate(incident, site)?.description;
+  const site = await siteFrom(flags);
+  return (incident) => site && locate(incident, site)?.description;
 }
 
 async function writeLogs(

@@ -16,9 +16,13 @@ export async function writeOutSurely(text: string): Promise<void> {
   const { stdout } = process;
   try {
     // The stream does not notice when a full disk cuts its write short.
-    if (stdout.fd === 1 && fstatSync(1).isFile()) return writeFileSync(1, text);
+    if ("fd" in (stdout as object) && fstatSync(1).isFile()) return writeFileSync(1, text);
     await new Promise<void>((resolve, reject) => {
-      stdout.once("error", reject).write(text, (error) => (error ? reject(error) : resolve()));
+      stdout.once("error", reject).write(text, (error) => {
+        if (error) return reject(error);
+        stdout.off("error", reject);
+        resolve();
+      });
     });
   } catch (error) {
     throw new FleetlensError(`Standard output cannot be written (${messageOf(error)}).`);

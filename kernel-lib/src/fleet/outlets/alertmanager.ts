@@ -1,7 +1,7 @@
 import { DAY } from "../../core/time/zones";
 import { describeAlert } from "../alerts/describe";
 import type { OpenAlert } from "../told/standing";
-import type { ToldAlert } from "../told/state";
+import type { Acknowledgement, ToldAlert } from "../told/state";
 import { SYNTHETIC } from "./news";
 
 const ALERT_NAME = "FleetlensFault";
@@ -40,11 +40,11 @@ export function ended(told: ToldAlert, open: OpenAlert, clock: Date): object {
 const startOf = ({ since }: ToldAlert, clock: Date): Date => (since < clock ? since : clock);
 
 /** For `POST /api/v2/silences`. To stop sending an acknowledged alert would tell it as resolved. */
-export function silenceOf({ alert, acknowledged }: OpenAlert, clock: Date): object {
+export function silenceOf(alert: string, acknowledged: Acknowledgement, clock: Date): object {
   const matchers = Object.entries({ alertname: ALERT_NAME, alert }).map(([name, value]) => {
     return { name, value, isRegex: false };
   });
-  const { reason: comment, until: endsAt } = acknowledged!;
+  const { reason: comment, until: endsAt } = acknowledged;
   return { matchers, startsAt: clock, endsAt, createdBy: AUTHOR, comment };
 }
 

@@ -39,9 +39,10 @@ export function chatMessage(
  * notification's preview has no code block, so a zero-width space follows each `@` too.
  */
 function asText(line: string): string {
-  const characters = [...printable(line)];
-  const short = characters.slice(0, LONGEST_LINE).join("");
-  return (characters.length > LONGEST_LINE ? `${short}…` : short)
+  const text = printable(line);
+  // The cut must not part a surrogate pair.
+  const short = text.slice(0, LONGEST_LINE).replace(/[\ud800-\udbff]$/, "");
+  return (short === text ? text : `${short}…`)
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
     .replaceAll(">", "&gt;")

@@ -14,6 +14,8 @@ export interface Item {
   readonly line: string;
 }
 
+const METRICS_NAMED = 3;
+
 const ENDINGS = {
   recovered: "recovered",
   accepted: "accepted in the changelog",
@@ -46,13 +48,17 @@ function lineOf(events: readonly ToldEvent[], alert?: OpenAlert): string {
   const nodes = [...new Set(events.flatMap((event) => event.nodes))].sort(compareNaturally);
   const isWhole = !cause && alert?.nodes.length === nodes.length;
   const who = describeNodes(isWhole ? alert : { nodes });
-  const what = describeSymptom(isWhole ? alert : first);
   const day = formatDay(+events[events.length - 1].time);
   const head = `${day} ${severity} ${first.alert} ${reminder ? "still open" : type} on ${cluster}, ${who}`;
   if (cause) {
     const rest = alert ? ` It stays open for ${describeNodes({ nodes: alert.nodes })}.` : "";
-    return `${head}: ${ENDINGS[cause]} (was: ${what}).${rest}`;
+    const subject = first.metrics
+      .slice(0, METRICS_NAMED)
+      .map(({ name }) => name)
+      .join(", ");
+    return `${head}: ${ENDINGS[cause]} (${first.kind === "silent" ? "was silent" : subject}).${rest}`;
   }
+  const what = describeSymptom(isWhole ? alert : first);
   const since = isWhole ? `, since ${formatDay(+alert.since)}` : "";
   const more = [
     alert && !isWhole && `It now has ${countOf(alert.nodes.length, "node")}.`,

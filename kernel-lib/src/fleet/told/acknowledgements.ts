@@ -21,7 +21,7 @@ export function sharedAcknowledgement(
   now: Date,
 ): Acknowledgement | null {
   if (!members.every((member) => isQuiet(member, now))) return null;
-  return least(members, ({ acknowledged }) => acknowledged!.until)?.acknowledged ?? null;
+  return least(members, ({ acknowledged }) => acknowledged?.until)?.acknowledged ?? null;
 }
 
 export function acknowledgementsIn(state: AlertState, found: Alerts, now: Date): Acknowledgements {

@@ -1,5 +1,6 @@
 import { DAY } from "../../core/time/zones";
 import { inScope } from "../history/history";
+import type { Link } from "./match";
 import { countValues, type NodeReading, type Reading } from "./reading";
 import type { Member, ToldAlert, ToldEvent } from "./state";
 import type { Stay } from "./stays";
@@ -9,12 +10,17 @@ import type { Stay } from "./stays";
 export type Ending = Required<Pick<ToldEvent, "time" | "cause">>;
 
 /** Whether the end that a run found for a stay is also the end of what was told. */
-export function isBelievedEnd(stay: Stay, told: ToldAlert, member: Member, read: Reading): boolean {
+export function isBelievedEnd(
+  { stay, told, member }: Link,
+  read: Reading,
+  isMoved: boolean,
+): boolean {
   if (stay.freed?.cause === "accepted") return true;
   const node = read.nodes.get(member.node);
   if (!node || !hasRead(node, member)) return false;
-  // A window that starts within a fault may take the bad level for the one to return to.
-  return node.first <= +member.since || told.kind === "failed" || isSameLevel(stay, told, member);
+  // A window that starts in or near a fault may take the bad level for the one to return to.
+  const hasPast = !isMoved && node.first <= +member.since;
+  return hasPast || told.kind === "failed" || isSameLevel(stay, told, member);
 }
 
 function isSameLevel(stay: Stay, told: ToldAlert, member: Member): boolean {

@@ -1,4 +1,4 @@
-import { greatest, group, rollup, sort } from "d3-array";
+import { group, rollup, sort } from "d3-array";
 import type { Alert } from "../alerts/alert";
 import type { Member, ToldAlert } from "./state";
 import type { Stay } from "./stays";
@@ -64,6 +64,9 @@ function isSameTrouble(link: Link): boolean {
 
 function homeOf(links: readonly Link[]): ToldAlert {
   const namesake = links.find(({ told, stay }) => told.alert === stay.alert.alert);
-  const shares = [...group(links, ({ told }) => told)];
-  return namesake?.told ?? greatest(shares, ([, own]) => own.length)![0];
+  const [[largest]] = sort(
+    group(links, ({ told }) => told),
+    ([, own]) => -own.length,
+  );
+  return namesake?.told ?? largest;
 }

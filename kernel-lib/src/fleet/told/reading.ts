@@ -26,15 +26,15 @@ export function readingOf(history: History, coverage: Coverage, now: Date): Read
   const { time } = history;
   const series = history.series.filter(({ cluster }) => cluster === coverage.cluster);
   const metrics = history.metrics.filter(({ name }) => coverage.metrics.includes(name));
-  const counts = new Map(metrics.map(({ name }) => [name, new Map<number, number>()]));
+  const tallies = metrics.map((metric) => ({ ...metric, days: new Map<number, number>() }));
+  const counts = new Map(tallies.map(({ name, days }) => [name, days]));
   const nodes = new Map<string, NodeReading>();
   for (const { node, start, end } of series) {
     const read = nodes.get(node) ?? { first: Infinity, last: -Infinity, metrics: new Set() };
     nodes.set(node, read);
     read.first = Math.min(read.first, time[start]);
     read.last = Math.max(read.last, time[end - 1]);
-    for (const { name, values } of metrics) {
-      const days = counts.get(name)!;
+    for (const { name, values, days } of tallies) {
       let hasValue = false;
       for (let row = start; row < end; row++) {
         if (Number.isNaN(values[row])) continue;

@@ -11,6 +11,7 @@ import { detailsOf, enrol, memberFrom, staysIn, type Stay } from "./stays";
 
 /** An alert that is first found when it is over is told if it ended this long before the last run. */
 const LATEST_ARRIVAL = 30 * DAY;
+const LATEST_IN_WINDOW = 3 * DAY;
 
 /** A node that comes into a told alert or, with a `cause`, leaves it. */
 interface Move extends Pick<ToldEvent, "time" | "kind" | "metrics" | "cause" | "reminder"> {
@@ -40,8 +41,9 @@ export function reconcile(
   const before = new Map(state.alerts.map((told) => [told, toldCount(told)]));
   const open = new Map<Member, Link>();
   const moves: Move[] = [];
-  const lastOf = ({ alert, node }: Stay): Date =>
-    new Date(readings.get(alert.cluster)!.nodes.get(node)!.last);
+  const lastOf = ({ alert, node, since }: Stay): Date =>
+    new Date(readings.get(alert.cluster)?.nodes.get(node)?.last ?? since);
+  const isMoved = (cluster: string): boolean => startsLater(state, readings.get(cluster));
 
   for (const told of state.alerts) {
     const read = readings.get(told.cluster);
@@ -50,9 +52,12 @@ export function reconcile(
       const own = linksOf.get(member) ?? [];
       const link = own.find(({ stay }) => !stay.freed);
       if (link) {
+        // A run that knows less of the past cannot take back a recovery that was told.
+        const isOver = member.resolved && link.stay.joined.time <= member.resolved;
+        if (isOver && isMoved(told.cluster)) continue;
         if (confirm(link, lastOf(link.stay))) open.set(member, link);
       } else if (!member.resolved) {
-        const move = endOf(told, member, own, read);
+        const move = endOf(told, member, own, read, isMoved(told.cluster));
         if (move) moves.push(move);
       }
     }
@@ -63,7 +68,7 @@ export function reconcile(
     const member = { ...memberFrom(stay), seen: stay.freed?.time ?? lastOf(stay) };
     told.members.push(member);
     if (!stay.freed) open.set(member, { stay, told, member });
-    else if (!isRecent(state, stay)) member.resolved = stay.freed.time;
+    else if (!isRecent(state, stay, isMoved(told.cluster))) member.resolved = stay.freed.time;
     else moves.push({ ...stay.joined, told, member }, { ...stay.freed, told, member });
   }
   for (const { member, time, cause } of moves) if (cause) member.resolved = time;
@@ -109,10 +114,16 @@ function confirm({ stay, member }: Link, last: Date): boolean {
   return true;
 }
 
-function endOf(told: ToldAlert, member: Member, own: Link[], read: Reading): Move | undefined {
+function endOf(
+  told: ToldAlert,
+  member: Member,
+  own: Link[],
+  read: Reading,
+  isMoved: boolean,
+): Move | undefined {
   const stay = greatest(own, (link) => link.stay.freed?.time)?.stay;
   if (stay?.freed) {
-    if (!isBelievedEnd(stay, told, member, read)) return undefined;
+    if (!isBelievedEnd({ stay, told, member }, read, isMoved)) return undefined;
     member.seen = stay.freed.time;
     return { ...stay.freed, told, member };
   }
@@ -123,14 +134,23 @@ function endOf(told: ToldAlert, member: Member, own: Link[], read: Reading): Mov
 }
 
 /** The past of a cluster or a metric that is read for the first time is no news. */
-function isRecent({ clusters }: AlertState, { alert, metrics, freed }: Stay): boolean {
-  const known = clusters.find(({ cluster }) => cluster === alert.cluster);
+function isRecent(state: AlertState, { alert, metrics, freed }: Stay, isMoved: boolean): boolean {
+  const known = state.clusters.find(({ cluster }) => cluster === alert.cluster);
   if (!known || !freed) return false;
   const own = known.metrics.filter(
     ({ name }) => metrics.length === 0 || metrics.some((metric) => metric.name === name),
   );
   const from = min(own, (metric) => +metric.from) ?? Infinity;
-  return +freed.time > Math.max(from, +known.latest - LATEST_ARRIVAL);
+  // A window that has moved on finds things in the past that a longer view did not.
+  const delay = isMoved ? LATEST_IN_WINDOW : LATEST_ARRIVAL;
+  return +freed.time > Math.max(from, +known.latest - delay);
+}
+
+/** Whether a run lacks the start of what earlier runs read, as when `since` moves. */
+function startsLater({ clusters }: AlertState, read?: Reading): boolean {
+  return clusters.some(
+    ({ cluster, first }) => cluster === read?.coverage.cluster && first < read.coverage.first,
+  );
 }
 
 /** A run that ends earlier than the last does not put back older sizes. */

@@ -88,7 +88,7 @@ export function openAlerts(
   return sort(
     open,
     ({ severity }) => Number(severity === "notice"),
-    ({ opened }) => -opened,
+    ({ opened }) => -opened.getTime(),
   );
 }
 

@@ -51,6 +51,7 @@ const toldAlert = v.object({
   place: v.nullable(v.string()),
   synthetic: v.boolean(),
   basis: v.nullable(v.object({ before: time, values: v.number(), nodes: v.number() })),
+  doubted: v.boolean(),
   members: v.array(member),
 });
 
@@ -75,6 +76,7 @@ const state = v.object({
   clusters: v.array(
     v.object({
       cluster: v.string(),
+      first: time,
       latest: time,
       overdue: v.boolean(),
       metrics: v.array(v.object({ name: v.string(), from: time })),

@@ -35,11 +35,15 @@ export interface ToldAlert
   synthetic: boolean;
   /** What the last run that found it had read: the nodes, and its metrics' values before some time. */
   basis: { readonly before: Date; readonly values: number; readonly nodes: number } | null;
+  /** Whether it has been said that a run read too little to judge it. */
+  doubted: boolean;
   members: Member[];
 }
 
 export interface KnownCluster {
   readonly cluster: string;
+  /** The first and the last measurement that any run has read. */
+  first: Date;
   latest: Date;
   overdue: boolean;
   /** `from` is the cluster's last measurement when the metric was first read. */

@@ -31,7 +31,7 @@ export function staysOf(alert: Alert, events: readonly AlertEvent[] = [openingOf
         const series = seriesOf.get(node) ?? [];
         const starts = series.map(({ since }) => since);
         const own = starts.filter((since) => !last?.freed || since >= last.freed.time);
-        const since = min([...own, last || starts.length > 0 ? event.time : alert.since])!;
+        const since = min(own) ?? (last ? event.time : alert.since);
         const stay = { alert, node, metrics: levelsOf(alert, series), since, joined: event };
         stays.push(stay);
         lastStay.set(node, stay);
@@ -70,7 +70,7 @@ export function enrol(told: ToldAlert[], found: Alert): ToldAlert {
   const { severity, cluster, since, opened } = found;
   let alert = found.alert;
   for (let n = 2; told.some((other) => other.alert === alert); n++) alert = `${found.alert}-${n}`;
-  const rest = { synthetic: false, basis: null, members: [] };
+  const rest = { synthetic: false, basis: null, doubted: false, members: [] };
   const entry = { alert, severity, cluster, since, opened, ...detailsOf(found), ...rest };
   told.push(entry);
   return entry;

@@ -49,7 +49,8 @@ export function takeStock(state: AlertState, run: Run): Stock {
   const isChosen = ({ cluster }: { cluster: string }): boolean => names?.includes(cluster) ?? true;
   const isAskedFor = (told: ToldAlert): boolean =>
     isChosen(told) &&
-    (told.kind === "silent" || metricsOf(told).some((name) => metrics?.includes(name) ?? true));
+    (metricsOf(told).length === 0 ||
+      metricsOf(told).some((name) => metrics?.includes(name) ?? true));
   const known = state.alerts.filter(({ basis }) => basis);
   const asked = known.filter(isAskedFor);
   const open = openAlerts(asked, now, reconciled);
@@ -60,19 +61,22 @@ export function takeStock(state: AlertState, run: Run): Stock {
   const wasOverdue = new Map(state.clusters.map(({ cluster, overdue }) => [cluster, overdue]));
   const lateNotes = (holds: (was?: boolean) => boolean): string[] =>
     late.filter((one) => holds(wasOverdue.get(one.cluster))).map((one) => overdueNote(one, now));
-  const others = [...found.notes, ...open.flatMap(unconfirmedNote)];
+  const doubted = open.filter(({ unconfirmed }) => unconfirmed.length > 0);
+  const newlyDoubted = asked.filter((one) => !one.doubted && doubted.some(hasIdOf(one)));
   const told = new Set(state.notes.map(gistOf));
   const newNotes = [
     ...clusters.filter(({ cluster }) => !wasOverdue.has(cluster)).map(firstNote),
     ...lateNotes((was) => !was),
-    ...others.filter((note) => !told.has(gistOf(note))),
+    ...found.notes.filter((note) => !told.has(gistOf(note))),
+    ...doubted.filter((one) => newlyDoubted.some(hasIdOf(one))).map(doubtNote),
   ];
-  state.notes = others;
+  state.notes = found.notes;
+  for (const one of newlyDoubted) one.doubted = true;
   for (const cluster of clusters) remember(state.clusters, cluster);
 
-  const isShown = new Set(open.map(({ alert }) => alert));
-  const synthetic = found.synthetic || asked.some((one) => one.synthetic && isShown.has(one.alert));
-  const notes = [...lateNotes(() => true), ...others];
+  const synthetic =
+    found.synthetic || asked.some((one) => one.synthetic && open.some(hasIdOf(one)));
+  const notes = [...lateNotes(() => true), ...found.notes, ...doubted.map(doubtNote)];
   return {
     standing: { events: reconciled.news, open, clusters, notes, newNotes, synthetic, now },
     allOpen: openAlerts(known, now, reconciled),
@@ -95,19 +99,25 @@ function untold(open: readonly OpenAlert[], news: readonly ToldEvent[]): ToldEve
   });
 }
 
+const hasIdOf =
+  ({ alert }: { alert: string }) =>
+  (other: { alert: string }) =>
+    other.alert === alert;
+
 function clustersRead(readings: Run["readings"]): ClusterStanding[] {
   return [...readings.values()].map(({ coverage, overdue }) => ({ ...coverage, overdue }));
 }
 
-function unread({ cluster, latest }: KnownCluster): ClusterStanding {
+function unread({ cluster, first, latest }: KnownCluster): ClusterStanding {
   const nothing = { nodes: 0, judged: 0, metrics: [], interval: null };
-  return { cluster, ...nothing, first: latest, latest, overdue: true };
+  return { cluster, ...nothing, first, latest, overdue: true };
 }
 
 function remember(clusters: KnownCluster[], read: ClusterStanding): void {
-  const { cluster, latest, overdue } = read;
+  const { cluster, first, latest, overdue } = read;
   let known = clusters.find((one) => one.cluster === cluster);
-  if (!known) clusters.push((known = { cluster, latest, overdue, metrics: [] }));
+  if (!known) clusters.push((known = { cluster, first, latest, overdue, metrics: [] }));
+  if (first < known.first) known.first = first;
   if (latest > known.latest) known.latest = latest;
   known.overdue = overdue;
   const names = new Set(known.metrics.map(({ name }) => name));
@@ -128,9 +138,6 @@ function overdueNote({ cluster, latest, nodes }: ClusterStanding, now: Date): st
   return `${cluster} ${what}: its last measurement is ${age} old (${formatMinute(+latest)}). Nothing since then was judged.`;
 }
 
-function unconfirmedNote({ alert, cluster, unconfirmed: nodes }: OpenAlert): string[] {
-  if (nodes.length === 0) return [];
-  return [
-    `Alert ${alert} of ${cluster} stays open for ${describeNodes({ nodes })}, since this run read too little to judge it. Give the measurements from before its start, or close it with fleetlens ack --accept.`,
-  ];
+function doubtNote({ alert, cluster, unconfirmed: nodes }: OpenAlert): string {
+  return `Alert ${alert} of ${cluster} stays open for ${describeNodes({ nodes })}, since this run read too little to judge it. Give the measurements from before its start, or close it with fleetlens ack --accept.`;
 }

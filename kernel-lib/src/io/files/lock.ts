@@ -41,8 +41,10 @@ export async function holdingLock<Result>(
 ): Promise<Result> {
   lock = path.resolve(lock);
   const deadline = performance.now() + PATIENCE_WITH_SERVERS;
-  while (heldHere.has(lock) || !explained(() => tryClaim(lock, what, deadline)))
+  while (heldHere.has(lock) || !explained(() => tryClaim(lock, what, deadline))) {
+    if (heldHere.has(lock) && performance.now() > deadline) throw taken(what, claimOn(lock));
     await sleep(100 * Math.random());
+  }
   heldHere.add(lock);
   try {
     return await work();
@@ -65,13 +67,17 @@ function tryClaim(lock: string, what: string, deadline: number): boolean {
     const rival = claimsOn(lock).find((file) => file !== claim && !removeIfDead(file, lock));
     isOurs = rival === undefined;
     if (isOurs || performance.now() <= deadline) return isOurs;
-    throw new FleetlensError(
-      `Another run is writing this ${what}. Try again when it has ended, or delete this file if there is none.`,
-      { file: rival },
-    );
+    throw taken(what, rival);
   } finally {
     if (!isOurs) release(lock);
   }
+}
+
+function taken(what: string, claim?: string): FleetlensError {
+  return new FleetlensError(
+    `Another run is writing this ${what}. Try again when it has ended, or delete this file if there is none.`,
+    { file: claim },
+  );
 }
 
 /** Version 0.1.0 made the file `lock` itself, and then wrote "PID HOST" in it. */

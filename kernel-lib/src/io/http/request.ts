@@ -97,8 +97,8 @@ const FAILURES = new Map([
   ["ENOTFOUND", "The host's name is not known. Check the address."],
   ["EAI_AGAIN", "The host's name could not be looked up. Check the address and the network."],
   ["ECONNREFUSED", "The connection was refused. Check the port, and that the server runs."],
-  ["ECONNRESET", "The connection broke before the end of the file. Try again."],
-  ["UND_ERR_SOCKET", "The connection broke before the end of the file. Try again."],
+  ["ECONNRESET", "The connection broke before the end of the answer. Try again."],
+  ["UND_ERR_SOCKET", "The connection broke before the end of the answer. Try again."],
 ]);
 
 /** This goes by the error's code alone, since its message may quote the whole URL. */
@@ -107,5 +107,5 @@ function explainFailure(error: unknown): string {
   if (/CERT|SIGNATURE/.test(code)) {
     return `The server's certificate is not trusted (${code}). Name your site's authority in NODE_EXTRA_CA_CERTS.`;
   }
-  return FAILURES.get(code) ?? `The download failed (${code}). Check the address and the network.`;
+  return FAILURES.get(code) ?? `The request failed (${code}). Check the address and the network.`;
 }

@@ -2,13 +2,15 @@ import * as v from "valibot";
 import { FleetlensError } from "../../core/error";
 import { AUTHOR, ended, firing, silenceOf } from "../../fleet/outlets/alertmanager";
 import { withoutState, type OpenAlert } from "../../fleet/told/standing";
-import type { AlertState, ToldAlert } from "../../fleet/told/state";
+import type { Acknowledgement, AlertState, ToldAlert } from "../../fleet/told/state";
 import type { Stock } from "../../fleet/told/take-stock";
 import { credentialsFrom, serverUrl } from "../http/credentials";
 import type { Request } from "../http/request";
 import { call } from "./post";
 
 export type Api = (path: string, options?: Pick<Request, "json" | "method">) => Promise<string>;
+
+type Quiet = readonly [alert: string, Acknowledgement];
 
 const VARIABLES = "FLEETLENS_ALERTMANAGER";
 
@@ -43,7 +45,9 @@ export async function sendToAlertmanager(
   const clock = new Date();
   const faults = allOpen.filter(({ severity }) => severity === "fault");
   const open = new Map(faults.map((one) => [one.alert, one]));
-  const quiet = faults.filter(({ acknowledged }) => acknowledged && acknowledged.until > clock);
+  const quiet = faults.flatMap(({ alert, acknowledged }): Quiet[] =>
+    acknowledged && acknowledged.until > clock ? [[alert, acknowledged]] : [],
+  );
   const before = state.outlets.alertmanager ?? { firing: [], silenced: false };
   const ids = new Set([...before.firing, ...open.keys()]);
   const silenced = before.silenced || quiet.length > 0;
@@ -71,19 +75,18 @@ function asItWas(told: ToldAlert): OpenAlert {
 async function matchSilences(
   api: Api,
   ours: ReadonlySet<string>,
-  quiet: readonly OpenAlert[],
+  quiet: readonly Quiet[],
   clock: Date,
 ): Promise<void> {
   const present = v.safeParse(silences, await api("silences"));
   if (!present.success)
     throw new FleetlensError("The answer is not Alertmanager's. Check the address.");
-  const wanted = new Map(quiet.map((one) => [one.alert, one]));
+  const wanted = new Map(quiet);
   for (const { id, createdBy, endsAt, status, matchers } of present.output) {
     const alert = matchers.find(({ name }) => name === "alert")?.value ?? "";
     if (createdBy !== AUTHOR || status.state === "expired" || !ours.has(alert)) continue;
-    if (wanted.get(alert)?.acknowledged?.until.getTime() === Date.parse(endsAt))
-      wanted.delete(alert);
+    if (wanted.get(alert)?.until.getTime() === Date.parse(endsAt)) wanted.delete(alert);
     else await api(`silence/${encodeURIComponent(id)}`, { method: "DELETE" });
   }
-  for (const alert of wanted.values()) await api("silences", { json: silenceOf(alert, clock) });
+  for (const one of wanted) await api("silences", { json: silenceOf(...one, clock) });
 }

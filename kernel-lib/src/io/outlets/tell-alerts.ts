@@ -1,5 +1,6 @@
 import { checkArgument } from "../../core/arguments";
 import { FleetlensError, messageOf } from "../../core/error";
+import { unknownName } from "../../core/names";
 import {
   aFunction,
   checkValues,
@@ -117,7 +118,7 @@ export async function tellAlerts(
     await writeTextfile(stock.standing);
     if (webhook) {
       await deliver("the webhook", () =>
-        sendToChat(webhook, outlets.webhook!, { open: allOpen, synthetic }, (rest) => {
+        sendToChat(webhook, outlets.webhook ?? NOTHING, { open: allOpen, synthetic }, (rest) => {
           outlets.webhook = rest;
           save();
         }),
@@ -125,11 +126,8 @@ export async function tellAlerts(
     }
     if (api) await deliver("Alertmanager", () => sendToAlertmanager(api, state, stock, save));
     if (!print) return { ...stock.standing, undelivered };
-    const standing = {
-      ...stock.standing,
-      events: outlets.output!.events,
-      newNotes: outlets.output!.notes,
-    };
+    const due = outlets.output ?? NOTHING;
+    const standing = { ...stock.standing, events: due.events, newNotes: due.notes };
     await deliver("the output", async () => {
       await print(standing);
       outlets.output = NOTHING;
@@ -147,23 +145,24 @@ async function runOn(
     Object.entries(options).filter(([name]) => !OWN.includes(name)),
   ) as AlertOptions;
   const isSeveral = Symbol.asyncIterator in Object(histories);
+  const chosen = namesGiven(options, "cluster");
+  const offered: string[] = [];
   const parts: Alerts[] = [];
   const readings = new Map<string, Reading>();
   for await (const history of isSeveral
     ? (histories as AsyncIterable<History>)
     : [histories as History]) {
     checkArgument("tellAlerts", history, aHistory);
-    const found = alerts(history, isSeveral ? forPart(history, subjects) : subjects);
+    const clusters = history.clusters.filter((name) => chosen?.includes(name) ?? true);
+    offered.push(...history.clusters);
+    if (clusters.length === 0) continue;
+    const found = alerts(history, { ...subjects, cluster: undefined, clusters });
     parts.push(found);
     for (const coverage of found.clusters)
       readings.set(coverage.cluster, readingOf(history, coverage, now));
   }
+  if (offered.length === 0) throw new FleetlensError("There are no measurements to judge.");
+  const unknown = chosen?.find((name) => !offered.includes(name));
+  if (unknown !== undefined) throw unknownName("cluster", unknown, offered);
   return { found: mergeAlerts(parts), readings, now, subjects };
-}
-
-/** The reader has chosen the clusters already, and a part has only some of them. */
-function forPart(history: History, options: AlertOptions): AlertOptions {
-  const chosen = namesGiven(options, "cluster");
-  const clusters = history.clusters.filter((name) => chosen?.includes(name) ?? true);
-  return { ...options, cluster: undefined, clusters };
 }
