@@ -24,6 +24,8 @@ const CANNOT_RUN = {
   "ssh ": "It needs a login node.",
   "mpirun ": "It needs Open MPI and the reader's application.",
   "while sleep 10; do date +%s.%N; perfquery": "It needs an InfiniBand fabric.",
+  "test -s drain.txt && scontrol": "It needs a Slurm cluster.",
+  "groups:\n": "They are rules for Prometheus, which alert-outlets.test.ts gives to promtool.",
   "PATH=/usr/local/bin": "It is a crontab.",
   "fleet:\n  rules:": "It is a job for GitLab.",
 };
