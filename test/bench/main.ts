@@ -1,5 +1,6 @@
 // `npm run bench [-- NAME…]` runs the benchmarks whose names contain one of the words.
 import { availableParallelism, cpus } from "node:os";
+import { alertsDahu, alertsHealthy, alertsLarge, alertsPlanted } from "./alerts";
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
@@ -26,6 +27,10 @@ const BENCHMARKS: Benchmark[] = [
   mappingSearch,
   stream,
   whatIf,
+  alertsDahu,
+  alertsPlanted,
+  alertsHealthy,
+  alertsLarge,
   incidentsDahu,
   incidentsGenerated,
   incidentsLarge,

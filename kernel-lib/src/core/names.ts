@@ -47,3 +47,11 @@ export function unknownName(
 export function joinKey(names: readonly string[]): string {
   return names.map((name) => (/[,"]/.test(name) ? JSON.stringify(name) : name)).join(", ");
 }
+
+/** `cn013` is the stem `cn` and the number 13. The number is NaN if the name ends in none. */
+export function splitNumber(name: string): [stem: string, number: number] {
+  const digits = name.match(/\d+/g)?.at(-1) ?? "";
+  return name.endsWith(digits)
+    ? [name.slice(0, name.length - digits.length), parseInt(digits)]
+    : [name, NaN];
+}

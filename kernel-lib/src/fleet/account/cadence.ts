@@ -4,7 +4,7 @@ import { DAY } from "../../core/time/zones";
 import type { History, Series } from "../history/history";
 
 /** A series that runs like clockwork is overdue after this many of its intervals. */
-const SILENT_AFTER_INTERVALS = 3;
+export const SILENT_AFTER_INTERVALS = 3;
 /** A pause that it is in the habit of taking, such as a weekend, may last this much longer. */
 const PAUSE_SLACK = 1.5;
 /** With runs at random times, about one gap in 10,000 is this many interquartile ranges too long. */
@@ -72,7 +72,7 @@ export function overdueAt(history: History, peers: readonly Track[], now: number
 }
 
 /** How long a series with these gaps between its runs may stay away. NaN if there are none. */
-function patienceFor(gaps: readonly number[]): number {
+export function patienceFor(gaps: readonly number[]): number {
   const [lower, middle, upper] = quantiles(gaps, [0.25, 0.5, 0.75]);
   // The longest gap or two may be outages, which are no habit.
   const outages = Math.min(gaps.length - 1, gaps.length < FEWEST_GAPS.toStandAlone ? 1 : 2);

@@ -30,7 +30,7 @@ export function betterOf(metric: Metric): Better | undefined {
   if (better) return better;
   if (hasWord(name, SPREAD) || hasWord(name, COUNT) || isTemperature(metric)) return "lower";
   const isRate = /(?:\/|(?:^|[^a-z])per[^a-z])s(?:ec(?:ond)?)?$/i;
-  if (isRate.test(unit) || isRate.test(name)) return "higher";
+  if (isRate.test(unit) || isRate.test(name) || /[a-z]PerSec(?:ond)?$/.test(name)) return "higher";
   if (COST.test(unit.toLowerCase())) return "lower";
   // The last telling word is the measure: `hpl_time` is a time, and `triad_mb_s` is not.
   const words = wordsOf(name.replace(/(?<=[kmgt]i?b|flop|ops?)[\s_.-]s$/i, "s"));
@@ -67,6 +67,7 @@ export function leastChangeOf(metric: Metric): LeastChange {
 
 /** Whole numbers below this are taken for counts, of which there may well be none. */
 const SMALL_COUNT = 10;
+const SIGNED_SHARE = 0.1;
 
 /**
  * Whether a metric is always above zero when its run works, as a speed is and a count of errors is
@@ -74,8 +75,11 @@ const SMALL_COUNT = 10;
  */
 export function isPositive(metric: Metric, sample: ArrayLike<number>): boolean {
   if (isSpread(metric) || hasWord(metric.name, COUNT)) return false;
-  if (betterOf(metric) === "higher" || isTemperature(metric)) return true;
   const values = Array.from(sample).filter((value) => !Number.isNaN(value));
+  // Failed runs share one code, such as −1. Many different negatives are differences of some kind.
+  if (new Set(values.filter((value) => value < 0)).size > Math.max(1, SIGNED_SHARE * values.length))
+    return false;
+  if (betterOf(metric) === "higher" || isTemperature(metric)) return true;
   const isCount = values.every((value) => Number.isInteger(value) && value < SMALL_COUNT);
   return !isCount && values.filter((value) => value > 0).length > 0.75 * values.length;
 }

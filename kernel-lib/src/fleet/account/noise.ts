@@ -12,7 +12,7 @@ export function robustSd(deviations: Float64Array): number {
 }
 
 /** Half of a normal distribution lies within this many standard deviations. */
-const NORMAL_50 = 0.6745;
+export const NORMAL_50 = 0.6745;
 
 /** The median absolute deviation, as a standard deviation. Up to half the values may be wild. */
 export function deviationSd(values: Float64Array): number {

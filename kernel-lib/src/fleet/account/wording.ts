@@ -1,4 +1,5 @@
 import { formatNumber, withUnit } from "../../core/format";
+import { splitNumber } from "../../core/names";
 
 const STRETCHES_NAMED = 6;
 
@@ -33,16 +34,10 @@ export function describeChange({
 
 /** Three or more consecutive names become `13–16`. */
 function stretchesOf(names: readonly string[]): string[] {
-  const split = (name: string): [string, number] => {
-    const digits = name.match(/\d+/g)?.at(-1) ?? "";
-    return name.endsWith(digits)
-      ? [name.slice(0, name.length - digits.length), parseInt(digits)]
-      : [name, NaN];
-  };
   const stretches: string[][] = [];
   for (const name of names) {
     const last = stretches.at(-1);
-    const [[stem, number], [lastStem, lastNumber]] = [name, last?.at(-1) ?? ""].map(split);
+    const [[stem, number], [lastStem, lastNumber]] = [name, last?.at(-1) ?? ""].map(splitNumber);
     if (last && stem === lastStem && number === lastNumber + 1) last.push(name);
     else stretches.push([name]);
   }

@@ -2,6 +2,8 @@
 export type Side = 1 | -1;
 
 const CAPACITY = 16_384;
+/** So many residuals change slowly, and are sorted anew only after this many rounds. */
+const ROUNDS_IF_FULL = 16;
 /** A quantile is trusted if this many residuals lie beyond it. */
 const FEWEST_BEYOND = 4;
 /** With fewer residuals than this, the two tails are taken to be alike. */
@@ -14,6 +16,7 @@ const FEWEST_FOR_SKEW = 60;
 export class Yardstick {
   private readonly residuals: number[] = [];
   private added = 0;
+  private roundsUnsorted = 0;
   private addedAtSorting = 0;
   private sorted = new Float64Array(0);
   private count = 0;
@@ -39,9 +42,12 @@ export class Yardstick {
     this.pairs = kept * this.pairs + 1;
   }
 
-  /** Takes in what was added, once that is enough to make a difference. */
+  /** Takes in what was added, once that is enough to make a difference. Call it once a round. */
   refresh(): void {
-    if (this.added - this.addedAtSorting <= this.size / 16) return;
+    const isFull = this.count === CAPACITY;
+    if (++this.roundsUnsorted < (isFull ? ROUNDS_IF_FULL : 1)) return;
+    if (this.added - this.addedAtSorting <= this.size / 12) return;
+    this.roundsUnsorted = 0;
     const { residuals } = this;
     const mirrored = this.size < FEWEST_FOR_SKEW ? residuals.map((residual) => -residual) : [];
     this.sorted = new Float64Array(residuals.concat(mirrored)).sort();

@@ -72,7 +72,7 @@ export interface Alert {
 
 export interface AlertEvent {
   readonly alert: string;
-  /** The measurement that settled it, or the changelog entry that accepted it. */
+  /** The measurement that settled it. An acceptance counts from the first one after its date. */
   readonly time: Date;
   readonly type: "opened" | "widened" | "resolved";
   readonly severity: Severity;

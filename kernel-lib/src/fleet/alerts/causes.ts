@@ -1,6 +1,8 @@
 import { group } from "d3-array";
+import { splitNumber } from "../../core/names";
 import { median } from "../../core/stats/quantile";
 import type { Episode } from "./episode";
+import { WORSE } from "./recovery";
 
 /** Episodes that begin within this many rounds of each other began together. */
 const TOGETHER = 3;
@@ -8,8 +10,13 @@ const TOGETHER = 3;
 const NEAR = 20;
 /** A change that spreads reaches its next node within this many rounds, or its next wave within that. */
 const SPREADING = { node: 7, wave: 90 };
-/** Nodes whose names are this close in natural order may share a chassis. */
-const NEIGHBOURS = 3;
+/** Up to this share of the nodes, faults at one time may be a coincidence. */
+const CHANCE_SHARE = 0.01;
+/** The nodes of a usual chassis. */
+const CHASSIS = 4;
+/** The greatest ratio of two sizes that may have one cause: if they began together, and if not. */
+const ALIKE = 2.5;
+const SAME_SIZE = 1.4;
 
 /** Episodes of one round that look alike. */
 export interface Batch {
@@ -44,7 +51,7 @@ export function batchesOf(episodes: readonly Episode[]): Batch[] {
     for (const episode of rest.sort((a, b) => gravityOf(b) - gravityOf(a))) {
       const home = open.find(
         ([first]) =>
-          gravityOf(first) <= 2.5 * gravityOf(episode) &&
+          gravityOf(first) <= ALIKE * gravityOf(episode) &&
           Math.abs(first.onset - episode.onset) <= TOGETHER,
       );
       if (home) home.push(episode);
@@ -72,47 +79,73 @@ export function batchOf(symptom: string, episodes: readonly Episode[]): Batch {
 
 /** Whether a batch is one more sign, in another metric or CPU, of what these same nodes have. */
 export function isSameNodes(batch: Batch, { batches, nodes }: Cause): boolean {
-  const shared = [...batch.nodes].filter((node) => nodes.has(node)).length;
+  const shared = countShared(batch, nodes);
   if (shared <= batch.nodes.size / 2) return false;
-  const isSmall = nodes.size <= NEIGHBOURS + 1;
-  const isSameSet = isSmall || shared >= nodes.size / 3;
+  const isFew = nodes.size <= CHASSIS;
   return batches.some((earlier) => {
     const rounds = Math.abs(batch.onset - earlier.onset);
     if (earlier.episodes[0].kind === "silent") return false;
-    if (isSameSet)
-      return (
-        rounds <= (isSmall ? NEAR : TOGETHER) || (isSmall && earlier.symptom === batch.symptom)
-      );
-    // A few nodes of many: an aftershock, unless it is worse than what they all have.
-    return rounds <= TOGETHER && batch.gravity <= earlier.gravity;
+    // A fleet that drifts passes one least change after another.
+    const isCreeping = batch.episodes[0].kind === "drift" || (rounds <= NEAR && batch.gravity < 2);
+    if (
+      earlier.symptom === batch.symptom &&
+      batch.episodes[0].isWidespread &&
+      shared >= nodes.size / 3 &&
+      isCreeping
+    )
+      return true;
+    if (!isFew) {
+      // On a few of many nodes it is an aftershock, unless it is worse than what they all have.
+      return rounds <= TOGETHER && (shared >= nodes.size / 3 || batch.gravity <= earlier.gravity);
+    }
+    if (earlier.symptom !== batch.symptom) return rounds <= NEAR;
+    return rounds <= TOGETHER || batch.gravity < (WORSE - 1) * earlier.gravity;
   });
 }
 
-/** Whether a batch is the same thing on further nodes. `placeOf` gives a node's place in natural order. */
-export function isSpreadOf(
-  batch: Batch,
-  { batches }: Cause,
-  placeOf: (node: string) => number,
-): boolean {
-  const alike = batches.filter(({ symptom }) => symptom === batch.symptom);
-  const reached = new Set(alike.flatMap(({ nodes }) => [...nodes]));
-  const isSized = batch.episodes[0].shift !== undefined;
-  const isWave =
-    Math.min(reached.size, batch.nodes.size) > NEIGHBOURS + 1 || batch.episodes[0].isWidespread;
-  const isFleet = alike.some(({ episodes: [first] }) => first.isWidespread);
-  const isNeighbour = [...batch.nodes].some((node) =>
-    [...reached].some((other) => Math.abs(placeOf(node) - placeOf(other)) <= NEIGHBOURS),
+/** Whether an improvement came with a fault, as when a node that slows down runs cooler. */
+export function isSignOf(batch: Batch, cause: Cause): boolean {
+  return (
+    isSameNodes(batch, cause) &&
+    cause.batches.some(({ onset }) => Math.abs(batch.onset - onset) <= 1)
   );
+}
+
+/** Whether a batch is the same thing on further nodes. */
+export function isSpreadOf(batch: Batch, { batches, nodes }: Cause, running: number): boolean {
+  if (countShared(batch, nodes) > Math.min(batch.nodes.size, nodes.size) / 2) return false;
+  const alike = batches.filter(({ symptom }) => symptom === batch.symptom);
+  const reached = new Set(alike.flatMap((earlier) => [...earlier.nodes]));
+  const isOfFleet = [batch, ...alike].some(({ episodes: [first] }) => first.isWidespread);
+  const isWave = isOfFleet || Math.min(reached.size, batch.nodes.size) > CHASSIS;
+  // In a large cluster some node breaks every night.
+  const mayBeChance = reached.size + batch.nodes.size < CHANCE_SHARE * running;
   return alike.some((earlier) => {
+    if (mayBeChance && !isWave && !areNeighbours(batch, earlier)) return false;
     const rounds = Math.abs(batch.onset - earlier.onset);
     const ratio = Math.max(batch.gravity / earlier.gravity, earlier.gravity / batch.gravity);
+    if (rounds <= TOGETHER && ratio <= ALIKE) return true;
     const isVague = [batch, earlier].some(
       ({ episodes: [{ kind }] }) => kind === "drift" || kind === "intermittent",
     );
-    if (rounds <= TOGETHER) return ratio <= 2.5;
-    if (isNeighbour && isVague && rounds <= NEAR) return ratio <= 4;
-    if (!isSized || ratio > 1.4) return false;
-    if (isWave || isFleet) return rounds <= SPREADING.wave;
-    return reached.size > 1 && rounds <= SPREADING.node;
+    if (isVague && !isWave && rounds <= NEAR && ratio <= ALIKE && areNeighbours(batch, earlier))
+      return true;
+    const isOver = earlier.episodes.every(({ end }) => end);
+    if (!batch.episodes[0].shift || isVague || isOver || ratio > SAME_SIZE) return false;
+    return isWave ? rounds <= SPREADING.wave : reached.size > 1 && rounds <= SPREADING.node;
   });
+}
+
+function countShared(batch: Batch, nodes: Cause["nodes"]): number {
+  return [...batch.nodes].filter((node) => nodes.has(node)).length;
+}
+
+/** Nodes whose numbers are close may share a chassis. */
+function areNeighbours(first: Batch, second: Batch): boolean {
+  const others = [...second.nodes].map(splitNumber);
+  return [...first.nodes]
+    .map(splitNumber)
+    .some(([stem, number]) =>
+      others.some((other) => other[0] === stem && Math.abs(other[1] - number) < CHASSIS),
+    );
 }

@@ -30,7 +30,7 @@ export interface Shift {
   /** How far, as last seen. It is positive on either side. */
   size: number;
   /** The frozen level, as it was measured. */
-  readonly expected: number;
+  expected: number;
   /** The size in least changes, at the start, by which unlike metrics are compared. */
   readonly gravity: number;
 }

@@ -1,5 +1,8 @@
+import type { Series } from "../history/history";
 import { FALSE_ALARM, waysToBeBad } from "./departure";
-import { goodRunsNeeded } from "./recovery";
+import { endEpisode, type Episode, type News } from "./episode";
+import type { Gauge } from "./gauge";
+import { FEWEST_GOOD_IF_INTERMITTENT, goodRunsNeeded } from "./recovery";
 import { RECENT } from "./trace";
 
 /** A series keeps failing from this many failed runs; more where healthy nodes fail now and then. */
@@ -7,61 +10,109 @@ const FEWEST_FAILED = 3;
 const FEWEST_GOOD = 3;
 
 /** How often the runs of like series fail by accident. */
-export class Accidents {
-  runs = 0;
-  failed = 0;
-
-  get rate(): number {
-    return (this.failed + 0.5) / (this.runs + 100);
-  }
+export interface Accidents {
+  runs: number;
+  failed: number;
 }
 
-/** Which of one series' latest runs failed. */
+/** Finds out whether one metric of one series keeps failing. */
 export class Failures {
+  /** How many runs gave a value. */
+  good = 0;
+  episode: Episode | undefined;
   /** The latest failed runs, the oldest first. `run` counts all of the series' runs. */
   private failed: { run: number; time: number; round: number }[] = [];
   private runs = 0;
-  private sinceOpened = { runs: 0, failed: 0 };
+  private failedSinceOnset = 0;
+  private onsetRun = 0;
+  /** Rows that had no value and were no failure. */
+  private blanks = 0;
+  private firstTime = NaN;
+  private lastTime = NaN;
+  /** The changelog has accepted that it gives no value. */
+  private isExcused = false;
 
-  constructor(private readonly accidents: Accidents) {}
+  constructor(
+    private readonly series: Series,
+    private readonly gauge: Gauge,
+    private readonly accidents: Accidents,
+  ) {}
 
-  addGood(isOpen: boolean): void {
+  get hasJustFailed(): boolean {
+    return this.failed.at(-1)?.run === this.runs;
+  }
+
+  addGood(time: number, news: News): void {
+    const { failed, accidents, episode } = this;
     this.runs++;
-    this.accidents.runs++;
+    accidents.runs++;
+    if (this.good++ === 0) this.firstTime = time;
+    this.lastTime = time;
+    this.isExcused = false;
+    if (failed.length === 0) return;
+    if (episode) {
+      const last = failed[failed.length - 1].run;
+      const [bad, runs] = [this.failedSinceOnset, last - this.onsetRun + 1];
+      const needed =
+        bad === runs ? FEWEST_GOOD : goodRunsNeeded(bad, runs, FEWEST_GOOD_IF_INTERMITTENT);
+      if (this.runs - last >= needed) this.end({ time, cause: "recovered" }, news);
+      return;
+    }
     // A failure is an accident only once it is clear that it began nothing.
     const heldBack = Math.min(this.runs >> 1, RECENT);
-    while (!isOpen && this.failed.length > 0 && this.runs - this.failed[0].run > heldBack) {
-      this.failed.shift();
-      this.accidents.failed++;
-    }
+    for (; failed.length > 0 && this.runs - failed[0].run > heldBack; failed.shift())
+      accidents.failed++;
   }
 
-  addFailed(time: number, round: number): void {
+  /**
+   * A row without a value is no failure if it is of another benchmark, as most are when this one runs
+   * weekly or in a job of its own; the value must then be overdue. `isExpected` stands in for a
+   * series that has no past to tell by.
+   */
+  addBlank(time: number, round: number, isExpected: boolean, news: News): void {
+    const interval = (this.lastTime - this.firstTime) / (this.runs - 1);
+    const isDue = this.blanks < this.good / 4 || time - this.lastTime > 2 * interval;
+    if (this.good < 2 ? isExpected : isDue) this.addFailed(time, round, news);
+    else this.blanks++;
+  }
+
+  addFailed(time: number, round: number, news: News): void {
+    if (this.isExcused) return;
+    this.lastTime = time;
     if (this.failed.push({ run: ++this.runs, time, round }) > RECENT) this.failed.shift();
-    const { runs, failed } = this.sinceOpened;
-    const gap = this.runs - (this.failed.at(-2)?.run ?? this.runs - 1);
-    this.sinceOpened = { runs: runs + gap, failed: failed + 1 };
-  }
-
-  /** The latest stretch of runs in which more failed than accidents explain. */
-  findStretch(): { time: number; round: number; failed: number; runs: number } | undefined {
-    for (let failed = FEWEST_FAILED; failed <= this.failed.length; failed++) {
-      const { run, time, round } = this.failed[this.failed.length - failed];
-      const runs = this.runs - run + 1;
-      if (waysToBeBad(failed, runs) * this.accidents.rate ** failed > FALSE_ALARM) continue;
-      this.sinceOpened = { runs, failed };
-      return { time, round, failed, runs };
+    this.failedSinceOnset++;
+    if (this.episode) return;
+    const rate = (this.accidents.failed + 0.5) / (this.accidents.runs + 100);
+    for (let bad = FEWEST_FAILED; bad <= this.failed.length; bad++) {
+      const first = this.failed[this.failed.length - bad];
+      const runs = this.runs - first.run + 1;
+      if (waysToBeBad(bad, runs) * rate ** bad > FALSE_ALARM) continue;
+      [this.failedSinceOnset, this.onsetRun] = [bad, first.run];
+      this.episode = {
+        series: this.series,
+        gauge: this.gauge,
+        kind: "failed",
+        severity: "fault",
+        since: first.time,
+        onset: first.round,
+        opened: time,
+        evidence: `failed or gave no value in ${bad < runs ? `${bad} of ` : ""}its last ${runs} runs`,
+        isWidespread: false,
+      };
+      news.begun.push(this.episode);
+      return;
     }
-    return undefined;
   }
 
-  get isOver(): boolean {
-    const { runs, failed } = this.sinceOpened;
-    const good = this.runs - (this.failed.at(-1)?.run ?? 0);
-    return good >= (failed === runs ? FEWEST_GOOD : goodRunsNeeded(failed, runs, FEWEST_GOOD));
+  accept(time: number, isForMany: boolean, news: News): void {
+    if (!this.episode || (isForMany && !this.episode.isWidespread)) return;
+    this.end({ time, cause: "accepted" }, news);
+    this.isExcused = true;
   }
 
-  forget(): void {
+  private end(end: Episode["end"], news: News): void {
+    if (this.episode) endEpisode(this.episode, end, news);
+    this.episode = undefined;
     this.failed = [];
   }
 }

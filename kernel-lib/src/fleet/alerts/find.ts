@@ -2,7 +2,8 @@ import { checkArgument } from "../../core/arguments";
 import { aHistory, chosenClusters, type History } from "../history/history";
 import type { Alert, Alerts } from "./alert";
 import { checkAlertOptions, watchedMetrics, type FindAlertsOptions } from "./options";
-import { replay } from "./replay";
+import { outcomeOf } from "./outcome";
+import { Replay } from "./replay";
 
 /** Replays each cluster's history round by round, and never looks ahead. */
 export function findAlerts(history: History, options: FindAlertsOptions = {}): Alerts {
@@ -10,7 +11,9 @@ export function findAlerts(history: History, options: FindAlertsOptions = {}): A
   checkAlertOptions(options);
   const watched = watchedMetrics(history, options);
   const clusters = chosenClusters(history, options);
-  return mergeAlerts(clusters.map((cluster) => replay(history, cluster, watched)));
+  return mergeAlerts(
+    clusters.map((cluster) => outcomeOf(new Replay(history, cluster, watched).run())),
+  );
 }
 
 /** Joins the alerts of several clusters. */

@@ -1,26 +1,34 @@
 import { greatest, group, max, min } from "d3-array";
 import { compareNaturally } from "../../core/names";
 import type { AlertEvent } from "./alert";
-import { batchesOf, batchOf, isSameNodes, isSpreadOf, type Batch } from "./causes";
+import { batchesOf, batchOf, isSameNodes, isSignOf, isSpreadOf, type Batch } from "./causes";
 import type { Episode, News } from "./episode";
+import { reasonOf } from "./reason";
 import { kindOf, metricsOf } from "./sizes";
 
 /** An alert while it is being kept. */
 export interface Entry {
   readonly id: string;
   readonly severity: Episode["severity"];
+  readonly reason: string;
   readonly batches: Batch[];
   /** Its nodes that are still bad, each with the episodes that keep it so. */
   readonly nodes: Map<string, Set<Episode>>;
-  readonly opened: number;
+  opened: number;
   resolved?: number;
   wholeCluster: boolean;
   isWidespread: boolean;
 }
 
-/** An alert is widespread once it has more than this share of the nodes that run. */
-const WIDESPREAD = 1 / 3;
-const WHOLE_CLUSTER = 0.8;
+/** Whether so many of a cluster's nodes are off that the rest may no longer be the majority. */
+export function isWidespread(nodes: number, running: number): boolean {
+  return nodes > running / 3 && nodes > 2;
+}
+
+/** A few nodes are always away. */
+export function isWholeCluster(nodes: number, running: number): boolean {
+  return nodes > 1 && nodes >= 0.85 * running;
+}
 
 /** Gathers one cluster's episodes into alerts, one for each cause, and writes down their events. */
 export class Ledger {
@@ -28,14 +36,13 @@ export class Ledger {
   readonly events: AlertEvent[] = [];
   private open: Entry[] = [];
   private readonly entryOf = new Map<Episode, Entry>();
-  private readonly places: ReadonlyMap<string, number>;
 
   constructor(
     private readonly cluster: string,
-    nodes: readonly string[],
-  ) {
-    this.places = new Map(nodes.map((node, place) => [node, place]));
-  }
+    private readonly hasParts: boolean,
+    /** How many nodes the cluster has by now. */
+    private readonly running: () => number,
+  ) {}
 
   /** Whether a node has an open fault of its own, not one that it shares with much of the cluster. */
   hasOwnFault(node: string): boolean {
@@ -44,46 +51,48 @@ export class Ledger {
     );
   }
 
-  /** Takes in a round's news. `running` is the number of nodes that the cluster has by now. */
-  record({ begun, ended }: News, running: number): void {
-    if (begun.length + ended.length === 0) return;
-    const joined = new Map<Entry, { isNew: boolean; episodes: Episode[] }>();
-    for (const batch of batchesOf(begun)) {
-      for (const [entry, part] of this.homesOf(batch)) {
-        const home = entry ?? this.newEntry(part);
-        const news = joined.get(home) ?? { isNew: !entry, episodes: [] };
-        joined.set(home, news);
-        const isAdded = new Set(news.episodes.map(({ series }) => series.node));
-        for (const episode of part.episodes) {
-          const { node } = episode.series;
-          if (!home.nodes.has(node) || isAdded.has(node)) news.episodes.push(episode);
-          if (!home.nodes.has(node)) isAdded.add(node);
-          this.join(home, episode);
-        }
-        home.batches.push(part);
-      }
-    }
-    const events: AlertEvent[] = [];
-    for (const [entry, { isNew, episodes }] of joined) {
-      this.measureWidth(entry, running);
-      if (episodes.length === 0) continue;
-      const time = isNew ? entry.opened : (max(episodes, ({ opened }) => opened) ?? NaN);
-      events.push(this.eventOf(entry, isNew ? "opened" : "widened", time, episodes));
-    }
-    events.push(...this.resolve(ended));
+  record({ begun, ended }: News): void {
+    const events = [...(begun.length > 0 ? this.begin(begun) : []), ...this.resolve(ended)];
     this.events.push(...events.sort((a, b) => a.time.getTime() - b.time.getTime()));
   }
 
-  private homesOf(batch: Batch): [Entry | undefined, Batch][] {
+  private begin(begun: readonly Episode[]): AlertEvent[] {
+    const running = this.running();
+    const known = new Set(this.open);
+    const gains = new Map<Entry, { nodes: Set<string>; episodes: Episode[] }>();
+    for (const batch of batchesOf(begun)) {
+      for (const [home, part] of this.homesOf(batch, running)) {
+        const entry = home ?? this.newEntry(part);
+        const gain = gains.get(entry) ?? { nodes: new Set(), episodes: [] };
+        gains.set(entry, gain);
+        entry.batches.push(part);
+        for (const episode of part.episodes) {
+          const { node } = episode.series;
+          if (!entry.nodes.has(node)) gain.nodes.add(node);
+          if (gain.nodes.has(node)) gain.episodes.push(episode);
+          this.join(entry, episode);
+        }
+      }
+    }
+    return [...gains].flatMap(([entry, { episodes }]) => {
+      this.measureWidth(entry, running);
+      const time = max(episodes, ({ opened }) => opened);
+      if (time === undefined) return [];
+      if (!known.has(entry)) entry.opened = time;
+      return this.eventOf(entry, known.has(entry) ? "widened" : "opened", time, episodes);
+    });
+  }
+
+  /** The open alert that a batch belongs to, if any. A batch of improvements may be parted. */
+  private homesOf(batch: Batch, running: number): [Entry | undefined, Batch][] {
     const { severity } = batch.episodes[0];
-    const placeOf = (node: string): number => this.places.get(node) ?? NaN;
     const peers = this.open.filter((entry) => entry.severity === severity).reverse();
     const home =
       peers.find((entry) => isSameNodes(batch, entry)) ??
-      peers.find((entry) => isSpreadOf(batch, entry, placeOf));
+      peers.find((entry) => isSpreadOf(batch, entry, running));
     const fault =
       severity === "notice" &&
-      this.open.findLast((entry) => entry.severity === "fault" && isSameNodes(batch, entry));
+      this.open.findLast((entry) => entry.severity === "fault" && isSignOf(batch, entry));
     if (!fault) return [[home, batch]];
     // A node that slows down also runs cooler, which is a sign of its fault and no good news.
     const parts = group(batch.episodes, ({ series }) => fault.nodes.has(series.node));
@@ -93,15 +102,17 @@ export class Ledger {
     ]);
   }
 
-  private newEntry({ episodes, symptom }: Batch): Entry {
-    const opened = max(episodes, (episode) => episode.opened) ?? NaN;
+  private newEntry(batch: Batch): Entry {
+    const { episodes, symptom } = batch;
+
     const first = min(episodes, ({ series }) => series.node) ?? "";
     const entry: Entry = {
       id: hashOf([this.cluster, first, symptom, min(episodes, ({ since }) => since)].join("\n")),
       severity: episodes[0].severity,
+      reason: reasonOf(batch, this.hasParts),
       batches: [],
       nodes: new Map(),
-      opened,
+      opened: NaN,
       wholeCluster: false,
       isWidespread: false,
     };
@@ -112,15 +123,15 @@ export class Ledger {
 
   private join(entry: Entry, episode: Episode): void {
     const { node } = episode.series;
+    // An improvement that is only a sign of the fault does not keep it open.
     if (episode.severity !== entry.severity) return;
     entry.nodes.set(node, (entry.nodes.get(node) ?? new Set<Episode>()).add(episode));
     this.entryOf.set(episode, entry);
   }
 
   private measureWidth(entry: Entry, running: number): void {
-    const { size } = entry.nodes;
-    entry.wholeCluster ||= size > 1 && size >= WHOLE_CLUSTER * running;
-    entry.isWidespread ||= size > WIDESPREAD * running && size > 2;
+    entry.wholeCluster ||= isWholeCluster(entry.nodes.size, running);
+    entry.isWidespread ||= isWidespread(entry.nodes.size, running);
     if (!entry.isWidespread) return;
     for (const { episodes } of entry.batches)
       for (const episode of episodes) episode.isWidespread = true;
@@ -156,7 +167,7 @@ export class Ledger {
       time: new Date(time),
       type,
       severity: entry.severity,
-      kind: kindOf(episodes),
+      kind: kindOf(episodes.filter(({ severity }) => severity === entry.severity)),
       cluster: this.cluster,
       nodes: [...new Set(episodes.map(({ series }) => series.node))].sort(compareNaturally),
       metrics: metricsOf(episodes),

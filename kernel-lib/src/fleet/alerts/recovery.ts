@@ -1,15 +1,21 @@
 import { median } from "../../core/stats/quantile";
-import { unrestOf, type Bars } from "./departure";
+import { unrestOf, type Bars, type Departure } from "./departure";
 import type { Episode, Shift } from "./episode";
 import { RECENT, type Trace } from "./trace";
 
 /** Good runs in a row that end a steady fault. It opens in fewer, so that it does not flap. */
 const FEWEST_GOOD = 5;
 /** And one that comes and goes. */
-const FEWEST_GOOD_IF_INTERMITTENT = 18;
+export const FEWEST_GOOD_IF_INTERMITTENT = 18;
 const MOST_GOOD = 60;
 /** The chance that a fault which is still there gives that many good runs in a row. */
 const FALSE_RECOVERY = 0.005;
+/** Noise has calmed down at this many times the usual. */
+const CALM = 1.6;
+/** A step has a new level once it has held for this many runs. */
+export const STEADY = 5;
+/** A steady fault that grows this many times as large is a new fault. */
+export const WORSE = 3;
 
 /** How many good runs in a row end a fault that showed in `bad` of `runs`. */
 export function goodRunsNeeded(bad: number, runs: number, fewest: number): number {
@@ -17,69 +23,126 @@ export function goodRunsNeeded(bad: number, runs: number, fewest: number): numbe
   return Math.min(Math.max(Math.ceil(needed), fewest), MOST_GOOD);
 }
 
+/** The fleet's part of a run: in this round, and without the noise of one round. */
+export interface FleetPart {
+  readonly now: number;
+  readonly level: number;
+}
+
 /** Follows a series that has left its level, until it is back. */
 export class Recovery {
   /** Good runs in a row. */
   good = 0;
-  /** The distances from the frozen level, of the latest runs and of the latest bad ones. */
+  /** Whether the series is watched from a new level meanwhile. */
+  isSettled = false;
+  /** The runs up to the last bad one, and how many of them were bad. */
+  private runs: number;
+  private bad: number;
+  /** The distances from the frozen level: of the latest runs, and of the latest bad ones. */
   private readonly latest: number[] = [];
-  private readonly worst: number[];
-  private readonly firstSize: number;
+  private readonly latestBad: number[];
+  private firstSize: number;
+  private total: number;
 
   constructor(
     readonly episode: Episode & { readonly shift: Shift },
     /** The frozen level, less what the fleet does. */
     public level: number,
-    /** The runs up to the last bad one, and how many of them were bad. */
-    private runs: number,
-    private bad: number,
+    { age, bad, size }: Departure,
+    /** The fleet's level when it opened. */
+    private readonly fleetLevel: number,
   ) {
-    this.firstSize = episode.shift.size;
-    this.worst = [this.firstSize];
+    [this.runs, this.bad, this.firstSize, this.total] = [age + 1, bad, size, bad * size];
+    this.latestBad = new Array<number>(Math.min(bad, FEWEST_GOOD)).fill(size);
   }
 
-  /** For how many runs it has held one new level; 0 if it has not. */
-  get steadyRuns(): number {
-    return this.episode.kind === "step" && this.good === 0 && this.bad > 0.9 * this.runs
-      ? this.runs
-      : 0;
+  get isSteady(): boolean {
+    const isSudden = this.episode.kind === "step" || this.episode.kind === "unlike-peers";
+    return isSudden && this.runs >= STEADY && this.good === 0 && this.bad > 0.9 * this.runs;
   }
 
-  /** Takes in the trace's latest run, of which `common` is the fleet's part. True once it is back. */
-  isBack(trace: Trace, common: number, bars: Bars): boolean {
+  /** Whether it was one run, and so may well have been noise. */
+  get wasAccident(): boolean {
+    return this.bad === 1;
+  }
+
+  /** Where the series is while it is off, less what the fleet does. */
+  get present(): number {
+    return this.level + this.episode.shift.side * this.episode.shift.size;
+  }
+
+  settle(): void {
+    this.isSettled = true;
+  }
+
+  /** If the fleet changed while the series had a fault of its own, that fault's end is no recovery. */
+  uncover({ opened, isWidespread, shift }: Recovery["episode"]): void {
+    if (isWidespread || !this.episode.isWidespread || this.episode.opened <= opened) return;
+    this.episode.shift.expected -= shift.side * shift.size;
+    this.good = 0;
+  }
+
+  /** Takes in the trace's latest run. True once the series is back. */
+  isBack(trace: Trace, fleet: FleetPart, bars: Bars, isNewest: boolean): boolean {
     const { shift, isWidespread, kind } = this.episode;
-    const offset = isWidespread ? trace.at(0) + common - shift.expected : trace.at(0) - this.level;
+    const offset = isWidespread
+      ? trace.at(0) + fleet.now - shift.expected
+      : trace.at(0) - this.level;
     const distance = shift.side * offset;
     keep(this.latest, distance);
-    if (distance > shift.size / 2) {
-      this.countBad(distance);
+    // A benchmark's slow mode may lie nearly as far out as the fault.
+    const noise = Math.min(bars.reach(0.02, shift.side), 0.9 * shift.size);
+    if (distance > Math.max(shift.size / 2, isWidespread ? 0 : noise)) {
+      this.countBad(distance, isNewest);
       return false;
     }
 
     const isIntermittent = kind === "intermittent";
     const fewest = isIntermittent ? FEWEST_GOOD_IF_INTERMITTENT : FEWEST_GOOD;
     if (++this.good < goodRunsNeeded(this.bad, this.runs, fewest)) return false;
-    if (isIntermittent && unrestOf(trace.latest(RECENT), bars) > 1.6) return false;
-    // The seasons move the level of a whole fleet, and no peer shows by how much.
-    const slack = Math.max(bars.least * (isWidespread ? 2 : 0.7), bars.reach(0.05, shift.side));
-    if (median(this.latest) < slack) return true;
+    if (isIntermittent && unrestOf(trace.latest(RECENT), bars) > CALM) return false;
+    const left = median(this.latest);
+    // A fleet shows a change that is lost in the noise of one node, which then seems back by chance.
+    const hasFleetReturned = shift.side * (this.fleetLevel - fleet.level) > shift.size / 2;
+    const isOwnReturn = shift.size - left > bars.reach(0.002, shift.side === 1 ? -1 : 1);
+    if (isWidespread && !isIntermittent && !hasFleetReturned && !isOwnReturn) return false;
+    if (left < this.slack(bars)) {
+      shift.size = this.total / this.bad;
+      return true;
+    }
     // Better, but not well.
-    shift.size = median(this.latest);
-    this.worst.fill(shift.size);
+    [shift.size, this.good] = [left, 0];
+    this.latestBad.fill(left);
     return false;
   }
 
-  private countBad(distance: number): void {
+  /** How near the frozen level a series must come. */
+  private slack({ least, reach }: Bars): number {
+    const { isWidespread, kind, shift } = this.episode;
+    // The seasons move a whole fleet, and no peer shows by how much.
+    const allowed = Math.max(least * (isWidespread ? 2 : 0.7), reach(0.05, shift.side));
+    return kind === "unlike-peers" ? Math.max(allowed, this.peersSlack) : allowed;
+  }
+
+  /** Healthy peers differ too, so an odd one need only come back among them. */
+  peersSlack = 0;
+
+  private countBad(distance: number, isNewest: boolean): void {
     const { episode } = this;
     this.runs += this.good + 1;
     this.bad++;
+    this.total += distance;
     this.good = 0;
-    keep(this.worst, distance);
-    episode.shift.size = median(this.worst);
-    if (episode.kind === "unlike-peers" || this.runs < 10) return;
+    keep(this.latestBad, distance);
+    // What comes on top of it has its own episode.
+    if (isNewest && (!this.isSettled || episode.kind === "drift"))
+      episode.shift.size = median(this.latestBad);
+    if (this.bad <= 2 * STEADY) this.firstSize = episode.shift.size;
+    if (episode.kind === "unlike-peers" || this.isSettled || this.runs < 2 * STEADY) return;
+    const hasGrown = episode.shift.size > 1.5 * this.firstSize && this.runs > RECENT;
     if (this.bad < 0.6 * this.runs) episode.kind = "intermittent";
-    else if (episode.kind === "intermittent" && this.bad > 0.8 * this.runs)
-      episode.kind = episode.shift.size > 1.3 * this.firstSize ? "drift" : "step";
+    else if (this.bad > 0.8 * this.runs && episode.kind !== "drift")
+      episode.kind = hasGrown ? "drift" : "step";
   }
 }
 

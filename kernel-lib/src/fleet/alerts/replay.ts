@@ -1,133 +1,112 @@
-import { group, max, min } from "d3-array";
-import { countOf } from "../../core/format";
+import { group, groups } from "d3-array";
 import { compareNaturally } from "../../core/names";
-import { entryFinder, outlierFinder } from "../detect/log-entries";
-import { chosenSeries, inScope, timeExtent, type Change, type History } from "../history/history";
-import type { Alert, Alerts } from "./alert";
+import { outlierFinder } from "../detect/log-entries";
+import { chosenSeries, inScope, type Change, type History, type Series } from "../history/history";
 import type { News } from "./episode";
 import type { Watched } from "./gauge";
-import { Ledger, type Entry } from "./ledger";
+import { isWidespread, Ledger } from "./ledger";
 import { Panel } from "./panel";
-import { roundsOf } from "./rounds";
+import { roundsOf, type Round } from "./rounds";
 import { Silence } from "./silence";
-import { kindOf, metricsOf } from "./sizes";
 
-export function replay(history: History, cluster: string, watched: readonly Watched[]): Alerts {
-  const series = chosenSeries(history, { cluster });
-  const nodes = [...new Set(series.map(({ node }) => node))];
-  const panelsByPart = new Map(
-    [...new Set(series.map(({ cpu }) => cpu))].map((cpu) => [
-      cpu,
-      watched.map((one) => new Panel(history, one)),
-    ]),
-  );
-  const seats = series.map((one) =>
-    (panelsByPart.get(one.cpu) ?? []).map((panel) => ({ panel, track: panel.addTrack(one) })),
-  );
-  const panels = [...panelsByPart.values()].flat();
-  const ledger = new Ledger(cluster, nodes);
-  const silence = new Silence(series, history.time);
-  const outlierAt = outlierFinder(history);
-  const changes = history.changes.filter(({ clusters }) => inScope(clusters, cluster));
-  const seen = new Set<string>();
-  let next = 0;
-  let last = 0;
-  const acceptUntil = (time: number): void => {
-    for (; next < changes.length && changes[next].time <= time; next++) {
-      const change = changes[next];
-      const news: News = { begun: [], ended: [] };
-      series.forEach((one, index) => {
-        if (!inScope(change.nodes, one.node)) return;
-        const isNamed = change.nodes !== "all";
-        for (const { panel, track } of seats[index])
-          panel.accept(
-            track,
-            (episode) => isNamed || episode.isWidespread,
-            change.time,
-            news,
-            isNamed,
-          );
-        if (isNamed) silence.retire(index, last, change.time, news);
-      });
-      ledger.record(news, seen.size);
-    }
-  };
-  for (const round of roundsOf(history, series)) {
-    acceptUntil(round.start);
-    last = round.index;
-    const news: News = { begun: [], ended: [] };
-    round.series.forEach((index, place) => {
-      const row = round.rows[place];
-      seen.add(series[index].node);
-      if (!outlierAt(series[index], row))
-        for (const { panel, track } of seats[index]) panel.take(track, row);
-    });
-    for (const panel of panels) panel.judge(round.index, news);
-    silence.judge(round, (node) => ledger.hasOwnFault(node), news);
-    ledger.record(news, seen.size);
-    acceptUntil(round.end);
-  }
-  const silent = new Set(
-    [...group(series.keys(), (index) => series[index].node)]
-      .filter(([, own]) => own.every((index) => silence.isOverdue(index, last)))
-      .map(([node]) => node),
-  );
-  const all = ledger.entries.map((entry) => alertOf(entry, cluster, silent));
-  const [first, latest] = timeExtent(history, series);
-  return {
-    events: ledger.events,
-    open: all.filter(({ resolved }) => resolved === null),
-    resolved: all.filter(({ resolved }) => resolved !== null),
-    clusters: [
-      {
-        cluster,
-        nodes: nodes.length,
-        judged: new Set(
-          seats
-            .flat()
-            .filter(({ track }) => track.isJudged)
-            .map(({ track }) => track.series.node),
-        ).size,
-        metrics: watched.map(({ metric }) => metric.name),
-        first: new Date(first),
-        latest: new Date(latest),
-        interval: last > 0 ? (latest - first) / last : null,
-      },
-    ],
-    notes: [],
-    synthetic: history.synthetic,
-  };
+/** The like series of a cluster, such as all second sockets, with a panel for each metric. */
+interface Part {
+  readonly panels: readonly Panel[];
+  /** Its rows of this round. The series are counted within the part. */
+  rows: { rows: number[]; series: number[]; times: number[] };
 }
 
-function alertOf(entry: Entry, cluster: string, silent: ReadonlySet<string>): Alert {
-  const episodes = entry.batches.flatMap((batch) => batch.episodes);
-  const shown =
-    entry.resolved === undefined
-      ? episodes.filter(({ end, series }) => !end && entry.nodes.has(series.node))
-      : episodes;
-  const nodes = [...new Set(shown.map(({ series }) => series.node))].sort(compareNaturally);
-  const [first] = episodes;
-  return {
-    alert: entry.id,
-    severity: entry.severity,
-    kind: kindOf(shown),
-    cluster,
-    nodes,
-    wholeCluster: entry.wholeCluster,
-    silent: entry.resolved === undefined ? nodes.filter((node) => silent.has(node)) : [],
-    since: new Date(min(episodes, ({ since }) => since) ?? NaN),
-    opened: new Date(entry.opened),
-    resolved: entry.resolved === undefined ? null : new Date(entry.resolved),
-    metrics: metricsOf(shown),
-    series: episodes.map(({ series: { node, cpu }, gauge, shift, since, end }) => ({
-      node,
-      cpu,
-      metric: gauge?.watched.metric.name ?? "",
-      expected: gauge && shift ? gauge.toUnit(shift.expected) : null,
-      since: new Date(since),
-      resolved: end ? new Date(end.time) : null,
-    })),
-    reason: `Node ${first.series.node} ${first.evidence}.`,
-    place: null,
-  };
+const noRows = (): Part["rows"] => ({ rows: [], series: [], times: [] });
+
+/** Lives through one cluster's history, round by round, knowing at each only what came before. */
+export class Replay {
+  readonly series: readonly Series[];
+  readonly ledger: Ledger;
+  readonly silence: Silence;
+  /** The changelog entries that have yet to apply, in time order. */
+  readonly changes: Change[];
+  private readonly parts: Part[] = [];
+  /** For each series, its part and its index there. */
+  private readonly seats: { readonly part: Part; readonly index: number }[] = [];
+  private readonly outlierAt: ReturnType<typeof outlierFinder> | undefined;
+  private rounds = 0;
+
+  constructor(
+    readonly history: History,
+    readonly cluster: string,
+    readonly watched: readonly Watched[],
+  ) {
+    const series = chosenSeries(history, { cluster });
+    this.series = series;
+    this.silence = new Silence(series);
+
+    this.changes = history.changes.filter(({ clusters }) => inScope(clusters, cluster));
+    if (history.outliers.length > 0) this.outlierAt = outlierFinder(history);
+    const byPart = groups(series.keys(), (index) => series[index].cpu);
+    this.ledger = new Ledger(cluster, byPart.length > 1, () => this.silence.runningNodes().size);
+    for (const [, indexes] of byPart.sort(([a], [b]) => compareNaturally(a, b))) {
+      const own = indexes.map((index) => series[index]);
+      const part = { panels: watched.map((one) => new Panel(history, one, own)), rows: noRows() };
+      this.parts.push(part);
+      indexes.forEach((index, place) => (this.seats[index] = { part, index: place }));
+    }
+  }
+
+  get panels(): Panel[] {
+    return this.parts.flatMap(({ panels }) => panels);
+  }
+
+  run(): this {
+    for (const round of roundsOf(this.history, this.series)) {
+      this.acceptUntil(round.start);
+      this.judge(round);
+      this.rounds++;
+      this.acceptUntil(round.end);
+    }
+    return this;
+  }
+
+  private judge(round: Round): void {
+    const news: News = { begun: [], ended: [] };
+    round.rows.forEach((row, place) => {
+      if (this.outlierAt?.(this.series[round.series[place]], row)) return;
+      const { part, index } = this.seats[round.series[place]];
+      part.rows.rows.push(row);
+      part.rows.series.push(index);
+      part.rows.times.push(round.times[place]);
+    });
+    for (const part of this.parts) {
+      if (part.rows.rows.length === 0) continue;
+      for (const panel of part.panels) panel.judge(round.index, part.rows, news);
+      part.rows = noRows();
+    }
+    this.silence.judge(round, (node) => this.ledger.hasOwnFault(node), news);
+    this.ledger.record(news);
+  }
+
+  /** Applies the entries that the measurement at this time has reached. */
+  private acceptUntil(time: number): void {
+    while (this.changes.length > 0 && this.changes[0].time <= time) {
+      this.accept(this.changes[0], time);
+      this.changes.shift();
+    }
+  }
+
+  private accept({ nodes }: Change, time: number): void {
+    const { series, silence, seats } = this;
+    const running = silence.runningNodes();
+    const named = [...running].filter((node) => inScope(nodes, node));
+    const isForMany = isWidespread(named.length, running.size);
+    // An entry for all nodes is not for those that have yet to come.
+    const indexes = [...series.keys()].filter((index) =>
+      nodes === "all" ? silence.hasRun(index) : inScope(nodes, series[index].node),
+    );
+    const news: News = { begun: [], ended: [] };
+    for (const [part, own] of group(indexes, (index) => seats[index].part)) {
+      const places = own.map((index) => seats[index].index);
+      for (const panel of part.panels) panel.accept(places, time, this.rounds, isForMany, news);
+    }
+    for (const index of indexes) silence.accept(index, time, isForMany, news);
+    this.ledger.record(news);
+  }
 }

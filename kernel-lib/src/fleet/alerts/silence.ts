@@ -1,100 +1,131 @@
-import { max, mean } from "d3-array";
+import { mean } from "d3-array";
 import { countOf } from "../../core/format";
+import { patienceFor, SILENT_AFTER_INTERVALS } from "../account/cadence";
 import { Yardstick } from "../account/yardstick";
 import type { Series } from "../history/history";
 import { FALSE_ALARM } from "./departure";
 import { endEpisode, type Episode, type News } from "./episode";
 import type { Round } from "./rounds";
 
-/** A series is never silent before it has missed this many of its own intervals. */
-const FEWEST_MISSED = 3;
-const GAPS_KEPT = 16;
+const GAPS_KEPT = 24;
+/** A node that has been away for this many rounds no longer counts as part of the cluster. */
+const ROUNDS_AWAY = 30;
+/** However long other nodes have stayed away, this many of its own intervals are too many. */
+const MOST_INTERVALS = 20;
 
 interface Attendance {
+  readonly series: Series;
+  /** The round and the time of its last run. */
   round: number;
   time: number;
-  /** Its latest gaps, in rounds. */
+  /** A ring of its latest gaps, in rounds; how many there have been; and their mean. */
   readonly gaps: number[];
+  count: number;
   usual: number;
   isRetired: boolean;
-  episode?: Episode;
+  episode: Episode | undefined;
 }
 
 /**
  * Finds the series that are overdue by their own cadence. Time is counted in the cluster's rounds, so
- * a holiday of the whole cluster silences nobody. How late healthy nodes can be is learnt from them.
+ * a holiday of the whole cluster silences nobody. How late a healthy node can be, as when a long job
+ * keeps it busy, is learnt from those that came back.
  */
 export class Silence {
-  private readonly attendances: (Attendance | undefined)[] = [];
+  /** By the index of the series. */
+  private readonly attendances: (Attendance | undefined)[];
   private readonly lateness = new Yardstick();
+  private round = 0;
 
-  constructor(
-    private readonly series: readonly Series[],
-    private readonly time: Float64Array,
-  ) {}
+  constructor(private readonly series: readonly Series[]) {
+    this.attendances = series.map(() => undefined);
+  }
 
   /** `isKnownBad` tells the nodes whose silence is no news, since they have an alert already. */
   judge(round: Round, isKnownBad: (node: string) => boolean, news: News): void {
-    round.series.forEach((index, place) =>
-      this.attend(index, round, this.time[round.rows[place]], news),
-    );
+    this.round = round.index;
+    round.series.forEach((index, place) => this.attend(index, round.times[place], news));
     this.lateness.refresh();
-    this.series.forEach((series, index) => {
-      const one = this.attendances[index];
-      if (!one || one.episode || !this.isOverdue(index, round.index) || isKnownBad(series.node))
-        return;
-      const missed = countOf(round.index - one.round, "round");
+    for (const one of this.attendances) {
+      if (!one || one.episode || !this.isTooLate(one) || isKnownBad(one.series.node)) continue;
+      const missed = countOf(this.round - one.round, "round");
       one.episode = {
-        series,
+        series: one.series,
         kind: "silent",
         severity: "fault",
         since: one.time,
         onset: one.round,
         opened: round.end,
-        evidence: `was not measured in ${missed} of the cluster, which is long by its own cadence`,
+        evidence: `was not measured in ${missed} of the cluster, which is too long for its own cadence`,
         isWidespread: false,
       };
       news.begun.push(one.episode);
-    });
+    }
   }
 
-  isOverdue(index: number, round: number): boolean {
-    const one = this.attendances[index];
-    if (!one || one.isRetired || !(round - one.round > FEWEST_MISSED * one.usual)) return false;
-    const late = 1 + (this.lateness.reach(FALSE_ALARM, 1) || 0);
-    const longest = Math.max(late * one.usual, 1.5 * (max(one.gaps) ?? 0));
-    return round - one.round > longest * (1 + 3 / one.gaps.length);
+  hasRun(index: number): boolean {
+    return this.attendances[index] !== undefined;
   }
 
-  /** Whether a series ran only once, rounds ago, so that nobody can tell when it is due. */
-  isUnheardOf(index: number, round: number): boolean {
-    const one = this.attendances[index];
-    return one?.gaps.length === 0 && !one.isRetired && round - one.round > FEWEST_MISSED;
+  /** The nodes that the cluster has by now. */
+  runningNodes(): Set<string> {
+    const nodes = new Set<string>();
+    for (const one of this.attendances)
+      if (one && !one.isRetired && this.round - one.round <= ROUNDS_AWAY)
+        nodes.add(one.series.node);
+    return nodes;
   }
 
-  /** A series that is overdue when an entry names it is not expected back. */
-  retire(index: number, round: number, time: number, news: News): void {
+  /** How a series stands. One that is overdue has not been so for long enough to raise an alert. */
+  stateOf(index: number): "present" | "overdue" | "silent" | "retired" {
     const one = this.attendances[index];
-    if (!one || !(one.episode || round - one.round > FEWEST_MISSED * (one.usual || 1))) return;
-    one.isRetired = true;
+    if (!one || one.isRetired) return "retired";
+    if (one.episode) return "silent";
+    const patience = one.gaps.length > 0 ? patienceFor(one.gaps) : SILENT_AFTER_INTERVALS;
+    return this.round - one.round > patience ? "overdue" : "present";
+  }
+
+  /** A series that is overdue when a changelog entry names it is not expected back. */
+  accept(index: number, time: number, isForMany: boolean, news: News): void {
+    const one = this.attendances[index];
+    if (!one || (isForMany ? !one.episode?.isWidespread : this.stateOf(index) === "present"))
+      return;
     if (one.episode) endEpisode(one.episode, { time, cause: "accepted" }, news);
     one.episode = undefined;
+    one.isRetired = true;
   }
 
-  private attend(index: number, { index: round }: Round, time: number, news: News): void {
+  private isTooLate({ round, usual, gaps, isRetired }: Attendance): boolean {
+    const away = this.round - round;
+    if (isRetired || !(away > SILENT_AFTER_INTERVALS * usual)) return false;
+    const learnt = usual * Math.min(1 + (this.lateness.reach(FALSE_ALARM, 1) || 0), MOST_INTERVALS);
+    // A few gaps may be short by chance.
+    const doubt = 1 + 3 / gaps.length;
+    return away > doubt * learnt && away > doubt * patienceFor(gaps);
+  }
+
+  private attend(index: number, time: number, news: News): void {
+    const { round } = this;
+    const series = this.series[index];
     const one = (this.attendances[index] ??= {
+      series,
       round,
       time,
       gaps: [],
+      count: 0,
       usual: NaN,
       isRetired: false,
+      episode: undefined,
     });
     const gap = round - one.round;
     if (one.episode) endEpisode(one.episode, { time, cause: "recovered" }, news);
-    if (gap > 0) {
-      if (one.gaps.length > 0 && !one.isRetired) this.lateness.add(gap / one.usual - 1, NaN);
-      if (one.gaps.push(gap) > GAPS_KEPT) one.gaps.shift();
-      one.usual = mean(one.gaps) ?? NaN;
+    if (gap > 0 && !one.isRetired) {
+      if (one.gaps.length > 0) this.lateness.add(gap / one.usual - 1, NaN);
+      const slot = one.count++ % GAPS_KEPT;
+      if (one.gaps[slot] !== gap) {
+        one.gaps[slot] = gap;
+        one.usual = mean(one.gaps) ?? NaN;
+      }
     }
     one.round = round;
     one.time = time;

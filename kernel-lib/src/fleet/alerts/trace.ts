@@ -1,13 +1,13 @@
-import { median, quantiles } from "../../core/stats/quantile";
-import type { Yardstick } from "../account/yardstick";
+import { bisectLeft } from "d3-array";
+import { median } from "../../core/stats/quantile";
+import type { Side, Yardstick } from "../account/yardstick";
 
 /** How many of the latest runs the rules look at. */
 export const RECENT = 24;
 /** A level is frozen once this many runs have given it. */
 const FROZEN_AFTER = 60;
-/** The share of a series' own runs that lie within its `spread`. */
-export const WITHIN_SPREAD = 0.9;
-const FEWEST_FOR_SPREAD = 8;
+/** The share of a series' own runs that lie beyond its `spread`, on each side. */
+export const BEYOND_SPREAD = 0.1;
 
 /**
  * The latest runs of one series, and the level that its earlier ones give. A run counts towards the
@@ -15,15 +15,14 @@ const FEWEST_FOR_SPREAD = 8;
  * cannot become the normal that it is judged by.
  */
 export class Trace {
+  /** The median of the reference; NaN while that is empty. */
   level: number = NaN;
-  /** How far its own runs stray from the level; 0 until that is known. */
-  spread = 0;
   /** Runs since it began at this level. */
   length = 0;
-  private readonly positions = new Float64Array(RECENT);
-  private readonly rows = new Uint32Array(RECENT);
-  private readonly rounds = new Uint32Array(RECENT);
+  /** A ring of the latest runs: the position, the row and the round of each. */
+  private readonly ring = new Float64Array(3 * RECENT);
   private added = 0;
+  /** In rising order. */
   private reference: number[] = [];
   private waiting = 0;
   private lastResidual = NaN;
@@ -41,17 +40,24 @@ export class Trace {
     return Math.min(this.length, RECENT);
   }
 
-  /** The position of a run on the scale. The latest run has the age 0. */
+  /** How far its own runs stray from the level; 0 while too few tell. */
+  spread(side: Side): number {
+    const rank = Math.floor(BEYOND_SPREAD * this.weight + 0.5);
+    if (rank === 0) return 0;
+    return side * (this.reference[side === 1 ? this.weight - 1 - rank : rank] - this.level);
+  }
+
+  /** The position of a run on the gauge's scale. The latest run has the age 0. */
   at(age: number): number {
-    return this.positions[(this.added - 1 - age) % RECENT];
+    return this.ring[this.slotOf(age)];
   }
 
   rowAt(age: number): number {
-    return this.rows[(this.added - 1 - age) % RECENT];
+    return this.ring[this.slotOf(age) + 1];
   }
 
   roundAt(age: number): number {
-    return this.rounds[(this.added - 1 - age) % RECENT];
+    return this.ring[this.slotOf(age) + 2];
   }
 
   /** The positions of the latest runs, the newest first. */
@@ -69,32 +75,36 @@ export class Trace {
   }
 
   add(position: number, row: number, round: number): void {
-    const slot = this.added++ % RECENT;
-    this.positions[slot] = position;
-    this.rows[slot] = row;
-    this.rounds[slot] = round;
+    this.added++;
+    const slot = this.slotOf(0);
+    this.ring[slot] = position;
+    this.ring[slot + 1] = row;
+    this.ring[slot + 2] = round;
     this.length++;
     this.waiting = Math.min(this.waiting + 1, RECENT);
   }
 
   /** Lets the runs that are old enough count as healthy. */
-  learn(yardstick: Yardstick | undefined): void {
+  learn(yardstick?: Pick<Yardstick, "add">): void {
     const heldBack = Math.min(this.length >> 1, this.follows ? this.follows >> 1 : RECENT - 1);
     while (this.waiting > heldBack) {
       const position = this.at(--this.waiting);
       const residual = position - this.level;
       if (this.weight > 0) yardstick?.add(residual, this.lastResidual);
       this.lastResidual = residual;
-      if (this.follows && this.weight === this.follows) this.reference.shift();
-      if (this.weight < FROZEN_AFTER) this.setReference([...this.reference, position]);
+      if (this.follows && this.weight >= this.follows) {
+        const leaving = this.at(this.waiting + this.follows);
+        this.reference.splice(bisectLeft(this.reference, leaving), 1);
+      }
+      if (this.weight < FROZEN_AFTER) this.refer(position);
     }
   }
 
   /** Forgets the old level, and takes a new one from this many of the latest runs. */
   restart(runs: number): void {
-    const positions = this.latest(runs).reverse();
-    this.resume(positions.length);
-    this.setReference(positions);
+    this.resume(runs);
+    this.reference = this.latest(runs).sort((a, b) => a - b);
+    this.level = median(this.reference);
   }
 
   /** Goes on at the same level, and forgets all runs but this many of the latest. */
@@ -104,11 +114,13 @@ export class Trace {
     this.lastResidual = NaN;
   }
 
-  private setReference(positions: number[]): void {
-    this.reference = positions;
-    this.level = median(positions);
-    if (positions.length < FEWEST_FOR_SPREAD) return;
-    const distances = positions.map((position) => Math.abs(position - this.level));
-    [this.spread] = quantiles(distances, [WITHIN_SPREAD]);
+  private refer(position: number): void {
+    const { reference } = this;
+    reference.splice(bisectLeft(reference, position), 0, position);
+    this.level = (reference[(this.weight - 1) >> 1] + reference[this.weight >> 1]) / 2;
+  }
+
+  private slotOf(age: number): number {
+    return 3 * ((this.added - 1 - age) % RECENT);
   }
 }

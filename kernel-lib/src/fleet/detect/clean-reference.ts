@@ -23,8 +23,6 @@ export interface MetricScale {
 }
 
 const VALUES_SAMPLED = 1000;
-/** With more values below zero, a metric is a difference of some kind, whatever its name. */
-const SIGNED_SHARE = 0.25;
 const RECENT_RUNS = 10;
 /** So many spells of anomalies are a fault that comes and goes, or else a second mode of the noise. */
 const FEWEST_SPELLS = 3;
@@ -43,10 +41,9 @@ export function scalesOf(metrics: readonly Metric[], tracks: readonly Track[]): 
   );
   return metrics.map((metric) => {
     const sample = sampled.map((row) => metric.values[row]);
-    const isSigned = sample.filter((value) => value < 0).length > SIGNED_SHARE * sample.length;
     return {
       metric,
-      isPositive: !isSigned && isPositive(metric, sample),
+      isPositive: isPositive(metric, sample),
       resolution: resolutionOf(sample),
       leastChange: leastChangeOf(metric),
     };

@@ -1,0 +1,112 @@
+import { bisectLeft, bisectRight } from "d3-array";
+import { median } from "../../core/stats/quantile";
+import { NORMAL_50 } from "../account/noise";
+import { FEWEST_PEERS } from "../account/peer-groups";
+import { Yardstick, type Side } from "../account/yardstick";
+import type { Bars } from "./departure";
+import { BEYOND_SPREAD, type Trace } from "./trace";
+
+/** A yardstick with fewer residuals says nothing yet. */
+const FEWEST_RESIDUALS = 4;
+/** While this share of the nodes stays at the old level, it is the others that have moved. */
+const STAYING = 0.2;
+/** A series that has not run in this many rounds no longer speaks for the fleet. */
+const ROUNDS_HEARD = 30;
+
+/** What the crowd needs to know of a series. */
+export interface Member {
+  /** Its last value less its level, or NaN if it has no level to speak from; and the round of that. */
+  readonly offset: number;
+  readonly round: number;
+  /** The least change that matters, and one step of its readings, on the gauge's scale. */
+  readonly least: number;
+  readonly resolution: number;
+  readonly trace?: Trace;
+}
+
+/** What like series have in common: their noise, and the part of each round's runs that they share. */
+export class Crowd {
+  readonly yardstick: Yardstick = new Yardstick();
+  /** The shared part of this round's runs: the room, the season, and changes of the whole fleet. */
+  shared = 0;
+  /** How many series gave it. It is 0 unless enough have run since it was last counted. */
+  voices = 0;
+  private unheard = 0;
+  /** This round's standard deviation across the series, as seen from the side opposite a fault. */
+  private scatter = { up: 0, down: 0 };
+  private typical = { least: NaN, resolution: 0 };
+
+  /** Takes in a round. `usual` is the shared part as it has been of late. */
+  listen(members: readonly Member[], round: number, usual: number): void {
+    this.yardstick.refresh();
+    this.voices = 0;
+    const known = members.filter(
+      (one) => !Number.isNaN(one.offset) && one.round > round - ROUNDS_HEARD,
+    );
+    if (known.length < FEWEST_PEERS) return;
+
+    // A round of few nodes may be of one sick chassis, so the latest runs of others join it.
+    const quorum = Math.max(FEWEST_PEERS, Math.ceil(known.length / 2));
+    let speakers = known.filter((one) => one.round === round);
+    this.unheard += speakers.length;
+    if (speakers.length < quorum) {
+      const oldest = Int32Array.from(known, (one) => one.round).sort()[known.length - quorum];
+      speakers = known.filter((one) => one.round >= oldest);
+    }
+    if (this.unheard >= quorum) [this.voices, this.unheard] = [speakers.length, 0];
+
+    const offsets = new Float64Array(speakers.map(({ offset }) => offset)).sort();
+    const middle = speakers[speakers.length >> 1];
+    this.typical = { least: middle.least, resolution: middle.resolution };
+    this.shared = this.centreOf(offsets, usual);
+    const [lower, upper] = [bisectRight(offsets, this.shared), bisectLeft(offsets, this.shared)];
+    this.scatter = {
+      up: (this.shared - offsets[lower >> 1]) / NORMAL_50,
+      down: (offsets[(upper + offsets.length - 1) >> 1] - this.shared) / NORMAL_50,
+    };
+  }
+
+  /** The bars of one series, or of a typical one. */
+  barsOf({ least, resolution, trace }: Omit<Member, "offset" | "round"> = this.typical): Bars {
+    const { yardstick } = this;
+    const reach = (chance: number, side: Side): number => {
+      const scatter = side === 1 ? this.scatter.up : this.scatter.down;
+      if (yardstick.size < FEWEST_RESIDUALS)
+        return (scatter || 2 * least) * -Math.log(2 * chance) + resolution;
+      const pooled = yardstick.reach(chance, side);
+      // A noisy series has the fleet's tail on its own scale, unless that tail is a second mode.
+      const stretch = Math.min(
+        pooled / yardstick.reach(BEYOND_SPREAD, side) || 0,
+        Math.log(2 * chance) / Math.log(2 * BEYOND_SPREAD),
+      );
+      const own = (trace?.spread(side) ?? 0) * stretch;
+      return Math.max(pooled, own, scatter * normalReach(chance)) + resolution;
+    };
+    return { reach, least, persistence: yardstick.persistence };
+  }
+
+  /**
+   * The median of sorted offsets, unless the fleet has split, as in a rolling upgrade. Then it is that
+   * of the nodes that have stayed where they were.
+   */
+  private centreOf(offsets: Float64Array, usual: number): number {
+    const { yardstick, typical } = this;
+    const middle = (offsets[(offsets.length - 1) >> 1] + offsets[offsets.length >> 1]) / 2;
+    const [below, above] = ([-1, 1] as const).map((side) =>
+      Math.max((yardstick.reach(0.05, side) || 0) + typical.resolution, typical.least / 4),
+    );
+    const around = (centre: number): Float64Array =>
+      offsets.subarray(bisectLeft(offsets, centre - below), bisectRight(offsets, centre + above));
+    if (around(middle).length >= (1 - STAYING) * offsets.length) return middle;
+    const edge = Math.floor((STAYING / 2) * offsets.length);
+    let stayed = Math.max(offsets[edge], Math.min(usual, offsets[offsets.length - 1 - edge]));
+    for (let step = 0; step < 2; step++) stayed = median(around(stayed));
+    const isNearer = Math.abs(stayed - usual) < Math.abs(middle - usual) / 2;
+    return isNearer && around(stayed).length >= STAYING * offsets.length ? stayed : middle;
+  }
+}
+
+/** The z that normal noise passes with this chance, by Pólya's approximation. */
+function normalReach(chance: number): number {
+  return Math.sqrt((-Math.PI / 2) * Math.log(4 * chance * (1 - chance)));
+}

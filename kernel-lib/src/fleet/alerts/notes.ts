@@ -1,0 +1,69 @@
+import { formatDay } from "../../core/format";
+import { compareNaturally } from "../../core/names";
+import { describeNodes } from "../account/wording";
+import type { Series } from "../history/history";
+import type { Replay } from "./replay";
+import type { Track } from "./track";
+import { FEWEST_NODES } from "./unlike-peers";
+
+/** What "no fault" does not cover in a cluster, in sentences. */
+export function notesOf(replay: Replay): string[] {
+  const { history, cluster, series, panels, watched, silence, ledger, changes } = replay;
+  const notes: string[] = [];
+  const note = (some: readonly Series[], sentence: (nodes: string) => string): void => {
+    const nodes = [...new Set(some.map(({ node }) => node))].sort(compareNaturally);
+    if (nodes.length > 0) notes.push(sentence(describeNodes({ nodes })));
+  };
+  const states = new Map(series.map((one, index) => [one, silence.stateOf(index)]));
+  const isUnexplained = (one: Series): boolean =>
+    !ledger.hasOwnFault(one.node) && states.get(one) !== "retired";
+
+  for (const one of watched) {
+    const { name } = one.metric;
+    const tracks = panels.filter((panel) => panel.watched === one).flatMap((panel) => panel.tracks);
+    const those = (isSo: (track: Track) => boolean): Series[] =>
+      tracks
+        .filter((track) => isSo(track) && !track.failures.episode)
+        .map((track) => track.series)
+        .filter(isUnexplained);
+    const valued = new Set(
+      tracks.filter(({ failures }) => failures.good > 0).map((track) => track.series.node),
+    );
+    note(
+      those(({ series: { node }, failures }) => !valued.has(node) && !failures.hasJustFailed),
+      (nodes) => `${name} has no value on ${nodes}.`,
+    );
+    note(
+      those(({ failures }) => failures.hasJustFailed),
+      (nodes) =>
+        `The latest run of ${name} failed on ${nodes}. It becomes a fault if it keeps failing.`,
+    );
+    note(
+      those(({ isSuspect }) => isSuspect),
+      (nodes) =>
+        `The latest run of ${name} is far off on ${nodes}. The next runs will tell whether it is a fault.`,
+    );
+    note(
+      those(({ isJudged, failures }) => !isJudged && failures.good > 0),
+      (nodes) => `${name} has too few runs, and too few peers, to be judged on ${nodes}.`,
+    );
+  }
+  note(
+    series.filter((one) => states.get(one) === "overdue" && isUnexplained(one)),
+    (nodes) => `No recent measurement is of ${nodes}, though not for so long that it is a fault.`,
+  );
+  if (new Set(series.map(({ node }) => node)).size < FEWEST_NODES)
+    notes.push(
+      `With fewer than ${FEWEST_NODES} nodes, one that has always been slow cannot be found.`,
+    );
+  const waiting = changes.find(
+    ({ nodes }) => nodes !== "all" && nodes.some((node) => ledger.hasOwnFault(node)),
+  );
+  if (waiting)
+    notes.push(
+      `The changelog entry of ${formatDay(waiting.time)} is later than the last measurement, so it does not count yet.`,
+    );
+  return history.clusters.length > 1 || cluster !== "default"
+    ? notes.map((text) => `${cluster}: ${text}`)
+    : notes;
+}

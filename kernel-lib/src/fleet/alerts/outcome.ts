@@ -1,0 +1,93 @@
+import { min } from "d3-array";
+import { compareNaturally } from "../../core/names";
+import { tracksOf, usualInterval } from "../account/cadence";
+import { timeExtent } from "../history/history";
+import type { Alert, Alerts, AlertSeries, Coverage } from "./alert";
+import type { Episode } from "./episode";
+import { isWholeCluster } from "./ledger";
+import { notesOf } from "./notes";
+import type { Replay } from "./replay";
+import { kindOf, metricsOf } from "./sizes";
+
+/** The cadence is much the same for any few hundred series. */
+const SERIES_SAMPLED = 256;
+
+/** Puts a finished replay in the user's terms. */
+export function outcomeOf(replay: Replay): Alerts {
+  const { ledger, series, silence, history } = replay;
+  const running = silence.runningNodes().size;
+  const heard = new Set(
+    series.filter((_, index) => silence.stateOf(index) === "present").map(({ node }) => node),
+  );
+  const all = ledger.entries.map((entry): Alert => {
+    const isOpen = entry.resolved === undefined;
+    const episodes = entry.batches.flatMap((batch) => batch.episodes);
+    const shown = episodes.filter(
+      ({ end, series: { node } }) => !isOpen || (!end && entry.nodes.has(node)),
+    );
+    const nodes = [...new Set(shown.map((episode) => episode.series.node))].sort(compareNaturally);
+    return {
+      alert: entry.id,
+      severity: entry.severity,
+      kind: kindOf(shown.filter(({ severity }) => severity === entry.severity)),
+      cluster: replay.cluster,
+      nodes,
+      wholeCluster: isOpen ? isWholeCluster(nodes.length, running) : entry.wholeCluster,
+      silent: isOpen ? nodes.filter((node) => !heard.has(node)) : [],
+      since: new Date(min(episodes, ({ since }) => since) ?? NaN),
+      opened: new Date(entry.opened),
+      resolved: entry.resolved === undefined ? null : new Date(entry.resolved),
+      metrics: metricsOf(shown),
+      series: episodes.flatMap((episode) => seriesOf(episode, replay)),
+      reason: entry.reason,
+      place: null,
+    };
+  });
+  return {
+    events: ledger.events,
+    open: all.filter(({ resolved }) => resolved === null),
+    resolved: all.filter(({ resolved }) => resolved !== null),
+    clusters: [coverageOf(replay)],
+    notes: notesOf(replay),
+    synthetic: history.synthetic,
+  };
+}
+
+/** A series that is silent lacks every metric. */
+function seriesOf(
+  { series: { node, cpu }, gauge, shift, since, end }: Episode,
+  { watched }: Replay,
+): AlertSeries[] {
+  return (gauge ? [gauge.watched] : watched).map(({ metric }) => ({
+    node,
+    cpu,
+    metric: metric.name,
+    expected: gauge && shift ? gauge.toUnit(shift.expected) : null,
+    since: new Date(since),
+    resolved: end ? new Date(end.time) : null,
+  }));
+}
+
+function coverageOf({ history, cluster, series, panels, watched }: Replay): Coverage {
+  const [first, latest] = timeExtent(history, series);
+  const judged = panels.flatMap(({ tracks }) =>
+    tracks.filter((track) => track.isJudged || track.failures.episode),
+  );
+  const rerun = series.filter(({ start, end }) => history.time[end - 1] > history.time[start]);
+  const sample = rerun.filter((_, index) => index % Math.ceil(rerun.length / SERIES_SAMPLED) === 0);
+  return {
+    cluster,
+    nodes: new Set(series.map(({ node }) => node)).size,
+    judged: new Set(judged.map((track) => track.series.node)).size,
+    metrics: watched.map(({ metric }) => metric.name),
+    first: new Date(first),
+    latest: new Date(latest),
+    interval:
+      rerun.length > 0
+        ? usualInterval(
+            history,
+            tracksOf(sample, () => true),
+          )
+        : null,
+  };
+}

@@ -1,0 +1,26 @@
+import { greatest } from "d3-array";
+import { countOf, digitsToResolve, formatNumber, withUnit } from "../../core/format";
+import type { Batch } from "./causes";
+
+/** Why a batch opens an alert, told by its clearest episode. `hasParts` is whether CPUs need naming. */
+export function reasonOf({ episodes, nodes }: Batch, hasParts: boolean): string {
+  const { series, gauge, shift, evidence } =
+    greatest(episodes, (episode) => episode.shift?.gravity ?? 0) ?? episodes[0];
+  const isWholeNode =
+    !shift && episodes.filter((one) => one.series.node === series.node).length > 1;
+  const where = `${series.node}${!hasParts || isWholeNode ? "" : `, CPU ${series.cpu},`}`;
+  const others =
+    nodes.size > 1 ? ` The same held for ${countOf(nodes.size - 1, "other node")}.` : "";
+  if (!gauge) return `Node ${where}  ${evidence}.${others}`;
+  const { metric, better } = gauge.watched;
+  const seen = `On node ${where} ${metric.name} ${evidence}`;
+  if (!shift) return `${seen}.${others}`;
+
+  const [expected, observed] = [0, shift.side * shift.size].map((offset) =>
+    gauge.toUnit(shift.expected + offset),
+  );
+  const shown = (value: number): string =>
+    withUnit(formatNumber(value, digitsToResolve(expected, observed - expected)), metric.unit);
+  const eitherWay = better ? "" : " It is not known which way is better, so either counts.";
+  return `${seen}: ${shown(observed)} where ${shown(expected)} was expected.${others}${eitherWay}`;
+}

@@ -1,0 +1,102 @@
+import { describe, expect, it } from "vitest";
+import { alerts } from "../../../kernel-lib/src";
+import { acceptanceOf } from "../../../kernel-lib/src/fleet/alerts/accept";
+import {
+  night,
+  nightlyFleet,
+  nightOf,
+  story,
+  times,
+  type Nightly,
+} from "../../support/nightly-fleet";
+
+const entry = (index: number, node: string) => [
+  { date: new Date(night(index)), cluster: "all", node },
+];
+const from = (first: number, factor: number, only?: number) => (node: number, index: number) =>
+  index >= first && (only ?? node) === node ? factor : 1;
+const both = (a, b) => times((node, index) => a(node, index) * b(node, index));
+
+describe("a changelog entry", () => {
+  it("accepts a node's new level, from which it is then watched", () => {
+    const found = alerts(
+      nightlyFleet({ logged: both(from(20, 0.9, 3), from(50, 0.9, 3)) }, entry(30, "n03")),
+    );
+    expect(story(found)).toEqual(["opened 21 n03", "resolved 30 n03", "opened 51 n03"]);
+    expect(found.events[1].cause).toBe("accepted");
+  });
+
+  it.each([30, 28])("of night %i keeps an upgrade of night 30 from being an alert", (index) => {
+    expect(
+      alerts(nightlyFleet({ logged: times(from(30, 0.8)) }, entry(index, "all"))).events,
+    ).toEqual([]);
+  });
+
+  it("for all nodes does not accept one that is broken, or that the upgrade breaks", () => {
+    const before = nightlyFleet(
+      { logged: both(from(20, 0.9, 3), from(40, 1.1)) },
+      entry(40, "all"),
+    );
+    expect(story(alerts(before))).toEqual(["opened 21 n03"]);
+    const byIt = nightlyFleet(
+      { variety: 0.03, logged: both(from(40, 0.92, 3), from(40, 0.8)) },
+      entry(40, "all"),
+    );
+    expect(story(alerts(byIt))).toEqual(["opened 41 n03"]);
+  });
+
+  it("does not count before a measurement has reached its date", () => {
+    const found = alerts(nightlyFleet({ logged: times(from(20, 0.9, 3)) }, entry(70, "n03")));
+    expect(found.open).toHaveLength(1);
+    expect(found.notes).toEqual([expect.stringContaining("does not count yet")]);
+  });
+});
+
+describe("accepting an alert", () => {
+  const KINDS: Record<string, Nightly> = {
+    step: { logged: times(from(20, 0.9, 3)) },
+    "of the fleet": { logged: times(from(20, 0.9)) },
+    "of half the fleet": { logged: times((node, index) => (node < 8 && index >= 20 ? 0.9 : 1)) },
+    "of a fleet of two": { nodes: 2, logged: times(from(20, 0.9)) },
+    "unlike its peers": { logged: times(from(0, 0.8, 3)) },
+    intermittent: {
+      logged: times((node, index, random) =>
+        node === 3 && index > 20 && random() < 0.3 ? 0.9 : 1,
+      ),
+    },
+    failed: { logged: times(from(20, 0, 3)) },
+    silent: { runs: (node, index) => node !== 3 || index < 20 },
+    "drained and silent": {
+      logged: times(from(20, 0.9, 3)),
+      runs: (node, index) => node !== 3 || index < 30,
+    },
+  };
+
+  describe.each([0, 4])("with runs spread over %i hours", (hours) => {
+    it.each(Object.entries(KINDS))("resolves it at once and for good: %s", (_, shape) => {
+      const upTo = (last: number) =>
+        nightlyFleet({
+          ...shape,
+          hours,
+          nights: 150,
+          runs: (node, index, random) =>
+            index <= last && (shape.runs?.(node, index, random) ?? true),
+        });
+      const found = alerts(upTo(60));
+      expect(found.open).toHaveLength(1);
+      const changes = [acceptanceOf(found.open[0], found.clusters[0])];
+      expect(alerts({ ...upTo(60), changes }).open).toEqual([]);
+      const later = alerts({ ...upTo(150), changes });
+      expect(later.open).toEqual([]);
+      expect(later.events.filter(({ time }) => nightOf(time) > 60)).toEqual([]);
+    });
+  });
+});
+
+it("leaves a logged outlier unjudged", () => {
+  const history = nightlyFleet({ logged: times(from(59, 0.5, 3)) });
+  const jobid = history.jobids[history.job[history.series[3].end - 1]];
+  const outliers = [{ clusters: "all", nodes: ["n03"], jobid, description: "" }] as const;
+  expect(alerts(history).open).toHaveLength(1);
+  expect(alerts({ ...history, outliers }).events).toEqual([]);
+});
