@@ -58,6 +58,7 @@ export {
   type AcceptOptions,
   type AcknowledgeOptions,
 } from "./io/fleet/acknowledge";
+export { alertBoard, type AlertBoardOptions } from "./notebook/alert-board";
 
 // Incidents, and where they are
 export { incidentFrames } from "./diagnose/incident-frames";

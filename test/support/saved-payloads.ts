@@ -14,6 +14,7 @@ export const savedPayloads = {
   ...Object.fromEntries(Object.keys(released).map((name) => [name, released[name][MIME_TYPE]])),
   "network on a log scale": torus,
   "network of scores": fatTree,
+  "alert board": read("views/fixtures/alert-board-v1.json"),
   table: read("views/fixtures/table-v1.json"),
 };
 

@@ -8,7 +8,7 @@ export {
   type Parcel,
 } from "../views/shared/channel";
 export { toCss } from "../views/shared/colour";
-export { FIGURE_PADDING } from "../views/shared/column";
+export { Column, FIGURE_PADDING } from "../views/shared/column";
 export type { Details, Fact } from "../views/shared/details";
 export type { Drawing, Raster, Surface } from "../views/shared/drawing";
 export type { Box } from "../views/shared/marks";

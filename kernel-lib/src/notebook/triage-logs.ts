@@ -1,5 +1,5 @@
 import path from "node:path";
-import { FleetlensError, messageOf } from "../core/error";
+import { FleetlensError } from "../core/error";
 import { countOf } from "../core/format";
 import { unknownName } from "../core/names";
 import type { TableOptions } from "../core/table/options";
@@ -15,7 +15,6 @@ type Addition = Extract<Decision, { entries: unknown }>;
 export class TriageLogs {
   decisions: Decisions = { changes: [], outliers: [], dismissed: [] };
   private readonly undoers: (() => Promise<string>)[] = [];
-  private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly history: History,
@@ -23,18 +22,13 @@ export class TriageLogs {
     private readonly options: TableOptions,
   ) {}
 
-  /** One action at a time, whichever view it comes from. */
-  act(action: Action): Promise<Answer> {
-    const answer = this.queue.then(async () => {
-      const notes = (await this.read()) ? ["A log was edited meanwhile, and was read again."] : [];
-      if (action.type !== "read") {
-        notes.push(await (action.type === "undo" ? this.undo() : this.decide(action)));
-        await this.read();
-      }
-      return { decisions: this.decisions, canUndo: this.undoers.length > 0, notes };
-    });
-    this.queue = answer.catch(messageOf);
-    return answer;
+  async act(action: Action): Promise<Answer> {
+    const notes = (await this.read()) ? ["A log was edited meanwhile, and was read again."] : [];
+    if (action.type !== "read") {
+      notes.push(await (action.type === "undo" ? this.undo() : this.decide(action)));
+      await this.read();
+    }
+    return { decisions: this.decisions, canUndo: this.undoers.length > 0, notes };
   }
 
   /** Whether the entries differ from those last read. A file that is not there yet has none. */

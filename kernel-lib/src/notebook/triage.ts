@@ -19,16 +19,14 @@ import {
   type Subjects,
 } from "../fleet/history/history";
 import { checkHistoryOptions, type HistoryOptions } from "../fleet/history/options";
-import { resolvePath } from "../io/files/files";
 import { openLog } from "../io/fleet/log-file";
-import { isUrl } from "../io/http/urls";
 import { DEFAULT_LOOK, MOST_OUTPUT_BYTES, MOST_PAGE_ROWS } from "../views/overview/overview";
 import { countRows, packHistory } from "../views/shared/fleet/history-codec";
 import { pack } from "../views/shared/pack";
 import type { Packed } from "../views/shared/view";
+import type { TriagePayload } from "../views/triage/kind";
 import { ACT_METHOD, ACTED_NOTICE, actionSchema } from "../views/triage/protocol";
-import { Endpoint } from "./endpoint";
-import { SavedOutput } from "./saved-output";
+import { fileToWrite, showActing } from "./acting-output";
 import { requireKernel } from "./show";
 import { TriageLogs } from "./triage-logs";
 
@@ -74,8 +72,8 @@ export async function triage(history: History, options: TriageOptions): Promise<
     keep = 0,
   } = options;
   const files = {
-    changelog: fileOf("changelog", changelog),
-    outliers: fileOf("outliers", outliers),
+    changelog: fileToWrite("triage", "changelog", changelog),
+    outliers: fileToWrite("triage", "outliers", outliers),
   };
   if (files.changelog === files.outliers) {
     throw new FleetlensError("The two logs have different columns. Give each a file of its own.");
@@ -93,37 +91,20 @@ export async function triage(history: History, options: TriageOptions): Promise<
   const logs = new TriageLogs(history, files, reading);
   await logs.read();
 
-  const endpoint = new Endpoint(host);
-  const output = new SavedOutput(endpoint, (address) => ({
-    kind: "triage",
-    history: measurements,
-    decisions: pack(logs.decisions),
-    settings,
-    look: DEFAULT_LOOK,
-    endpoint: address,
-  }));
-  endpoint.serve(ACT_METHOD, actionSchema, async (action) => {
-    const answer = await logs.act(action);
-    if (answer.notes.length > 0) {
-      endpoint.notify(ACTED_NOTICE, null);
-      // After the answer has left, as the picture takes a while.
-      setImmediate(() => {
-        output.invalidate();
-        void output.flush();
-      });
-    }
-    return { value: answer };
+  await showActing(host, {
+    payload: (endpoint): TriagePayload => ({
+      kind: "triage",
+      history: measurements,
+      decisions: pack(logs.decisions),
+      settings,
+      look: DEFAULT_LOOK,
+      endpoint,
+    }),
+    method: ACT_METHOD,
+    notice: ACTED_NOTICE,
+    schema: actionSchema,
+    act: (action) => logs.act(action),
   });
-  await output.show(host).catch((error: unknown) => {
-    endpoint.close("It could not be shown.");
-    throw error;
-  });
-}
-
-/** Absolute, so that a later change of folder cannot redirect the writes. */
-function fileOf(option: string, given: string): string {
-  if (!isUrl(given)) return resolvePath(given);
-  throw new FleetlensError(`triage cannot write to a URL. Give ${option} the path of a file.`);
 }
 
 function packForPage(

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { alertsKind } from "./alerts/kind";
 import { chartKind } from "./chart/kind";
 import { diagnosticsKind } from "./diagnostics/kind";
 import { explanationKind } from "./explanation/kind";
@@ -16,6 +17,7 @@ import { tuningKind } from "./tuning/kind";
 
 /** Every kind of view, by the name of its folder here and in the extension's `widgets/`. */
 const KINDS = {
+  alerts: alertsKind,
   chart: chartKind,
   diagnostics: diagnosticsKind,
   explanation: explanationKind,

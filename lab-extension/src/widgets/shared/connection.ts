@@ -5,6 +5,7 @@ export interface Connection {
   /** Rejects with the kernel's message, or when the line breaks before the answer. */
   request(method: string, params?: unknown): Promise<Parcel>;
   onNotice(name: string, listener: (value: unknown) => void): void;
+  onClose(listener: () => void): void;
   /** Why the line is closed for good; undefined while it is open. */
   readonly closeReason: string | undefined;
   /** Hangs up. The endpoint and its other views go on. */
@@ -28,6 +29,7 @@ export class ChannelConnection implements Connection {
     { resolve(parcel: Parcel): void; reject(error: Error): void }
   >();
   private readonly listeners: { name: string; listener: (value: unknown) => void }[] = [];
+  private readonly closeListeners: (() => void)[] = [];
 
   constructor(private readonly transport: Transport) {}
 
@@ -44,6 +46,10 @@ export class ChannelConnection implements Connection {
     this.listeners.push({ name, listener });
   }
 
+  onClose(listener: () => void): void {
+    this.closeListeners.push(listener);
+  }
+
   /** Closes the endpoint too, for all its views. */
   discard(): void {
     if (this.closeReason === undefined) this.transport.send({ type: "discard" });
@@ -54,6 +60,7 @@ export class ChannelConnection implements Connection {
     this.closeReason = reason;
     this.interrupt(reason);
     this.transport.close();
+    for (const listener of this.closeListeners.splice(0)) listener();
   }
 
   /** Fails the requests under way, whose answers may be lost. Later ones may succeed. */

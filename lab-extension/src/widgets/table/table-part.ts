@@ -20,6 +20,7 @@ interface TablePartOptions {
   readonly onChoose?: (row: number) => void;
 }
 
+const LONGEST_UNWRAPPED = 20;
 const NOTHING: Table = { columns: [], rows: [], leftOut: 0, synthetic: false };
 
 /** A table to sort, page through and download, for any view to embed. */
@@ -121,8 +122,10 @@ export class TablePart {
     const cells = this.table.rows[row].map((cell, index) => {
       const { type } = this.table.columns[index];
       const title = type === "number" ? String(cell ?? "") : "";
-      const text = element("div", {}, this.writers[index](cell));
-      return element("td", { className: `fl-${type}-cell`, title }, text);
+      const text = this.writers[index](cell);
+      const mayWrap = type === "text" && text.length > LONGEST_UNWRAPPED;
+      const content = mayWrap ? element("div", {}, text) : text;
+      return element("td", { className: `fl-${type}-cell`, title }, content);
     });
     const line = element("tr", {}, ...cells);
     if (!this.options.onChoose) return line;

@@ -2,7 +2,6 @@ import {
   ACT_METHOD,
   ACTED_NOTICE,
   logCsv,
-  messageOf,
   replySchema,
   validate,
   withDecision,
@@ -10,28 +9,22 @@ import {
   type Decision,
   type Decisions,
 } from "../../../../kernel-lib/src/browser";
-import type { Connection } from "../shared/connection";
+import { KernelDesk } from "../shared/kernel-desk";
 
 /** Takes decisions to the kernel or, with none, keeps them in the page. */
-export class Desk {
-  note = "";
-  problem = "";
-  isBusy = false;
-  private connection: Connection | undefined;
+export class Desk extends KernelDesk<Action> {
   private kernelCanUndo = false;
   private readonly unsaved: Decision[] = [];
 
   constructor(
     private saved: Decisions,
-    private readonly onChange: () => void,
-  ) {}
+    onChange: () => void,
+  ) {
+    super({ method: ACT_METHOD, notice: ACTED_NOTICE }, onChange);
+  }
 
   get decisions(): Decisions {
     return this.unsaved.reduce(withDecision, this.saved);
-  }
-
-  get hasKernel(): boolean {
-    return this.connection !== undefined && this.connection.closeReason === undefined;
   }
 
   get canUndo(): boolean {
@@ -46,44 +39,19 @@ export class Desk {
     return entries.length > 0 ? logCsv(log, entries) : undefined;
   }
 
-  connect(connection: Connection): Promise<void> {
-    this.connection = connection;
-    connection.onNotice(ACTED_NOTICE, () => void this.catchUp());
-    return this.catchUp();
-  }
-
-  /** A second press while the first is under way is ignored, so that no row is written twice. */
   async act(action: Decision | { type: "undo" }): Promise<void> {
     if (this.isBusy) return;
-    this.note = this.problem = "";
     if (action.type === "undo" && this.unsaved.length > 0) this.unsaved.pop();
     else if (action.type !== "undo" && !this.hasKernel) this.unsaved.push(action);
-    else {
-      this.isBusy = true;
-      this.note = "Waiting for the kernel…";
-      this.onChange();
-      await this.ask(action).catch((error: unknown) => {
-        this.note = "";
-        this.problem = messageOf(error);
-        return this.catchUp();
-      });
-      this.isBusy = false;
-    }
+    else return void (await this.send(action));
+    this.note = this.problem = "";
     this.onChange();
   }
 
-  private async catchUp(): Promise<void> {
-    await this.ask({ type: "read" }).catch((error: unknown) => {
-      if (this.hasKernel) this.problem ||= messageOf(error);
-    });
-    this.onChange();
-  }
-
-  private async ask(action: Action): Promise<void> {
-    const reply = await this.connection?.request(ACT_METHOD, action);
-    const { decisions, canUndo, notes } = validate(replySchema, reply?.value);
+  protected take(answer: unknown): readonly string[] {
+    const { decisions, canUndo, notes } = validate(replySchema, answer);
     this.saved = decisions;
     this.kernelCanUndo = canUndo;
-    if (notes.length > 0) this.note = notes.join(" ");
+    return notes;
   }
 }
