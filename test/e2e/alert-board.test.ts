@@ -46,6 +46,7 @@ await alertBoard(history, { state: "state.json", changelog: "changes.csv" });`,
 
   await board.getByRole("row", { name: /cn3/ }).click();
   const before = await notebook();
+  await keyboard.type("ab");
   await keyboard.press("ArrowDown");
   await expect.poll(title).toContain("node cn9");
   await board.getByRole("option", { name: /cn9/, selected: true }).focus();

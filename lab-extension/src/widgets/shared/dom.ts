@@ -56,9 +56,13 @@ export function checkbox(
   return element("label", {}, box, text);
 }
 
-/** Lets keys reach `node` rather than the shortcuts of the page around it. */
+/** Lets keys reach `node`, and the controls in it, rather than the shortcuts of the page around it. */
 export function keepKeys(node: HTMLElement): void {
   node.dataset.lmSuppressShortcuts = "true";
+  // A notebook's shortcuts match whatever has the focus, before they look at its ancestors.
+  node.addEventListener("focusin", ({ target }) => {
+    (target as HTMLElement).dataset.lmSuppressShortcuts = "true";
+  });
 }
 
 export function errorBox(message: string): HTMLElement {

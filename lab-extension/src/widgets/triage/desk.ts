@@ -43,7 +43,10 @@ export class Desk extends KernelDesk<Action> {
     if (this.isBusy) return;
     if (action.type === "undo" && this.unsaved.length > 0) this.unsaved.pop();
     else if (action.type !== "undo" && !this.hasKernel) this.unsaved.push(action);
-    else return void (await this.send(action));
+    else {
+      await this.send(action);
+      return;
+    }
     this.note = this.problem = "";
     this.onChange();
   }
