@@ -8,6 +8,7 @@ import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { fleetlens } from "../support/cli";
 import { contentsOf, scratchFolder, troubledRows } from "../support/report";
 
+const textOf = (html) => html.replace(/<[^>]*>/g, "");
 const csvOf = (rows) => toCsv(Object.keys(rows[0]), rows.map(Object.values));
 
 async function reportOn(data, options = {}) {
@@ -19,8 +20,10 @@ async function reportOn(data, options = {}) {
 describe("the front page", () => {
   it("names the abnormal node and the silent one", async () => {
     const { summary, front } = await reportOn(troubledRows(), { synthetic: true });
-    expect(summary).toBe("1 node is abnormal in the latest run. 1 node has gone silent.");
-    expect(front).toContain(summary);
+    expect(summary).toBe(
+      "1 open fault: node 3. 1 node is abnormal in the latest run. 1 node has gone silent.",
+    );
+    expect(textOf(front)).toContain(`${summary}\nAbnormal: node 2.`);
     expect(front).toMatch(/Worst nodes.*>tiny 2<.*>high<.*Silent nodes.*>tiny 3<.*2024-01-20/s);
     expect(front).toContain("Synthetic data");
   });

@@ -22,6 +22,13 @@ interface AlertFlags extends ReadFlags, SourceFlags, SiteFlags, Subjects {
 
 const FAULT_FOUND = 1;
 
+export function leastChangeFlag(): Option {
+  return new Option(
+    "--least-change <metric=size>",
+    "the least that matters, as M=5% or M=8",
+  ).argParser(pairs);
+}
+
 export function addAlertsCommand(program: Command): void {
   const command = program
     .command("alerts")
@@ -29,7 +36,7 @@ export function addAlertsCommand(program: Command): void {
     .option("--metric, --metrics <names>", "only these metrics, as A,B", parseNames)
     .option("--cluster <name>", "only this cluster")
     .addOption(clustersFlag())
-    .option("--least-change <metric=size>", "the least that matters, as M=5% or M=8", pairs);
+    .addOption(leastChangeFlag());
   addSiteFlags(command, "alert")
     .option("--state <file>", "remember what was told there, and tell only what is new")
     .addOption(

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { LONG_TERM_WINDOW } from "../fleet/detect/settings";
 import type { ReportOptions } from "../report/options";
+import { leastChangeFlag } from "./alerts";
 import { parseNames, parseNumber } from "./flag-values";
 import { addReadFlags, readOptionsFrom, type ReadFlags } from "./read-flags";
 import { addSourceFlags, sourceFrom, type SourceFlags } from "./source-flags";
@@ -14,7 +15,7 @@ interface ReportFlags
     SourceFlags,
     TestFlags,
     Pick<ReportOptions, "out" | "singleFile" | "title" | "topology" | "suggestedLogs">,
-    Pick<ReportOptions, "metrics" | "clusters"> {}
+    Pick<ReportOptions, "metrics" | "clusters" | "state" | "leastChange"> {}
 
 export function addReportCommand(program: Command): void {
   const command = program
@@ -26,21 +27,23 @@ export function addReportCommand(program: Command): void {
     .option("--title <text>", "the heading of the front page")
     .option("--metric, --metrics <names>", "only these metrics, as A,B", parseNames)
     .option("--cluster, --clusters <names>", "only these clusters, as A,B", parseNames)
+    .option("--state <file>", "show the acknowledgements in this state of fleetlens alerts")
+    .addOption(leastChangeFlag())
     .option("--window <r>", "measurements in a long-term mean", parseNumber, LONG_TERM_WINDOW);
   addReadFlags(addSourceFlags(addTestFlags(command))).action(report);
 }
 
 async function report(files: string[], flags: ReportFlags): Promise<void> {
   const { writeReport } = await import("../report/write-report.js");
-  const { out, singleFile, title, topology, metrics, clusters } = flags;
+  const { out, singleFile, title, topology, metrics, clusters, state, leastChange } = flags;
   const { index, summary, warnings } = await writeReport(sourceFrom(files, flags), {
     ...readOptionsFrom(flags),
     ...testOptionsFrom(flags),
     suggestedLogs: flags.suggestedLogs,
     since: flags.since,
     until: flags.until,
-    ...{ out, singleFile, title, topology, metrics, clusters },
+    ...{ out, singleFile, title, topology, metrics, clusters, state, leastChange },
   });
   for (const warning of warnings) warn(warning);
-  await writeOut([`${summary}\n${printable(index)}\n`]);
+  await writeOut([`${printable(summary)}\n${printable(index)}\n`]);
 }

@@ -4,6 +4,7 @@ import { FleetlensError } from "../core/error";
 import { alerts, type AlertOptions } from "../diagnose/alerts";
 import type { Alerts } from "../fleet/alerts/alert";
 import { withEntries, type History } from "../fleet/history/history";
+import { NO_ACKNOWLEDGEMENTS } from "../fleet/told/acknowledgements";
 import {
   acceptAlert,
   acknowledge,
@@ -103,8 +104,7 @@ function find(history: History, options: AlertOptions): Finding {
 }
 
 async function boardOf({ found }: Finding, { state }: Files): Promise<AlertBoard> {
-  const none = { acknowledged: new Map(), toldAs: new Map() };
-  return buildBoard(found, state ? await readAcknowledgements(state, found) : none);
+  return buildBoard(found, state ? await readAcknowledgements(state, found) : NO_ACKNOWLEDGEMENTS);
 }
 
 /** The history may have been read with this very file, so an entry in both counts once. */

@@ -3,10 +3,12 @@ import { formatCount } from "../core/format";
 import { keyOf } from "../diagnose/match-nodes";
 import { matchNodes } from "../diagnose/score-frames";
 import { chosenSeries } from "../fleet/history/history";
+import { openFaults } from "../views/alerts/standing";
 import { packTopology } from "../views/network/topology-codec";
 import { countRows, estimatePacked, packHistory } from "../views/shared/fleet/history-codec";
 import { MOST_BYTES } from "../views/shared/pack";
 import { toFragment, type ClusterData } from "../views/shared/report-page";
+import { addressOf, alertsOn, faultyNodes, openAlerts } from "./alert-table";
 import { describeMetric, pageHeader } from "./front-page";
 import { jsonElement, markup, type Markup } from "./html";
 import type { Inputs } from "./inputs";
@@ -16,22 +18,26 @@ import type { ClusterStatus } from "./status";
 
 /** A cluster's status, and its measurements, from which the page's script draws the views. */
 export function clusterPage(report: Report, cluster: ClusterStatus, home: string): Markup {
+  const found = alertsOn(report, [cluster]);
   const tabs = cluster.metrics.map((status) => {
-    const { text, tone } = describeMetric(status);
+    const { text, tone } = describeMetric(report, cluster.name, status);
     const { name } = status.metric;
     const url = toFragment({ cluster: cluster.name, metric: name });
     return markup`<a class="cell ${tone}" href="${url}">${name}<small>${text}</small></a>`;
   });
   return markup`<main class="cluster" data-cluster="${toFragment({ cluster: cluster.name })}">
     <nav class="home"><a href="${home}">← ${report.plan.title}</a></nav>
-    ${pageHeader(report, cluster.name, [cluster])}
+    ${pageHeader(report, cluster.name, [cluster], found, toFragment)}
+    ${found.open.length > 0 && openAlerts(report, { ...found, notes: [] }, toFragment)}
     ${worstNodes([cluster], toFragment)}${silentNodes([cluster], toFragment)}
     <nav class="metrics" aria-label="Metrics">${tabs}</nav>
     <div class="views"><noscript>The figures need JavaScript.</noscript></div>
     ${jsonElement(clusterData(report, cluster))}</main>`;
 }
 
-function clusterData({ inputs, plan, mapped }: Report, cluster: ClusterStatus): ClusterData {
+function clusterData(report: Report, cluster: ClusterStatus): ClusterData {
+  const { inputs, plan, mapped } = report;
+  const fault = openFaults(report.alerts).find((alert) => alert.cluster === cluster.name);
   const { history, topology } = inputs;
   const metrics = cluster.metrics.map(({ metric }) => metric);
   const series = chosenSeries(history, { cluster: cluster.name });
@@ -45,8 +51,11 @@ function clusterData({ inputs, plan, mapped }: Report, cluster: ClusterStatus): 
   return {
     history: packHistory(history, series, metrics),
     settings: { ...plan.test, cluster: cluster.name, metrics: [] },
-    metric: (cluster.alarms.at(0)?.metric ?? metrics[0]).name,
-    nodes: cluster.metrics.map(({ metric, notableNode }) => [metric.name, notableNode]),
+    metric: (fault && addressOf(fault).metric) ?? (cluster.alarms.at(0)?.metric ?? metrics[0]).name,
+    nodes: cluster.metrics.map(({ metric, notableNode }) => [
+      metric.name,
+      faultyNodes(report, cluster.name, metric.name).at(0) ?? notableNode,
+    ]),
     topology: topology && mapped.has(cluster.name) ? packTopology(topology) : undefined,
   };
 }

@@ -1,9 +1,11 @@
 import { sum } from "d3-array";
 import { countOf, formatCount, formatDay, formatMinute } from "../core/format";
 import { packageVersion } from "../jupyter/locations";
+import type { Tone } from "../views/alerts/stored";
 import { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
 import { toFragment } from "../views/shared/report-page";
-import { answerFor, type Tone } from "./answer";
+import { faultyNodes, openAlerts } from "./alert-table";
+import { answerFor, type Answer, type Phrase } from "./answer";
 import { markup, table, type Content, type Markup } from "./html";
 import { openIncidents } from "./incident-tables";
 import { silentNodes, worstNodes, type Linker } from "./node-tables";
@@ -17,10 +19,11 @@ export function frontPage(report: Report, link: Linker): Markup {
   const { clusters, plan } = report;
   const { confidence, window } = plan.test;
   return markup`<main id="front">
-    ${pageHeader(report, plan.title, clusters)}
+    ${pageHeader(report, plan.title, clusters, report.alerts, link)}
+    ${openAlerts(report, report.alerts, link)}
     ${openIncidents(report, link)}
-    <section><h2>Latest status</h2>${statusGrid(clusters, link)}
-    <p class="note">A node is abnormal when its latest measurement (brutal), or the mean of its
+    <section><h2>Latest status</h2>${statusGrid(report, link)}
+    <p class="note">A node is faulty while it has an open fault. It is abnormal when its latest measurement (brutal), or the mean of its
     last ${window} (long-term), lies outside the ${formatConfidence(confidence)} prediction region
     of its own past.${plan.suggestedLogs && SUGGESTED_NOTE}</p></section>
     ${worstNodes(clusters, link)}${silentNodes(clusters, link)}
@@ -28,11 +31,12 @@ export function frontPage(report: Report, link: Linker): Markup {
 }
 
 export function pageHeader(
-  { inputs }: Report,
+  { inputs, acknowledgements }: Report,
   title: string,
   clusters: readonly ClusterStatus[],
+  found: Report["alerts"],
+  link: Linker,
 ): Markup {
-  const { text, tone } = answerFor(clusters);
   const facts = [
     ...(clusters.length > 1 ? [countOf(clusters.length, "cluster")] : []),
     countOf(
@@ -44,10 +48,20 @@ export function pageHeader(
   const synthetic = markup`<b class="synthetic">${SYNTHETIC_LABEL}</b> · `;
   return markup`<header><h1>${title}</h1>
     <p class="note">${inputs.history.synthetic && synthetic}${facts.join(" · ")}</p>
-    <p class="answer ${tone}">${text}</p></header>`;
+    ${banner(answerFor(clusters, found, acknowledgements), link)}</header>`;
 }
 
-function statusGrid(clusters: readonly ClusterStatus[], link: Linker): Markup {
+function banner({ faults, rest, named, tone }: Answer, link: Linker): Markup {
+  const linked = (phrase: Phrase): Content =>
+    typeof phrase === "string" ? phrase : markup`<a href="${link(phrase.to)}">${phrase.text}</a>`;
+  const answer =
+    faults.length > 0 ? [faults.map(linked), rest && markup` <span>${rest}</span>`] : rest;
+  return markup`<div class="banner ${tone}"><p class="answer">${answer}</p>
+    ${named.map((phrases) => markup`<p>${phrases.map(linked)}</p>`)}</div>`;
+}
+
+function statusGrid(report: Report, link: Linker): Markup {
+  const { clusters } = report;
   const names = [...new Set(clusters.flatMap(({ metrics }) => metrics.map((m) => m.metric.name)))];
   const rows = clusters.map(({ name: cluster, metrics, latest, isSilent }) => [
     markup`<a data-cluster="${toFragment({ cluster })}" href="${link({ cluster })}">${cluster}</a>
@@ -55,7 +69,7 @@ function statusGrid(clusters: readonly ClusterStatus[], link: Linker): Markup {
     ...names.map((name) => {
       const status = metrics.find(({ metric }) => metric.name === name);
       if (!status) return markup`<span class="cell note">not measured</span>`;
-      const { text, tone } = describeMetric(status);
+      const { text, tone } = describeMetric(report, cluster, status);
       const url = link({ cluster, metric: name });
       return markup`<a class="cell ${tone}" href="${url}"><span class="label">${breakable(name)}</span>${text}</a>`;
     }),
@@ -63,10 +77,21 @@ function statusGrid(clusters: readonly ClusterStatus[], link: Linker): Markup {
   return markup`<div class="grid">${table(["Cluster", ...names.map(breakable)], rows)}</div>`;
 }
 
-export function describeMetric(status: MetricStatus): { text: string; tone: Tone } {
-  const { alarms, unscored, reporting } = status;
+export function describeMetric(
+  report: Report,
+  cluster: string,
+  status: MetricStatus,
+): { text: string; tone: Tone } {
+  const { metric, alarms, doubts, unscored, reporting } = status;
+  const faulty = faultyNodes(report, cluster, metric.name).length;
   const abnormal = countNodes(alarms.map(({ row }) => row));
-  if (abnormal > 0) return { text: `${formatCount(abnormal)} abnormal`, tone: "bad" };
+  const bad = [
+    faulty > 0 && `${formatCount(faulty)} faulty`,
+    abnormal > 0 && `${formatCount(abnormal)} abnormal`,
+  ].filter(Boolean);
+  if (bad.length > 0) return { text: bad.join(", "), tone: "bad" };
+  if (doubts.length > 0)
+    return { text: `${formatCount(countNodes(doubts))} in doubt`, tone: "unsure" };
   if (unscored === 0) return { text: "normal", tone: "good" };
   if (unscored === reporting) return { text: "no verdict", tone: "unsure" };
   return { text: `normal, ${formatCount(unscored)} unscored`, tone: "unsure" };
@@ -81,7 +106,7 @@ function provenance({ inputs, plan }: Report): Markup {
   const { record, warnings } = inputs;
   const { metrics, clusters, singleFile, suggestedLogs } = plan;
   const unrecorded = { changelog: undefined, outliers: undefined, timeoutSeconds: undefined };
-  const own = { metrics, clusters, singleFile, suggestedLogs };
+  const own = { metrics, clusters, singleFile, suggestedLogs, leastChange: plan.leastChange };
   const all = { ...plan.test, ...plan.reading, ...unrecorded, ...own };
   const options = Object.entries(all)
     .filter(([, value]) => value !== undefined)

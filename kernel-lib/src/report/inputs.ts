@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { FleetlensError, quote } from "../core/error";
 import { badOption } from "../core/options";
 import type { History } from "../fleet/history/history";
-import type { ByteSource } from "../io/files/files";
+import { formatState } from "../fleet/told/state-format";
+import { resolvePath, type ByteSource } from "../io/files/files";
+import { readState } from "../io/fleet/alert-state";
 import type { HistorySource } from "../io/fleet/read-history";
 import { readWhole } from "../io/network/read-topology";
 import { isPrometheusRange, isSql } from "../io/tables/queries";
@@ -41,7 +44,11 @@ export async function readInputs(data: History | HistorySource, plan: Plan): Pro
   const recorder = new Recorder();
   const topology = await topologyOf(plan, recorder);
   const history = await historyOf(data, plan, recorder);
-  const warnings = [...history.warnings, ...(topology?.warnings ?? [])];
+  const warnings = [
+    ...history.warnings,
+    ...(topology?.warnings ?? []),
+    ...recorder.addState(plan.state),
+  ];
   return {
     history,
     topology: topology && { ...topology, warnings: [] },
@@ -71,6 +78,16 @@ class Recorder {
     this.inputs.push({ role, name: IN_MEMORY, sha256: sha256(json) });
   }
 
+  /** Gives the warnings about it. A state that is missing is an empty one, which hides a slip in its path. */
+  addState(file: string | undefined): string[] {
+    if (file === undefined) return [];
+    const name = path.basename(file);
+    if (!existsSync(resolvePath(file)))
+      return [`The state ${quote(name)} does not exist, so no alert is acknowledged.`];
+    this.inputs.push({ role: "alert state", name, sha256: sha256(formatState(readState(file))) });
+    return [];
+  }
+
   /** A warning names files by their paths, which would tell where the report was made. */
   withoutFolders(warning: string): string {
     const shortened = this.paths
@@ -98,7 +115,10 @@ async function historyOf(
   recorder: Recorder,
 ): Promise<History> {
   if (isHistory(data)) {
-    const stray = Object.entries(options).find(([, value]) => value !== undefined);
+    // The alerts take `better` too.
+    const stray = Object.entries(options).find(
+      ([name, value]) => value !== undefined && name !== "better",
+    );
     if (stray) {
       throw new FleetlensError(
         `A report of a history takes no option ${quote(stray[0])}. ` +

@@ -9,17 +9,20 @@ import {
   wholeFrom,
   type Rules,
 } from "../core/options";
+import { checkAlertOptions, type FindAlertsOptions } from "../fleet/alerts/options";
 import {
   LONG_TERM_WINDOW,
   TEST_RULES,
   testSettings,
   type TestSettings,
 } from "../fleet/detect/settings";
+import { aStateFile } from "../io/fleet/alert-state";
 import type { ReadOptions } from "../io/fleet/read-history";
 import type { Topology } from "../network/topology/topology";
 
 /** The options of `readHistory` apply when the report is given sources, not a history. */
-export interface ReportOptions extends ReadOptions, Partial<TestSettings> {
+export interface ReportOptions
+  extends ReadOptions, Partial<TestSettings>, Pick<FindAlertsOptions, "leastChange"> {
   /** The folder to write in. With `singleFile`, it may be a file that ends in `.html`. */
   readonly out: string;
   /** One HTML file that holds everything, to mail. */
@@ -31,9 +34,14 @@ export interface ReportOptions extends ReadOptions, Partial<TestSettings> {
   readonly topology?: Topology | string | URL;
   /** Add the entries of `withSuggestedLogs` to the logs. This looks back over the whole history. */
   readonly suggestedLogs?: boolean;
+  /** The file of `fleetlens alerts --state`, to show which alerts are acknowledged. It is only read. */
+  readonly state?: string;
 }
 
-export interface Plan extends Pick<ReportOptions, "out" | "metrics" | "clusters" | "topology"> {
+export interface Plan extends Pick<
+  ReportOptions,
+  "out" | "metrics" | "clusters" | "topology" | "state" | "leastChange"
+> {
   readonly singleFile: boolean;
   readonly suggestedLogs: boolean;
   readonly title: string;
@@ -52,6 +60,7 @@ const RULES: Rules = {
   out: required(filledText("the path of a folder")),
   singleFile: trueOrFalse,
   suggestedLogs: trueOrFalse,
+  state: aStateFile,
   title: anyText,
   window: wholeFrom(2),
 };
@@ -62,13 +71,21 @@ export function planOf(options: ReportOptions | undefined): Plan {
   const {
     out,
     topology,
+    state,
+    leastChange,
     singleFile = false,
     suggestedLogs = false,
     title = "Fleet report",
   } = given;
-  const own = [...Object.keys({ ...RULES, ...TEST_RULES }), ...METRICS_AND_CLUSTERS, "topology"];
+  checkAlertOptions({ leastChange, better: given.better });
+  const own = [
+    ...Object.keys({ ...RULES, ...TEST_RULES }),
+    ...METRICS_AND_CLUSTERS,
+    "topology",
+    "leastChange",
+  ];
   return {
-    ...{ out, topology, singleFile, suggestedLogs, title },
+    ...{ out, topology, state, leastChange, singleFile, suggestedLogs, title },
     metrics: namesGiven(given, "metric"),
     clusters: namesGiven(given, "cluster"),
     onlyRead: given.clusters ? undefined : given.cluster,

@@ -1,3 +1,5 @@
+import type { Alerts } from "../fleet/alerts/alert";
+import type { Acknowledgements } from "../fleet/told/acknowledgements";
 import type { Incident } from "../fleet/incidents/incident";
 import { FRONT_PAGE, toFragment } from "../views/shared/report-page";
 import { clusterPage } from "./cluster-page";
@@ -15,6 +17,9 @@ export interface Report {
   readonly plan: Plan;
   readonly inputs: Inputs;
   readonly clusters: readonly ClusterStatus[];
+  /** Resolved or not by the user's own changelog, never by a suggested one. */
+  readonly alerts: Alerts;
+  readonly acknowledgements: Acknowledgements;
   /** Explained or not by the user's own logs, never by suggested ones. */
   readonly incidents: readonly Incident[];
   /** The clusters that get a 3D view. */

@@ -2,6 +2,7 @@ import { FleetlensError } from "../core/error";
 import { DAY } from "../core/time/zones";
 import { lastSeen, tracksOf, usualInterval } from "../fleet/account/cadence";
 import { detect, type Result } from "../fleet/detect/detect";
+import type { Doubt } from "../fleet/detect/doubts";
 import type { ResultRow } from "../fleet/detect/rows";
 import type { TestSettings } from "../fleet/detect/settings";
 import {
@@ -36,6 +37,8 @@ export interface MetricStatus {
   readonly reporting: number;
   /** Of the reporting series, those with no verdict. */
   readonly unscored: number;
+  /** The series whose latest verdict is normal or missing, and is no all-clear. */
+  readonly doubts: readonly Doubt[];
   /** The node with the worst alarm or, failing that, with the most in the past. */
   readonly notableNode: string;
 }
@@ -88,7 +91,7 @@ function clusterStatus(
   const statuses = measured.map((metric) => {
     const options = { ...test, cluster, metric: metric.name };
     const brutal = detect(history, { ...options, window: 1 });
-    const stopped = brutal.summary().silent;
+    const { silent: stopped, doubts } = brutal.summary();
     for (const { node, cpu, lastSeen } of stopped) {
       const known = silent.get(node);
       silent.set(node, {
@@ -99,7 +102,14 @@ function clusterStatus(
         lastSeen: Math.max(known?.lastSeen ?? -Infinity, lastSeen.getTime()),
       });
     }
-    return metricStatus(metric, brutal, detect(history, options), new Set(stopped.map(seriesKey)));
+    const status = metricStatus(
+      metric,
+      brutal,
+      detect(history, options),
+      new Set(stopped.map(seriesKey)),
+    );
+    const abnormal = new Set(status.alarms.map(({ row }) => seriesKey(row)));
+    return { ...status, doubts: doubts.filter((doubt) => !abnormal.has(seriesKey(doubt))) };
   });
 
   const tracks = tracksOf(series, (row) => measured.some((one) => !Number.isNaN(one.values[row])));
@@ -124,7 +134,7 @@ function metricStatus(
   brutal: Result,
   longTerm: Result,
   silent: ReadonlySet<string>,
-): MetricStatus {
+): Omit<MetricStatus, "doubts"> {
   const isReporting = (row: ResultRow): boolean => !silent.has(seriesKey(row));
   const alarmsOf = (result: Result, test: Alarm["test"]): Alarm[] =>
     result

@@ -1,11 +1,14 @@
 import path from "node:path";
+import { findAlerts } from "../fleet/alerts/find";
 import type { History } from "../fleet/history/history";
 import { findIncidents } from "../fleet/incidents/find";
 import { withLogsFor } from "../fleet/incidents/suggest";
+import { NO_ACKNOWLEDGEMENTS } from "../fleet/told/acknowledgements";
 import { resolvePath } from "../io/files/files";
+import { readAcknowledgements } from "../io/fleet/acknowledge";
 import type { HistorySource } from "../io/fleet/read-history";
 import { FRONT_PAGE } from "../views/shared/report-page";
-import { answerFor } from "./answer";
+import { answerFor, plainText } from "./answer";
 import { mappedClusters } from "./cluster-page";
 import { readInputs } from "./inputs";
 import { planOf, type ReportOptions } from "./options";
@@ -50,8 +53,17 @@ export async function writeReport(
   const history = plan.suggestedLogs ? withLogsFor(read.history, incidents) : read.history;
   const inputs = { ...read, history };
   const clusters = fleetStatus(history, plan);
-  const report = { plan, inputs, clusters, incidents, mapped: mappedClusters(inputs, clusters) };
+  const { metrics, leastChange, state } = plan;
+  const alerts = findAlerts(read.history, {
+    ...{ metrics, leastChange, better: plan.reading.better },
+    // A cluster that has none of the chosen metrics is not reported on.
+    clusters: metrics ? clusters.map(({ name }) => name) : plan.clusters,
+  });
+  const acknowledgements = state ? await readAcknowledgements(state, alerts) : NO_ACKNOWLEDGEMENTS;
+  const mapped = mappedClusters(inputs, clusters);
+  const report = { plan, inputs, clusters, alerts, acknowledgements, incidents, mapped };
   const site = (plan.singleFile ? singlePage : severalPages)(report, assets);
   const files = publish(index, site, ownsFolder);
-  return { index, files, summary: answerFor(clusters).text, warnings: inputs.warnings };
+  const summary = plainText(answerFor(clusters, alerts, acknowledgements));
+  return { index, files, summary, warnings: inputs.warnings };
 }

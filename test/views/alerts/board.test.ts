@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { alerts, historyFromRows } from "../../../kernel-lib/src";
+import { NO_ACKNOWLEDGEMENTS } from "../../../kernel-lib/src/fleet/told/acknowledgements";
 import { toSvg } from "../../../kernel-lib/src/io/picture";
 import { buildBoard } from "../../../kernel-lib/src/views/alerts/build-board";
 import { Plotter } from "../../../kernel-lib/src/views/alerts/build-plots";
@@ -9,12 +10,10 @@ import { pack } from "../../../kernel-lib/src/views/shared/pack";
 import { speedRows } from "../../support/alert-board";
 import { day, surface } from "../../support/small-fleet";
 
-const NONE = { acknowledged: new Map(), toldAs: new Map() };
-
 function boardOn(rows, alter = (found) => found) {
   const history = historyFromRows(rows);
   const found = alter(alerts(history));
-  const board = buildBoard(found, NONE);
+  const board = buildBoard(found, NO_ACKNOWLEDGEMENTS);
   const plots = new Plotter(history, found).storedPlots(board);
   const payload = { kind: "alert-board", board: pack(board), plots: pack(plots) };
   return { found, board, plots, payload, still: drawStill(payload, surface) };

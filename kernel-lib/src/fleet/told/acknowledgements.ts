@@ -12,6 +12,9 @@ export interface Acknowledgements {
   readonly toldAs: ReadonlyMap<string, string>;
 }
 
+/** For alerts that are shown with no state. */
+export const NO_ACKNOWLEDGEMENTS: Acknowledgements = { acknowledged: new Map(), toldAs: new Map() };
+
 export const isQuiet = ({ acknowledged }: Member, now: Date): boolean =>
   acknowledged !== null && acknowledged.until > now;
 

@@ -1,6 +1,7 @@
 import { sum } from "d3-array";
 import { countOf, formatCount, formatDay, formatMinute } from "../../core/format";
 import type { Alert, Alerts, Coverage } from "../../fleet/alerts/alert";
+import { DEFAULT_CLUSTER } from "../../fleet/history/from-tables";
 import type { Tone } from "./stored";
 
 const METRICS_NAMED = 6;
@@ -51,7 +52,8 @@ export function describeCoverage({
   const rest = metrics.length - METRICS_NAMED;
   const names = metrics.slice(0, METRICS_NAMED).join(", ");
   return (
-    `${cluster}: ${formatCount(judged)} of ${countOf(nodes, "node")} judged on ${names}` +
+    (cluster === DEFAULT_CLUSTER ? "" : `${cluster}: `) +
+    `${formatCount(judged)} of ${countOf(nodes, "node")} judged on ${names}` +
     `${rest > 0 ? ` and ${formatCount(rest)} more` : ""}, ` +
     `from ${formatDay(first.getTime())} to ${formatMinute(latest.getTime())}.`
   );

@@ -22,7 +22,7 @@ export function titleOf(alert: BoardAlert, board: AlertBoard): string {
 
 const dayOrMinute = (time: number): string => (time % DAY === 0 ? formatDay : formatMinute)(time);
 
-function describeAcknowledgement({ acknowledged }: BoardAlert): string | null {
+export function describeAcknowledgement(acknowledged: BoardAlert["acknowledged"]): string | null {
   return acknowledged && `until ${dayOrMinute(acknowledged.until)}: ${acknowledged.reason}`;
 }
 
@@ -41,7 +41,7 @@ export function openTableOf(board: AlertBoard): Table {
     ["Change (%)", "number", ({ metrics }) => roundedPercent(metrics.at(0))],
     ["Since", "time", ({ since }) => day(since)],
     ["Where", "text", ({ place }) => place],
-    ["Acknowledged", "text", describeAcknowledgement],
+    ["Acknowledged", "text", ({ acknowledged }) => describeAcknowledgement(acknowledged)],
   ];
   const filled = fields.filter(([, , cellOf]) => open.some((alert) => cellOf(alert) !== null));
   return {
@@ -86,7 +86,7 @@ export function factsOf(alert: BoardAlert): Fact[] {
       [...levels, ...(rest > 0 ? [`and ${countOf(rest, "more metric")}`] : [])].join("\n"),
     ],
     ["Now silent", alert.silent],
-    ["Acknowledged", describeAcknowledgement(alert)],
+    ["Acknowledged", describeAcknowledgement(alert.acknowledged)],
     ["Alert", `${alert.toldAs} · ${alert.severity} · ${alert.kind.replace("-", " ")}`],
   ];
   return facts.flatMap(([name, text]): Fact[] => (text ? [[name, text]] : []));
