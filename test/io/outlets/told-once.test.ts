@@ -155,6 +155,20 @@ describe("no false all-clear", () => {
     expect(notes.filter((note) => note.includes("read too little"))).toHaveLength(1);
   });
 
+  test("a window that shows only some of an alert's nodes neither frees nor drains the rest", async () => {
+    const { run } = operator();
+    const all = nightlyRows(60, [
+      { nodes: ["n03"], from: 28 },
+      { nodes: NODES, from: 32 },
+    ]);
+    await run(all);
+    for (let time = 0; time < 2; time++) {
+      const told = await run(since(all, 40));
+      expect(told.events.filter(({ cause }) => cause)).toEqual([]);
+      expect(api.drainList(told).hostlist).not.toMatch(/[[,]/);
+    }
+  });
+
   test("the recovery of one metric does not clear a node that is bad in one that was not read", async () => {
     const { run } = operator();
     const faults = [...REPAIRED, { nodes: ["n03"], from: 30, metric: "bandwidth" }];

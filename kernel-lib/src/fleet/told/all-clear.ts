@@ -57,7 +57,7 @@ export function basisOf(told: ToldAlert, read: Reading): ToldAlert["basis"] {
   return { before, values: countValues(read, metricsOf(told), before), nodes: read.nodes.size };
 }
 
-function hasReadAsMuch(told: ToldAlert, read: Reading): boolean {
+export function hasReadAsMuch(told: ToldAlert, read: Reading): boolean {
   const { basis } = told;
   if (!basis || read.coverage.latest < basis.before || read.nodes.size < basis.nodes) return false;
   const metrics = metricsOf(told);

@@ -3,7 +3,7 @@ import { compareNaturally } from "../../core/names";
 import { DAY } from "../../core/time/zones";
 import type { Alert, Alerts } from "../alerts/alert";
 import { isQuiet } from "./acknowledgements";
-import { basisOf, endOfVanished, isBelievedEnd, type Ending } from "./all-clear";
+import { basisOf, endOfVanished, hasReadAsMuch, isBelievedEnd, type Ending } from "./all-clear";
 import { match, type Link } from "./match";
 import type { Reading } from "./reading";
 import { openMembers, type AlertState, type Member, type ToldAlert, type ToldEvent } from "./state";
@@ -153,7 +153,7 @@ function startsLater({ clusters }: AlertState, read?: Reading): boolean {
   );
 }
 
-/** A run that ends earlier than the last does not put back older sizes. */
+/** A run that ends earlier, or reads less and misses some nodes, does not redefine the alert. */
 function refresh(
   told: ToldAlert,
   own: readonly Link[],
@@ -162,7 +162,12 @@ function refresh(
 ): void {
   if (told.basis && read.coverage.latest < told.basis.before) return;
   const source = own.find(({ stay }) => homes.get(stay.alert) === told)?.stay.alert;
-  if (source) Object.assign(told, detailsOf(source), { since: min([told.since, source.since]) });
+  const isThorough = !told.basis || hasReadAsMuch(told, read);
+  const wholeCluster = source?.wholeCluster === true || (told.wholeCluster && !isThorough);
+  if (wholeCluster) Object.assign(told, { wholeCluster });
+  if (!isThorough && own.length < openMembers(told).length) return;
+  const since = min([told.since, (source ?? told).since]);
+  if (source) Object.assign(told, detailsOf(source), { since, wholeCluster });
   told.basis = basisOf(told, read);
 }
 
