@@ -67,7 +67,13 @@ export type { LocationRow } from "./diagnose/location-table";
 export { scoreFrames } from "./diagnose/score-frames";
 export { describeIncident } from "./fleet/incidents/describe";
 export { findIncidents, type IncidentOptions } from "./fleet/incidents/find";
-export type { Findings, Incident, MetricChange, OddOne } from "./fleet/incidents/incident";
+export type {
+  Findings,
+  Incident,
+  MetricChange,
+  NodeGroup,
+  OddOne,
+} from "./fleet/incidents/incident";
 export { suggestLogs, withSuggestedLogs, type SuggestedLogs } from "./fleet/incidents/suggest";
 export { readLocations } from "./io/fleet/read-locations";
 export { writeLogs, type WriteLogsOptions, type WrittenLogs } from "./io/fleet/write-logs";

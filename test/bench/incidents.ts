@@ -1,10 +1,12 @@
+import { randomLcg } from "d3-random";
 import { findIncidents, readHistory, type History } from "../../kernel-lib/src";
+import { FAULT_KINDS, tryKind } from "../support/fault-kinds";
 import { generatedFleet, type FleetShape } from "../support/generated-fleet";
 import { loggedShifts, matchShifts, matchTransients } from "../support/incident-score";
 import { dahu, hasShared } from "../support/shared";
 import { medianTime, type Benchmark, type Figure } from "./harness";
 
-// The thresholds were chosen on seeds 1 to 30. Keep these for measuring only.
+// The thresholds were chosen on seeds 1 to 60. Keep these for measuring only.
 const SEEDS = Array.from({ length: 50 }, (_, index) => 100_001 + index);
 
 const atLeast = (name: string, value: number, target: number, unit = ""): Figure => ({
@@ -34,7 +36,13 @@ export const incidentsDahu: Benchmark = {
         `${nodes}` === `${incident.nodes}`,
     );
     const { flagged, found, logged } = matchTransients(history, incidents);
+    const ofAll = matchShifts(history, findIncidents(history).incidents, loggedShifts(history));
     return [
+      atLeast(
+        `With every metric, F1 (${ofAll.matches.size} true of ${ofAll.raised} raised)`,
+        ofAll.f1,
+        0.7,
+      ),
       atLeast(`Incidents on dahu, F1 (${matches.size} true of ${raised} raised)`, f1, 0.7),
       atLeast("2019-11-27 and 2020-10-15 with exactly their nodes", exact.length, 2),
       atLeast(`Logged outliers flagged, of ${logged}`, found, 100),
@@ -66,6 +74,36 @@ export const incidentsGenerated: Benchmark = {
     atLeast("F1, both in one fleet", score({ nodeShifts: 3, fleetShifts: 2 }).f1, 0.95),
     { name: "False shifts per quiet fleet", value: score({}).perFleet, target: 0.99, unit: "" },
   ],
+};
+
+export const incidentsKinds: Benchmark = {
+  name: "incidents-kinds",
+  run: async () =>
+    Object.keys(FAULT_KINDS).map((kind) => {
+      const trials = SEEDS.map((seed) => tryKind(kind, seed));
+      const exact = trials.filter(({ found, right }) => `${found}` === `${right}`);
+      return atLeast(`Told exactly: ${kind}`, (100 * exact.length) / SEEDS.length, 90, "%");
+    }),
+};
+
+export const incidentsBadRuns: Benchmark = {
+  name: "incidents-bad-runs",
+  async run() {
+    const timeFor = (jobs: number, factor: number) => {
+      const { history } = generatedFleet(SEEDS[0], { nodes: 16, jobs, metrics: 1 });
+      const random = randomLcg(SEEDS[0]);
+      const [{ values }] = history.metrics;
+      for (const row of values.keys()) if (random() < 0.02) values[row] *= factor;
+      return medianTime(() => findIncidents(history), { runs: 3 });
+    };
+    const growth = async (name: string, factor: number): Promise<Figure> => ({
+      name: `Time for 20,000 runs over that for 2,000, 2% ${name}`,
+      value: (await timeFor(20_000, factor)) / (await timeFor(2000, factor)),
+      target: 12,
+      unit: "×",
+    });
+    return [await growth("at half speed", 0.5), await growth("logged as 0", 0)];
+  },
 };
 
 export const incidentsLarge: Benchmark = {

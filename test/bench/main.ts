@@ -4,7 +4,13 @@ import { alertsDahu, alertsHealthy, alertsLarge, alertsPlanted } from "./alerts"
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
-import { incidentsDahu, incidentsGenerated, incidentsLarge } from "./incidents";
+import {
+  incidentsBadRuns,
+  incidentsDahu,
+  incidentsGenerated,
+  incidentsKinds,
+  incidentsLarge,
+} from "./incidents";
 import { mappingSearch } from "./mapping";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
@@ -33,6 +39,8 @@ const BENCHMARKS: Benchmark[] = [
   alertsLarge,
   incidentsDahu,
   incidentsGenerated,
+  incidentsKinds,
+  incidentsBadRuns,
   incidentsLarge,
 ];
 

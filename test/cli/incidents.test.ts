@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { fleetlens } from "../support/cli";
+import { nightlyRows, type Nightly } from "../support/fault-kinds";
 import { scratchFolder, shiftedRows } from "../support/report";
 
 function fleet() {
@@ -59,4 +60,36 @@ test("written logs give the verdicts of --suggested-logs, and replace nothing", 
   expect(refused.stderr).toContain("Give --write-logs a new folder");
   expect(readdirSync(cwd).sort()).toEqual(["logs", "stats.csv", "suggested-outliers.csv"]);
   expect(readFileSync(path.join(cwd, "suggested-outliers.csv"), "utf8")).toBe("mine");
+});
+
+async function summaryOf(fleet: Nightly) {
+  const cwd = scratchFolder();
+  const rows = nightlyRows(fleet).map(({ node, time, perf }) => [node, time.toISOString(), perf]);
+  writeFileSync(path.join(cwd, "runs.csv"), toCsv(["node", "time", "perf"], rows));
+  return (await fleetlens(["incidents", "runs.csv"], { cwd })).stdout;
+}
+
+test("there is an all-clear only when everything was judged", async () => {
+  const value: Nightly["value"] = (_node, _run, noise) => 1000 + 5 * noise;
+  expect(await summaryOf({ nodes: 6, runs: 20, value })).toBe("No incident.\n");
+
+  const short = await summaryOf({ nodes: 3, runs: 2, value });
+  expect(short).toMatch(/Left out:.*fewer than 8 values for all 3 nodes.*too few nodes/s);
+  const blank = await summaryOf({
+    nodes: 6,
+    runs: 20,
+    value: (node, run, noise) => (node === 3 && run >= 15 ? null : 1000 + 5 * noise),
+  });
+  expect(blank).toMatch(/5 runs of node n3 failed or gave no value.*since 2024-01-16/s);
+  for (const summary of [short, blank]) expect(summary).not.toContain("No incident.");
+});
+
+test("a slow rack is one line", async () => {
+  const summary = await summaryOf({
+    nodes: 16,
+    runs: 1,
+    value: (node, _, noise) => (node < 4 ? 700 : 1000) + noise,
+  });
+  expect(summary).toMatch(/nodes n0–n3, CPU 0: perf \d+, against \d+ \(worse\)/);
+  expect(summary).not.toContain("unlike their peers");
 });

@@ -1,5 +1,5 @@
-import { countOf, digitsToResolve, formatCount, formatNumber, withUnit } from "../core/format";
-import { describeIncident } from "../fleet/incidents/describe";
+import { countOf, formatCount } from "../core/format";
+import { describeGroup, describeIncident, describeStanding } from "../fleet/incidents/describe";
 import type { Incident, OddOne } from "../fleet/incidents/incident";
 import { openByAge, RECENT_DAYS } from "../fleet/incidents/recent";
 import type { Survey } from "../fleet/incidents/survey";
@@ -9,18 +9,19 @@ type PlaceOf = (incident: Incident) => string | undefined;
 
 const MOST_LISTED = 10;
 
-export function surveyJson({ incidents, oddOnes, synthetic }: Survey, placeOf: PlaceOf): string {
+export function surveyJson(survey: Survey, placeOf: PlaceOf): string {
+  const { incidents, oddOnes, groups, notes, synthetic } = survey;
   const described = incidents.map((incident) => ({
     ...incident,
     description: describeIncident(incident),
     place: placeOf(incident) ?? null,
   }));
-  return `${JSON.stringify({ incidents: described, oddOnes, synthetic })}\n`;
+  return `${JSON.stringify({ incidents: described, oddOnes, groups, notes, synthetic })}\n`;
 }
 
 /** What `incidents` tells a person: the news, then the rest by impact. */
 export function describeSurvey(survey: Survey, placeOf: PlaceOf, listsAll = false): string {
-  const { incidents, oddOnes, synthetic, latest } = survey;
+  const { incidents, oddOnes, groups, notes, synthetic, latest } = survey;
   const { recent, earlier } = openByAge(incidents, latest);
   const explained = incidents.filter(({ explainedBy }) => explainedBy !== null);
   const most = listsAll ? Infinity : MOST_LISTED;
@@ -36,11 +37,26 @@ export function describeSurvey(survey: Survey, placeOf: PlaceOf, listsAll = fals
     `${countOf(incidents.length, "incident")}: ${formatCount(recent.length + earlier.length)} ` +
     `open, ${formatCount(explained.length)} explained by the logs.`;
   return [
-    [...(synthetic ? ["Synthetic data."] : []), incidents.length > 0 ? headline : "No incident."],
+    [
+      ...(synthetic ? ["Synthetic data."] : []),
+      incidents.length > 0 ? headline : describeNone(survey),
+    ],
     group(`Open, provisional or in the last ${RECENT_DAYS} days`, recent, linesOf, most),
     group("Open, earlier", earlier, linesOf, most),
     group("Explained by the logs", explained, linesOf, most),
-    group("Always unlike their peers", oddOnes, (one) => [describeOddOne(one)], most),
+    group(
+      "Always unlike their peers",
+      oddOnes.filter(({ inGroup }) => !inGroup),
+      (one) => [describeOddOne(one)],
+      most,
+    ),
+    group(
+      "Groups at a level of their own",
+      groups,
+      (one) => [`${one.cluster}, ${describeGroup(one)}`],
+      most,
+    ),
+    notes.length > 0 ? ["Left out:", ...notes.map((note) => `  ${note}`)] : [],
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.map(printable).join("\n")}\n`)
@@ -62,9 +78,14 @@ function group<Item>(
   ];
 }
 
-function describeOddOne({ cluster, node, cpu, metric, unit, level, peerLevel }: OddOne): string {
-  const shown = (value: number): string =>
-    withUnit(formatNumber(value, digitsToResolve(level, level - peerLevel)), unit);
-  const which = cpu === "" ? "" : `, CPU ${cpu}`;
-  return `${cluster}, node ${node}${which}: ${metric} ${shown(level)}, against ${shown(peerLevel)}`;
+function describeOddOne(one: OddOne): string {
+  const which = one.cpu === "" ? "" : `, CPU ${one.cpu}`;
+  return `${one.cluster}, node ${one.node}${which}: ${describeStanding(one)}`;
+}
+
+/** "No incident." is an all-clear, so it needs every value to have been judged. */
+function describeNone({ notes }: Survey): string {
+  return notes.length > 0
+    ? "Found no incident, but not everything could be judged."
+    : "No incident.";
 }

@@ -1,6 +1,6 @@
 import { checkArgument } from "../core/arguments";
 import { describeIncident } from "../fleet/incidents/describe";
-import { someIncidents, type Findings, type Incident } from "../fleet/incidents/incident";
+import { someIncidents, type Incident, type SomeIncidents } from "../fleet/incidents/incident";
 import type { Counter, Frame } from "../network/counters/frame";
 import { aTopology, type Topology } from "../network/topology/topology";
 import { locate } from "./locate";
@@ -14,7 +14,7 @@ import { matchNodes } from "./score-frames";
  * @example
  * await show(network(topology, incidentFrames(topology, findIncidents(history))));
  */
-export function incidentFrames(topology: Topology, found: readonly Incident[] | Findings): Frame[] {
+export function incidentFrames(topology: Topology, found: SomeIncidents): Frame[] {
   checkArgument("incidentFrames", topology, aTopology);
   checkArgument("incidentFrames", found, someIncidents);
   const { incidents, synthetic } =

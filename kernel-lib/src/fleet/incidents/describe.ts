@@ -1,6 +1,13 @@
 import { checkArgument } from "../../core/arguments";
+import { digitsToResolve, formatNumber, withUnit } from "../../core/format";
 import { describeChange, describeNodes } from "../account/wording";
-import { anIncident, type Incident } from "./incident";
+import {
+  anIncident,
+  type Incident,
+  type MetricChange,
+  type NodeGroup,
+  type OddOne,
+} from "./incident";
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const METRICS_NAMED = 3;
@@ -13,8 +20,27 @@ export function describeIncident(incident: Incident): string {
   return `${day}, ${describeNodes(incident)}: ${describeChanges(incident)}, ${outcomeOf(incident)}`;
 }
 
-export function describeChanges({ metrics }: Incident): string {
-  return metrics.slice(0, METRICS_NAMED).map(describeChange).join(", ");
+export function describeChanges({ metrics, pattern }: Incident): string {
+  const named = metrics.slice(0, METRICS_NAMED);
+  if (pattern === "failed") return `failed runs of ${named.map(({ name }) => name).join(", ")}`;
+  const changes = named.map(describeMetric).join(", ");
+  if (pattern === "unit") return `${changes}, which looks like a change of unit`;
+  return pattern === "drift" ? `${changes}, little by little` : changes;
+}
+
+function describeMetric(metric: MetricChange): string {
+  const { name, unit, before, after, percent, noise } = metric;
+  const amount = (value: number, digits: number): string =>
+    withUnit(formatNumber(value, digits), unit);
+  if (noise) {
+    const factor = formatNumber(noise.after / noise.before, 2);
+    return `${name} ${factor} times as noisy (±${amount(noise.after, 2)})`;
+  }
+  // Neither "up 50000%" nor a rounded "down 100%" says what happened.
+  const isVast =
+    percent !== null && after !== 0 && (percent >= 500 || (percent <= -85 && percent > -100));
+  if (!isVast) return describeChange(metric);
+  return `${name} ${after < before ? "down" : "up"} from ${amount(before, 3)} to ${amount(after, 3)}`;
 }
 
 /** A word for a table's column. */
@@ -22,7 +48,28 @@ export function statusOf({ kind, provisional }: Incident): string {
   return provisional ? "provisional" : kind;
 }
 
-function outcomeOf({ kind, provisional }: Incident): string {
+function outcomeOf({ kind, pattern, provisional }: Incident): string {
+  if (pattern === "failed") return provisional ? "up to the latest" : "and later ones worked";
   if (provisional) return "too recently to tell whether it lasts";
   return kind === "shift" ? "and it lasted" : "and it went back";
+}
+
+/** `gflops 2100, against 3000` */
+export function describeStanding({ metric, unit, level, peerLevel }: OddOne | NodeGroup): string {
+  const shown = (value: number): string =>
+    withUnit(formatNumber(value, digitsToResolve(level, level - peerLevel)), unit);
+  return `${metric} ${shown(level)}, against ${shown(peerLevel)}`;
+}
+
+/** `nodes cn001–cn016, CPU 0: gflops 2100, against 3000 (worse)` */
+export function describeGroup(group: NodeGroup): string {
+  const { cpu, isMain, isWorse } = group;
+  const remark = isMain
+    ? " (a main group)"
+    : isWorse === null
+      ? ""
+      : isWorse
+        ? " (worse)"
+        : " (better)";
+  return `${describeNodes(group)}${cpu === "" ? "" : `, CPU ${cpu}`}: ${describeStanding(group)}${remark}`;
 }

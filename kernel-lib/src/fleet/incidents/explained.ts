@@ -1,4 +1,4 @@
-import { bisectLeft } from "d3-array";
+import { bisectLeft, group } from "d3-array";
 import { inScope, type Change, type History, type Outlier } from "../history/history";
 import type { Incident } from "./incident";
 import { DATE_SLACK } from "./thresholds";
@@ -14,18 +14,27 @@ export function explanationOf(
   const changes = history.changes.filter(
     (change) => inCluster(change) && isNear(change, incident, runStarts),
   );
-  const outliers = history.outliers.filter(inCluster);
+  const outliers = outliersByJob(history.outliers);
   // An entry for every node says nothing of the few that did something else on that date.
   const names = ({ nodes }: Change, node: string): boolean =>
     nodes === "all" ? isWidespread(history, incident) : nodes.includes(node);
 
   const byChange = incident.nodes.map((node) => changes.find((change) => names(change, node)));
   const byOutlier = incident.jobs.map(({ node, jobid }) =>
-    outliers.find((entry) => entry.jobid === jobid && inScope(entry.nodes, node)),
+    outliers.get(jobid)?.find((entry) => inCluster(entry) && inScope(entry.nodes, node)),
   );
   const entries = incident.kind === "shift" ? byChange : byOutlier;
   if (!entries.every((entry) => entry !== undefined)) return null;
   return [...new Set(entries.map(({ description }) => description || "logged"))].join("; ");
+}
+
+const indexed = new WeakMap<readonly Outlier[], ReadonlyMap<string, Outlier[]>>();
+
+/** Indexed once, since both the log and the incidents grow with the history. */
+function outliersByJob(outliers: readonly Outlier[]): ReadonlyMap<string, Outlier[]> {
+  const byJob = indexed.get(outliers) ?? group(outliers, ({ jobid }) => jobid);
+  indexed.set(outliers, byJob);
+  return byJob;
 }
 
 /** Logs are kept by the day, and often a little off. */

@@ -9,11 +9,17 @@ import {
   type History,
   type Subjects,
 } from "../history/history";
-import { incidentOf } from "./event";
-import { fitCluster } from "./fit";
-import type { Findings, Incident, OddOne } from "./incident";
-import { findOddOnes } from "./odd-ones";
-import { findShifts } from "./shifts";
+import { findDrifts } from "./drifts";
+import type { Event } from "./event";
+import { findFailures } from "./failures";
+import { fitCluster, type Fit } from "./fit";
+import { incidentOf } from "./from-event";
+import type { Findings, NodeGroup } from "./incident";
+import { describeLeftOut } from "./left-out";
+import { findNoisier } from "./noisier";
+import { comparePeers } from "./odd-ones";
+import { readingsOf } from "./readings";
+import { findJumps, findShifts } from "./shifts";
 import { timetableOf } from "./timetable";
 import { findTransients } from "./transients";
 
@@ -33,23 +39,45 @@ export function findIncidents(history: History, options: IncidentOptions = {}): 
   const { sdFloor } = testSettings(options);
   const metrics = chosenMetrics(history, options);
 
-  const incidents: Incident[][] = [];
-  const oddOnes: OddOne[][] = [];
-  for (const cluster of chosenClusters(history, options)) {
-    const fit = fitCluster(
-      timetableOf(history, chosenSeries(history, { cluster })),
-      metrics,
-      sdFloor,
-    );
-    const events = [...findShifts(fit), ...findTransients(fit)].filter(
-      ({ parts }) => parts.length > 0,
-    );
-    incidents.push(events.map((event) => incidentOf(history, fit, event)));
-    oddOnes.push(findOddOnes(fit));
-  }
+  const parts = chosenClusters(history, options).map((cluster): Findings => {
+    const timetable = timetableOf(history, chosenSeries(history, { cluster }));
+    const readings = readingsOf(history, timetable, metrics, sdFloor);
+    const fit = fitCluster(timetable, metrics, readings, sdFloor);
+    return {
+      incidents: eventsOf(fit).flatMap((event) => incidentOf(history, fit, event) ?? []),
+      ...comparePeers(fit),
+      notes: describeLeftOut(history, fit),
+      synthetic: history.synthetic,
+    };
+  });
+  return { ...mergeFindings(parts), synthetic: history.synthetic };
+}
+
+/** Joins the findings of several clusters, and ranks them together. */
+export function mergeFindings(parts: readonly Findings[]): Findings {
   return {
-    incidents: incidents.flat().sort((a, b) => b.impact - a.impact),
-    oddOnes: oddOnes.flat().sort((a, b) => Math.abs(b.sigmas) - Math.abs(a.sigmas)),
-    synthetic: history.synthetic,
+    incidents: parts.flatMap(({ incidents }) => incidents).sort((a, b) => b.impact - a.impact),
+    oddOnes: parts
+      .flatMap(({ oddOnes }) => oddOnes)
+      .sort((a, b) => Math.abs(b.sigmas) - Math.abs(a.sigmas)),
+    groups: parts.flatMap(({ groups }) => groups).sort((a, b) => contrastOf(b) - contrastOf(a)),
+    notes: parts.flatMap(({ notes }) => notes),
+    synthetic: parts.some(({ synthetic }) => synthetic),
   };
+}
+
+const contrastOf = ({ level, peerLevel }: NodeGroup): number =>
+  Math.abs(level - peerLevel) / (Math.abs(level) + Math.abs(peerLevel));
+
+function eventsOf(fit: Fit): Event[] {
+  const noisier = findNoisier(fit);
+  const unrest = new Map(noisier.flatMap(({ parts }) => parts.map((part) => [part.node, part])));
+  return [
+    ...findJumps(fit),
+    ...findShifts(fit, unrest),
+    ...findDrifts(fit),
+    ...noisier,
+    ...findTransients(fit, unrest),
+    ...findFailures(fit),
+  ].filter(({ parts }) => parts.length > 0);
 }

@@ -5,6 +5,8 @@ export interface Move {
   /** The first and the last run in which it may have begun. */
   readonly earliest: number;
   readonly latest: number;
+  /** For a step so far beyond the noise that its date is exact: the times on either side of it. */
+  readonly gap?: { readonly after: number; readonly by: number };
   /** By metric: its size on the CPU that moved most, in units of the noise. */
   readonly direction: readonly number[];
 }
@@ -17,6 +19,16 @@ function cosine(first: readonly number[], second: readonly number[]): number {
     sizes.map((size) => Math.asinh(size / TRANSIENT_SIZE)),
   );
   return a.reduce((sum, value, index) => sum + value * b[index], 0) / (norm(a) * norm(b));
+}
+
+export const isSameWay = (first: readonly number[], second: readonly number[]): boolean =>
+  cosine(first, second) >= SAME_DIRECTION;
+
+/** Two sharp steps on different nights are two waves, however close. */
+function areSurelyApart(first: Move, second: Move): boolean {
+  const isBefore = (a: Move, b: Move): boolean =>
+    a.latest < b.earliest && a.gap !== undefined && b.gap !== undefined && a.gap.by <= b.gap.after;
+  return isBefore(first, second) || isBefore(second, first);
 }
 
 export function directionOf(
@@ -47,7 +59,10 @@ export function groupMoves<M extends Move>(moves: readonly M[], slack: number): 
     for (let run = move.latest + slack; run >= move.earliest - slack && !home; run--) {
       home = byRun
         .get(run)
-        ?.find(([leader]) => cosine(leader.direction, move.direction) >= SAME_DIRECTION);
+        ?.find(
+          ([leader]) =>
+            isSameWay(leader.direction, move.direction) && !areSurelyApart(leader, move),
+        );
     }
     if (!home) {
       groups.push((home = []));

@@ -4,6 +4,12 @@ import { isRecord, rule, type Rule } from "../../core/options";
 /** A "shift" lasted. A "transient" went back to the old level. */
 export type IncidentKind = "shift" | "transient";
 
+/**
+ * What an incident looks like: a change of "level", a slow "drift", growing "noise", a change of
+ * "unit", or runs that "failed".
+ */
+export type IncidentPattern = "level" | "drift" | "noise" | "unit" | "failed";
+
 export interface MetricChange {
   readonly name: string;
   readonly unit: string;
@@ -14,8 +20,10 @@ export interface MetricChange {
   readonly change: number;
   /** Of the level before; null when that is zero. */
   readonly percent: number | null;
-  /** The change, in standard deviations of one measurement's noise. */
+  /** The change, or the growth of the noise, in standard deviations of one measurement's noise. */
   readonly sigmas: number;
+  /** Where the noise grew: its standard deviation before and after, in the metric's unit. */
+  readonly noise?: { readonly before: number; readonly after: number };
 }
 
 /** Something that happened at one time to some nodes of one cluster. */
@@ -23,6 +31,8 @@ export interface Incident {
   /** The same from run to run, for as long as its kind, time and nodes are. */
   readonly id: string;
   readonly kind: IncidentKind;
+  /** Always there in what `findIncidents` gives. Absent means "level". */
+  readonly pattern?: IncidentPattern;
   readonly cluster: string;
   /** The first measurement that shows it. */
   readonly time: Date;
@@ -60,14 +70,40 @@ export interface OddOne {
   readonly peerLevel: number;
   /** The difference, in standard deviations among the peers. */
   readonly sigmas: number;
+  /** Whether it is also listed in a group that is worse than its peers. */
+  readonly inGroup?: boolean;
+}
+
+/** Three or more nodes that have always shared a level of their own, such as a rack or a generation. */
+export interface NodeGroup {
+  readonly cluster: string;
+  /** In natural order. */
+  readonly nodes: readonly string[];
+  readonly cpu: string;
+  readonly metric: string;
+  readonly unit: string;
+  readonly level: number;
+  /** The level of the main group that it is set against. */
+  readonly peerLevel: number;
+  /** Whether it is over half the size of the largest group, and so likely a kind of hardware. */
+  readonly isMain: boolean;
+  /** Whether its level is the worse of the two; null if it is not known which way is better. */
+  readonly isWorse: boolean | null;
 }
 
 export interface Findings {
   /** The greatest impact first. */
   readonly incidents: readonly Incident[];
   readonly oddOnes: readonly OddOne[];
+  readonly groups: readonly NodeGroup[];
+  /** What could not be judged, a sentence each. No incident is no all-clear unless this is empty. */
+  readonly notes: readonly string[];
   readonly synthetic: boolean;
 }
+
+/** What `suggestLogs` and `incidentFrames` take. */
+export type SomeIncidents =
+  Pick<Findings, "incidents" | "oddOnes" | "synthetic"> | readonly Incident[];
 
 export const anIncident: Rule = objectWith(
   "an incident, such as one of findIncidents(history).incidents",

@@ -40,3 +40,27 @@ function replace(sorted: Float64Array, leaving: number, entering: number): void 
   for (; at + 1 < sorted.length && sorted[at + 1] < entering; at++) sorted[at] = sorted[at + 1];
   sorted[at] = entering;
 }
+
+/** The change from each value to the next, passing over NaN. */
+export function differencesOf(values: Float64Array): Float64Array {
+  const differences = new Float64Array(values.length);
+  let count = 0;
+  let previous = NaN;
+  for (const value of values) {
+    if (Number.isNaN(value)) continue;
+    if (!Number.isNaN(previous)) differences[count++] = value - previous;
+    previous = value;
+  }
+  return differences.subarray(0, count);
+}
+
+const GOLDEN_RATIO = 0.618034;
+
+/** At most `most` of some items, one from each stretch. A fixed stride might meet only even nodes. */
+export function sampled<Item>(items: readonly Item[], most: number): Item[] {
+  if (items.length <= most) return [...items];
+  return Array.from(
+    { length: most },
+    (_, at) => items[Math.floor(((at + ((at * GOLDEN_RATIO) % 1)) * items.length) / most)],
+  );
+}

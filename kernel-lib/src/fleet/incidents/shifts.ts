@@ -1,23 +1,30 @@
-import { bisectLeft } from "d3-array";
+import { bisectLeft, sum } from "d3-array";
 import { robustSd } from "../account/noise";
-import { nodesAcross, type Event, type Part } from "./event";
+import { nodesAcross, nodeStep, type Event, type NodeStep } from "./event";
 import type { Fit, NodeFit } from "./fit";
-import { directionOf, groupMoves, norm, type Move } from "./groups";
+import { groupMoves, norm } from "./groups";
+import type { Unrest } from "./noisier";
+import { sampled } from "./robust";
 import { stepAt, type Step } from "./steps";
-import { DATE_SLACK, INCIDENT_EVIDENCE, SHIFT_SIZE, SIDE } from "./thresholds";
-
-type NodeStep = Part & Move & Step;
+import {
+  DATE_SLACK,
+  INCIDENT_EVIDENCE,
+  LEFT_OUT,
+  LONGEST_TRANSIENT,
+  SHIFT_SIZE,
+  SIDE,
+} from "./thresholds";
 
 /** On the date of a fleet's step, a node's own must be this many times the spread among the nodes. */
 const APART_FROM_FLEET = 4;
-/** A node that moved by less than this share of the fleet's step stayed out of it. */
-const LEFT_OUT = 1 / 3;
 /** What a channel's squared evidence must pass to add to an incident's. */
 const CHANCE = 4;
 
-export function findShifts(fit: Fit): Event[] {
-  let steps = fit.nodes.flatMap((node) => node.steps.map((step) => nodeStep(fit, node, step)));
-  const events = fit.fleetSteps.map((step) => {
+export function findShifts(fit: Fit, unrest: ReadonlyMap<NodeFit, Unrest>): Event[] {
+  let steps = fit.nodes
+    .flatMap((node) => node.steps.map((step) => nodeStep(node, step, fit.metrics.length)))
+    .filter((step) => standsOut(step, unrest.get(step.node)));
+  const events = fit.fleet.steps.map((step) => {
     const { event, absorbed } = fleetShift(fit, step, steps);
     steps = steps.filter((other) => !absorbed.has(other));
     return event;
@@ -25,23 +32,44 @@ export function findShifts(fit: Fit): Event[] {
   const wander = wanderOf(fit);
   for (const parts of groupMoves(steps, DATE_SLACK)) {
     const evidence = evidenceOf(parts, wander);
-    if (evidence < INCIDENT_EVIDENCE) continue;
-    const { length } = nodesAcross(fit.nodes, parts[0].latest);
-    events.push({
-      kind: "shift",
-      parts,
-      evidence,
-      wholeCluster: length > 1 && parts.length >= length,
-    });
+    if (evidence >= INCIDENT_EVIDENCE) events.push(shiftOf(fit.nodes, parts, evidence));
   }
   return events;
 }
 
-function nodeStep({ metrics }: Fit, node: NodeFit, step: Step): NodeStep {
-  const { run } = node.visits;
-  const latest = run[step.at];
-  const direction = directionOf(node.channels, step.sizes, metrics.length);
-  return { ...step, node, earliest: Math.min(run[step.at - 1] + 1, latest), latest, direction };
+/** The jumps by a large factor, which were taken out of the values before the search. */
+export function findJumps({ nodes, metrics }: Fit): Event[] {
+  const jumps = nodes.flatMap((node) => {
+    const cuts = [...new Set(node.channels.flatMap(({ jumps }) => jumps.map(({ at }) => at)))].sort(
+      (a, b) => a - b,
+    );
+    return cuts.map((at, index) => {
+      const [from, to] = [cuts[index - 1] ?? 0, cuts[index + 1] ?? node.visits.run.length];
+      const sizes = node.channels.map(({ jumps, searched, noise }) => {
+        const factor = jumps.find((jump) => jump.at === at)?.factor ?? 1;
+        return factor === 1 ? 0 : (Math.log(factor) * searched[at]) / noise;
+      });
+      return nodeStep(node, { at, from, to, sizes, error: 1 }, metrics.length);
+    });
+  });
+  return groupMoves(jumps, DATE_SLACK).map((parts) => ({
+    ...shiftOf(nodes, parts, Math.sqrt(sum(parts, ({ sizes }) => norm(sizes) ** 2))),
+    pattern: "unit",
+  }));
+}
+
+function shiftOf(nodes: readonly NodeFit[], parts: readonly NodeStep[], evidence: number): Event {
+  const { length } = nodesAcross(nodes, parts[0].latest);
+  const wholeCluster = length > 1 && parts.length >= length;
+  return { kind: "shift", pattern: "level", parts, evidence, wholeCluster };
+}
+
+/** Whether a step is large even against the noise that its node has come to have. */
+function standsOut({ node, at, sizes }: NodeStep, unrest: Unrest | undefined): boolean {
+  if (!unrest || at < unrest.at - DATE_SLACK) return true;
+  return node.channels.some(
+    ({ noise }, channel) => Math.abs(sizes[channel]) * noise >= SHIFT_SIZE * unrest.noise[channel],
+  );
 }
 
 function evidenceOf(steps: readonly NodeStep[], wander: readonly number[]): number {
@@ -63,17 +91,17 @@ function fleetShift(
   step: Step,
   steps: readonly NodeStep[],
 ): { event: Event; absorbed: Set<NodeStep> } {
-  const change = step.sizes.map((size, metric) => size * fit.fleet[metric].noise);
+  const change = step.sizes.map((size, lane) => size * fit.fleet.channels[lane].noise);
   const fleetSizes = ({ channels }: NodeFit): number[] =>
-    channels.map(({ metric, noise }) => change[metric] / noise);
+    channels.map(({ lane, noise }) => change[lane] / noise);
   const own = nodesAcross(fit.nodes, step.at).map((node) => {
     const [from, at, to] = [step.from, step.at, step.to].map((run) =>
       bisectLeft(node.visits.run, run),
     );
     return nodeStep(
-      fit,
       node,
       stepAt(node.channels, at, Math.min(from, at - 1), Math.max(to, at + 1)),
+      fit.metrics.length,
     );
   });
   const spreads = fit.metrics.map((_, metric) =>
@@ -83,7 +111,10 @@ function fleetShift(
   const absorbed = new Set<NodeStep>();
   const leftOut = new Set<NodeFit>();
   for (const other of steps) {
-    if (step.at < other.earliest - DATE_SLACK || step.at > other.latest + DATE_SLACK) continue;
+    if (step.at < other.earliest - DATE_SLACK || step.at > other.latest + DATE_SLACK) {
+      if (isMisdated(other, step)) absorbed.add(other);
+      continue;
+    }
     const shared = fleetSizes(other.node);
     const total = other.sizes.map((size, channel) => size + shared[channel]);
     if (norm(total) < Math.max(LEFT_OUT * norm(shared), 1)) leftOut.add(other.node);
@@ -101,7 +132,24 @@ function fleetShift(
     .filter(({ node }) => !leftOut.has(node))
     .map((part) => ({ ...part, sizes: fleetSizes(part.node) }));
   const evidence = norm(step.sizes) / step.error;
-  return { event: { kind: "shift", parts, evidence, wholeCluster: leftOut.size === 0 }, absorbed };
+  return {
+    event: { kind: "shift", pattern: "level", parts, evidence, wholeCluster: leftOut.size === 0 },
+    absorbed,
+  };
+}
+
+/**
+ * Whether a node's step only shows beyond a nearby step of the fleet. It is then the node's answer
+ * to that one, drawn to another date by some bad runs.
+ */
+function isMisdated({ node, from, at, to }: NodeStep, ofFleet: Step): boolean {
+  const cut = bisectLeft(node.visits.run, ofFleet.at);
+  if (cut === at || cut <= from || cut >= to || Math.abs(cut - at) > LONGEST_TRANSIENT)
+    return false;
+  const { sizes } = stepAt(node.channels, at, cut < at ? cut : from, cut < at ? to : cut);
+  return node.channels.every(
+    ({ noise, leastShift }, channel) => Math.abs(sizes[channel]) * noise < leastShift,
+  );
 }
 
 const MOST_NODES_SAMPLED = 200;
@@ -114,8 +162,7 @@ const INDEPENDENT_ERROR = Math.sqrt(2 / SIDE);
  */
 function wanderOf({ nodes, metrics }: Fit): number[] {
   const sizes = metrics.map((): number[] => []);
-  const stride = Math.ceil(nodes.length / MOST_NODES_SAMPLED);
-  for (const { channels, steps, visits } of nodes.filter((_, index) => index % stride === 0)) {
+  for (const { channels, steps, visits } of sampled(nodes, MOST_NODES_SAMPLED)) {
     for (let at = SIDE; at + SIDE <= visits.time.length; at += SIDE / 2) {
       if (steps.some((step) => Math.abs(step.at - at) < SIDE)) continue;
       stepAt(channels, at, at - SIDE, at + SIDE).sizes.forEach((size, channel) => {

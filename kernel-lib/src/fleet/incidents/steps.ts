@@ -1,3 +1,4 @@
+import { range } from "d3-array";
 import { median } from "../../core/stats/quantile";
 import type { Channel } from "./fit";
 import { prune } from "./prune";
@@ -27,9 +28,31 @@ export interface Step {
 
 /** Finds the lasting changes of level in some channels that share their positions. */
 export function findSteps(channels: readonly Channel[]): Step[] {
+  // Positions with no value at all, such as failed runs, must not part or shorten a level.
   const { length } = channels[0].values;
+  const present = range(length).filter((at) =>
+    channels.some(({ values }) => !Number.isNaN(values[at])),
+  );
+  if (present.length === length) return stepsOf(channels);
+  const packed = channels.map((channel) => ({
+    ...channel,
+    values: new Float64Array(present.length).map((_, index) => channel.values[present[index]]),
+  }));
+  return stepsOf(packed).map((step) => ({
+    ...step,
+    from: step.from === 0 ? 0 : present[step.from],
+    at: present[step.at],
+    to: present.at(step.to) ?? length,
+  }));
+}
+
+function stepsOf(channels: readonly Channel[]): Step[] {
+  const { length } = channels[0].values;
+  if (length < 3) return [];
+  // An odd window even for few values, or two levels of equal length would give one between them.
+  const reach = Math.min(LONGEST_TRANSIENT, (length - 1) >> 1);
   const deviations = channels.map(({ values, noise }) => {
-    const baseline = runningMedian(values, LONGEST_TRANSIENT);
+    const baseline = runningMedian(values, reach);
     return { baseline, z: values.map((value, at) => (value - baseline[at]) / noise) };
   });
   // A running median cannot follow a level that holds only the first or the last few positions.
@@ -94,8 +117,8 @@ function sharpen(channels: readonly Channel[], cut: number): number {
     }, 0);
   let best = { at: cut, cost: Infinity };
   for (
-    let at = Math.max(cut - 1, 1), cost = 0;
-    at <= Math.min(cut + 1, length - 1);
+    let at = Math.max(cut - DATE_SLACK, 1), cost = 0;
+    at <= Math.min(cut + DATE_SLACK, length - 1);
     cost += preference(at++)
   ) {
     if (cost < best.cost) best = { at, cost };
@@ -114,6 +137,14 @@ export function levelsOf(values: Float64Array, steps: readonly Step[]): Float64A
   return levels;
 }
 
+export function residualsOf(
+  values: Float64Array,
+  { steps }: { steps: readonly Step[] },
+): Float64Array {
+  const levels = levelsOf(values, steps);
+  return values.map((value, at) => value - levels[at]);
+}
+
 /** How many positions at one end stand apart together; 0 for none. One alone is a transient. */
 function edgeLength(
   channels: readonly Channel[],
@@ -123,15 +154,17 @@ function edgeLength(
   let best = { length: 0, evidence: TRANSIENT_SIZE };
   zs.forEach((z, index) => {
     const least = Math.max(channels[index].leastShift / channels[index].noise, SHIFT_SIZE);
-    const side = Math.sign(z[positionOf(0)]);
+    let side = 0;
     const sizes: number[] = [];
     for (let length = 1; length <= Math.min(LONGEST_TRANSIENT, (z.length - 1) / 2); length++) {
+      if (Number.isNaN(z[positionOf(length - 1)])) continue;
+      side ||= Math.sign(z[positionOf(length - 1)]);
       const size = side * z[positionOf(length - 1)];
       sizes.push(size);
       const typical = median(sizes);
       if (!(size > typical / 2)) break;
-      const evidence = typical * Math.sqrt(length);
-      const isBest = length > 1 && typical >= least && evidence > best.evidence;
+      const evidence = typical * Math.sqrt(sizes.length);
+      const isBest = sizes.length > 1 && typical >= least && evidence > best.evidence;
       if (isBest && zs.every((other) => isLikeTheRest(other, positionOf, length)))
         best = { length, evidence };
     }

@@ -3,7 +3,7 @@ import { DAY } from "../../core/time/zones";
 import { aHistory, withEntries, type Change, type History, type Outlier } from "../history/history";
 import { describeChanges } from "./describe";
 import { findIncidents, type IncidentOptions } from "./find";
-import { someIncidents, type Findings, type Incident } from "./incident";
+import { someIncidents, type Incident, type SomeIncidents } from "./incident";
 
 export interface SuggestedLogs {
   readonly changes: readonly Change[];
@@ -11,7 +11,7 @@ export interface SuggestedLogs {
 }
 
 /** A change for each shift, and an outlier for each job of a transient. */
-export function suggestLogs(found: Findings | readonly Incident[]): SuggestedLogs {
+export function suggestLogs(found: SomeIncidents): SuggestedLogs {
   checkArgument("suggestLogs", found, someIncidents);
   const inOrder = [...("incidents" in found ? found.incidents : found)].sort(
     (a, b) => a.time.getTime() - b.time.getTime(),

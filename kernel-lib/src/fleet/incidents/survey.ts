@@ -1,5 +1,5 @@
 import type { History } from "../history/history";
-import { findIncidents, type IncidentOptions } from "./find";
+import { findIncidents, mergeFindings, type IncidentOptions } from "./find";
 import type { Findings } from "./incident";
 
 /** What was found in some clusters, and the time of each one's last measurement. */
@@ -19,12 +19,5 @@ export async function surveyOf(
       latest.set(cluster, Math.max(latest.get(cluster) ?? -Infinity, history.time[end - 1]));
     parts.push(findIncidents(history, options));
   }
-  return {
-    incidents: parts.flatMap((part) => part.incidents).sort((a, b) => b.impact - a.impact),
-    oddOnes: parts
-      .flatMap((part) => part.oddOnes)
-      .sort((a, b) => Math.abs(b.sigmas) - Math.abs(a.sigmas)),
-    synthetic: parts.some((part) => part.synthetic),
-    latest,
-  };
+  return { ...mergeFindings(parts), latest };
 }

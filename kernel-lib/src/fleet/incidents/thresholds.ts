@@ -19,11 +19,18 @@ export const CLIP = 2.5;
 export const SIDE = 20;
 /** Steps this many runs apart may be one incident. */
 export const DATE_SLACK = 3;
-/** A smaller cluster has no median worth subtracting from its nodes. */
-export const FEWEST_PEERS = 5;
+/** With fewer values than this, only a gross change would show. */
+export const FEWEST_RUNS = 8;
 /** The distance from its peers at which a CPU is listed as unlike them. */
 export const ODD_SIZE = 4;
 /** The least evidence for a shift of some nodes, against how much all the nodes wander. */
 export const INCIDENT_EVIDENCE = 6;
 /** Steps whose directions across the metrics have at least this cosine may be one incident. */
 export const SAME_DIRECTION = 0.75;
+/** A node that moved by less than this share of a step stayed out of it. */
+export const LEFT_OUT: number = 1 / 3;
+/** The least factor by which a CPU's noise must grow, and the least evidence in standard errors. */
+export const NOISE_GROWTH = 2.5;
+export const NOISE_EVIDENCE = 5.5;
+/** The distance between two groups of nodes, in the standard deviation within them. */
+export const GROUP_DISTANCE = 6;

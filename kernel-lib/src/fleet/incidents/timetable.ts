@@ -1,5 +1,6 @@
 import { bisectLeft, group } from "d3-array";
 import { tracksOf, usualInterval } from "../account/cadence";
+import { likeSeries } from "../account/like-series";
 import type { History, Series } from "../history/history";
 
 const ABSENT = -1;
@@ -19,13 +20,19 @@ export interface NodeVisits {
 export interface Timetable {
   readonly nodes: readonly NodeVisits[];
   readonly runStarts: Float64Array;
+  /** The sets of like series, each by its node and its place among that node's series. */
+  readonly kinds: readonly (readonly { readonly node: number; readonly cpu: number }[])[];
 }
 
 export function timetableOf(history: History, series: readonly Series[]): Timetable {
   const runStarts = runStartsOf(history, series);
   const byNode = group(series, ({ node }) => node);
   const nodes = [...byNode].map(([name, cpus]) => visitsOf(history, name, cpus, runStarts));
-  return { nodes, runStarts };
+  const places = new Map(
+    nodes.flatMap((visits, node) => visits.series.map((one, cpu) => [one, { node, cpu }] as const)),
+  );
+  const kinds = likeSeries(series).map((like) => like.flatMap((one) => places.get(one) ?? []));
+  return { nodes, runStarts, kinds };
 }
 
 /** The usual interval is much the same for any few hundred series. */

@@ -1,7 +1,7 @@
 import { chosenSeries, type History } from "../../fleet/history/history";
 import { explanationOf } from "../../fleet/incidents/explained";
 import { findIncidents } from "../../fleet/incidents/find";
-import type { Findings, Incident, OddOne } from "../../fleet/incidents/incident";
+import type { Findings, Incident, NodeGroup, OddOne } from "../../fleet/incidents/incident";
 import { timetableOf } from "../../fleet/incidents/timetable";
 import { unpackHistory } from "../shared/fleet/history-codec";
 import { unpack } from "../shared/pack";
@@ -18,6 +18,8 @@ export interface Board {
   readonly dismissed: readonly Incident[];
   readonly explained: readonly Incident[];
   readonly oddOnes: readonly OddOne[];
+  readonly groups: readonly NodeGroup[];
+  readonly notes: readonly string[];
 }
 
 /** Incidents do not depend on the logs, so they are found once however often those change. */
@@ -50,7 +52,9 @@ export function boardOf(
     open: unexplained.filter(({ id }) => !dismissed.has(id)),
     dismissed: unexplained.filter(({ id }) => dismissed.has(id)),
     explained: incidents.filter(({ explainedBy }) => explainedBy !== null),
-    oddOnes: findings.oddOnes,
+    oddOnes: findings.oddOnes.filter(({ inGroup }) => !inGroup),
+    groups: findings.groups,
+    notes: findings.notes,
   };
 }
 

@@ -1,4 +1,5 @@
 import {
+  describeGroup,
   describeIncident,
   formatNumber,
   seriesTitle,
@@ -14,13 +15,18 @@ const TITLES = {
   dismissed: "Dismissed",
   explained: "Explained",
   oddOnes: "Unlike their peers",
+  groups: "Groups",
+  notes: "Left out",
 };
 
 /** The incidents in groups, which stay folded or unfolded as their entries change. */
 export class IncidentList {
   private readonly groups = (Object.keys(TITLES) as (keyof typeof TITLES)[]).map((name) => ({
     name,
-    node: element("details", { className: `fl-incidents-${name}`, open: name === "open" }),
+    node: element("details", {
+      className: `fl-incidents-${name}`,
+      open: name === "open" || name === "notes",
+    }),
   }));
   readonly node = element(
     "div",
@@ -31,17 +37,15 @@ export class IncidentList {
 
   constructor(
     private readonly onIncident: (incident: Incident) => void,
-    private readonly onOddOne: (oddOne: OddOne) => void,
+    private readonly onOddOne: (
+      series: Pick<OddOne, "cluster" | "node" | "cpu" | "metric">,
+    ) => void,
   ) {}
 
   show(board: Board): void {
     this.buttons.clear();
-    const namesCluster = board.history.clusters.length > 1;
     for (const { name, node } of this.groups) {
-      const items =
-        name === "oddOnes"
-          ? board.oddOnes.map((one) => button(describeOddOne(one), "", () => this.onOddOne(one)))
-          : board[name].map((incident) => this.itemOf(incident, namesCluster));
+      const items = this.itemsOf(board, name);
       node.hidden = items.length === 0 && name !== "open";
       node.replaceChildren(element("summary", {}, `${TITLES[name]} (${items.length})`), ...items);
     }
@@ -49,6 +53,19 @@ export class IncidentList {
 
   mark(chosen: string | undefined): void {
     for (const [id, item] of this.buttons) item.ariaPressed = String(id === chosen);
+  }
+
+  private itemsOf(board: Board, name: keyof typeof TITLES): HTMLElement[] {
+    if (name === "notes") return board.notes.map((note) => element("div", {}, note));
+    if (name === "oddOnes")
+      return board.oddOnes.map((one) => button(describeOddOne(one), "", () => this.onOddOne(one)));
+    if (name === "groups")
+      return board.groups.map((group) =>
+        button(`${group.cluster}, ${describeGroup(group)}`, "", () =>
+          this.onOddOne({ ...group, node: group.nodes[0] }),
+        ),
+      );
+    return board[name].map((incident) => this.itemOf(incident, board.history.clusters.length > 1));
   }
 
   private itemOf(incident: Incident, namesCluster: boolean): HTMLElement {
