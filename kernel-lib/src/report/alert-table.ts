@@ -1,7 +1,8 @@
-import { countOf, formatDay } from "../core/format";
+import { sum } from "d3-array";
+import { countOf, formatCount, formatDay } from "../core/format";
 import { locate } from "../diagnose/locate";
 import { describeNodes } from "../fleet/account/wording";
-import type { Alert } from "../fleet/alerts/alert";
+import type { Alert, Alerts } from "../fleet/alerts/alert";
 import { describeSymptom } from "../fleet/alerts/describe";
 import { openFaults } from "../views/alerts/standing";
 import { describeAcknowledgement } from "../views/alerts/words";
@@ -9,23 +10,10 @@ import type { Address } from "../views/shared/report-page";
 import { markup, type Content, type Markup } from "./html";
 import { foldedTable, type Linker } from "./node-tables";
 import type { Report } from "./pages";
-import type { ClusterStatus } from "./status";
 
 const ROWS_UNFOLDED = 10;
 /** With more, they are named as ranges, in one link. */
 const NODES_LINKED = 8;
-
-/** The part of a report's alerts that is about some of its clusters. */
-export function alertsOn({ alerts }: Report, clusters: readonly ClusterStatus[]): Report["alerts"] {
-  const isOurs = ({ cluster }: { cluster: string }): boolean =>
-    clusters.some(({ name }) => name === cluster);
-  return {
-    ...alerts,
-    open: alerts.open.filter(isOurs),
-    resolved: alerts.resolved.filter(isOurs),
-    clusters: alerts.clusters.filter(isOurs),
-  };
-}
 
 /** The nodes of a cluster that have an open fault in a metric, those of the newest fault first. */
 export function faultyNodes({ alerts }: Report, cluster: string, metric: string): string[] {
@@ -48,14 +36,14 @@ export function addressOf(
   };
 }
 
-export function openAlerts(report: Report, found: Report["alerts"], link: Linker): Markup {
+export function openAlerts(report: Report, found: Alerts, link: Linker): Markup {
   const { open, resolved, clusters, notes } = found;
   const rows = open.map((alert) => alertCells(report, alert, clusters.length > 1, link));
-  const judged = clusters.reduce((count, cluster) => count + cluster.judged, 0);
-  const nodes = clusters.reduce((count, cluster) => count + cluster.nodes, 0);
+  const judged = sum(clusters, (cluster) => cluster.judged);
+  const nodes = sum(clusters, (cluster) => cluster.nodes);
   return markup`<section class="alerts"><h2>Open alerts</h2>
     <p class="note">${open.length === 0 && "None. "}An alert stays open until its nodes recover, or the
-    changelog accepts their new level. Judged: ${judged} of ${countOf(nodes, "node")}.
+    changelog accepts their new level. Judged: ${formatCount(judged)} of ${countOf(nodes, "node")}.
     ${resolved.length > 0 && `Resolved earlier: ${countOf(resolved.length, "alert")}.`}</p>
     ${rows.length > 0 && foldedTable(["Nodes", "Severity", "Since", "What"], rows, ROWS_UNFOLDED)}
     ${notes.map((note) => markup`<p class="left-out">${note}</p>`)}</section>`;

@@ -8,7 +8,7 @@ import { packTopology } from "../views/network/topology-codec";
 import { countRows, estimatePacked, packHistory } from "../views/shared/fleet/history-codec";
 import { MOST_BYTES } from "../views/shared/pack";
 import { toFragment, type ClusterData } from "../views/shared/report-page";
-import { addressOf, alertsOn, faultyNodes, openAlerts } from "./alert-table";
+import { addressOf, faultyNodes, openAlerts } from "./alert-table";
 import { describeMetric, pageHeader } from "./front-page";
 import { jsonElement, markup, type Markup } from "./html";
 import type { Inputs } from "./inputs";
@@ -18,7 +18,7 @@ import type { ClusterStatus } from "./status";
 
 /** A cluster's status, and its measurements, from which the page's script draws the views. */
 export function clusterPage(report: Report, cluster: ClusterStatus, home: string): Markup {
-  const found = alertsOn(report, [cluster]);
+  const found = report.clusterAlerts.get(cluster.name) ?? report.alerts;
   const tabs = cluster.metrics.map((status) => {
     const { text, tone } = describeMetric(report, cluster.name, status);
     const { name } = status.metric;
@@ -28,7 +28,7 @@ export function clusterPage(report: Report, cluster: ClusterStatus, home: string
   return markup`<main class="cluster" data-cluster="${toFragment({ cluster: cluster.name })}">
     <nav class="home"><a href="${home}">← ${report.plan.title}</a></nav>
     ${pageHeader(report, cluster.name, [cluster], found, toFragment)}
-    ${found.open.length > 0 && openAlerts(report, { ...found, notes: [] }, toFragment)}
+    ${found.open.length + found.notes.length > 0 && openAlerts(report, found, toFragment)}
     ${worstNodes([cluster], toFragment)}${silentNodes([cluster], toFragment)}
     <nav class="metrics" aria-label="Metrics">${tabs}</nav>
     <div class="views"><noscript>The figures need JavaScript.</noscript></div>

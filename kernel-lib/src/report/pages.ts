@@ -19,6 +19,8 @@ export interface Report {
   readonly clusters: readonly ClusterStatus[];
   /** Resolved or not by the user's own changelog, never by a suggested one. */
   readonly alerts: Alerts;
+  /** The same, for each cluster by itself. */
+  readonly clusterAlerts: ReadonlyMap<string, Alerts>;
   readonly acknowledgements: Acknowledgements;
   /** Explained or not by the user's own logs, never by suggested ones. */
   readonly incidents: readonly Incident[];

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { findAlerts } from "../fleet/alerts/find";
+import { findAlerts, mergeAlerts } from "../fleet/alerts/find";
 import type { History } from "../fleet/history/history";
 import { findIncidents } from "../fleet/incidents/find";
 import { withLogsFor } from "../fleet/incidents/suggest";
@@ -54,14 +54,25 @@ export async function writeReport(
   const inputs = { ...read, history };
   const clusters = fleetStatus(history, plan);
   const { metrics, leastChange, state } = plan;
-  const alerts = findAlerts(read.history, {
-    ...{ metrics, leastChange, better: plan.reading.better },
-    // A cluster that has none of the chosen metrics is not reported on.
-    clusters: metrics ? clusters.map(({ name }) => name) : plan.clusters,
-  });
+  // A cluster that has none of the chosen metrics is not reported on.
+  const judged = metrics ? clusters.map(({ name }) => name) : (plan.clusters ?? history.clusters);
+  const finding = { metrics, leastChange, better: plan.reading.better };
+  const clusterAlerts = new Map(
+    judged.map((cluster) => [cluster, findAlerts(read.history, { ...finding, cluster })]),
+  );
+  const alerts = mergeAlerts([...clusterAlerts.values()]);
   const acknowledgements = state ? await readAcknowledgements(state, alerts) : NO_ACKNOWLEDGEMENTS;
   const mapped = mappedClusters(inputs, clusters);
-  const report = { plan, inputs, clusters, alerts, acknowledgements, incidents, mapped };
+  const report = {
+    plan,
+    inputs,
+    clusters,
+    alerts,
+    clusterAlerts,
+    acknowledgements,
+    incidents,
+    mapped,
+  };
   const site = (plan.singleFile ? singlePage : severalPages)(report, assets);
   const files = publish(index, site, ownsFolder);
   const summary = plainText(answerFor(clusters, alerts, acknowledgements));

@@ -15,6 +15,8 @@ const MOST_LINES = 4;
 const RUNS_BEFORE = 30;
 const PEER_SHARES = [0.1, 0.5, 0.9];
 const OWN_SHARES = [0, 0.5, 1];
+/** An open alert has this many plots saved before a resolved one has any. */
+const HEAD_START = 4;
 const STORED = { plots: 300, characters: 2e6 };
 
 /** Takes from a history what shows each of its alerts. */
@@ -34,13 +36,13 @@ export class Plotter {
     );
   }
 
-  /** Those that a notebook saves: one for each alert, then its other groups, then single nodes. */
+  /** Those that a notebook saves: the first groups of each alert, then the others, then single nodes. */
   storedPlots({ alerts }: AlertBoard): Plot[] {
-    const ranked = alerts.flatMap(({ id: alert, groups }) =>
+    const ranked = alerts.flatMap(({ id: alert, groups, resolved }) =>
       groups.flatMap(({ metric, cpu, nodes }, place) =>
         [null, ...(nodes.length > 1 ? nodes : [])].map((node) => ({
           subject: { alert, metric, cpu, node },
-          rank: node === null ? place : Infinity,
+          rank: node === null ? place + (resolved === null ? 0 : HEAD_START) : Infinity,
         })),
       ),
     );

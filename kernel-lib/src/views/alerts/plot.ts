@@ -45,7 +45,7 @@ export function addPlot(figure: Column, alert: BoardAlert, plot: Plot): void {
   figure.note(metricLabel({ name: plot.metric, unit: plot.unit }) + (hasParts ? ` · ${part}` : ""));
 
   const [from, to] = plot.period;
-  const slack = (to - from) / 100 || DAY;
+  const slack = (to - from) / 100 || 6 * DAY;
   const width = figure.width - MARGIN.left - MARGIN.right;
   const timeline = new Timeline([from - slack, to + slack], MARGIN.left, width);
   const box = { left: MARGIN.left, top: figure.top + MARGIN.top, width, height: HEIGHT };
@@ -77,7 +77,8 @@ export function addPlot(figure: Column, alert: BoardAlert, plot: Plot): void {
   figure.add(timeline.drawAxis(figure.top));
   const key = layers.flatMap((layer) => layer.key);
   figure.add(drawKey(key, figure.top, figure.width));
-  if (!plot.peers) figure.note("No other node measured this, so there are no peers to draw.");
+  if (!plot.peers)
+    figure.note("No node outside the alert measured this, so there are no peers to draw.");
 }
 
 function domainOf({ lines, own, peers }: Plot): [low: number, high: number] {

@@ -1,4 +1,4 @@
-import { max, min, sort } from "d3-array";
+import { extent, max, sort } from "d3-array";
 import { DAY } from "../../core/time/zones";
 import type { Column } from "../shared/column";
 import { Timeline } from "../shared/fleet/timeline";
@@ -20,7 +20,7 @@ export function latestFirst({ alerts }: AlertBoard): BoardAlert[] {
   return sort(alerts, ({ since }) => -since);
 }
 
-/** Draws a bar for each of `shown` on the time of the whole board, and gives the box of each row. */
+/** Draws a bar for each of `shown`, and gives the box of each row. */
 export function addTimeline(
   figure: Column,
   board: AlertBoard,
@@ -29,12 +29,17 @@ export function addTimeline(
   const { theme, width } = figure;
   const inks = inksOf(theme);
   const periods = new Map(board.periods);
-  const first = min(periods.values(), ([from]) => from) ?? 0;
-  const latest = max(periods.values(), ([, to]) => to) ?? 0;
-  // The same on every page, so that the axis stays where it is.
-  const longest = max(board.alerts, (alert) => textWidth(titleOf(alert, board))) ?? 0;
+  const endOf = ({ resolved, since, cluster }: BoardAlert): number =>
+    resolved ?? periods.get(cluster)?.[1] ?? since;
+  // One page of many alerts may be of a few days in years.
+  const isPage = shown.length < board.alerts.length;
+  const times = isPage
+    ? shown.flatMap((alert) => [alert.since, endOf(alert)])
+    : [...periods.values()].flat();
+  const [first = 0, latest = 0] = extent(times);
+  const longest = max(shown, (alert) => textWidth(titleOf(alert, board))) ?? 0;
   const left = Math.min(longest + 12, width * LABEL_SHARE);
-  const period = [first < latest ? first : latest - DAY, latest] as const;
+  const period = [first < latest ? first : latest - 7 * DAY, latest] as const;
   const timeline = new Timeline(period, left, width - left - RIGHT_MARGIN);
 
   const colours = { fault: inks.high, notice: inks.low, resolved: inks.hatch };
@@ -42,7 +47,7 @@ export function addTimeline(
     resolved !== null ? colours.resolved : acknowledged ? inks.warning : colours[severity];
   const rows = shown.map((alert, index) => {
     const [x, opened] = [timeline.x(alert.since), timeline.x(alert.opened)];
-    const end = timeline.x(alert.resolved ?? periods.get(alert.cluster)?.[1] ?? latest);
+    const end = timeline.x(endOf(alert));
     const y = figure.top + (index + 0.5) * ROW_HEIGHT;
     return { alert, x, opened: Math.min(opened, end - 3), end, y, fill: colourOf(alert) };
   });

@@ -77,12 +77,14 @@ export function factsOf(alert: BoardAlert): Fact[] {
     .slice(0, METRICS_LISTED)
     .flatMap((metric) => describeLevels(metric, resolved === null ? "is" : "was"));
   const rest = metrics.length - METRICS_LISTED;
+  const isOfSeveral =
+    alert.groups.some(({ count }) => count > 1) || alert.groups.length > metrics.length;
   const facts: [string, string | null][] = [
     ["Why", alert.reason],
     ["Where", alert.place],
     ["When", course.join(" · ")],
     [
-      "Levels",
+      isOfSeveral ? "Median levels" : "Levels",
       [...levels, ...(rest > 0 ? [`and ${countOf(rest, "more metric")}`] : [])].join("\n"),
     ],
     ["Now silent", alert.silent],
