@@ -72,6 +72,14 @@ test.each<[string, number, Factor, string[]]>([
     (node, run) => (node < 7 && run >= 5 ? 0.7 : 1),
     ["shift 5 n0,n1,n2,n3,n4,n5,n6"],
   ],
+  [
+    "two steps close together",
+    60,
+    (_, run) => (run >= 28 ? 0.6 : run >= 20 ? 0.8 : 1),
+    [`shift 20 ${ALL}`, `shift 28 ${ALL}`],
+  ],
+  ["a new unit in the last two runs", 40, (_, run) => (run >= 38 ? 1000 : 1), [`unit 38 ${ALL}`]],
+  ["short seasons", 365, (_, run) => 1 + 0.03 * Math.sin((2 * Math.PI * run) / 91), []],
   ["a slow decline of the fleet", 200, (_, run) => 1 - run / 2000, [`drift ${ALL}`]],
   ["a year of seasons", 365, (_, run) => 1 + 0.03 * Math.sin((2 * Math.PI * run) / 365), []],
 ])("it tells %s", (_, runs, factor, expected) => {
@@ -134,6 +142,11 @@ test("growing noise is one incident, which says by how much", () => {
     before: expect.closeTo(5, -0.5),
     after: expect.closeTo(40, -1.4),
   });
+});
+
+test("noise may grow in a series that has no peers", () => {
+  const value: Nightly["value"] = (_, run, noise) => 1000 + (run >= 100 ? 20 : 5) * noise;
+  expect(outlineOf(findIn({ nodes: 1, runs: 200, value }))).toEqual(["noise n0"]);
 });
 
 test("a change of unit is called so, and a later drop is told in the new unit", () => {

@@ -95,11 +95,10 @@ interface Break {
 }
 
 /** Least squares with one slope and two levels, on winsorised residuals. */
-function breakAt({ values, noise, leastShift }: Channel, { from, at, to }: Step): Break {
-  const sides = [
-    take(values, at - 1, from - 1, 2 * SIDE).reverse(),
-    take(values, at, to, 2 * SIDE),
-  ];
+function breakAt(channel: Channel, step: Step, reach = 2 * SIDE): Break {
+  const { values, noise, leastShift } = channel;
+  const { from, at, to } = step;
+  const sides = [take(values, at - 1, from - 1, reach).reverse(), take(values, at, to, reach)];
   const squares = sum(sides, ({ length }) => (length * (length ** 2 - 1)) / 12);
   const centred = (side: readonly number[], index: number): number => index - (side.length - 1) / 2;
   const start = median(sides.flatMap(slopesOf)) || 0;
@@ -110,6 +109,9 @@ function breakAt({ values, noise, leastShift }: Channel, { from, at, to }: Step)
   const residuals = flat.map((side, which) =>
     side.map((value) => clip(value - levels[which], CLIP * noise)),
   );
+  // A short season bends within the reach, so look closer.
+  const misfit = median(residuals.flat().map(Math.abs));
+  if (misfit > 1.5 * noise && reach > SIDE / 2) return breakAt(channel, step, reach / 2);
   const slope =
     start +
     (sum(residuals, (side) => sum(side, (value, index) => value * centred(side, index))) /

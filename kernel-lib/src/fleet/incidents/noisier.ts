@@ -3,7 +3,6 @@ import { NORMAL_50 } from "../account/noise";
 import { nodesAcross, type Event, type Part } from "./event";
 import type { Fit, NodeFit } from "./fit";
 import { directionOf, groupMoves, type Move } from "./groups";
-import type { LaneFit } from "./lanes";
 import { differencesOf, runningMedian } from "./robust";
 import { residualsOf } from "./steps";
 import {
@@ -18,6 +17,7 @@ import {
 const CAP = 5;
 /** The factor by which the changes from one run to the next must outgrow the old noise. */
 const LEAST_ROUGHNESS = 2;
+const END = 4 * SIDE;
 
 /** A node whose noise has grown, with the new size of each channel's. */
 export interface Unrest extends Part, Move {
@@ -57,13 +57,14 @@ function unrestOf({ lanes, metrics }: Fit, node: NodeFit): Unrest | undefined {
       if (Math.abs(residual) >= TRANSIENT_SIZE * noise) badIn[metric][visit] = 1;
     });
   });
-  const growths = channels.map(({ lane, metric }, channel) => {
+  const growths = channels.map(({ lane, metric, noise }, channel) => {
     if (lanes[lane].isExact || lanes[lane].logOffset) return undefined;
     const others = badIn.filter((_, other) => other !== metric);
     const calm = residuals[channel].map((residual, visit) =>
       others.some((bad) => bad[visit]) ? NaN : residual,
     );
-    return growthOf(calm, lanes[lane]);
+    // What the fleet shares was subtracted, but is part of the noise that a growth must pass.
+    return growthOf(calm, lanes[lane].floor, Math.max(lanes[lane].noise / noise, 1));
   });
   const clearest = growths.reduce((a, b) => ((b?.evidence ?? 0) > (a?.evidence ?? 0) ? b : a));
   if (!clearest) return undefined;
@@ -91,7 +92,8 @@ function unrestOf({ lanes, metrics }: Fit, node: NodeFit): Unrest | undefined {
  */
 function growthOf(
   residuals: Float64Array,
-  { floor, noise: typical }: LaneFit,
+  floor: number,
+  margin: number,
 ): { at: number; evidence: number; factor: number } | undefined {
   const sizes = residuals
     .map((residual) => Math.max(Math.abs(residual), floor))
@@ -112,14 +114,16 @@ function growthOf(
   }
   const evidence = Math.sqrt(2 * best.gain);
   if (evidence < NOISE_EVIDENCE) return undefined;
-  const [old, noise] = [sizes.subarray(0, best.cut), sizes.subarray(best.cut)].map(scatterOf);
+  // The two ends, for noise may have grown little by little.
+  const [old, noise] = [
+    sizes.subarray(0, Math.min(best.cut, END)),
+    sizes.subarray(Math.max(best.cut, length - END)),
+  ].map(scatterOf);
   const factor = noise / old;
   // A level that bends away from its running median has large residuals too, but smooth ones.
   const roughness = scatterOf(differencesOf(residuals.subarray(visits[best.cut]))) / Math.SQRT2;
   if (roughness < LEAST_ROUGHNESS * old) return undefined;
-  return noise >= NOISE_GROWTH * Math.max(old, typical)
-    ? { at: visits[best.cut], evidence, factor }
-    : undefined;
+  return factor >= NOISE_GROWTH * margin ? { at: visits[best.cut], evidence, factor } : undefined;
 }
 
 /** A quick look, which spares most channels the rest: is any tail much larger than what precedes it? */

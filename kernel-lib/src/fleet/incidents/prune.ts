@@ -1,8 +1,9 @@
 import { sum } from "d3-array";
+import { median } from "../../core/stats/quantile";
 import type { Channel } from "./fit";
 import { take } from "./robust";
 import type { Splitter } from "./segmentation";
-import { LONGEST_TRANSIENT, SHIFT_EVIDENCE, SIDE } from "./thresholds";
+import { DATE_SLACK, LONGEST_TRANSIENT, SHIFT_EVIDENCE, SIDE, TRANSIENT_SIZE } from "./thresholds";
 
 /** Backward elimination: drops the weakest cut and moves its neighbours, until all are shifts. */
 export function prune(
@@ -33,7 +34,10 @@ export function prune(
     const weakest = strengths.indexOf(strengths.reduce((a, b) => Math.min(a, b)));
     const brief = edges.findIndex(
       (edge, index) =>
-        index > 0 && index < edges.length - 2 && edges[index + 1] - edge <= LONGEST_TRANSIENT,
+        index > 0 &&
+        index < edges.length - 2 &&
+        edges[index + 1] - edge <= LONGEST_TRANSIENT &&
+        !calm.some((values) => isStair(values, edges.slice(index - 1, index + 3))),
     );
     if (strengths[weakest] >= 1 && brief < 0) return edges.slice(1, -1);
     // Of two cuts too close together the stronger stays, and goes too if the level has returned.
@@ -50,6 +54,21 @@ export function prune(
       strengths[index] = strengthAt(index);
     }
   }
+}
+
+/** Whether the middle one of three levels lies well between the others, and so is no excursion. */
+function isStair(calm: Float64Array, [from, first, second, to]: readonly number[]): boolean {
+  const between = take(calm, first, second, SIDE);
+  const [before, middle, after] = [
+    take(calm, first - 1, from - 1, SIDE),
+    between,
+    take(calm, second, to, SIDE),
+  ].map(median);
+  const way = Math.sign(after - before);
+  return (
+    between.length >= DATE_SLACK &&
+    Math.min(way * (middle - before), way * (after - middle)) >= TRANSIENT_SIZE
+  );
 }
 
 /** 1 or more when a cut is large enough, and certain enough, to be a shift in this channel. */

@@ -48,9 +48,11 @@ export function evenOutUnits(
     median(alike.map(({ factor }) => factor)),
     median(alike.map(({ time }) => time)),
   ];
-  const levelAt = (values: Float64Array, end: number): number =>
-    median(take(values, end - 1, -1, 2 * REACH + 1));
-  const today = median(series.map((values) => levelAt(values, values.length)));
+  const levelOf = (values: Float64Array, from: number, to: number): number =>
+    median(take(values, to - 1, from - 1, SIDE));
+  const today = median(
+    series.map((values, member) => levelOf(values, found[member].at(-1)?.at ?? 0, values.length)),
+  );
 
   return series.map((values, member) => {
     const jumps = found[member].map((jump) => (isUsual(jump) ? { ...jump, factor: shared } : jump));
@@ -59,7 +61,7 @@ export function evenOutUnits(
     for (const { factor } of jumps) scales.push(scales[scales.length - 1] * factor);
     // The part that is most like today's peers keeps its values.
     const kept = least(scales.keys(), (part) =>
-      Math.abs(Math.log(levelAt(values, edges[part + 1]) / today)),
+      Math.abs(Math.log(levelOf(values, edges[part], edges[part + 1]) / today)),
     );
     const leftBefore =
       jumps.length === 0 &&
@@ -87,7 +89,7 @@ function jumpsOf(values: Float64Array): (Jump & { noiseLeft: number })[] {
   const smallest = Math.max(Math.log(LEAST_FACTOR), TRANSIENT_SIZE * roughnessOf(logs));
   const cuts: { at: number; size: number }[] = [];
   let previous = NaN;
-  runningMedian(logs, REACH).forEach((level, at) => {
+  levelsOf(logs).forEach((level, at) => {
     if (Number.isNaN(level)) return;
     const size = level - previous;
     previous = level;
@@ -110,6 +112,15 @@ function jumpsOf(values: Float64Array): (Jump & { noiseLeft: number })[] {
       { at, factor: Math.exp(size), noiseLeft: Number.isFinite(noiseLeft) ? noiseLeft : NaN },
     ];
   });
+}
+
+/** A running median, in which the first or the last two values may be a level of their own. */
+function levelsOf(logs: Float64Array): Float64Array {
+  const [levels, close] = [REACH, 1].map((reach) => runningMedian(logs, reach));
+  levels.set(close.subarray(0, REACH + 1));
+  const tail = Math.max(logs.length - REACH - 1, 0);
+  levels.set(close.subarray(tail), tail);
+  return levels;
 }
 
 const roughnessOf = (values: Float64Array): number => median(differencesOf(values).map(Math.abs));
