@@ -65,6 +65,15 @@ describe("alerts", () => {
     expect(JSON.parse(stdout)).toMatchObject({ events: [], open: [{ nodes: ["n03"] }] });
   });
 
+  test("with a state, one failed run is no news, though it is in the notes", async () => {
+    const { run, measure } = site(nightlyRows(30));
+    await run();
+    measure(nightlyRows(31).map((row, at) => (at === 30 * 12 + 2 ? { ...row, gflops: 0 } : row)));
+    expect((await run()).stdout).toBe("");
+    const { notes } = JSON.parse((await run("--format", "json")).stdout);
+    expect(notes.join()).toContain("node n03");
+  });
+
   test("keeps the news for the summary while it prints only a hostlist", async () => {
     const { run, measure } = site(nightlyRows(25));
     await run();

@@ -38,7 +38,7 @@ export interface Standing {
   readonly clusters: readonly ClusterStanding[];
   /** What could not be judged, in sentences. */
   readonly notes: readonly string[];
-  /** Those of the notes that are news. */
+  /** What is news beside the events: a new or overdue cluster, or an alert that cannot be judged. */
   readonly newNotes: readonly string[];
   readonly synthetic: boolean;
   /** The time of the run, or its `until` if that lies in the past. */

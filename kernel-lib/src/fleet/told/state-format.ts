@@ -83,7 +83,6 @@ const state = v.object({
     }),
   ),
   alerts: v.array(toldAlert),
-  notes: names,
   outlets: v.object({
     output: outbox,
     webhook: outbox,

@@ -62,8 +62,6 @@ export interface AlertState {
   replayedTo: Date | null;
   readonly clusters: KnownCluster[];
   readonly alerts: ToldAlert[];
-  /** Those of the last run, which the next does not repeat. */
-  notes: readonly string[];
   /** Only those that have been used. */
   readonly outlets: {
     output?: News;
@@ -73,7 +71,7 @@ export interface AlertState {
 }
 
 export function emptyState(): AlertState {
-  return { replayedTo: null, clusters: [], alerts: [], notes: [], outlets: {} };
+  return { replayedTo: null, clusters: [], alerts: [], outlets: {} };
 }
 
 export const openMembers = ({ members }: ToldAlert): Member[] =>

@@ -63,14 +63,12 @@ export function takeStock(state: AlertState, run: Run): Stock {
     late.filter((one) => holds(wasOverdue.get(one.cluster))).map((one) => overdueNote(one, now));
   const doubted = open.filter(({ unconfirmed }) => unconfirmed.length > 0);
   const newlyDoubted = asked.filter((one) => !one.doubted && doubted.some(hasIdOf(one)));
-  const told = new Set(state.notes.map(gistOf));
+  // The notes of what was found come and go with single runs, so they only accompany news.
   const newNotes = [
     ...clusters.filter(({ cluster }) => !wasOverdue.has(cluster)).map(firstNote),
     ...lateNotes((was) => !was),
-    ...found.notes.filter((note) => !told.has(gistOf(note))),
     ...doubted.filter((one) => newlyDoubted.some(hasIdOf(one))).map(doubtNote),
   ];
-  state.notes = found.notes;
   for (const one of newlyDoubted) one.doubted = true;
   for (const cluster of clusters) remember(state.clusters, cluster);
 
@@ -123,9 +121,6 @@ function remember(clusters: KnownCluster[], read: ClusterStanding): void {
   const names = new Set(known.metrics.map(({ name }) => name));
   for (const name of read.metrics) if (!names.has(name)) known.metrics.push({ name, from: latest });
 }
-
-/** A note is not told again just because a count or a date in it has moved. */
-const gistOf = (note: string): string => note.replace(/(?<![\w-])\d[\d,.:-]*(?!\w)/g, "#");
 
 function firstNote({ cluster }: ClusterStanding): string {
   return `${cluster} is new to this state. What was resolved before now is not told.`;
