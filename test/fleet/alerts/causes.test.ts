@@ -92,6 +92,22 @@ describe("a change of the whole fleet", () => {
     expect(story(twice)).toEqual(["opened 31 16", "opened 61 16"]);
   });
 
+  it("does not hide a fault behind an improvement, which may itself be undone", () => {
+    const fleet = (index: number) => (index >= 30 ? 1.3 : 1);
+    const node = told((one, index) => fleet(index) * (one === 3 && index >= 50 ? 0.9 : 1));
+    expect(flaggedOn(node, 51)).toEqual(["n03"]);
+    expect(
+      flaggedOn(
+        told((_, index) => fleet(index) * (index >= 50 ? 0.9 : 1)),
+        51,
+      ),
+    ).toHaveLength(16);
+    expect(story(told((_, index) => fleet(index) / fleet(index - 20)))).toEqual([
+      "opened 31 16",
+      "resolved 54 16",
+    ]);
+  });
+
   it("keeps a node whose earlier fault is repaired meanwhile", () => {
     const found = told(
       (node, index) =>

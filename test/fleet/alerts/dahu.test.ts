@@ -47,7 +47,11 @@ describe.skipIf(!hasShared)("the alerts of dahu, with no logs", () => {
     );
     expect(drops.length).toBeLessThanOrEqual(3);
     expect(new Set(drops.flatMap(({ nodes }) => nodes))).toEqual(new Set(["29", "30", "31", "32"]));
-    expect(Math.min(...drops.map(({ opened }) => +opened))).toBeLessThan(+endOf("2020-11-25"));
+    const told = found.events.filter(
+      ({ alert, time }) => time < endOf("2020-11-25") && drops.some((drop) => drop.alert === alert),
+    );
+    // Node 30 was away.
+    expect(told.flatMap(({ nodes }) => nodes).sort()).toEqual(["29", "31", "32"]);
   });
 
   it("has the upgrade as one alert that is still open", () => {

@@ -180,7 +180,16 @@ describe("nodes unlike their peers", () => {
     expect(firstNight(64, (node) => (node === 3 ? 0.55 : node < 28 ? 0.7 : 1))).toMatchObject([
       { nodes: ["n03"] },
     ]);
-    expect(firstNight(16, (node) => (node < 3 ? 1.3 : 1))).toMatchObject([{ severity: "notice" }]);
+    const faster = nightlyFleet({ logged: times((node) => (node < 3 ? 1.3 : 1)) });
+    expect(alerts(faster).open).toMatchObject([{ severity: "notice", nodes: { length: 3 } }]);
+    expect(alerts(faster).open[0].metrics[0].percent).toBeCloseTo(30, -0.5);
+  });
+
+  it("stay one alert from the first night until they are repaired", () => {
+    const found = alerts(
+      nightlyFleet({ nights: 90, logged: node3((index) => (index < 60 ? 0.85 : 1)) }),
+    );
+    expect(story(found)).toEqual(["opened 0 n03", "resolved 64 n03"]);
   });
 
   it("are compared within a socket", () => {

@@ -1,6 +1,7 @@
 import { group } from "d3-array";
-import { splitNumber } from "../../core/names";
+
 import { median } from "../../core/stats/quantile";
+import { CHASSIS, mayShareChassis } from "./companions";
 import type { Episode } from "./episode";
 import { WORSE } from "./recovery";
 
@@ -12,8 +13,6 @@ const NEAR = 20;
 const SPREADING = { node: 7, wave: 90 };
 /** Up to this share of the nodes, faults at one time may be a coincidence. */
 const CHANCE_SHARE = 0.01;
-/** The nodes of a usual chassis. */
-const CHASSIS = 4;
 /** The greatest ratio of two sizes that may have one cause: if they began together, and if not. */
 const ALIKE = 2.5;
 const SAME_SIZE = 1.4;
@@ -128,9 +127,11 @@ export function isSpreadOf(batch: Batch, { batches, nodes }: Cause, running: num
     const isVague = [batch, earlier].some(
       ({ episodes: [{ kind }] }) => kind === "drift" || kind === "intermittent",
     );
-    if (isVague && !isWave && rounds <= NEAR && ratio <= ALIKE && areNeighbours(batch, earlier))
-      return true;
     const isOver = earlier.episodes.every(({ end }) => end);
+    const isOngoing = rounds <= NEAR || (!isOver && earlier.episodes[0].kind === "intermittent");
+    if (isVague && !isWave && isOngoing && ratio <= ALIKE && areNeighbours(batch, earlier))
+      return true;
+
     if (!batch.episodes[0].shift || isVague || isOver || ratio > SAME_SIZE) return false;
     return isWave ? rounds <= SPREADING.wave : reached.size > 1 && rounds <= SPREADING.node;
   });
@@ -140,12 +141,8 @@ function countShared(batch: Batch, nodes: Cause["nodes"]): number {
   return [...batch.nodes].filter((node) => nodes.has(node)).length;
 }
 
-/** Nodes whose numbers are close may share a chassis. */
 function areNeighbours(first: Batch, second: Batch): boolean {
-  const others = [...second.nodes].map(splitNumber);
-  return [...first.nodes]
-    .map(splitNumber)
-    .some(([stem, number]) =>
-      others.some((other) => other[0] === stem && Math.abs(other[1] - number) < CHASSIS),
-    );
+  return [...first.nodes].some((node) =>
+    [...second.nodes].some((other) => mayShareChassis(node, other)),
+  );
 }

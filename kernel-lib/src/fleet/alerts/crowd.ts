@@ -1,13 +1,20 @@
 import { bisectLeft, bisectRight } from "d3-array";
 import { median } from "../../core/stats/quantile";
 import { NORMAL_50 } from "../account/noise";
-import { FEWEST_PEERS } from "../account/peer-groups";
 import { Yardstick, type Side } from "../account/yardstick";
-import type { Bars } from "./departure";
+import type { Bars } from "./bars";
 import { BEYOND_SPREAD, type Trace } from "./trace";
 
+/** Of two nodes, neither is the odd one. */
+export const FEWEST_NODES = 3;
 /** A yardstick with fewer residuals says nothing yet. */
 const FEWEST_RESIDUALS = 4;
+/**
+ * A series has limits of its own if its spread is this many times that of its peers, and always in
+ * the far tail, where a small difference of scale makes a large one of chance.
+ */
+const NOISIER = 1.3;
+const FAR_TAIL = 0.015;
 /** While this share of the nodes stays at the old level, it is the others that have moved. */
 const STAYING = 0.2;
 /** A series that has not run in this many rounds no longer speaks for the fleet. */
@@ -43,10 +50,10 @@ export class Crowd {
     const known = members.filter(
       (one) => !Number.isNaN(one.offset) && one.round > round - ROUNDS_HEARD,
     );
-    if (known.length < FEWEST_PEERS) return;
+    if (known.length < FEWEST_NODES) return;
 
     // A round of few nodes may be of one sick chassis, so the latest runs of others join it.
-    const quorum = Math.max(FEWEST_PEERS, Math.ceil(known.length / 2));
+    const quorum = Math.max(FEWEST_NODES, Math.ceil(known.length / 2));
     let speakers = known.filter((one) => one.round === round);
     this.unheard += speakers.length;
     if (speakers.length < quorum) {
@@ -73,16 +80,22 @@ export class Crowd {
       const scatter = side === 1 ? this.scatter.up : this.scatter.down;
       if (yardstick.size < FEWEST_RESIDUALS)
         return (scatter || 2 * least) * -Math.log(2 * chance) + resolution;
-      const pooled = yardstick.reach(chance, side);
-      // A noisy series has the fleet's tail on its own scale, unless that tail is a second mode.
-      const stretch = Math.min(
-        pooled / yardstick.reach(BEYOND_SPREAD, side) || 0,
-        Math.log(2 * chance) / Math.log(2 * BEYOND_SPREAD),
+      const own = trace ? this.ownReach(trace, chance, side) : 0;
+      return (
+        Math.max(yardstick.reach(chance, side), own, scatter * normalReach(chance)) + resolution
       );
-      const own = (trace?.spread(side) ?? 0) * stretch;
-      return Math.max(pooled, own, scatter * normalReach(chance)) + resolution;
     };
     return { reach, least, persistence: yardstick.persistence };
+  }
+
+  /** The peers' tail, on a series' own scale. */
+  private ownReach(trace: Trace, chance: number, side: Side): number {
+    const [spread, usual] = [trace.spread(side), this.yardstick.reach(BEYOND_SPREAD, side)];
+    if (spread === 0 || (spread <= NOISIER * usual && chance > FAR_TAIL)) return 0;
+    // Their tail may be a second mode, which does not grow with the scale.
+    const exponential = Math.log(2 * chance) / Math.log(2 * BEYOND_SPREAD);
+    const stretch = Math.min(this.yardstick.reach(chance, side) / usual || 0, exponential);
+    return spread * stretch * (1 + 3 / trace.weight);
   }
 
   /**

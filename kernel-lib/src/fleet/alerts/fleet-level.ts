@@ -1,6 +1,8 @@
 import { Yardstick, type Side } from "../account/yardstick";
+import type { Bars } from "./bars";
 import type { Crowd } from "./crowd";
-import { findDeparture, type Bars, type Departure } from "./departure";
+import { findDeparture } from "./departure";
+import type { Departure } from "./shape";
 import { RECENT, Trace } from "./trace";
 
 /** The fleet's level is that of this many rounds, so it follows the seasons. */

@@ -51,7 +51,8 @@ export class FleetMove {
     const bars = this.crowd.barsOf(track);
     // The runs of a fault that comes and goes do not tell.
     const beyond = unsettled?.episode.kind === "intermittent" ? 0 : side * this.beyond(track);
-    const isOff = Math.abs(beyond) > bars.least / 2;
+    const noise = bars.reach(0.05, side * beyond > 0 ? 1 : -1);
+    const isOff = Math.abs(beyond) > Math.max(bars.least / 2, noise);
     const isSpared = isOff && -beyond > Math.max(size / 2, bars.reach(0.002, side === 1 ? -1 : 1));
     const isUneven = this.variety > this.crowd.yardstick.reach(0.1, side);
     const isVaried = isOff && isUneven && beyond < Math.max(6 * this.variety, size / 2);

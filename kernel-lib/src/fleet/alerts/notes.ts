@@ -2,9 +2,10 @@ import { formatDay } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { describeNodes } from "../account/wording";
 import type { Series } from "../history/history";
+import { FEWEST_NODES } from "./crowd";
+import { isSuspect } from "./judge";
 import type { Replay } from "./replay";
 import type { Track } from "./track";
-import { FEWEST_NODES } from "./unlike-peers";
 
 /** What "no fault" does not cover in a cluster, in sentences. */
 export function notesOf(replay: Replay): string[] {
@@ -39,7 +40,7 @@ export function notesOf(replay: Replay): string[] {
         `The latest run of ${name} failed on ${nodes}. It becomes a fault if it keeps failing.`,
     );
     note(
-      those(({ isSuspect }) => isSuspect),
+      those(isSuspect),
       (nodes) =>
         `The latest run of ${name} is far off on ${nodes}. The next runs will tell whether it is a fault.`,
     );

@@ -1,11 +1,13 @@
 import { isFailedRun } from "../account/failed-runs";
 import type { History, Series } from "../history/history";
+import { openCompanions } from "./companions";
 import { Crowd } from "./crowd";
 import type { News } from "./episode";
 import { Failures } from "./failures";
 import { FleetLevel } from "./fleet-level";
 import { FleetMove } from "./fleet-move";
 import { Gauge, type Watched } from "./gauge";
+import { judge } from "./judge";
 import type { Rows } from "./rounds";
 import { Track, type Setting } from "./track";
 import { compareWithPeers } from "./unlike-peers";
@@ -62,7 +64,13 @@ export class Panel {
 
     const young = measured.filter((track) => track.youth-- > 0 && !track.unsettled);
     if (young.length > 0) compareWithPeers(this.tracks, young, crowd, news);
-    for (const track of measured) track.judge(news);
+    const leaders: number[] = [];
+    measured.forEach((track, place) => {
+      const begun = news.begun.length;
+      judge(track, news);
+      if (news.begun.length > begun) leaders.push(place);
+    });
+    for (const place of leaders) openCompanions(measured, place, news);
   }
 
   /** Applies a changelog entry for the series at these indexes, before this round. */

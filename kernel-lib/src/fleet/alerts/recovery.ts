@@ -1,7 +1,9 @@
 import { median } from "../../core/stats/quantile";
-import { unrestOf, type Bars, type Departure } from "./departure";
+import type { Bars } from "./bars";
 import type { Episode, Shift } from "./episode";
+import type { Departure } from "./shape";
 import { RECENT, type Trace } from "./trace";
+import { unrestOf } from "./unrest";
 
 /** Good runs in a row that end a steady fault. It opens in fewer, so that it does not flap. */
 const FEWEST_GOOD = 5;
@@ -35,12 +37,16 @@ export class Recovery {
   good = 0;
   /** Whether the series is watched from a new level meanwhile. */
   isSettled = false;
+  /** Healthy peers differ too, so one that is unlike them need only come this near. */
+  peersSlack = 0;
   /** The runs up to the last bad one, and how many of them were bad. */
   private runs: number;
   private bad: number;
-  /** The distances from the frozen level: of the latest runs, and of the latest bad ones. */
+  /** The same, with the older runs fading. */
+  private lately: { runs: number; bad: number };
+  /** The distances from the frozen level: of the latest runs, and of the latest that were off. */
   private readonly latest: number[] = [];
-  private readonly latestBad: number[];
+  private readonly latestOff: number[];
   private firstSize: number;
   private total: number;
 
@@ -48,12 +54,14 @@ export class Recovery {
     readonly episode: Episode & { readonly shift: Shift },
     /** The frozen level, less what the fleet does. */
     public level: number,
-    { age, bad, size }: Departure,
+    readonly departure: Departure,
     /** The fleet's level when it opened. */
     private readonly fleetLevel: number,
   ) {
+    const { age, bad, size } = departure;
     [this.runs, this.bad, this.firstSize, this.total] = [age + 1, bad, size, bad * size];
-    this.latestBad = new Array<number>(Math.min(bad, FEWEST_GOOD)).fill(size);
+    this.lately = { runs: this.runs, bad };
+    this.latestOff = new Array<number>(Math.min(bad, FEWEST_GOOD)).fill(size);
   }
 
   get isSteady(): boolean {
@@ -61,9 +69,9 @@ export class Recovery {
     return isSudden && this.runs >= STEADY && this.good === 0 && this.bad > 0.9 * this.runs;
   }
 
-  /** Whether it was one run, and so may well have been noise. */
+  /** Whether its one bad run has just been followed by a good one, and so may well have been noise. */
   get wasAccident(): boolean {
-    return this.bad === 1;
+    return this.bad === 1 && this.good === 1;
   }
 
   /** Where the series is while it is off, less what the fleet does. */
@@ -90,16 +98,17 @@ export class Recovery {
       : trace.at(0) - this.level;
     const distance = shift.side * offset;
     keep(this.latest, distance);
-    // A benchmark's slow mode may lie nearly as far out as the fault.
-    const noise = Math.min(bars.reach(0.02, shift.side), 0.9 * shift.size);
-    if (distance > Math.max(shift.size / 2, isWidespread ? 0 : noise)) {
-      this.countBad(distance, isNewest);
+    if (distance > shift.size / 2) {
+      keep(this.latestOff, distance);
+      // A benchmark's slow mode may lie nearly as far out as the fault. Such a run tells nothing.
+      const noise = Math.min(bars.reach(0.02, shift.side), 0.9 * shift.size);
+      if (isWidespread || distance > noise) this.countBad(distance, isNewest);
       return false;
     }
 
     const isIntermittent = kind === "intermittent";
     const fewest = isIntermittent ? FEWEST_GOOD_IF_INTERMITTENT : FEWEST_GOOD;
-    if (++this.good < goodRunsNeeded(this.bad, this.runs, fewest)) return false;
+    if (++this.good < goodRunsNeeded(this.lately.bad, this.lately.runs, fewest)) return false;
     if (isIntermittent && unrestOf(trace.latest(RECENT), bars) > CALM) return false;
     const left = median(this.latest);
     // A fleet shows a change that is lost in the noise of one node, which then seems back by chance.
@@ -112,37 +121,38 @@ export class Recovery {
     }
     // Better, but not well.
     [shift.size, this.good] = [left, 0];
-    this.latestBad.fill(left);
+    this.latestOff.fill(left);
     return false;
   }
 
   /** How near the frozen level a series must come. */
   private slack({ least, reach }: Bars): number {
-    const { isWidespread, kind, shift } = this.episode;
+    const { isWidespread, shift } = this.episode;
     // The seasons move a whole fleet, and no peer shows by how much.
-    const allowed = Math.max(least * (isWidespread ? 2 : 0.7), reach(0.05, shift.side));
-    return kind === "unlike-peers" ? Math.max(allowed, this.peersSlack) : allowed;
+    return Math.max(least * (isWidespread ? 2 : 0.7), reach(0.05, shift.side), this.peersSlack);
   }
-
-  /** Healthy peers differ too, so an odd one need only come back among them. */
-  peersSlack = 0;
 
   private countBad(distance: number, isNewest: boolean): void {
     const { episode } = this;
+    const fading = 1 - 1 / RECENT;
+    this.lately = {
+      runs: fading * this.lately.runs + this.good + 1,
+      bad: fading * this.lately.bad + 1,
+    };
     this.runs += this.good + 1;
     this.bad++;
     this.total += distance;
     this.good = 0;
-    keep(this.latestBad, distance);
+
     // What comes on top of it has its own episode.
     if (isNewest && (!this.isSettled || episode.kind === "drift"))
-      episode.shift.size = median(this.latestBad);
+      episode.shift.size = median(this.latestOff);
     if (this.bad <= 2 * STEADY) this.firstSize = episode.shift.size;
     if (episode.kind === "unlike-peers" || this.isSettled || this.runs < 2 * STEADY) return;
     const hasGrown = episode.shift.size > 1.5 * this.firstSize && this.runs > RECENT;
-    if (this.bad < 0.6 * this.runs) episode.kind = "intermittent";
-    else if (this.bad > 0.8 * this.runs && episode.kind !== "drift")
-      episode.kind = hasGrown ? "drift" : "step";
+    const share = this.lately.bad / this.lately.runs;
+    if (share < 0.6) episode.kind = "intermittent";
+    else if (share > 0.8 && episode.kind !== "drift") episode.kind = hasGrown ? "drift" : "step";
   }
 }
 

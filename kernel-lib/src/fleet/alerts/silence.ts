@@ -3,7 +3,7 @@ import { countOf } from "../../core/format";
 import { patienceFor, SILENT_AFTER_INTERVALS } from "../account/cadence";
 import { Yardstick } from "../account/yardstick";
 import type { Series } from "../history/history";
-import { FALSE_ALARM } from "./departure";
+import { FALSE_ALARM } from "./bars";
 import { endEpisode, type Episode, type News } from "./episode";
 import type { Round } from "./rounds";
 

@@ -1,21 +1,16 @@
-import { countOf } from "../../core/format";
-import { median } from "../../core/stats/quantile";
 import type { Side } from "../account/yardstick";
 import type { Series } from "../history/history";
 import type { Crowd } from "./crowd";
-import { findDeparture, type Bars, type Departure } from "./departure";
 import { endEpisode, type Episode, type News, type Shift } from "./episode";
 import type { Failures } from "./failures";
 import type { FleetLevel } from "./fleet-level";
 import type { Gauge } from "./gauge";
-import { Recovery, STEADY, WORSE } from "./recovery";
-import { RECENT, Trace } from "./trace";
+import { Recovery } from "./recovery";
+import type { Departure } from "./shape";
+import { Trace } from "./trace";
 
 /** A level is young, and a series is compared with its peers, for this many runs. */
 export const YOUNG = 12;
-
-/** A run that healthy series give this rarely is worth a word. */
-const SUSPECT = 1e-5;
 
 /** What the tracks of like series share. */
 export interface Setting {
@@ -49,14 +44,14 @@ export class Track {
   formerLevel: number = NaN;
   isJudged = false;
   /** The side of the last departure that it came back from. */
-  private lastSide: Side | undefined;
+  lastSide: Side | undefined;
   /** A fault that comes and goes, which the changelog has accepted. */
-  private tolerated: Shift | undefined;
+  tolerated: Shift | undefined;
 
   constructor(
     readonly series: Series,
     readonly failures: Failures,
-    private readonly setting: Setting,
+    readonly setting: Setting,
   ) {}
 
   /** The departure that has found no new level to be watched from. Meanwhile nothing is learnt. */
@@ -71,18 +66,6 @@ export class Track {
     return this.unsettled?.present ?? this.trace.level;
   }
 
-  /** Whether its latest run is bad, though one run is not enough to tell. */
-  get isSuspect(): boolean {
-    const { trace, setting } = this;
-    if (trace.length === 0 || this.unsettled) return false;
-    const [side, distance] = [
-      trace.at(0) > trace.level ? 1 : -1,
-      Math.abs(trace.at(0) - trace.level),
-    ] as const;
-    const { least, reach } = setting.crowd.barsOf(this);
-    return side !== setting.gauge.improving && distance > Math.max(least, reach(SUSPECT, side));
-  }
-
   /** Notes a run, before the fleet's part of it is known. */
   report(position: number, row: number, round: number): void {
     const { trace, setting, unsettled } = this;
@@ -95,34 +78,17 @@ export class Track {
     this.round = round;
   }
 
-  /** Judges the trace's latest run. */
-  judge(news: News): void {
-    const { trace, setting } = this;
-    if (this.recoveries.length > 0) this.follow(setting.crowd.barsOf(this), news);
-    if (this.unsettled) return;
-    this.isJudged ||= trace.weight > 1;
-    const isOff = Math.abs(trace.at(0) - trace.level) > this.least / 2;
-    const departure =
-      isOff && findDeparture(trace, setting.crowd.barsOf(this), setting.gauge.improving);
-    if (!departure || this.isTolerated(departure))
-      trace.learn(this.tolerated ? undefined : setting.crowd.yardstick);
-    else if (!this.isReturning(departure.side, departure.size) && !this.isLeftBehind(departure)) {
-      const isRelapse = trace.length < RECENT && this.lastSide === departure.side;
-      const kind = isRelapse ? "intermittent" : departure.kind;
-      this.open(
-        { ...departure, kind },
-        { level: trace.level, evidence: evidenceOf(departure) },
-        news,
-      );
-    }
-  }
-
-  /** Whether a move only takes it back to a level that it had left. */
-  isReturning(side: Side, size: number, isOfFleet: boolean = false): boolean {
-    return this.recoveries.some(
-      ({ episode: { shift, isWidespread } }) =>
-        shift.side !== side && size < 1.5 * shift.size && (isWidespread || !isOfFleet),
-    );
+  /**
+   * Whether a move only takes it back towards a level that it had left. To lose an improvement is a
+   * fault all the same, unless all of it is lost, by those who gained it together.
+   */
+  isReturning(side: Side, size: number, isOfFleet: boolean): boolean {
+    return this.recoveries.some(({ episode: { shift, severity, isWidespread } }) => {
+      const slack = Math.max(this.least, shift.size / 5);
+      if (shift.side === side || size > shift.size + slack) return false;
+      if (severity === "fault") return isWidespread || !isOfFleet;
+      return size > shift.size - slack && isWidespread === isOfFleet;
+    });
   }
 
   open(departure: Departure, opening: Opening, news: News): Recovery {
@@ -171,68 +137,4 @@ export class Track {
     if (this.tolerated && !isForMany) this.trace.resume(0);
     else this.trace.restart(0);
   }
-
-  /** Whether it is the fleet that has just moved, which has yet to be confirmed. */
-  private isLeftBehind({ side, size }: Departure): boolean {
-    const { fleet } = this.setting;
-    return side * (fleet.level - fleet.now) > Math.max(size / 2, this.least);
-  }
-
-  private isTolerated({ kind, side, size, bad }: Departure): boolean {
-    const isBrief = kind === "intermittent" || bad < 2 * STEADY;
-    return isBrief && side === this.tolerated?.side && size < 1.5 * this.tolerated.size;
-  }
-
-  /** Ends the departures that are over, and watches on from those that have become a level. */
-  private follow(bars: Bars, news: News): void {
-    const { trace, setting } = this;
-    const time = setting.time[trace.rowAt(0)];
-    for (const recovery of this.recoveries) {
-      const { episode, isSettled } = recovery;
-      if (
-        episode.opened === time ||
-        !recovery.isBack(trace, setting.fleet, bars, recovery === this.recoveries.at(-1))
-      )
-        continue;
-      endEpisode(episode, { time, cause: "recovered" }, news);
-      this.recoveries = this.recoveries.filter((other) => other !== recovery);
-      for (const later of this.recoveries) later.uncover(episode);
-      this.lastSide = episode.shift.side;
-      if (recovery.wasAccident)
-        setting.crowd.yardstick.add(episode.shift.side * episode.shift.size, NaN);
-      if (this.unsettled) continue;
-      const isOldLevel = !isSettled && episode.kind !== "unlike-peers" && trace.weight >= YOUNG;
-      if (isOldLevel) trace.resume(recovery.good);
-      else if (Math.abs(median(trace.latest(STEADY)) - trace.level) > this.least / 2 || !isSettled)
-        trace.restart(STEADY);
-    }
-
-    const { unsettled } = this;
-    if (!unsettled?.isSteady) return;
-    const { isWidespread, severity, shift } = unsettled.episode;
-    // What many nodes share, or an improvement, must not hide a fault that comes on top of it.
-    if (isWidespread || severity === "notice") {
-      unsettled.settle();
-      trace.restart(STEADY);
-      return;
-    }
-    const further = trace.latest(2).map((position) => shift.side * (position - unsettled.present));
-    const size = Math.min(...further);
-    if (size < Math.max((WORSE - 1) * shift.size, bars.reach(1e-3, shift.side))) return;
-    const departure = { kind: "step", side: shift.side, size, age: 1, bad: 2 } as const;
-    this.open(
-      departure,
-      {
-        level: unsettled.present,
-        evidence: "was off already, and moved much further in its last 2 runs",
-      },
-      news,
-    );
-  }
-}
-
-function evidenceOf({ bad, age }: Departure): string {
-  if (age === 0) return "was far beyond its noise in its last run";
-  const runs = `its last ${countOf(age + 1, "run")}`;
-  return `was beyond its noise in ${bad > age ? runs : `${bad} of ${runs}`}`;
 }

@@ -2,12 +2,10 @@ import { min } from "d3-array";
 import { countOf } from "../../core/format";
 import { median } from "../../core/stats/quantile";
 import { groupNearest, peerGroups } from "../account/peer-groups";
-import type { Crowd } from "./crowd";
+import { FEWEST_NODES, type Crowd } from "./crowd";
 import type { News } from "./episode";
 import { YOUNG, type Track } from "./track";
 
-/** Of two nodes, neither is the odd one. */
-export const FEWEST_NODES = 3;
 /** How far from its peers, in their standard deviations, by how many runs show it. */
 const DISTANCES = [6, 5, 4.5];
 /** Healthy peers lie within this many. */
@@ -54,7 +52,7 @@ function compare(
   for (const track of young) {
     const position = positionOf(track);
     const group = groupNearest(groups, position);
-    if (!group || group.members.length < 2) continue;
+    if (!group || group.members.length < Math.min(FEWEST_NODES, peers.length - 1)) continue;
     track.isJudged = true;
     const { trace } = track;
     const [side, size] = [
@@ -63,6 +61,8 @@ function compare(
     ] as const;
     const level = group.level + originOf(track);
     const runs = trace.latest(DISTANCES.length);
+    // An improvement is in no hurry to be told.
+    if (side === track.setting.gauge.improving && runs.length < DISTANCES.length) continue;
     const spread = group.spread * (1 + 4 / group.members.length);
     const shown = Math.min(size, min(runs, (run) => side * (run - level)) ?? 0);
     if (size < track.least || shown <= DISTANCES[runs.length - 1] * spread) continue;
@@ -80,6 +80,7 @@ function compare(
     const first = trace.depth > 1 ? `its first ${trace.depth} runs` : "its first run";
     const how = Number.isNaN(track.formerLevel) ? first : "how it took the logged change";
     const evidence = `was far from its ${countOf(group.members.length, "peer")} in ${how}`;
+    track.youth = 0;
     track.open(departure, { level, evidence }, news).peersSlack = AMONG_PEERS * spread;
   }
 }
