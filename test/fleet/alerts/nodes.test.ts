@@ -1,6 +1,14 @@
 import { describe, expect, it } from "vitest";
-import { alerts, describeAlert } from "../../../kernel-lib/src";
-import { flaggedOn, night, nightlyFleet, nightOf, story, times } from "../../support/nightly-fleet";
+import { alerts, describeAlert, historyFromRows } from "../../../kernel-lib/src";
+import {
+  flaggedOn,
+  night,
+  nightlyFleet,
+  nightlyRows,
+  nightOf,
+  story,
+  times,
+} from "../../support/nightly-fleet";
 
 /** Node 3 is off by a factor that depends on the night. */
 const node3 = (factor: (night: number, random: () => number) => number) =>
@@ -195,6 +203,14 @@ describe("nodes unlike their peers", () => {
   it("are compared within a socket", () => {
     const logged = (value, _node, _index, cpu) => value * (cpu === 1 ? 0.8 : 1);
     expect(alerts(nightlyFleet({ cpus: 2, logged })).events).toEqual([]);
+  });
+
+  it("are found where each part is named by its serial number", () => {
+    const rows = nightlyRows({ nights: 1, cpus: 2, logged: node3(() => 0.8) });
+    const found = alerts(
+      historyFromRows(rows.map((row) => ({ ...row, cpu: `${row.node}-${row.cpu}` }))),
+    );
+    expect(story(found)).toEqual(["opened 0 n03"]);
   });
 
   it("include a node that joins later, until it is back among them", () => {

@@ -1,12 +1,20 @@
 import { group, groups } from "d3-array";
 import { compareNaturally } from "../../core/names";
+import { likeSeries } from "../account/like-series";
 import { outlierFinder } from "../detect/log-entries";
-import { chosenSeries, inScope, type Change, type History, type Series } from "../history/history";
+import {
+  chosenSeries,
+  inScope,
+  timeExtent,
+  type Change,
+  type History,
+  type Series,
+} from "../history/history";
 import type { News } from "./episode";
 import type { Watched } from "./gauge";
 import { isWidespread, Ledger } from "./ledger";
 import { Panel } from "./panel";
-import { roundsOf, type Round } from "./rounds";
+import { PAUSE, roundsOf, type Round } from "./rounds";
 import { Silence } from "./silence";
 
 /** The like series of a cluster, such as all second sockets, with a panel for each metric. */
@@ -42,8 +50,13 @@ export class Replay {
 
     this.changes = history.changes.filter(({ clusters }) => inScope(clusters, cluster));
     if (history.outliers.length > 0) this.outlierAt = outlierFinder(history);
-    const byPart = groups(series.keys(), (index) => series[index].cpu);
-    this.ledger = new Ledger(cluster, byPart.length > 1, () => this.silence.runningNodes().size);
+    const partOf = partNamer(history, series);
+    const byPart = groups(series.keys(), (index) => partOf(series[index]));
+    this.ledger = new Ledger(
+      cluster,
+      series.some(({ cpu }) => cpu !== series[0].cpu),
+      () => this.silence.runningNodes().size,
+    );
     for (const [, indexes] of byPart.sort(([a], [b]) => compareNaturally(a, b))) {
       const own = indexes.map((index) => series[index]);
       const part = { panels: watched.map((one) => new Panel(history, one, own)), rows: noRows() };
@@ -109,4 +122,16 @@ export class Replay {
     for (const index of indexes) silence.accept(index, time, isForMany, news);
     this.ledger.record(news);
   }
+}
+
+/**
+ * Names the group of like series that each belongs to. Only the first night may say whether parts are
+ * named by serial numbers, or a node that comes later would change the past.
+ */
+function partNamer(history: History, series: readonly Series[]): (one: Series) => string {
+  const [first] = timeExtent(history, series);
+  const earliest = likeSeries(series.filter(({ start }) => history.time[start] < first + PAUSE));
+  const named = earliest.filter((like) => like.every(({ cpu }) => cpu === like[0].cpu));
+  const names = new Set(named.map(([{ cpu }]) => cpu));
+  return ({ cpu }) => (named.length === earliest.length || names.has(cpu) ? cpu : "");
 }

@@ -3,7 +3,7 @@ import { DAY } from "../../core/time/zones";
 import type { History, Series } from "../history/history";
 
 /** After a pause this long, the night's benchmarks are over. */
-const PAUSE = DAY / 4;
+export const PAUSE: number = DAY / 4;
 /** A series is expected in a round if it was in one of this many before. */
 const ROUNDS_EXPECTED = 4;
 
