@@ -1,6 +1,8 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { savedBoard } from "../../kernel-lib/src/views/alerts/open-board";
+import { pack } from "../../kernel-lib/src/views/shared/pack";
 import { speedRows } from "../support/alert-board";
 import { barePage } from "../support/bare-page";
 import { writeNotebook } from "../support/jupyter";
@@ -97,6 +99,25 @@ test("a saved board is explored with no kernel", async () => {
   await expect
     .poll(() => board.locator(".fl-alert-plot svg").textContent())
     .toMatch(/^(?!.*node cn1).*node cn2/);
+  expect(errors).toEqual([]);
+});
+
+test("the keyboard turns the pages of many alerts, and a plot that was not saved says so", async () => {
+  const saved = savedPayloads["alert board"];
+  const { alerts, ...rest } = savedBoard(saved);
+  const many = Array.from({ length: 40 }, (_, index) => ({
+    ...alerts[0],
+    id: `${index}`,
+    who: `node <i>${index}`,
+  }));
+  const { page, mount, errors } = await barePage(lab.browser);
+  const board = await mount({ payload: { ...saved, board: pack({ ...rest, alerts: many }) } });
+  await board.getByRole("option", { name: "node <i>0:" }).click();
+  for (const key of ["PageDown", "PageDown", "ArrowUp"]) await page.keyboard.press(key);
+  await board.getByRole("option", { name: "node <i>29:" }).and(page.locator(":focus")).waitFor();
+  await board.getByRole("row", { name: "<i>29", selected: true }).press("End");
+  await board.getByRole("option", { name: "node <i>39:", selected: true }).waitFor();
+  await board.getByText("This plot was not saved").waitFor();
   expect(errors).toEqual([]);
 });
 

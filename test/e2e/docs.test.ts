@@ -114,7 +114,7 @@ describe("the examples", () => {
     const complaints = contents("stream").filter(({ name }) => name === "stderr");
     expect(complaints, code).toEqual([]);
     const views = contents("display_data").filter(({ data }) => MIME_TYPE in data);
-    const calls = code.match(/await (lens\.)?(show|watch|triage|whatIf)\(/g) ?? [];
+    const calls = code.match(/await (lens\.)?(show|watch|triage|alertBoard|whatIf)\(/g) ?? [];
     expect(views, code).toHaveLength(calls.length);
   }
 
