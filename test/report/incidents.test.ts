@@ -47,3 +47,10 @@ test("a topology says where", async () => {
     />Where<.*both nodes under leaf2/s,
   );
 });
+
+test("what the search could not judge is said", async () => {
+  const rows = shiftedRows();
+  rows.find(({ node }) => node === "1").temperature = 0;
+  const { index } = await writeReport(rows, { out: scratchFolder() });
+  expect(readFileSync(index, "utf8")).toContain("Left out of tiny: 1 run of node 1 failed");
+});

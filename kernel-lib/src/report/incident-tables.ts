@@ -12,7 +12,7 @@ const UNFOLDED = { recent: 10, earlier: 3 };
 
 /** The incidents that the logs do not explain, the recent ones apart and first. */
 export function openIncidents(report: Report, link: Linker): Markup {
-  const { incidents, clusters, mapped } = report;
+  const { incidents, incidentNotes, clusters, mapped } = report;
   const { recent, earlier } = openByAge(
     incidents,
     new Map(clusters.map(({ name, latest }) => [name, latest])),
@@ -27,6 +27,7 @@ export function openIncidents(report: Report, link: Linker): Markup {
     <p class="note">${formatCount(recent.length)} provisional or in the last ${RECENT_DAYS} days, and
     ${formatCount(earlier.length)} earlier, by impact.
     ${incidents.length > open && `The logs explain ${formatCount(incidents.length - open)} more.`}</p>
+    ${incidentNotes.map((note) => markup`<p class="note">Left out of ${note}</p>`)}
     ${listed("Recent", recent, UNFOLDED.recent)}${listed("Earlier", earlier, UNFOLDED.earlier)}</section>`;
 }
 

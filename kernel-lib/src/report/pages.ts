@@ -24,6 +24,8 @@ export interface Report {
   readonly acknowledgements: Acknowledgements;
   /** Explained or not by the user's own logs, never by suggested ones. */
   readonly incidents: readonly Incident[];
+  /** What the search for incidents could not judge. */
+  readonly incidentNotes: readonly string[];
   /** The clusters that get a 3D view. */
   readonly mapped: ReadonlySet<string>;
 }

@@ -45,11 +45,10 @@ export async function writeReport(
 
   const assets = await standaloneAssets();
   const read = await readInputs(data, plan);
-  const incidents = [...new Set(plan.clusters ?? read.history.clusters)].flatMap(
-    (cluster) =>
-      findIncidents(read.history, { cluster, metric: plan.metrics, sdFloor: plan.test.sdFloor })
-        .incidents,
+  const findings = [...new Set(plan.clusters ?? read.history.clusters)].map((cluster) =>
+    findIncidents(read.history, { cluster, metric: plan.metrics, sdFloor: plan.test.sdFloor }),
   );
+  const incidents = findings.flatMap((found) => found.incidents);
   const history = plan.suggestedLogs ? withLogsFor(read.history, incidents) : read.history;
   const inputs = { ...read, history };
   const clusters = fleetStatus(history, plan);
@@ -71,6 +70,7 @@ export async function writeReport(
     clusterAlerts,
     acknowledgements,
     incidents,
+    incidentNotes: findings.flatMap(({ notes }) => notes),
     mapped,
   };
   const site = (plan.singleFile ? singlePage : severalPages)(report, assets);
