@@ -94,7 +94,8 @@ export function answerFor(
           text: namesCluster ? `${to.cluster} ${to.node}` : `node ${to.node}`,
           to,
         }));
-      return nodes.length > 0 ? [[`${matter}: `, ...listed(nodes, ", ")]] : [];
+      const heading = places.every(isUnnamed) ? matter : `${matter}, with no open fault`;
+      return nodes.length > 0 ? [[`${heading}: `, ...listed(nodes, ", ")]] : [];
     }),
     tone: alarms.some(isUnnamed) ? "bad" : tone === "good" && isDoubtful ? "unsure" : tone,
   };
