@@ -5,12 +5,12 @@ import { describe, expect, test } from "vitest";
 import { expandHostlist } from "../../kernel-lib/src/core/hostlist";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { cliScript, fleetlens, fleetlensProcess } from "../support/cli";
-import { nightlyRows, NODES, receiver, scratch } from "../support/nightly";
+import { halvedRows, NODES, receiver, scratch } from "../support/telling";
 
 const SLOW = [{ nodes: ["n03"], from: 30 }];
 const ACK = ["--reason", "ticket 7", "--until", "2999-01-01"];
 
-function site(rows = nightlyRows(35, SLOW)) {
+function site(rows = halvedRows(35, SLOW)) {
   const at = scratch();
   const measure = (some) => writeFileSync(at("runs.json"), JSON.stringify(some));
   measure(rows);
@@ -66,18 +66,18 @@ describe("alerts", () => {
   });
 
   test("with a state, one failed run is no news, though it is in the notes", async () => {
-    const { run, measure } = site(nightlyRows(30));
+    const { run, measure } = site(halvedRows(30));
     await run();
-    measure(nightlyRows(31).map((row, at) => (at === 30 * 12 + 2 ? { ...row, gflops: 0 } : row)));
+    measure(halvedRows(31).map((row, at) => (at === 30 * 12 + 2 ? { ...row, gflops: 0 } : row)));
     expect((await run()).stdout).toBe("");
     const { notes } = JSON.parse((await run("--format", "json")).stdout);
     expect(notes.join()).toContain("node n03");
   });
 
   test("keeps the news for the summary while it prints only a hostlist", async () => {
-    const { run, measure } = site(nightlyRows(25));
+    const { run, measure } = site(halvedRows(25));
     await run();
-    measure(nightlyRows(35, SLOW));
+    measure(halvedRows(35, SLOW));
     expect((await run("--format", "hostlist")).stdout).toBe("n03\n");
     expect((await run()).stdout).toContain("opened on c, node n03");
   });
@@ -91,10 +91,10 @@ describe("alerts", () => {
   });
 
   test("tells nothing, and keeps the old state, if the new one cannot be written whole", async () => {
-    const { at, args, run, measure } = site(nightlyRows(25));
+    const { at, args, run, measure } = site(halvedRows(25));
     await run();
     const before = readFileSync(at("state.json"), "utf8");
-    measure(nightlyRows(35, SLOW));
+    measure(halvedRows(35, SLOW));
     const shell = ["-c", 'ulimit -f 1; exec "$@"', "sh", process.execPath, cliScript, ...args];
     expect(spawnSync("sh", shell, { encoding: "utf8" })).toMatchObject({ status: 2, stdout: "" });
     expect(readFileSync(at("state.json"), "utf8")).toBe(before);
@@ -111,9 +111,7 @@ describe("the hostlist", () => {
       { nodes: ["n07"], from: 50 },
       { nodes, from: 62, metric: "bandwidth" },
     ];
-    const rows = nightlyRows(66, faults, nodes).filter(
-      ({ node }, at) => node !== "n11" || at < 300,
-    );
+    const rows = halvedRows(66, faults, nodes).filter(({ node }, at) => node !== "n11" || at < 300);
     const { run, ack } = site(rows);
     await run();
     await ack("n07", ...ACK);
@@ -130,8 +128,8 @@ describe("the hostlist", () => {
   });
 
   test("is empty for a healthy fleet, and needs names that tell clusters apart", async () => {
-    const healthy = nightlyRows(35).map((row) => ({ ...row, cluster: "d" }));
-    const { look } = site([...healthy, ...nightlyRows(35, SLOW)]);
+    const healthy = halvedRows(35).map((row) => ({ ...row, cluster: "d" }));
+    const { look } = site([...healthy, ...halvedRows(35, SLOW)]);
     const list = (...flags) => look("--format", "hostlist", ...flags);
     expect(await list("--cluster", "d")).toMatchObject({ status: 0, stdout: "" });
     expect(await list()).toMatchObject({ status: 2, stdout: "" });
@@ -164,7 +162,7 @@ describe("ack", () => {
   });
 
   test("asks for an id when two clusters have the node", async () => {
-    const rows = nightlyRows(35, SLOW);
+    const rows = halvedRows(35, SLOW);
     const { run, ack } = site([...rows, ...rows.map((row) => ({ ...row, cluster: "d" }))]);
     await run();
     expect((await ack("n03", ...ACK)).stderr).toContain("names 2 open alerts");
@@ -180,7 +178,7 @@ describe("ack", () => {
       expect(readFileSync(at("changes.csv"), "utf8")).toContain("c,n03,accepted,half a CPU (");
       const { stdout } = await run(...log, ...window);
       expect(stdout).toContain("resolved on c, node n03: accepted in the changelog");
-      measure(nightlyRows(50, SLOW));
+      measure(halvedRows(50, SLOW));
       expect(await run(...log, "--fail-on", "open")).toMatchObject({ status: 0, stdout: "" });
     },
   );
@@ -214,7 +212,7 @@ describe("the webhook", () => {
     const [{ run, measure }, chat] = [site(), await receiver()];
     await run();
     await run("--webhook", chat.url);
-    measure(nightlyRows(55, [{ ...SLOW[0], to: 40 }]));
+    measure(halvedRows(55, [{ ...SLOW[0], to: 40 }]));
     await run();
     await run("--webhook", chat.url);
     expect(chat.bodies.map(({ text }) => /opened|recovered/.exec(text)[0])).toEqual([

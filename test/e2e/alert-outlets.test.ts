@@ -4,17 +4,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { acknowledge, historyFromRows, tellAlerts, unacknowledge } from "../../kernel-lib/src";
 import { fleetlens } from "../support/cli";
 import { blocks } from "../support/docs";
-import { nightlyRows, NODES, receiver, scratch } from "../support/nightly";
-import {
-  alertmanager,
-  hasAlertmanager,
-  hasPrometheus,
-  textfileExporter,
-} from "../support/prometheus";
+import { alertmanager, hasAlertmanager, hasPrometheus, textfileExporter } from "../support/prometheus";
+import { halvedRows, NODES, receiver, scratch } from "../support/telling";
 
 const ODD = 'n"} 1\n\\{{ é';
 const rowsTo = (nights) =>
-  nightlyRows(nights, [{ nodes: [ODD], from: 30, to: 40 }], [...NODES, ODD]);
+  halvedRows(nights, [{ nodes: [ODD], from: 30, to: 40 }], [...NODES, ODD]);
 
 test.skipIf(!hasAlertmanager)("Alertmanager fires, silences and resolves an alert", async () => {
   const [at, pager] = [scratch(), await receiver()];

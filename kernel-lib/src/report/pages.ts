@@ -1,6 +1,6 @@
 import type { Alerts } from "../fleet/alerts/alert";
-import type { Acknowledgements } from "../fleet/told/acknowledgements";
 import type { Incident } from "../fleet/incidents/incident";
+import type { Acknowledgements } from "../fleet/told/acknowledgements";
 import { FRONT_PAGE, toFragment } from "../views/shared/report-page";
 import { clusterPage } from "./cluster-page";
 import { contentName, GENERATOR, type Site } from "./files";

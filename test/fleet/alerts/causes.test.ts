@@ -122,6 +122,7 @@ describe("a change of the whole fleet", () => {
       index < 30 ? Math.round(value) : (value / 1000) * (node === 3 && index >= 50 ? 0.8 : 1);
     const found = alerts(nightlyFleet({ logged }));
     expect(story(found)).toEqual(["opened 30 16", "opened 51 n03"]);
+    expect(found.open[1].reason).toContain("looks like a change of unit");
   });
 
   it("may be a drift, past what seasons do", () => {

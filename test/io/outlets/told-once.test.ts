@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as api from "../../../kernel-lib/src";
-import { night, nightlyRows, NODES, scratch } from "../../support/nightly";
+import { halvedRows, night, NODES, scratch } from "../../support/telling";
 
 const { acknowledge, alerts, historyFromRows, readAcknowledgements, tellAlerts } = api;
 
@@ -28,15 +28,15 @@ describe("told once", () => {
     const faults = [...REPAIRED, { nodes: ["n07", "n08"], from: 35, metric: "bandwidth" }];
     const told = [];
     for (let nights = 25; nights <= 55; nights++)
-      told.push(...(await run(nightlyRows(nights, faults))).events);
-    const whole = alerts(historyFromRows(nightlyRows(55, faults)));
+      told.push(...(await run(halvedRows(nights, faults))).events);
+    const whole = alerts(historyFromRows(halvedRows(55, faults)));
     expect(brief(whole)).toEqual(["opened n03", "opened n07,n08", "recovered n03"]);
     expect(told).toEqual(whole.events);
-    expect(await run(nightlyRows(55, faults))).toMatchObject({ events: [], open: whole.open });
+    expect(await run(halvedRows(55, faults))).toMatchObject({ events: [], open: whole.open });
   });
 
   test("a new state tells what is open, and not what is over", async () => {
-    const rows = nightlyRows(60, [...REPAIRED, { nodes: ["n09"], from: 55 }]);
+    const rows = halvedRows(60, [...REPAIRED, { nodes: ["n09"], from: 55 }]);
     const { run } = operator();
     expect(brief(await run(rows))).toEqual(["opened n09"]);
     expect(brief(await run(rows.filter(({ time }) => time < night(35))))).toEqual([]);
@@ -45,26 +45,26 @@ describe("told once", () => {
 
   test("an alert that came and went between two runs is told", async () => {
     const { run } = operator();
-    await run(nightlyRows(25, REPAIRED));
-    expect(brief(await run(nightlyRows(55, REPAIRED)))).toEqual(["opened n03", "recovered n03"]);
-    expect(brief(await run(nightlyRows(56, REPAIRED)))).toEqual([]);
+    await run(halvedRows(25, REPAIRED));
+    expect(brief(await run(halvedRows(55, REPAIRED)))).toEqual(["opened n03", "recovered n03"]);
+    expect(brief(await run(halvedRows(56, REPAIRED)))).toEqual([]);
   });
 
   test("a late result that renames an alert leaves it the id that was told", async () => {
     const { run, state } = operator();
-    const [{ alert }] = (await run(without(nightlyRows(36, SLOW), "n03", 30, 31))).events;
-    const found = alerts(historyFromRows(nightlyRows(37, SLOW)));
+    const [{ alert }] = (await run(without(halvedRows(36, SLOW), "n03", 30, 31))).events;
+    const found = alerts(historyFromRows(halvedRows(37, SLOW)));
     expect(found.open[0].alert).not.toBe(alert);
-    expect(await run(nightlyRows(37, SLOW))).toMatchObject({ events: [], open: [{ alert }] });
+    expect(await run(halvedRows(37, SLOW))).toMatchObject({ events: [], open: [{ alert }] });
     expect([...(await readAcknowledgements(state, found)).toldAs.values()]).toEqual([alert]);
-    expect((await run(nightlyRows(55, REPAIRED))).events).toMatchObject([
+    expect((await run(halvedRows(55, REPAIRED))).events).toMatchObject([
       { alert, cause: "recovered" },
     ]);
   });
 
   test("a node whose file comes late widens the alert of its chassis", async () => {
     const { run } = operator();
-    const rows = nightlyRows(33, [{ nodes: ["n01", "n02", "n03"], from: 30 }]);
+    const rows = halvedRows(33, [{ nodes: ["n01", "n02", "n03"], from: 30 }]);
     const [{ alert, nodes }] = (await run(without(rows, "n01", 30))).events;
     expect(nodes).toEqual(["n02", "n03"]);
     expect((await run(rows)).events).toMatchObject([{ alert, type: "widened", nodes: ["n01"] }]);
@@ -73,21 +73,21 @@ describe("told once", () => {
   test("a second fault of a node is news, also while the whole cluster has one", async () => {
     const { run } = operator();
     const faults = [...REPAIRED, { nodes: ["n03"], from: 80 }];
-    await run(nightlyRows(35, faults));
-    expect(brief(await run(nightlyRows(85, faults)))).toEqual(["recovered n03", "opened n03"]);
+    await run(halvedRows(35, faults));
+    expect(brief(await run(halvedRows(85, faults)))).toEqual(["recovered n03", "opened n03"]);
     const other = operator();
     const both = [
       { nodes: NODES, from: 30 },
       { nodes: ["n03"], from: 60, metric: "bandwidth" },
     ];
-    await other.run(nightlyRows(58, both));
-    expect(brief(await other.run(nightlyRows(65, both)))).toEqual(["opened n03"]);
+    await other.run(halvedRows(58, both));
+    expect(brief(await other.run(halvedRows(65, both)))).toEqual(["opened n03"]);
   });
 
   test("a window that starts within a past fault does not tell it again", async () => {
     const { run } = operator();
-    const rows = nightlyRows(55, REPAIRED);
-    await run(nightlyRows(35, REPAIRED));
+    const rows = halvedRows(55, REPAIRED);
+    await run(halvedRows(35, REPAIRED));
     expect(brief(await run(rows))).toEqual(["recovered n03"]);
     for (const first of [20, 28, 29, 30, 33, 38]) {
       const { events } = await run(since(rows, first));
@@ -96,7 +96,7 @@ describe("told once", () => {
   });
 
   test("however results are delayed and nights are cut, each node is told once each way", async () => {
-    const rows = nightlyRows(60, [{ nodes: ["n01", "n02", "n03"], from: 30, to: 42 }]);
+    const rows = halvedRows(60, [{ nodes: ["n01", "n02", "n03"], from: 30, to: 42 }]);
     const delays = fc.array(fc.nat(2), { minLength: 12, maxLength: 12 });
     const cuts = fc.uniqueArray(fc.integer({ min: 28 * 12, max: 55 * 12 }), { minLength: 6 });
     const property = fc.asyncProperty(delays, cuts, async (late, ends) => {
@@ -115,13 +115,13 @@ describe("told once", () => {
 });
 
 describe("no false all-clear", () => {
-  const rows = nightlyRows(50, SLOW);
+  const rows = halvedRows(50, SLOW);
   const elsewhere = rows.map((row) => ({ ...row, cluster: "d", gflops: 3000 }));
 
   test.each([
     ["another metric", rows, { metric: "bandwidth" }, 0],
     ["another cluster", [...rows, ...elsewhere], { cluster: "d" }, 0],
-    ["an earlier end", nightlyRows(25, SLOW), {}, 1],
+    ["an earlier end", halvedRows(25, SLOW), {}, 1],
     ["no file of the cluster", elsewhere, {}, 1],
     ["no file of the node", without(rows, "n03"), {}, 1],
     ["no file of the bad nights", without(rows, "n03", 30), {}, 1],
@@ -138,7 +138,7 @@ describe("no false all-clear", () => {
     const { events, open } = await run(less, options);
     expect(events.filter((event) => event.alert === alert)).toEqual([]);
     expect(open.filter((one) => one.alert === alert)).toHaveLength(shown);
-    const again = await run(nightlyRows(51, SLOW));
+    const again = await run(halvedRows(51, SLOW));
     expect(again.events.filter(({ kind }) => kind !== "silent")).toEqual([]);
     expect(again.open).toMatchObject([{ alert, unconfirmed: [] }]);
   });
@@ -148,7 +148,7 @@ describe("no false all-clear", () => {
     const faults = [{ nodes: NODES, from: 30 }];
     const told = [];
     for (let end = 35; end <= 70; end += 5)
-      told.push(await run(since(nightlyRows(end, faults), end - 25)));
+      told.push(await run(since(halvedRows(end, faults), end - 25)));
     expect(told.flatMap(brief)).toEqual([`opened ${NODES}`]);
     expect(told.at(-1).open).toMatchObject([{ unconfirmed: NODES }]);
     const notes = told.flatMap(({ newNotes }) => newNotes);
@@ -157,7 +157,7 @@ describe("no false all-clear", () => {
 
   test("a window that shows only some of an alert's nodes neither frees nor drains the rest", async () => {
     const { run } = operator();
-    const all = nightlyRows(60, [
+    const all = halvedRows(60, [
       { nodes: ["n03"], from: 28 },
       { nodes: NODES, from: 32 },
     ]);
@@ -172,8 +172,8 @@ describe("no false all-clear", () => {
   test("the recovery of one metric does not clear a node that is bad in one that was not read", async () => {
     const { run } = operator();
     const faults = [...REPAIRED, { nodes: ["n03"], from: 30, metric: "bandwidth" }];
-    await run(nightlyRows(35, faults));
-    expect(brief(await run(nightlyRows(55, faults), { metric: "gflops" }))).toEqual([]);
+    await run(halvedRows(35, faults));
+    expect(brief(await run(halvedRows(55, faults), { metric: "gflops" }))).toEqual([]);
   });
 
   test("an alert that the same data no longer gives is withdrawn, not recovered", async () => {
@@ -205,7 +205,7 @@ describe("no false all-clear", () => {
 describe("acknowledging", () => {
   test("quiets an alert until its end, but not its new nodes", async () => {
     const { run, state } = operator();
-    const rows = nightlyRows(33, [{ nodes: ["n01", "n02"], from: 30 }]);
+    const rows = halvedRows(33, [{ nodes: ["n01", "n02"], from: 30 }]);
     await run(without(rows, "n02", 30), { now: night(33) });
     await acknowledge(state, "n01", { reason: "ticket 7", until: night(35) });
     const widened = await run(rows, { now: night(34) });
@@ -217,7 +217,7 @@ describe("acknowledging", () => {
 
   test("works before the state exists, and can be undone", async () => {
     const { run, state } = operator();
-    const rows = nightlyRows(35, SLOW);
+    const rows = halvedRows(35, SLOW);
     const found = alerts(historyFromRows(rows));
     const [alert] = found.open;
     const given = await acknowledge(state, alert, { reason: "known", until: "2999-01-01" });
@@ -239,7 +239,7 @@ describe("the state file", () => {
   test("of version 1 keeps its ids, its acknowledgement and the news that it owes", async () => {
     const { run, state } = operator();
     writeFileSync(state, stored);
-    const told = await run(nightlyRows(38, faults), { print: () => {} });
+    const told = await run(halvedRows(38, faults), { print: () => {} });
     expect(brief(told)).toEqual(["opened n09"]);
     expect(told.open.map(({ alert }) => alert).sort()).toEqual(
       JSON.parse(stored)
@@ -261,7 +261,7 @@ describe("the state file", () => {
   ])("that cannot be used is refused, and left (%#)", async (text, message) => {
     const { run, state } = operator();
     writeFileSync(state, text);
-    await expect(run(nightlyRows(5))).rejects.toThrow(message);
+    await expect(run(halvedRows(5))).rejects.toThrow(message);
     await expect(api.unacknowledge(state, "n03")).rejects.toThrow(message);
     expect(readFileSync(state, "utf8")).toBe(text);
   });

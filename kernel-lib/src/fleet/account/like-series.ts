@@ -1,6 +1,6 @@
 import { group } from "d3-array";
-import { FEWEST_PEERS } from "./peer-groups";
 import type { Series } from "../history/history";
+import { FEWEST_PEERS } from "./peer-groups";
 
 /**
  * Parts a cluster's series into those that measure the same thing: the same socket, GPU or

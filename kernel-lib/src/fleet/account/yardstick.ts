@@ -29,6 +29,11 @@ export class Yardstick {
     return this.residuals.length;
   }
 
+  /** Whether it has enough residuals to say anything. */
+  get isReady(): boolean {
+    return this.count >= FEWEST_BEYOND;
+  }
+
   /** `previous` is the residual of the same series' run before, or NaN. */
   add(residual: number, previous: number): void {
     this.residuals[this.added++ % CAPACITY] = residual;
@@ -46,7 +51,7 @@ export class Yardstick {
   refresh(): void {
     const isFull = this.count === CAPACITY;
     if (++this.roundsUnsorted < (isFull ? ROUNDS_IF_FULL : 1)) return;
-    if (this.added - this.addedAtSorting <= this.size / 12) return;
+    if (this.added - this.addedAtSorting <= this.size / (this.size < 1000 ? 12 : 5)) return;
     this.roundsUnsorted = 0;
     const { residuals } = this;
     const mirrored = this.size < FEWEST_FOR_SKEW ? residuals.map((residual) => -residual) : [];

@@ -7,8 +7,6 @@ import { BEYOND_SPREAD, type Trace } from "./trace";
 
 /** Of two nodes, neither is the odd one. */
 export const FEWEST_NODES = 3;
-/** A yardstick with fewer residuals says nothing yet. */
-const FEWEST_RESIDUALS = 4;
 /**
  * A series has limits of its own if its spread is this many times that of its peers, and always in
  * the far tail, where a small difference of scale makes a large one of chance.
@@ -48,7 +46,7 @@ export class Crowd {
     this.yardstick.refresh();
     this.voices = 0;
     const known = members.filter(
-      (one) => !Number.isNaN(one.offset) && one.round > round - ROUNDS_HEARD,
+      (one) => one.round > round - ROUNDS_HEARD && !Number.isNaN(one.offset),
     );
     if (known.length < FEWEST_NODES) return;
 
@@ -78,8 +76,7 @@ export class Crowd {
     const { yardstick } = this;
     const reach = (chance: number, side: Side): number => {
       const scatter = side === 1 ? this.scatter.up : this.scatter.down;
-      if (yardstick.size < FEWEST_RESIDUALS)
-        return (scatter || 2 * least) * -Math.log(2 * chance) + resolution;
+      if (!yardstick.isReady) return (scatter || 2 * least) * -Math.log(2 * chance) + resolution;
       const own = trace ? this.ownReach(trace, chance, side) : 0;
       return (
         Math.max(yardstick.reach(chance, side), own, scatter * normalReach(chance)) + resolution

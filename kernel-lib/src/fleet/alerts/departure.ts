@@ -27,6 +27,8 @@ const RULES = [
  * its bar. Even quiet benchmarks lose a tenth or a third in one run of thousands.
  */
 const GROSS = { least: 15, bar: 3 };
+/** A run is never bad if healthy ones are as far out more often than this. */
+const LOOSEST = { steady: 0.2, sparse: 0.02 };
 /** An improvement is in no hurry to be told, so it needs this much more evidence, and must be steady. */
 const NOTICE_CAUTION = 100;
 
@@ -36,38 +38,68 @@ const NOTICE_CAUTION = 100;
  */
 export function findDeparture(trace: Trace, bars: Bars, improving?: Side): Departure | undefined {
   const side = trace.at(0) > trace.level ? 1 : -1;
-  const distances = trace.latest(RECENT).map((position) => side * (position - trace.level));
+  const latest = side * (trace.at(0) - trace.level);
+  if (!isOff(trace, side, (chance) => bars.reach(chance, side))) return undefined;
+  const lowest = Math.max(bars.reach(LOOSEST.steady, side), bars.least / 2);
   const isBetter = side === improving;
   const alarm = isBetter ? FALSE_ALARM / NOTICE_CAUTION : FALSE_ALARM;
-  const gross = isBetter
-    ? Infinity
-    : Math.max(GROSS.least * bars.least, GROSS.bar * bars.reach(alarm, side));
-  if (distances[0] > gross) return shapeOf(distances, side, distances[0], false, bars);
+  const maySparse = !isBetter && latest > bars.reach(LOOSEST.sparse, side);
+  const distances = trace.latest(RECENT).map((position) => side * (position - trace.level));
+  const isGross =
+    maySparse && latest > GROSS.least * bars.least && latest > GROSS.bar * bars.reach(alarm, side);
+  if (isGross) return shapeOf(distances, side, latest, false, bars);
 
-  // The worst runs of a small shift pass the least change, though the shift does not.
-  const typical = distances.length < RECENT / 2 ? NaN : median(distances.slice(0, RECENT / 2));
-  const isSmallShift = (size: number): boolean => typical < bars.least && typical > 0.45 * size;
-  const worth = (1 - bars.persistence) / (1 + bars.persistence);
-  // The standard error of the level, which is a median.
-  const sd = Math.min(bars.reach(0.16, 1), bars.reach(0.16, -1));
-  const doubt = (1.25 * sd) / Math.sqrt(Math.max(trace.weight * worth, 2));
-  const off = distances.filter((distance) => distance > bars.least / 2).length;
-  for (const { bad, runs, risk } of RULES) {
-    const isSparse = runs > 2 * bad;
-    if (bad > off || (isBetter && isSparse)) continue;
-    // A level that few runs gave may itself be the odd one, and runs that persist tell less.
-    const draws = Math.min(1 + (bad - 1) * worth, Math.ceil(trace.weight / 2));
-    const ways = waysToBeBad(bad, runs) ** (draws / bad);
-    const bar = Math.max(
-      bars.reach(((risk * alarm) / ways) ** (1 / draws), side) + doubt,
-      bars.least / 2,
-    );
-    if (!(distances[0] > bar)) continue;
-    const beyond = distances.slice(0, runs).filter((distance) => distance > bar);
-    const size = beyond.length >= bad ? median(beyond) : NaN;
-    if (!(size >= bars.least) || isSmallShift(size)) continue;
+  for (const rule of RULES) {
+    const isSparse = rule.runs > 2 * rule.bad;
+    if ((isSparse && !maySparse) || countBeyond(distances, rule.runs, lowest) < rule.bad) continue;
+    const bar = Math.max(barOf(rule, alarm, trace.weight, bars, side), lowest);
+    if (!(latest > bar) || countBeyond(distances, rule.runs, bar) < rule.bad) continue;
+    const size = median(distances.slice(0, rule.runs).filter((distance) => distance > bar));
+    if (size < bars.least || isSmallShift(distances, size, bars)) continue;
     const departure = shapeOf(distances, side, size, isSparse, bars);
     if (!isBetter || departure.kind !== "intermittent") return departure;
   }
-  return isBetter ? undefined : findUnrest(distances, side, bars);
+  return maySparse ? findUnrest(distances, side, bars) : undefined;
+}
+
+/** Whether any rule could be met: the latest run is far out, or it is one of three that are off. */
+export function isOff(trace: Trace, side: Side, reach: (chance: number) => number): boolean {
+  const lowest = reach(LOOSEST.steady);
+  const latest = side * (trace.at(0) - trace.level);
+  if (!(latest > lowest)) return false;
+  let off = 1;
+  for (let age = 1; age < Math.min(4, trace.depth); age++)
+    if (side * (trace.at(age) - trace.level) > lowest) off++;
+  return off >= 3 || latest > reach(LOOSEST.sparse);
+}
+
+/** How far out a rule's runs must lie, from a level that `weight` runs gave. */
+function barOf(
+  { bad, runs, risk }: (typeof RULES)[number],
+  alarm: number,
+  weight: number,
+  bars: Bars,
+  side: Side,
+): number {
+  // Runs that persist tell less, and a level that few runs gave may itself be the odd one.
+  const worth = (1 - bars.persistence) / (1 + bars.persistence);
+  const draws = Math.min(1 + (bad - 1) * worth, Math.ceil(weight / 2));
+  const ways = waysToBeBad(bad, runs) ** (draws / bad);
+  // The standard error of the level, which is a median.
+  const sd = Math.min(bars.reach(0.16, 1), bars.reach(0.16, -1));
+  const doubt = (1.25 * sd) / Math.sqrt(Math.max(weight * worth, 2));
+  return bars.reach(((risk * alarm) / ways) ** (1 / draws), side) + doubt;
+}
+
+function countBeyond(distances: readonly number[], runs: number, bar: number): number {
+  let count = 0;
+  for (let age = 0; age < runs && age < distances.length; age++) if (distances[age] > bar) count++;
+  return count;
+}
+
+/** The worst runs of a small shift pass the least change, though the shift does not. */
+function isSmallShift(distances: readonly number[], size: number, { least }: Bars): boolean {
+  if (distances.length < RECENT / 2) return false;
+  const typical = median(distances.slice(0, RECENT / 2));
+  return typical < least && typical > 0.45 * size;
 }

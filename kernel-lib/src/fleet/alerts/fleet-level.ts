@@ -105,7 +105,7 @@ export class FleetLevel {
     const reach = (chance: number, side: Side): number => {
       // A median is at least as unsure as the number of its series makes it.
       const sampling = one.reach(Math.max(chance, 0.01), side) / Math.sqrt(crowd.voices / 4);
-      return Math.max((yardstick.size < 4 ? one : yardstick).reach(chance, side), sampling);
+      return Math.max((yardstick.isReady ? yardstick : one).reach(chance, side), sampling);
     };
     return { reach, least: one.least, persistence: yardstick.persistence };
   }

@@ -45,7 +45,7 @@ export class Gauge {
     // Sampled anew from time to time, since the unit or the tool may change.
     const taken = values.slice(
       0,
-      this.sampled < VALUES_SAMPLED ? VALUES_SAMPLED : VALUES_SAMPLED / 8,
+      this.sampled < VALUES_SAMPLED ? VALUES_SAMPLED : VALUES_SAMPLED / 32,
     );
     sample.push(...taken);
     const isFull = sample.length >= VALUES_SAMPLED;

@@ -1,7 +1,7 @@
 import { countOf } from "../../core/format";
 import { median } from "../../core/stats/quantile";
 import type { Bars } from "./bars";
-import { findDeparture } from "./departure";
+import { findDeparture, isOff } from "./departure";
 import { endEpisode, type News } from "./episode";
 import { STEADY, WORSE, type Recovery } from "./recovery";
 import type { Departure } from "./shape";
@@ -22,8 +22,8 @@ export function judge(track: Track, news: News): void {
     if (track.unsettled) return;
   }
   track.isJudged ||= trace.weight > 1;
-  const isOff = Math.abs(trace.at(0) - trace.level) > track.least / 2;
-  const departure = isOff && findDeparture(trace, crowd.barsOf(track), gauge.improving);
+  const departure =
+    mayHaveLeft(track) && findDeparture(trace, crowd.barsOf(track), gauge.improving);
   if (!departure || isTolerated(track, departure)) {
     trace.learn(track.tolerated ? undefined : crowd.yardstick);
     return;
@@ -43,6 +43,17 @@ export function isSuspect(track: Track): boolean {
   const side = offset > 0 ? 1 : -1;
   const { least, reach } = setting.crowd.barsOf(track);
   return side !== setting.gauge.improving && side * offset > Math.max(least, reach(SUSPECT, side));
+}
+
+/** Most runs are too near their level for any rule, and this is much quicker to see. */
+function mayHaveLeft(track: Track): boolean {
+  const { trace, least } = track;
+  const offset = trace.at(0) - trace.level;
+  const side = offset > 0 ? 1 : -1;
+  if (side * offset >= least) track.lastFarRun = trace.length;
+  if (!(side * offset > least / 2) || trace.length - track.lastFarRun >= RECENT) return false;
+  const { yardstick } = track.setting.crowd;
+  return !yardstick.isReady || isOff(trace, side, (chance) => yardstick.reach(chance, side));
 }
 
 function endRecovered(track: Track, bars: Bars, news: News): void {

@@ -15,7 +15,7 @@ const SERIES_SAMPLED = 256;
 /** Puts a finished replay in the user's terms. */
 export function outcomeOf(replay: Replay): Alerts {
   const { ledger, series, silence, history } = replay;
-  const running = silence.runningNodes().size;
+  const running = silence.runningNodes().length;
   const heard = new Set(
     series.filter((_, index) => silence.stateOf(index) === "present").map(({ node }) => node),
   );

@@ -1,10 +1,11 @@
 import { greatest } from "d3-array";
 import { countOf, digitsToResolve, formatNumber, withUnit } from "../../core/format";
+import { isChangeOfUnit } from "../account/unit-change";
 import type { Batch } from "./causes";
 
 /** Why a batch opens an alert, told by its clearest episode. `hasParts` is whether CPUs need naming. */
 export function reasonOf({ episodes, nodes }: Batch, hasParts: boolean): string {
-  const { series, gauge, shift, evidence } =
+  const { series, gauge, shift, evidence, isWidespread } =
     greatest(episodes, (episode) => episode.shift?.gravity ?? 0) ?? episodes[0];
   const isWholeNode =
     !shift && episodes.filter((one) => one.series.node === series.node).length > 1;
@@ -22,5 +23,7 @@ export function reasonOf({ episodes, nodes }: Batch, hasParts: boolean): string 
   const shown = (value: number): string =>
     withUnit(formatNumber(value, digitsToResolve(expected, observed - expected)), metric.unit);
   const eitherWay = better ? "" : " It is not known which way is better, so either counts.";
-  return `${seen}: ${shown(observed)} where ${shown(expected)} was expected.${others}${eitherWay}`;
+  const isUnit = isChangeOfUnit({ ...metric, before: expected, after: observed }, isWidespread);
+  const hint = isUnit ? " That looks like a change of unit." : eitherWay;
+  return `${seen}: ${shown(observed)} where ${shown(expected)} was expected.${others}${hint}`;
 }

@@ -55,7 +55,7 @@ export class Replay {
     this.ledger = new Ledger(
       cluster,
       series.some(({ cpu }) => cpu !== series[0].cpu),
-      () => this.silence.runningNodes().size,
+      () => this.silence.runningNodes().length,
     );
     for (const [, indexes] of byPart.sort(([a], [b]) => compareNaturally(a, b))) {
       const own = indexes.map((index) => series[index]);
@@ -108,8 +108,8 @@ export class Replay {
   private accept({ nodes }: Change, time: number): void {
     const { series, silence, seats } = this;
     const running = silence.runningNodes();
-    const named = [...running].filter((node) => inScope(nodes, node));
-    const isForMany = isWidespread(named.length, running.size);
+    const named = running.filter((node) => inScope(nodes, node));
+    const isForMany = isWidespread(named.length, running.length);
     // An entry for all nodes is not for those that have yet to come.
     const indexes = [...series.keys()].filter((index) =>
       nodes === "all" ? silence.hasRun(index) : inScope(nodes, series[index].node),

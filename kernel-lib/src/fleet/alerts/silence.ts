@@ -68,11 +68,13 @@ export class Silence {
   }
 
   /** The nodes that the cluster has by now. */
-  runningNodes(): Set<string> {
-    const nodes = new Set<string>();
-    for (const one of this.attendances)
-      if (one && !one.isRetired && this.round - one.round <= ROUNDS_AWAY)
-        nodes.add(one.series.node);
+  runningNodes(): string[] {
+    const nodes: string[] = [];
+    for (const one of this.attendances) {
+      const isRunning = one && !one.isRetired && this.round - one.round <= ROUNDS_AWAY;
+      // The series of a node lie side by side.
+      if (isRunning && nodes[nodes.length - 1] !== one.series.node) nodes.push(one.series.node);
+    }
     return nodes;
   }
 

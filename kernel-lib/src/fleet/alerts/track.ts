@@ -43,6 +43,8 @@ export class Track {
   /** Its level before a logged change of the fleet. Peers are then compared by how they changed. */
   formerLevel: number = NaN;
   isJudged = false;
+  /** The length of its trace when a run was last off by the least change. */
+  lastFarRun: number = -Infinity;
   /** The side of the last departure that it came back from. */
   lastSide: Side | undefined;
   /** A fault that comes and goes, which the changelog has accepted. */
@@ -56,9 +58,10 @@ export class Track {
 
   /** The departure that has found no new level to be watched from. Meanwhile nothing is learnt. */
   get unsettled(): Recovery | undefined {
-    return this.recoveries.length === 0
-      ? undefined
-      : this.recoveries.findLast(({ isSettled }) => !isSettled);
+    const { recoveries } = this;
+    for (let at = recoveries.length - 1; at >= 0; at--)
+      if (!recoveries[at].isSettled) return recoveries[at];
+    return undefined;
   }
 
   /** The level that its runs are at now. */

@@ -43,14 +43,16 @@ function compare(
   news: News,
 ): void {
   if (young.length === 0 || peers.length < FEWEST_NODES) return;
-  const positionOf = (track: Track): number => median(track.trace.latest(YOUNG)) - originOf(track);
+  const positions = new Map(
+    peers.map((track) => [track, median(track.trace.latest(YOUNG)) - originOf(track)]),
+  );
   const least = median(peers.map((track) => track.least));
   // A few nodes may be very alike by chance.
   const noise = Math.max(least / peers.length, median(peers.map((track) => track.resolution)) / 2);
-  const groups = peerGroups(peers.map(positionOf), { noise, least });
+  const groups = peerGroups([...positions.values()], { noise, least });
 
   for (const track of young) {
-    const position = positionOf(track);
+    const position = positions.get(track) ?? NaN;
     const group = groupNearest(groups, position);
     if (!group || group.members.length < Math.min(FEWEST_NODES, peers.length - 1)) continue;
     track.isJudged = true;
@@ -59,13 +61,14 @@ function compare(
       position > group.level ? 1 : -1,
       Math.abs(position - group.level),
     ] as const;
+    if (size < track.least) continue;
     const level = group.level + originOf(track);
     const runs = trace.latest(DISTANCES.length);
     // An improvement is in no hurry to be told.
     if (side === track.setting.gauge.improving && runs.length < DISTANCES.length) continue;
     const spread = group.spread * (1 + 4 / group.members.length);
     const shown = Math.min(size, min(runs, (run) => side * (run - level)) ?? 0);
-    if (size < track.least || shown <= DISTANCES[runs.length - 1] * spread) continue;
+    if (shown <= DISTANCES[runs.length - 1] * spread) continue;
     // Benchmarks with a slow mode put a healthy node there several times in a row.
     const chance = crowd.yardstick.reach(CHANCE ** (1 / runs.length), side) || 0;
     if (shown <= AMONG_PEERS * spread + chance) continue;

@@ -1,5 +1,6 @@
 import { compareNaturally } from "../../core/names";
 import { median } from "../../core/stats/quantile";
+import { isChangeOfUnit } from "../account/unit-change";
 import type { History } from "../history/history";
 import { metricChanges } from "./changes";
 import type { Event, Part } from "./event";
@@ -9,7 +10,6 @@ import { norm } from "./groups";
 import type { Incident } from "./incident";
 import { take } from "./robust";
 import { LONGEST_TRANSIENT, SHIFT_SIZE } from "./thresholds";
-import { isChangeOfUnit } from "./units";
 
 /** A CPU is named when it moved by this share of the one that moved most. */
 const SHARE_NAMED = { ofNodes: 0.4, ofCluster: 0.2 };

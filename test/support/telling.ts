@@ -21,7 +21,7 @@ export interface Planted {
 export const NODES = Array.from({ length: 12 }, (_, at) => `n${String(at + 1).padStart(2, "0")}`);
 
 /** Synthetic: each node runs once a night, a minute after the one before. More nights only add rows. */
-export function nightlyRows(nights: number, faults: Planted[] = [], nodes = NODES) {
+export function halvedRows(nights: number, faults: Planted[] = [], nodes = NODES) {
   const noise = randomNormal.source(randomLcg(0.5))(1, 0.003);
   return Array.from({ length: nights }, (_, index) =>
     nodes.map((node, place) => {

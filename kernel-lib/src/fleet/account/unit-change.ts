@@ -1,5 +1,4 @@
-import { isTemperature } from "../account/metric-traits";
-import type { MetricChange } from "./incident";
+import { isTemperature } from "./metric-traits";
 
 /** Decimal and binary prefixes, and hours to seconds. Nothing breaks by just these factors. */
 const TELLING = [1e3, 1e6, 1e9, 1e12, 2 ** 20, 2 ** 30, 3600];
@@ -9,7 +8,15 @@ const MODEST = [8, 10, 60, 100, 125, 8000];
 const TOLERANCE = 0.05;
 
 /** Whether a change is by just the factor between two units. */
-export function isChangeOfUnit(change: MetricChange, isEverywhere: boolean): boolean {
+export function isChangeOfUnit(
+  change: {
+    readonly name: string;
+    readonly unit: string;
+    readonly before: number;
+    readonly after: number;
+  },
+  isEverywhere: boolean,
+): boolean {
   const [low, high] = [change.before, change.after].sort((a, b) => a - b);
   const isNear = (value: number): boolean => Math.abs(high / value - 1) <= TOLERANCE;
   if (TELLING.some((factor) => isNear(low * factor))) return true;
