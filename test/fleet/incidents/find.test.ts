@@ -229,3 +229,16 @@ test.skipIf(!hasShared)("on dahu it finds what the logs of the data's author hol
     expect.arrayContaining(["cooling issue fixed", "CPU power drop", null]),
   );
 });
+
+test.skipIf(!hasShared)(
+  "on dahu, bad runs just before the upgrade are no lasting shift",
+  async () => {
+    const history = await readHistory(dahu.measurements);
+    for (const metric of [["mean_frequency"], ["mean_frequency", "mean_temperature"]]) {
+      const shifts = findIncidents(history, { metric }).incidents.filter(
+        ({ kind, time }) => kind === "shift" && time > new Date("2021-02-01"),
+      );
+      expect(shifts).toMatchObject([{ wholeCluster: true }]);
+    }
+  },
+);

@@ -51,7 +51,8 @@ export function notesOf(replay: Replay): string[] {
   }
   note(
     series.filter((one) => states.get(one) === "overdue" && isUnexplained(one)),
-    (nodes) => `No recent measurement is of ${nodes}, though not for so long that it is a fault.`,
+    (nodes) =>
+      `Measurements of ${nodes} are overdue, though not yet for long enough to be a fault.`,
   );
   if (new Set(series.map(({ node }) => node)).size < FEWEST_NODES)
     notes.push(

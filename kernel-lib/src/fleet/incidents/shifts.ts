@@ -1,10 +1,11 @@
-import { bisectLeft, sum } from "d3-array";
+import { bisectLeft, maxIndex, sum } from "d3-array";
+import { median } from "../../core/stats/quantile";
 import { robustSd } from "../account/noise";
 import { nodesAcross, nodeStep, type Event, type NodeStep } from "./event";
 import type { Fit, NodeFit } from "./fit";
 import { groupMoves, norm } from "./groups";
 import type { Unrest } from "./noisier";
-import { sampled } from "./robust";
+import { sampled, take } from "./robust";
 import { stepAt, type Step } from "./steps";
 import {
   DATE_SLACK,
@@ -142,13 +143,29 @@ function fleetShift(
  * Whether a node's step only shows beyond a nearby step of the fleet. It is then the node's answer
  * to that one, drawn to another date by some bad runs.
  */
-function isMisdated({ node, from, at, to }: NodeStep, ofFleet: Step): boolean {
+function isMisdated(step: NodeStep, ofFleet: Step): boolean {
+  const { node, from, at, to } = step;
   const cut = bisectLeft(node.visits.run, ofFleet.at);
   if (cut === at || cut <= from || cut >= to || Math.abs(cut - at) > LONGEST_TRANSIENT)
     return false;
+  if (cut > at && shareAtOldLevel(step, cut) >= COMES_AND_GOES) return true;
   const { sizes } = stepAt(node.channels, at, cut < at ? cut : from, cut < at ? to : cut);
   return node.channels.every(
     ({ noise, leastShift }, channel) => Math.abs(sizes[channel]) * noise < leastShift,
+  );
+}
+
+/** A step has not lasted if this share of the visits after it are back at the old level. */
+const COMES_AND_GOES = 0.4;
+
+/** Of the visits from a step up to `end`, in the channel that it moves most. */
+function shareAtOldLevel({ node, from, at, sizes }: NodeStep, end: number): number {
+  const channel = maxIndex(sizes, Math.abs);
+  const { values, noise } = node.channels[channel];
+  const before = median(take(values, at - 1, from - 1, SIDE));
+  const after = take(values, at, end, SIDE);
+  return (
+    after.filter((value) => (value - before) / noise / sizes[channel] < 0.5).length / after.length
   );
 }
 
