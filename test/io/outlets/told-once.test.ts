@@ -190,6 +190,17 @@ describe("no false all-clear", () => {
     expect(brief(await run(rows, { changelog }))).toEqual(["recovered n08", "accepted n03"]);
   });
 
+  test("a run that lacks the accepting changelog says why the alert is back", async () => {
+    const { run } = operator();
+    const [{ alert }] = (await run(rows)).events;
+    const changelog = [{ date: "2024-02-15", node: "n03" }];
+    expect(brief(await run(rows, { changelog }))).toEqual(["accepted n03"]);
+    const { notes, newNotes } = await run(rows);
+    expect(newNotes).toEqual([expect.stringMatching(`^Alert ${alert} .* every run the changelog`)]);
+    expect(notes).toContain(newNotes[0]);
+    expect((await run(rows)).notes).not.toContain(newNotes[0]);
+  });
+
   test("a cluster that stops is said to be overdue once, and in every run's notes", async () => {
     const { run } = operator();
     const overdue = async (now) => {

@@ -25,6 +25,8 @@ export interface Reconciled {
   /** For each open member that this run found, the alert that it found it in. */
   readonly confirmed: ReadonlyMap<Member, Alert>;
   readonly homes: ReadonlyMap<Alert, ToldAlert>;
+  /** The alerts in which this run takes back an end that was told. */
+  readonly reopened: ReadonlySet<ToldAlert>;
 }
 
 /** Brings a state up to date with what a run found, and gives what is news. */
@@ -41,6 +43,7 @@ export function reconcile(
   const before = new Map(state.alerts.map((told) => [told, toldCount(told)]));
   const open = new Map<Member, Link>();
   const moves: Move[] = [];
+  const reopened = new Set<ToldAlert>();
   const lastOf = ({ alert, node, since }: Stay): Date =>
     new Date(readings.get(alert.cluster)?.nodes.get(node)?.last ?? since);
   const isMoved = (cluster: string): boolean => startsLater(state, readings.get(cluster));
@@ -55,7 +58,9 @@ export function reconcile(
         // A run that knows less of the past cannot take back a recovery that was told.
         const isOver = member.resolved && link.stay.joined.time <= member.resolved;
         if (isOver && isMoved(told.cluster)) continue;
-        if (confirm(link, lastOf(link.stay))) open.set(member, link);
+        if (!confirm(link, lastOf(link.stay))) continue;
+        open.set(member, link);
+        if (isOver) reopened.add(told);
       } else if (!member.resolved) {
         const move = endOf(told, member, own, read, isMoved(told.cluster));
         if (move) moves.push(move);
@@ -94,7 +99,7 @@ export function reconcile(
   const news = eventsOf(moves, before);
   for (const { member } of moves) member.told = true;
   const confirmed = new Map([...open].map(([member, { stay }]) => [member, stay.alert]));
-  return { news, confirmed, homes };
+  return { news, confirmed, homes, reopened };
 }
 
 const toldCount = (told: ToldAlert): number =>

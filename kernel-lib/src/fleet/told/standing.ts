@@ -38,7 +38,7 @@ export interface Standing {
   readonly clusters: readonly ClusterStanding[];
   /** What could not be judged, in sentences. */
   readonly notes: readonly string[];
-  /** What is news beside the events: a new or overdue cluster, or an alert that cannot be judged. */
+  /** What is news beside the events: a new or overdue cluster, or an alert unjudged or reopened. */
   readonly newNotes: readonly string[];
   readonly synthetic: boolean;
   /** The time of the run, or its `until` if that lies in the past. */
@@ -55,12 +55,14 @@ export function withoutState(alert: Alert): OpenAlert {
   return { ...alert, acknowledged: null, acknowledgedNodes: [], unconfirmed: [], partOf: null };
 }
 
-const NO_RUN: Omit<Reconciled, "news"> = { confirmed: new Map(), homes: new Map() };
+type Sources = Pick<Reconciled, "confirmed" | "homes">;
+
+const NO_RUN: Sources = { confirmed: new Map(), homes: new Map() };
 
 export function openAlerts(
   alerts: readonly ToldAlert[],
   now: Date,
-  { confirmed, homes }: Omit<Reconciled, "news"> = NO_RUN,
+  { confirmed, homes }: Sources = NO_RUN,
 ): OpenAlert[] {
   const open = alerts.flatMap((told): OpenAlert[] => {
     const members = openMembers(told);

@@ -63,18 +63,25 @@ export function takeStock(state: AlertState, run: Run): Stock {
     late.filter((one) => holds(wasOverdue.get(one.cluster))).map((one) => overdueNote(one, now));
   const doubted = open.filter(({ unconfirmed }) => unconfirmed.length > 0);
   const newlyDoubted = asked.filter((one) => !one.doubted && doubted.some(hasIdOf(one)));
+  const reopenings = [...reconciled.reopened].map(reopenedNote);
   // The notes of what was found come and go with single runs, so they only accompany news.
   const newNotes = [
     ...clusters.filter(({ cluster }) => !wasOverdue.has(cluster)).map(firstNote),
     ...lateNotes((was) => !was),
     ...doubted.filter((one) => newlyDoubted.some(hasIdOf(one))).map(doubtNote),
+    ...reopenings,
   ];
   for (const one of newlyDoubted) one.doubted = true;
   for (const cluster of clusters) remember(state.clusters, cluster);
 
   const synthetic =
     found.synthetic || asked.some((one) => one.synthetic && open.some(hasIdOf(one)));
-  const notes = [...lateNotes(() => true), ...found.notes, ...doubted.map(doubtNote)];
+  const notes = [
+    ...lateNotes(() => true),
+    ...found.notes,
+    ...doubted.map(doubtNote),
+    ...reopenings,
+  ];
   return {
     standing: { events: reconciled.news, open, clusters, notes, newNotes, synthetic, now },
     allOpen: openAlerts(known, now, reconciled),
@@ -135,4 +142,8 @@ function overdueNote({ cluster, latest, nodes }: ClusterStanding, now: Date): st
 
 function doubtNote({ alert, cluster, unconfirmed: nodes }: OpenAlert): string {
   return `Alert ${alert} of ${cluster} stays open for ${describeNodes({ nodes })}, since this run read too little to judge it. Give the measurements from before its start, or close it with fleetlens ack --accept.`;
+}
+
+function reopenedNote({ alert, cluster }: ToldAlert): string {
+  return `Alert ${alert} of ${cluster} was resolved, and this run finds it open. If it was accepted, give every run the changelog that says so.`;
 }
