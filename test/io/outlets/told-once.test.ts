@@ -263,6 +263,13 @@ describe("the state file", () => {
     });
   });
 
+  test("is not replaced by the text file", async () => {
+    const { run, state } = operator();
+    writeFileSync(state, stored);
+    await expect(run(halvedRows(5), { textfile: state })).rejects.toThrow("a file of its own");
+    expect(readFileSync(state, "utf8")).toBe(stored);
+  });
+
   test.each([
     ["", "is empty"],
     [stored.slice(0, 300), "is damaged"],

@@ -20,6 +20,7 @@ import { readingOf, type Reading } from "../../fleet/told/reading";
 import type { Standing } from "../../fleet/told/standing";
 import type { News } from "../../fleet/told/state";
 import { owed, standingWithoutState, takeStock, type Run } from "../../fleet/told/take-stock";
+import { resolvePath } from "../files/files";
 import { writeWhole } from "../files/write";
 import { aStateFile, changeState, readState } from "../fleet/alert-state";
 import { alertmanagerAt, sendToAlertmanager } from "./alertmanager";
@@ -72,6 +73,10 @@ export async function tellAlerts(
   if (file === undefined && outlet) {
     const cause = `Give ${theOption("state")} with ${theOption(outlet)}, so that nothing is sent twice.`;
     throw new FleetlensError(cause);
+  }
+  if (file && textfile && resolvePath(file) === resolvePath(textfile)) {
+    const cause = `The text file would replace the state. Give ${theOption("textfile")} a file of its own.`;
+    throw new FleetlensError(cause, { file });
   }
   // Whatever is mistyped or damaged is refused before the long read.
   const webhook = file === undefined ? undefined : webhookUrl(options);
