@@ -41,6 +41,13 @@ describe("alerts", () => {
     expect((await look("--until", "2024-02-05")).stdout).not.toContain("overdue");
   });
 
+  test("does not repeat a URL that was given to a mistyped flag", async () => {
+    const { status, stderr } = await site().run("--webhook-url=http://127.0.0.1/hooks/s3cret");
+    expect(status).toBe(2);
+    expect(stderr).toContain("unknown option '--webhook-url'");
+    expect(stderr).not.toContain("s3cret");
+  });
+
   test("fails on faults only", async () => {
     const { look } = site();
     const status = async (...flags) => (await look("--fail-on", "open", ...flags)).status;

@@ -14,12 +14,17 @@ import { addTopologyCommand } from "./topology";
 import { addTrafficCommand } from "./traffic";
 import { addTuneCommand } from "./tune";
 
+/** The value of a mistyped flag may be a secret, as in `--webhok=URL`, and cron mails errors. */
+const withoutFlagValue = (error: string): string =>
+  error.replace(/(unknown option '[^=']*)=.*'/s, "$1'");
+
 /** Each command has a file, and loads what is heavy only when it runs. */
 export function createProgram(): Command {
   const program = new Command("fleetlens")
     .description("Find the nodes of a compute cluster that changed.")
     .version(packageVersion())
     .showHelpAfterError("Add --help for the usage.")
+    .configureOutput({ outputError: (text, write) => write(withoutFlagValue(text)) })
     .exitOverride();
   // Commands made with `program.command()` inherit these settings; `addCommand()` would not.
   addLabCommand(program);
