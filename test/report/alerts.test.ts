@@ -1,7 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { acknowledge, alerts, historyFromRows, writeReport } from "../../kernel-lib/src";
+import {
+  acknowledge,
+  alerts,
+  historyFromRows,
+  tellAlerts,
+  writeReport,
+} from "../../kernel-lib/src";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { speedRows } from "../support/alert-board";
 import { fleetlens } from "../support/cli";
@@ -76,4 +82,27 @@ test("the alerts follow better and the least change, also from the command", asy
     (await fleetlens(["report", "runs.csv", "--out", "site", ...flags], { cwd })).stdout;
   expect(await report()).toContain("1 open fault: node cn3.");
   expect(await report("--least-change", "gflops=150%")).not.toContain("open fault");
+});
+
+test("a fault that only the state remembers is named, and the banner is not green", async () => {
+  const state = path.join(scratchFolder(), "state.json");
+  const rows = speedRows((node, day) => (node === 3 && day >= 50 ? 0.5 : 1), { nodes: 16 });
+  await tellAlerts(historyFromRows(rows), { state });
+  const others = rows.filter(({ node }) => node !== "cn3");
+  expect((await reportOn(others)).tone).toBe("good");
+  const { summary, front, tone } = await reportOn(others, { state });
+  expect(tone).toBe("unsure");
+  expect(summary).toContain("The state has 1 open fault that these measurements do not show.");
+  expect(front).toMatch(/Only the state has fault \w+ open on tiny, node cn3: gflops down/);
+  expect((await reportOn(rows, { state })).front).not.toContain("the state has");
+});
+
+test("an acknowledgement that covers some of an alert's nodes is shown as that", async () => {
+  const state = path.join(scratchFolder(), "state.json");
+  const history = historyFromRows(speedRows((node, day) => (node <= 2 && day >= 50 ? 0.5 : 1)));
+  const first = { ...alerts(history).open[0], nodes: ["cn1"] };
+  await acknowledge(state, first, { reason: "fan", until: "2999-01-01" });
+  const { front, tone } = await reportOn(history, { state });
+  expect(tone).toBe("bad");
+  expect(front).toContain("Acknowledged</b> for node cn1 only");
 });

@@ -4,7 +4,7 @@ import { locate } from "../diagnose/locate";
 import { describeNodes } from "../fleet/account/wording";
 import type { Alert, Alerts } from "../fleet/alerts/alert";
 import { describeSymptom } from "../fleet/alerts/describe";
-import { openFaults } from "../views/alerts/standing";
+import { notesOn, openFaults } from "../views/alerts/standing";
 import { describeAcknowledgement } from "../views/alerts/words";
 import type { Address } from "../views/shared/report-page";
 import { markup, type Content, type Markup } from "./html";
@@ -37,7 +37,8 @@ export function addressOf(
 }
 
 export function openAlerts(report: Report, found: Alerts, link: Linker): Markup {
-  const { open, resolved, clusters, notes } = found;
+  const { open, resolved, clusters } = found;
+  const notes = notesOn(found, report.acknowledgements);
   const rows = open.map((alert) => alertCells(report, alert, clusters.length > 1, link));
   const judged = sum(clusters, (cluster) => cluster.judged);
   const nodes = sum(clusters, (cluster) => cluster.nodes);
@@ -51,7 +52,7 @@ export function openAlerts(report: Report, found: Alerts, link: Linker): Markup 
 
 function alertCells(report: Report, alert: Alert, namesCluster: boolean, link: Linker): Content[] {
   const { cluster, nodes, severity, kind, silent, since, reason } = alert;
-  const { acknowledged, toldAs } = report.acknowledgements;
+  const { acknowledged, partly, toldAs } = report.acknowledgements;
   const quiet = acknowledged.get(alert.alert);
   const topology = report.mapped.has(cluster) ? report.inputs.topology : undefined;
   const place = topology && locate(alert, topology)?.description;
@@ -68,7 +69,11 @@ function alertCells(report: Report, alert: Alert, namesCluster: boolean, link: L
     kind !== "silent" && silent.length > 0 && `Now silent: ${describeNodes({ nodes: silent })}.`,
     `Alert ${toldAs.get(alert.alert) ?? alert.alert}.`,
   ];
-  const until = quiet && describeAcknowledgement({ reason: quiet.reason, until: +quiet.until });
+  const some = partly.get(alert.alert);
+  const until = describeAcknowledgement({
+    acknowledged: quiet ? { reason: quiet.reason, until: +quiet.until } : null,
+    partlyAcknowledged: some && describeNodes({ nodes: some }),
+  });
   return [
     [namesCluster && `${cluster}: `, named],
     markup`<b class="${tone}">${severity}</b>`,

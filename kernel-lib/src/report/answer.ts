@@ -3,7 +3,7 @@ import { countOf, formatCount } from "../core/format";
 import { compareNaturally } from "../core/names";
 import { describeNodes } from "../fleet/account/wording";
 import type { Alert, Alerts } from "../fleet/alerts/alert";
-import { openFaults, standingOf } from "../views/alerts/standing";
+import { describeRemembered, openFaults, standingOf } from "../views/alerts/standing";
 import type { Tone } from "../views/alerts/stored";
 import type { Address } from "../views/shared/report-page";
 import { addressOf } from "./alert-table";
@@ -34,7 +34,7 @@ export function plainText({ faults, rest }: Answer): string {
 export function answerFor(
   clusters: readonly ClusterStatus[],
   found: Alerts,
-  { acknowledged }: Report["acknowledgements"],
+  known: Report["acknowledgements"],
 ): Answer {
   const faults = openFaults(found);
   const faulty = new Set(
@@ -60,6 +60,7 @@ export function answerFor(
   const unjudged = sum(found.clusters, ({ nodes, judged }) => nodes - judged);
 
   const sentences = [
+    describeRemembered(found, known),
     unscored === reporting &&
       (faults.length > 0
         ? "No node can be tested against its own past yet."
@@ -78,12 +79,12 @@ export function answerFor(
   ];
   const namesCluster = clusters.length > 1;
   const lists = { Abnormal: alarms, "In doubt": doubts, Silent: silent };
-  const { tone } = standingOf(found, acknowledged);
+  const { tone } = standingOf(found, known);
   const isDoubtful = doubts.length + silent.length + silentClusters + unscored > 0;
   return {
     faults: faultSentence(
       faults,
-      faults.filter(({ alert }) => acknowledged.has(alert)).length,
+      faults.filter(({ alert }) => known.acknowledged.has(alert)).length,
       namesCluster,
     ),
     rest: sentences.filter(Boolean).join(" "),

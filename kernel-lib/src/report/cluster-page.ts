@@ -3,7 +3,7 @@ import { formatCount } from "../core/format";
 import { keyOf } from "../diagnose/match-nodes";
 import { matchNodes } from "../diagnose/score-frames";
 import { chosenSeries } from "../fleet/history/history";
-import { openFaults } from "../views/alerts/standing";
+import { notesOn, openFaults } from "../views/alerts/standing";
 import { packTopology } from "../views/network/topology-codec";
 import { countRows, estimatePacked, packHistory } from "../views/shared/fleet/history-codec";
 import { MOST_BYTES } from "../views/shared/pack";
@@ -28,7 +28,7 @@ export function clusterPage(report: Report, cluster: ClusterStatus, home: string
   return markup`<main class="cluster" data-cluster="${toFragment({ cluster: cluster.name })}">
     <nav class="home"><a href="${home}">← ${report.plan.title}</a></nav>
     ${pageHeader(report, cluster.name, [cluster], found, toFragment)}
-    ${found.open.length + found.notes.length > 0 && openAlerts(report, found, toFragment)}
+    ${found.open.length + notesOn(found, report.acknowledgements).length > 0 && openAlerts(report, found, toFragment)}
     ${worstNodes([cluster], toFragment)}${silentNodes([cluster], toFragment)}
     <nav class="metrics" aria-label="Metrics">${tabs}</nav>
     <div class="views"><noscript>The figures need JavaScript.</noscript></div>

@@ -5,6 +5,7 @@ import { toSvg } from "../../../kernel-lib/src/io/picture";
 import { buildBoard } from "../../../kernel-lib/src/views/alerts/build-board";
 import { Plotter } from "../../../kernel-lib/src/views/alerts/build-plots";
 import { standingOf } from "../../../kernel-lib/src/views/alerts/standing";
+import { factsOf } from "../../../kernel-lib/src/views/alerts/words";
 import { drawStill } from "../../../kernel-lib/src/views/registry";
 import { pack } from "../../../kernel-lib/src/views/shared/pack";
 import { speedRows } from "../../support/alert-board";
@@ -87,7 +88,10 @@ test("with no alert it says what was judged, and what was not is no good news", 
     /^No open fault on the 12 nodes judged.\n.*gflops, from 2024-01-01.*\nA note.$/,
   );
   const standing = (judged, notes = []) =>
-    standingOf({ ...found, notes, clusters: [{ ...found.clusters[0], judged }] }, new Map());
+    standingOf(
+      { ...found, notes, clusters: [{ ...found.clusters[0], judged }] },
+      NO_ACKNOWLEDGEMENTS,
+    );
   expect(standing(12).tone).toBe("good");
   expect(standing(12, ["A note."]).tone).toBe("unsure");
   expect(standing(9)).toMatchObject({
@@ -95,4 +99,18 @@ test("with no alert it says what was judged, and what was not is no good news", 
     tone: "unsure",
   });
   expect(standing(0)).toEqual({ headline: "No node could be judged yet.", tone: "unsure" });
+});
+
+test("it names a fault that only the state has, and the nodes of a partial acknowledgement", () => {
+  const found = alerts(historyFromRows(speedRows()));
+  const [open] = found.open;
+  const partly = new Map([[open.alert, ["cn3"]]]);
+  const [alert] = buildBoard(found, { ...NO_ACKNOWLEDGEMENTS, partly }).alerts;
+  expect(factsOf(alert)).toContainEqual(["Acknowledged", "for node cn3 only"]);
+  const known = { ...NO_ACKNOWLEDGEMENTS, remembered: [open] };
+  expect(buildBoard({ ...found, open: [], notes: [] }, known)).toMatchObject({
+    tone: "unsure",
+    headline: expect.stringContaining("The state has 1 open fault"),
+    notes: [expect.stringContaining("node cn3")],
+  });
 });

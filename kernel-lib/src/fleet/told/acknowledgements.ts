@@ -1,19 +1,35 @@
 import { group, least } from "d3-array";
+import { compareNaturally } from "../../core/names";
 import type { Alert, Alerts } from "../alerts/alert";
 import { match } from "./match";
-import type { Acknowledgement, AlertState, Member } from "./state";
+import { openMembers, type Acknowledgement, type AlertState, type Member } from "./state";
 import { enrol, memberFrom, staysIn, staysOf } from "./stays";
 
-/** What a state knows of the alerts that were found. Both maps go by the ids of those. */
+/** An alert that a state holds open for some nodes, which the given measurements do not show. */
+export type Remembered = Pick<
+  Alert,
+  "alert" | "severity" | "cluster" | "nodes" | "kind" | "metrics"
+>;
+
+/** What a state knows of the alerts that were found. The maps go by the ids of those. */
 export interface Acknowledgements {
   /** The open alerts whose nodes are all acknowledged now. */
   readonly acknowledged: ReadonlyMap<string, Acknowledgement>;
+  /** For the other open alerts, the nodes that are, if there are any. */
+  readonly partly: ReadonlyMap<string, readonly string[]>;
   /** The id under which an alert was told, where that is another. */
   readonly toldAs: ReadonlyMap<string, string>;
+  /** Only those of the clusters that were judged. */
+  readonly remembered: readonly Remembered[];
 }
 
 /** For alerts that are shown with no state. */
-export const NO_ACKNOWLEDGEMENTS: Acknowledgements = { acknowledged: new Map(), toldAs: new Map() };
+export const NO_ACKNOWLEDGEMENTS: Acknowledgements = {
+  acknowledged: new Map(),
+  partly: new Map(),
+  toldAs: new Map(),
+  remembered: [],
+};
 
 export const isQuiet = ({ acknowledged }: Member, now: Date): boolean =>
   acknowledged !== null && acknowledged.until > now;
@@ -32,15 +48,31 @@ export function acknowledgementsIn(state: AlertState, found: Alerts, now: Date):
   const current = links.filter(({ stay, member }) => !stay.freed && !member.resolved);
   const linksOf = group(current, ({ stay }) => stay.alert);
   const acknowledged = new Map<string, Acknowledgement>();
+  const partly = new Map<string, string[]>();
   for (const [{ alert, nodes }, own] of linksOf) {
     const members = own.map(({ member }) => member);
     const shared = sharedAcknowledgement(members, now);
-    const isWhole = new Set(members.map(({ node }) => node)).size === nodes.length;
-    if (shared && isWhole) acknowledged.set(alert, shared);
+    const quiet = nodesOf(members.filter((member) => isQuiet(member, now)));
+    if (shared && quiet.length === nodes.length) acknowledged.set(alert, shared);
+    else if (quiet.length > 0) partly.set(alert, quiet);
   }
   const ids = [...homes].map(([one, told]): [string, string] => [one.alert, told.alert]);
-  return { acknowledged, toldAs: new Map(ids.filter(([id, told]) => id !== told)) };
+  const toldAs = new Map(ids.filter(([id, told]) => id !== told));
+
+  const shown = new Set(links.map(({ member }) => member));
+  const remembered = state.alerts.flatMap((told) => {
+    const { alert, severity, cluster, kind, metrics } = told;
+    const nodes = nodesOf(openMembers(told).filter((member) => !shown.has(member)));
+    const isJudged = found.clusters.some((one) => one.cluster === cluster);
+    return told.basis && isJudged && nodes.length > 0
+      ? { alert, severity, cluster, nodes, kind, metrics }
+      : [];
+  });
+  return { acknowledged, partly, toldAs, remembered };
 }
+
+export const nodesOf = (members: readonly Member[]): string[] =>
+  [...new Set(members.map(({ node }) => node))].sort(compareNaturally);
 
 /** The state's members for the open nodes of an alert. Those that it lacks are added, as untold. */
 export function membersFor(state: AlertState, alert: Alert): Member[] {

@@ -1,9 +1,8 @@
 import { sort } from "d3-array";
 import { objectWith } from "../../core/arguments";
-import { compareNaturally } from "../../core/names";
 import type { Rule } from "../../core/options";
 import type { Alert, Coverage } from "../alerts/alert";
-import { isQuiet, sharedAcknowledgement } from "./acknowledgements";
+import { isQuiet, nodesOf, sharedAcknowledgement } from "./acknowledgements";
 import type { Reconciled } from "./reconcile";
 import {
   openMembers,
@@ -68,7 +67,7 @@ export function openAlerts(
     const members = openMembers(told);
     if (members.length === 0) return [];
     const nodesWhere = (holds: (member: Member) => boolean): string[] =>
-      [...new Set(members.filter(holds).map(({ node }) => node))].sort(compareNaturally);
+      nodesOf(members.filter(holds));
     const sources = [...new Set(members.flatMap((member) => confirmed.get(member) ?? []))];
     const own = sources.filter((source) => homes.get(source) === told);
     const silent = new Set(sources.flatMap((source) => source.silent));

@@ -6,7 +6,7 @@ import type { Alert, AlertEvent, Alerts } from "../../fleet/alerts/alert";
 import type { Acknowledgements } from "../../fleet/told/acknowledgements";
 import { takeWithin } from "../shared/pack";
 import { shownSeries } from "./shown-series";
-import { describeCoverage, standingOf } from "./standing";
+import { describeCoverage, notesOn, standingOf } from "./standing";
 import type { AlertBoard, BoardAlert, SeriesGroup } from "./stored";
 
 /** What a board stores, however large the fleet. */
@@ -32,9 +32,9 @@ export function buildBoard(found: Alerts, known: Acknowledgements): AlertBoard {
   );
   const openLeftOut = Math.max(open.length - alerts.length, 0);
   return {
-    ...standingOf(found, known.acknowledged),
+    ...standingOf(found, known),
     judged: firstOf(clusters.map(describeCoverage)),
-    notes: firstOf(found.notes),
+    notes: firstOf(notesOn(found, known)),
     alerts,
     leftOut: { open: openLeftOut, resolved: listed.length - alerts.length - openLeftOut },
     periods: clusters.map(({ cluster, first, latest }) => [cluster, [+first, +latest]]),
@@ -57,6 +57,7 @@ function boardAlert(
 ): BoardAlert {
   const { alert: id, severity, kind, cluster, metrics, reason, place, silent } = alert;
   const acknowledged = known.acknowledged.get(id);
+  const partly = known.partly.get(id);
   return {
     ...{ id, severity, kind, cluster, metrics, reason, place },
     toldAs: known.toldAs.get(id) ?? id,
@@ -71,6 +72,7 @@ function boardAlert(
     resolved: alert.resolved && +alert.resolved,
     isAccepted: alert.resolved !== null && events.at(-1)?.cause === "accepted",
     acknowledged: acknowledged ? { reason: acknowledged.reason, until: +acknowledged.until } : null,
+    ...(partly && { partlyAcknowledged: describeNodes({ nodes: partly }) }),
     groups: groupsOf(alert),
   };
 }

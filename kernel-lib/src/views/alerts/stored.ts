@@ -40,6 +40,8 @@ export interface BoardAlert {
   readonly reason: string;
   readonly place: string | null;
   readonly acknowledged: { readonly reason: string; readonly until: number } | null;
+  /** If only some of its nodes are acknowledged, those in words. */
+  readonly partlyAcknowledged?: string;
   readonly groups: readonly SeriesGroup[];
 }
 
@@ -131,6 +133,7 @@ const alertSchema = v.object({
   reason: v.string(),
   place: v.nullable(v.string()),
   acknowledged: v.nullable(v.object({ reason: v.string(), until: instant })),
+  partlyAcknowledged: v.optional(v.string()),
   groups: v.array(v.object({ metric: v.string(), cpu: v.string(), nodes: texts, count: natural })),
 });
 

@@ -22,7 +22,11 @@ export function titleOf(alert: BoardAlert, board: AlertBoard): string {
 
 const dayOrMinute = (time: number): string => (time % DAY === 0 ? formatDay : formatMinute)(time);
 
-export function describeAcknowledgement(acknowledged: BoardAlert["acknowledged"]): string | null {
+export function describeAcknowledgement({
+  acknowledged,
+  partlyAcknowledged,
+}: Pick<BoardAlert, "acknowledged" | "partlyAcknowledged">): string | null {
+  if (partlyAcknowledged) return `for ${partlyAcknowledged} only`;
   return acknowledged && `until ${dayOrMinute(acknowledged.until)}: ${acknowledged.reason}`;
 }
 
@@ -41,7 +45,7 @@ export function openTableOf(board: AlertBoard): Table {
     ["Change (%)", "number", ({ metrics }) => roundedPercent(metrics.at(0))],
     ["Since", "time", ({ since }) => day(since)],
     ["Where", "text", ({ place }) => place],
-    ["Acknowledged", "text", ({ acknowledged }) => describeAcknowledgement(acknowledged)],
+    ["Acknowledged", "text", describeAcknowledgement],
   ];
   const filled = fields.filter(([, , cellOf]) => open.some((alert) => cellOf(alert) !== null));
   return {
@@ -88,7 +92,7 @@ export function factsOf(alert: BoardAlert): Fact[] {
       [...levels, ...(rest > 0 ? [`and ${countOf(rest, "more metric")}`] : [])].join("\n"),
     ],
     ["Now silent", alert.silent],
-    ["Acknowledged", describeAcknowledgement(alert.acknowledged)],
+    ["Acknowledged", describeAcknowledgement(alert)],
     ["Alert", `${alert.toldAs} · ${alert.severity} · ${alert.kind.replace("-", " ")}`],
   ];
   return facts.flatMap(([name, text]): Fact[] => (text ? [[name, text]] : []));

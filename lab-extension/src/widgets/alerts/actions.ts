@@ -71,7 +71,7 @@ export class AlertActions {
     const isOpen = alert.resolved === null;
     const focused = document.activeElement;
     this.fields.hidden = !isOpen || !desk.hasKernel || !(files.state ?? files.changelog);
-    this.withdraw.hidden = !alert.acknowledged;
+    this.withdraw.hidden = !alert.acknowledged && !alert.partlyAcknowledged;
     this.acknowledge.textContent = alert.acknowledged ? "Acknowledge again" : "Acknowledge";
     this.accept.textContent = ACCEPTING[alert.kind] ?? "Accept the new level";
     for (const one of [this.acknowledge, this.withdraw, this.accept]) {
