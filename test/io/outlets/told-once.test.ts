@@ -226,6 +226,16 @@ describe("acknowledging", () => {
     expect(brief(await run(rows, { now: night(36) }))).toEqual([]);
   });
 
+  test("an alert that has recovered meanwhile does not have that told again", async () => {
+    const { run, state } = operator();
+    const before = halvedRows(35, REPAIRED);
+    await run(before);
+    expect(brief(await run(halvedRows(55, REPAIRED)))).toEqual(["recovered n03"]);
+    const [stale] = alerts(historyFromRows(before)).open;
+    await acknowledge(state, stale, { reason: "known", until: "2999-01-01" });
+    expect(await run(halvedRows(56, REPAIRED))).toMatchObject({ events: [], open: [] });
+  });
+
   test("works before the state exists, and can be undone", async () => {
     const { run, state } = operator();
     const rows = halvedRows(35, SLOW);

@@ -63,7 +63,8 @@ export function reconcile(
         if (isOver) reopened.add(told);
       } else if (!member.resolved) {
         const move = endOf(told, member, own, read, isMoved(told.cluster));
-        if (move) moves.push(move);
+        if (move && repeatsEnd(move)) member.resolved = move.time;
+        else if (move) moves.push(move);
       }
     }
   }
@@ -104,6 +105,11 @@ export function reconcile(
 
 const toldCount = (told: ToldAlert): number =>
   openMembers(told).filter((member) => member.told && !member.acknowledged).length;
+
+/** To acknowledge an alert in older measurements adds a member for a stay that has already ended. */
+const repeatsEnd = ({ told, member, time }: Move): boolean =>
+  !member.told &&
+  told.members.some(({ node, resolved }) => node === member.node && resolved?.getTime() === +time);
 
 /** False if the run only looks at a time before the end that has been told. */
 function confirm({ stay, member }: Link, last: Date): boolean {
