@@ -106,3 +106,9 @@ test("an acknowledgement that covers some of an alert's nodes is shown as that",
   expect(tone).toBe("bad");
   expect(front).toContain("Acknowledged</b> for node cn1 only");
 });
+
+test("a banner that is amber only for a note of the alerts gives that note", async () => {
+  const { tone, banner } = await reportOn(speedRows(() => 1, { nodes: 2 }));
+  expect(tone).toBe("unsure");
+  expect(banner).toMatch(/No node is abnormal.*one that has always been slow cannot be found/s);
+});

@@ -20,6 +20,8 @@ export interface Answer {
   readonly rest: string;
   /** The nodes that `rest` counts and no fault names, by what is the matter. */
   readonly named: readonly (readonly Phrase[])[];
+  /** Says why the banner is amber, if only the notes of the alerts make it so. Otherwise empty. */
+  readonly caveat: string;
   readonly tone: Tone;
 }
 
@@ -98,6 +100,10 @@ export function answerFor(
       const heading = places.every(isUnnamed) ? matter : `${matter}, with no open fault`;
       return nodes.length > 0 ? [[`${heading}: `, ...listed(nodes, ", ")]] : [];
     }),
+    caveat:
+      faults.length + abnormal === 0 && !isDoubtful && found.notes.length > 0
+        ? found.notes[0] + (found.notes.length > 1 ? " More notes are under Open alerts." : "")
+        : "",
     tone: alarms.some(isUnnamed) ? "bad" : tone === "good" && isDoubtful ? "unsure" : tone,
   };
 }

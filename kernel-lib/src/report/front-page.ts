@@ -51,13 +51,13 @@ export function pageHeader(
     ${banner(answerFor(clusters, found, acknowledgements), link)}</header>`;
 }
 
-function banner({ faults, rest, named, tone }: Answer, link: Linker): Markup {
+function banner({ faults, rest, named, caveat, tone }: Answer, link: Linker): Markup {
   const linked = (phrase: Phrase): Content =>
     typeof phrase === "string" ? phrase : markup`<a href="${link(phrase.to)}">${phrase.text}</a>`;
   const answer =
     faults.length > 0 ? [faults.map(linked), rest && markup` <span>${rest}</span>`] : rest;
   return markup`<div class="banner ${tone}"><p class="answer">${answer}</p>
-    ${named.map((phrases) => markup`<p>${phrases.map(linked)}</p>`)}</div>`;
+    ${named.map((phrases) => markup`<p>${phrases.map(linked)}</p>`)}${caveat && markup`<p>${caveat}</p>`}</div>`;
 }
 
 function statusGrid(report: Report, link: Linker): Markup {
