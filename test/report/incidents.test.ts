@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { topologyFromRows, writeReport } from "../../kernel-lib/src";
+import { speedRows } from "../support/alert-board";
 import { scratchFolder, shiftedRows } from "../support/report";
 
 async function frontPage(options = {}) {
@@ -53,4 +54,12 @@ test("what the search could not judge is said", async () => {
   rows.find(({ node }) => node === "1").temperature = 0;
   const { index } = await writeReport(rows, { out: scratchFolder() });
   expect(readFileSync(index, "utf8")).toContain("Left out of tiny: 1 run of node 1 failed");
+});
+
+test("nodes at a level of their own are listed as a group", async () => {
+  const rows = speedRows((node) => (node > 13 ? 0.7 : 1), { nodes: 16, days: 20 });
+  const { index } = await writeReport(rows, { out: scratchFolder() });
+  expect(readFileSync(index, "utf8")).toMatch(
+    /Groups at a level of their own.*node=cn14">tiny, nodes cn14–cn16, CPU 0: gflops .* \(worse\)</s,
+  );
 });

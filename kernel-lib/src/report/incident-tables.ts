@@ -1,14 +1,14 @@
 import { formatCount, formatDay } from "../core/format";
 import { locate } from "../diagnose/locate";
 import { describeNodes } from "../fleet/account/wording";
-import { describeChanges, statusOf } from "../fleet/incidents/describe";
+import { describeChanges, describeGroup, statusOf } from "../fleet/incidents/describe";
 import type { Incident } from "../fleet/incidents/incident";
 import { openByAge, RECENT_DAYS } from "../fleet/incidents/recent";
 import { markup, type Content, type Markup } from "./html";
 import { foldedTable, type Linker } from "./node-tables";
 import type { Report } from "./pages";
 
-const UNFOLDED = { recent: 10, earlier: 3 };
+const UNFOLDED = { recent: 10, earlier: 3, groups: 3 };
 
 /** The incidents that the logs do not explain, the recent ones apart and first. */
 export function openIncidents(report: Report, link: Linker): Markup {
@@ -28,7 +28,16 @@ export function openIncidents(report: Report, link: Linker): Markup {
     ${formatCount(earlier.length)} earlier, by impact.
     ${incidents.length > open && `The logs explain ${formatCount(incidents.length - open)} more.`}</p>
     ${incidentNotes.map((note) => markup`<p class="note">Left out of ${note}</p>`)}
-    ${listed("Recent", recent, UNFOLDED.recent)}${listed("Earlier", earlier, UNFOLDED.earlier)}</section>`;
+    ${listed("Recent", recent, UNFOLDED.recent)}${listed("Earlier", earlier, UNFOLDED.earlier)}${groupTable(report, link)}</section>`;
+}
+
+function groupTable({ groups }: Report, link: Linker): Content {
+  const rows = groups.map((group) => {
+    const { cluster, metric, nodes } = group;
+    const url = link({ cluster, metric, node: nodes[0] });
+    return [markup`<a class="wraps" href="${url}">${cluster}, ${describeGroup(group)}</a>`];
+  });
+  return rows.length > 0 && foldedTable(["Groups at a level of their own"], rows, UNFOLDED.groups);
 }
 
 function incidentCells({ inputs, mapped }: Report, incident: Incident, link: Linker): Content[] {

@@ -1,5 +1,5 @@
 import type { Alerts } from "../fleet/alerts/alert";
-import type { Incident } from "../fleet/incidents/incident";
+import type { Incident, NodeGroup } from "../fleet/incidents/incident";
 import type { Acknowledgements } from "../fleet/told/acknowledgements";
 import { FRONT_PAGE, toFragment } from "../views/shared/report-page";
 import { clusterPage } from "./cluster-page";
@@ -24,6 +24,8 @@ export interface Report {
   readonly acknowledgements: Acknowledgements;
   /** Explained or not by the user's own logs, never by suggested ones. */
   readonly incidents: readonly Incident[];
+  /** Nodes that have always been at a level of their own. */
+  readonly groups: readonly NodeGroup[];
   /** What the search for incidents could not judge. */
   readonly incidentNotes: readonly string[];
   /** The clusters that get a 3D view. */

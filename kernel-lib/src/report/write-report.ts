@@ -70,6 +70,7 @@ export async function writeReport(
     clusterAlerts,
     acknowledgements,
     incidents,
+    groups: findings.flatMap(({ groups }) => groups),
     incidentNotes: findings.flatMap(({ notes }) => notes),
     mapped,
   };
