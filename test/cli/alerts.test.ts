@@ -168,6 +168,17 @@ describe("ack", () => {
     expect((await ack("n03", "--accept")).stderr).toContain("--changelog");
   });
 
+  test("accepting a fault of the whole cluster leaves a node's own, and claims no more", async () => {
+    const own = { nodes: ["n03"], from: 20, metric: "bandwidth" as const };
+    const { at, run, ack } = site(halvedRows(36, [own, { nodes: NODES, from: 30 }]));
+    const open = async (...flags) =>
+      JSON.parse((await run("--format", "json", ...flags)).stdout).open;
+    const { alert } = (await open()).find(({ wholeCluster }) => wholeCluster);
+    const log = ["--changelog", at("changes.csv")];
+    expect((await ack(alert, "--accept", ...log)).stdout).toMatch(/changelog resolves it\.\n$/);
+    expect(await open(...log)).toMatchObject([{ nodes: ["n03"] }]);
+  });
+
   test("asks for an id when two clusters have the node", async () => {
     const rows = halvedRows(35, SLOW);
     const { run, ack } = site([...rows, ...rows.map((row) => ({ ...row, cluster: "d" }))]);
