@@ -193,7 +193,9 @@ describe("ack", () => {
       await run();
       const log = ["--changelog", at("changes.csv")];
       expect((await ack("n03", "--accept", "--reason", "half a CPU", ...log)).status).toBe(0);
-      expect(readFileSync(at("changes.csv"), "utf8")).toContain("c,n03,accepted,half a CPU (");
+      expect(readFileSync(at("changes.csv"), "utf8")).toContain(
+        "c,n03,accepted gflops,half a CPU (",
+      );
       const { stdout } = await run(...log, ...window);
       expect(stdout).toContain("resolved on c, node n03: accepted in the changelog");
       measure(halvedRows(50, SLOW));

@@ -64,7 +64,7 @@ test("accepting resolves the alert with one row, even from two views at once", a
   ]);
   expect(other.problem).toContain("no longer open");
   expect(readFileSync(changelog, "utf8")).toMatch(
-    /^date,.*\n2024-02-29,tiny,cn3,accepted,"?capped.*\n$/,
+    /^date,.*\n2024-02-29,tiny,cn3,accepted gflops,"?capped.*\n$/,
   );
   expect(desk.board.headline).toBe("No open fault on the 12 nodes judged.");
   expect(desk.board.alerts[0]).toMatchObject({ id: alert, isAccepted: true });

@@ -98,6 +98,13 @@ export const HEALTHY: Record<string, Nightly> = {
     variety: 0.04,
     logged: Math.round,
   },
+  "steps of 100 MHz": {
+    metric: "clock",
+    level: 2230,
+    noise: 0.008,
+    variety: 0.01,
+    logged: (value) => 100 * Math.round(value / 100),
+  },
   "mixed cadences": {
     noise: 0.02,
     hours: 4,

@@ -49,7 +49,9 @@ async function ack(name: string | undefined, flags: AckFlags): Promise<void> {
   let done: string;
   if (changelog !== undefined) {
     await library.acceptAlert(changelog, alert.alert, { state, reason, timeZone, encoding });
-    const others = alert.wholeCluster ? "" : ", and may resolve other alerts of these nodes";
+    const others = alert.wholeCluster
+      ? ""
+      : ", and may resolve other alerts of these nodes and metrics";
     done = `Accepted in ${changelog}. The next run that reads this changelog resolves it${others}.`;
   } else if (undo) {
     await library.unacknowledge(state, alert.alert);

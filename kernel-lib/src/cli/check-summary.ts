@@ -64,7 +64,11 @@ function describeShare({ scored, abnormal, abnormalShare, expectedShare }: Summa
 
 function describeClear({ clear, summary }: CheckFindings): string {
   const all = summary.series + summary.unmeasured.length;
-  if (clear === all) return "No series is abnormal in its latest run.";
+  const earlier =
+    summary.abnormal > 0
+      ? "\nEarlier runs were, and the test gets used to a slow drift. For what is wrong now, run `fleetlens alerts`."
+      : "";
+  if (clear === all) return `No series is abnormal in its latest run.${earlier}`;
   return `No all-clear: the test vouches for ${formatCount(clear)} of ${formatCount(all)} series.`;
 }
 

@@ -67,6 +67,23 @@ describe("failed runs", () => {
     ]);
   });
 
+  it("are not the rows of a benchmark that is added later", () => {
+    const rows = nightlyRows().flatMap(({ node, time, gflops }) => [
+      { node, time, gflops },
+      ...(nightOf(time) < 30
+        ? []
+        : [{ node, time: new Date(+time + 600_000), bandwidth: gflops / 5 }]),
+    ]);
+    expect(alerts(historyFromRows(rows))).toMatchObject({ events: [], notes: [] });
+  });
+
+  it("are known as such though the first night had them", () => {
+    const logged = times((node, index) => (index === 0 || (node === 3 && index >= 50) ? 0 : 1));
+    expect(alerts(nightlyFleet({ metric: "runtime", logged })).open).toMatchObject([
+      { kind: "failed", nodes: ["n03"] },
+    ]);
+  });
+
   it("are not a metric that some nodes lack, which is noted", () => {
     const rows = nightlyRows().map((row) => ({
       ...row,
@@ -100,6 +117,19 @@ describe("a silent node", () => {
     expect(alerts(nightlyFleet({ runs: (_, index) => index < 20 || index > 45 })).events).toEqual(
       [],
     );
+  });
+
+  it("is not one that sits out a day of reruns", () => {
+    const rows = nightlyRows({ nights: 40 });
+    const reruns = rows
+      .filter(({ node, time }) => nightOf(time) === 39 && node > "n03")
+      .flatMap((row) =>
+        [1, 2, 3, 4, 5, 6, 7, 8].map((hour) => ({
+          ...row,
+          time: new Date(+row.time + hour * 3_600_000),
+        })),
+      );
+    expect(alerts(historyFromRows([...rows, ...reruns])).events).toEqual([]);
   });
 
   it("may be most of the cluster, as one alert", () => {

@@ -66,6 +66,26 @@ describe("a change of the whole fleet", () => {
     ]);
   });
 
+  it.each([16, 6])("stays open on %i nodes that have only got less bad", (nodes) => {
+    const found = told((node, index) =>
+      node >= nodes || index < 30 ? 1 : index < 60 ? 0.8 : 0.95,
+    );
+    expect(story(found)).toEqual([`opened 31 ${nodes}`]);
+  });
+
+  it("is not laid on a node that was away from before it until after its undoing", () => {
+    const runs = (node: number, index: number) => node !== 3 || index % 30 === 0;
+    expect(story(told((_, index) => (index >= 35 && index < 45 ? 0.8 : 1), { runs }))).toEqual([
+      "opened 36 15",
+      "resolved 49 15",
+    ]);
+  });
+
+  it("is a fault if it loses an improvement of long standing", () => {
+    const found = told((_, index) => (index >= 30 && index < 150 ? 1.2 : 1), { nights: 170 });
+    expect(found.open).toMatchObject([{ severity: "fault", wholeCluster: true }]);
+  });
+
   it("frees only the nodes that are rolled back", () => {
     const found = told((node, index) => (index >= 30 && (index < 60 || node < 8) ? 0.9 : 1));
     expect(story(found)).toEqual(["opened 31 16", "resolved 64 8"]);

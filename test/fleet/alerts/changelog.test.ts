@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { alerts } from "../../../kernel-lib/src";
+import { alerts, historyFromRows } from "../../../kernel-lib/src";
 import { acceptanceOf } from "../../../kernel-lib/src/fleet/alerts/accept";
 import {
   night,
   nightlyFleet,
+  nightlyRows,
   nightOf,
   story,
   times,
@@ -43,6 +44,36 @@ describe("a changelog entry", () => {
       entry(40, "all"),
     );
     expect(story(alerts(byIt))).toEqual(["opened 41 n03"]);
+  });
+
+  it("for all nodes does not hide a drift, however often one comes", () => {
+    const logged = times((node, index) => (node === 3 ? 1 - Math.max(0, index - 60) / 1000 : 1));
+    const monthly = [30, 60, 90, 120, 150].flatMap((index) => entry(index, "all"));
+    expect(alerts(nightlyFleet({ nights: 180, logged }, monthly)).open).toMatchObject([
+      { nodes: ["n03"] },
+    ]);
+  });
+
+  it("for the fleet's change leaves open a node that broke with it", () => {
+    const found = alerts(
+      nightlyFleet({ logged: both(from(30, 0.8), from(31, 0.85, 3)) }, entry(50, "all")),
+    );
+    expect(found.open).toMatchObject([{ nodes: ["n03"] }]);
+  });
+
+  it("excuses the wave of an upgrade that it names, and no other nodes", () => {
+    const logged = times((node, index) =>
+      (node < 8 && index >= 30) || (node === 12 && index >= 30) ? 0.8 : 1,
+    );
+    expect(story(alerts(nightlyFleet({ logged }, entry(30, "n[00-07]"))))).toEqual([
+      "opened 31 n12",
+    ]);
+  });
+
+  it("from before a node's first day does not excuse it", () => {
+    expect(
+      story(alerts(nightlyFleet({ logged: times(from(0, 0.5, 3)) }, entry(-30, "n03")))),
+    ).toEqual(["opened 0 n03"]);
   });
 
   it("does not count before a measurement has reached its date", () => {
@@ -91,6 +122,20 @@ describe("accepting an alert", () => {
       expect(later.events.filter(({ time }) => nightOf(time) > 60)).toEqual([]);
     });
   });
+});
+
+it("accepts only the metrics of the alert", () => {
+  const rows = nightlyRows({ logged: times(from(20, 0.7, 3)) }).map((row, index) => ({
+    ...row,
+    bandwidth:
+      (100 + (index % 7) / 10) * from(40, 1.1, 3)(Number(row.node.slice(1)), nightOf(row.time)),
+  }));
+  const history = historyFromRows(rows);
+  const { open, clusters } = alerts(history);
+  expect(open).toMatchObject([{ severity: "fault" }, { severity: "notice" }]);
+  expect(alerts({ ...history, changes: [acceptanceOf(open[1], clusters[0])] }).open).toMatchObject([
+    { alert: open[0].alert },
+  ]);
 });
 
 it("leaves a logged outlier unjudged", () => {

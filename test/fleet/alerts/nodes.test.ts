@@ -148,6 +148,19 @@ describe("what matters", () => {
     expect(alerts(hotter(7)).open[0].metrics[0].change).toBeCloseTo(7, 0);
   });
 
+  it("finds a lasting change of one step in readings that never flicker", () => {
+    const logged = (_value, node, index) => (node === 3 && index >= 30 ? 2.3 : 2.4);
+    expect(alerts(nightlyFleet({ metric: "frequency", logged })).open).toMatchObject([
+      { kind: "step", nodes: ["n03"] },
+    ]);
+  });
+
+  it("does not hold a node to one odd first run", () => {
+    expect(
+      alerts(nightlyFleet({ logged: node3((index) => (index === 0 ? 1.3 : 1)) })).events,
+    ).toEqual([]);
+  });
+
   it("does not take a count of 0 errors for a failed run", () => {
     const logged = (_value, node, index, _cpu, random) =>
       node === 3 && index >= 30 ? 40 : Number(random() < 0.1);

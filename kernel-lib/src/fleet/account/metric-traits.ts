@@ -1,3 +1,4 @@
+import { median } from "../../core/stats/quantile";
 import type { Metric } from "../history/history";
 
 export type Better = "higher" | "lower";
@@ -7,7 +8,7 @@ export type LeastChange = { readonly percent: number } | { readonly amount: numb
 
 const SPREAD = /^(?:std|sd|stddev|stdev)$/;
 const TEMPERATURE = /^temp(?:erature)?s?$/;
-const COUNT = /^(?:errors?|errs?|failures?|faults?|retries|drops|discards|throttles?|count)$/;
+const COUNT = /^(?:errors?|errs?|failures?|faults?|retries|drops|discards|throttles?)$/;
 const COST =
   /^(?:times?|runtime|walltime|duration|elapsed|latency|lat|jitter|seconds|secs?|s|[mµun]s|[mun]sec)$/;
 const SPEED =
@@ -74,12 +75,20 @@ const SIGNED_SHARE = 0.1;
  * not. If so, 0 or less is a failed run. `sample` holds some of its values.
  */
 export function isPositive(metric: Metric, sample: ArrayLike<number>): boolean {
-  if (isSpread(metric) || hasWord(metric.name, COUNT)) return false;
-  const values = Array.from(sample).filter((value) => !Number.isNaN(value));
-  // Failed runs share one code, such as −1. Many different negatives are differences of some kind.
-  if (new Set(values.filter((value) => value < 0)).size > Math.max(1, SIGNED_SHARE * values.length))
+  if (isSpread(metric) || hasWord(metric.name, COUNT) || hasWord(metric.name, /^count$/))
     return false;
-  if (betterOf(metric) === "higher" || isTemperature(metric)) return true;
+  const values = Array.from(sample).filter((value) => !Number.isNaN(value));
+  if (isSigned(values)) return false;
+  const implied = betterOf({ ...metric, better: undefined });
+  if (implied || metric.better === "higher") return true;
   const isCount = values.every((value) => Number.isInteger(value) && value < SMALL_COUNT);
-  return !isCount && values.filter((value) => value > 0).length > 0.75 * values.length;
+  return !isCount && values.filter((value) => value > 0).length >= values.length / 2;
+}
+
+/** Failed runs share one small code, such as −1. Other negatives make a metric a difference of some kind. */
+function isSigned(values: readonly number[]): boolean {
+  const negatives = values.filter((value) => value < 0);
+  if (negatives.length <= SIGNED_SHARE * values.length) return false;
+  const usual = median(values.filter((value) => value > 0));
+  return new Set(negatives).size > 1 || -negatives[0] >= usual / 2;
 }

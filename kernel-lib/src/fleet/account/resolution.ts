@@ -25,6 +25,10 @@ export function resolutionOf(values: ArrayLike<number>): number {
     );
     if (isStep(gap, readings[0])) return gap;
   }
-  for (let step = 1; step >= FINEST_DECIMAL; step /= 10) if (isStep(step, 0)) return step;
+  // Whole hundreds, as of a clock in MHz, are a step only if they are a small part of the level.
+  const coarsest =
+    readings.length > 1 ? 10 ** Math.floor(Math.log10(Math.abs(readings[0]) / 10)) : 1;
+  for (let step = Math.max(coarsest, 1); step >= FINEST_DECIMAL; step /= 10)
+    if (isStep(step, 0)) return step;
   return 0;
 }

@@ -1,6 +1,7 @@
 import { group } from "d3-array";
 
 import { median } from "../../core/stats/quantile";
+import type { AlertKind } from "./alert";
 import { CHASSIS, mayShareChassis } from "./companions";
 import type { Episode } from "./episode";
 import { WORSE } from "./recovery";
@@ -83,9 +84,9 @@ export function isSameNodes(batch: Batch, { batches, nodes }: Cause): boolean {
   const isFew = nodes.size <= CHASSIS;
   return batches.some((earlier) => {
     const rounds = Math.abs(batch.onset - earlier.onset);
-    if (earlier.episodes[0].kind === "silent") return false;
+    if (kindOf(earlier) === "silent") return false;
     // A fleet that drifts passes one least change after another.
-    const isCreeping = batch.episodes[0].kind === "drift" || (rounds <= NEAR && batch.gravity < 2);
+    const isCreeping = kindOf(batch) === "drift" || (rounds <= NEAR && batch.gravity < 2);
     if (
       earlier.symptom === batch.symptom &&
       batch.episodes[0].isWidespread &&
@@ -94,10 +95,13 @@ export function isSameNodes(batch: Batch, { batches, nodes }: Cause): boolean {
     )
       return true;
     if (!isFew) {
-      // On a few of many nodes it is an aftershock, unless it is worse than what they all have.
-      return rounds <= TOGETHER && (shared >= nodes.size / 3 || batch.gravity <= earlier.gravity);
+      // On a few of many nodes it is an aftershock, if it is small beside what they all have.
+      return (
+        rounds <= TOGETHER && (shared >= nodes.size / 3 || batch.gravity <= earlier.gravity / 4)
+      );
     }
-    if (earlier.symptom !== batch.symptom) return rounds <= NEAR;
+    if (earlier.symptom !== batch.symptom)
+      return rounds <= (isVague(batch) || isVague(earlier) ? NEAR : TOGETHER);
     return rounds <= TOGETHER || batch.gravity < (WORSE - 1) * earlier.gravity;
   });
 }
@@ -114,27 +118,35 @@ export function isSignOf(batch: Batch, cause: Cause): boolean {
 export function isSpreadOf(batch: Batch, { batches, nodes }: Cause, running: number): boolean {
   if (countShared(batch, nodes) > Math.min(batch.nodes.size, nodes.size) / 2) return false;
   const alike = batches.filter(({ symptom }) => symptom === batch.symptom);
-  const reached = new Set(alike.flatMap((earlier) => [...earlier.nodes]));
+  const reached = new Set(alike.flatMap((earlier) => [...earlier.nodes])).size;
   const isOfFleet = [batch, ...alike].some(({ episodes: [first] }) => first.isWidespread);
-  const isWave = isOfFleet || Math.min(reached.size, batch.nodes.size) > CHASSIS;
+  const isWave = isOfFleet || Math.min(reached, batch.nodes.size) > CHASSIS;
   // In a large cluster some node breaks every night.
-  const mayBeChance = reached.size + batch.nodes.size < CHANCE_SHARE * running;
+  const mayBeChance = reached + batch.nodes.size < CHANCE_SHARE * running;
+
   return alike.some((earlier) => {
-    if (mayBeChance && !isWave && !areNeighbours(batch, earlier)) return false;
     const rounds = Math.abs(batch.onset - earlier.onset);
     const ratio = Math.max(batch.gravity / earlier.gravity, earlier.gravity / batch.gravity);
-    if (rounds <= TOGETHER && ratio <= ALIKE) return true;
-    const isVague = [batch, earlier].some(
-      ({ episodes: [{ kind }] }) => kind === "drift" || kind === "intermittent",
-    );
-    const isOver = earlier.episodes.every(({ end }) => end);
-    const isOngoing = rounds <= NEAR || (!isOver && earlier.episodes[0].kind === "intermittent");
-    if (isVague && !isWave && isOngoing && ratio <= ALIKE && areNeighbours(batch, earlier))
-      return true;
-
-    if (!batch.episodes[0].shift || isVague || isOver || ratio > SAME_SIZE) return false;
-    return isWave ? rounds <= SPREADING.wave : reached.size > 1 && rounds <= SPREADING.node;
+    const isNeighbour = !isWave && areNeighbours(batch, earlier);
+    if (ratio > ALIKE || (mayBeChance && !isWave && !isNeighbour)) return false;
+    if (rounds <= TOGETHER) return true;
+    if (earlier.episodes.every(({ end }) => end)) return false;
+    if (isVague(batch) || isVague(earlier)) {
+      const isOngoing = rounds <= NEAR || kindOf(earlier) === "intermittent";
+      return isNeighbour
+        ? isOngoing
+        : reached > 1 && rounds <= NEAR && kindOf(batch) === kindOf(earlier);
+    }
+    if (kindOf(batch) === "silent" || ratio > SAME_SIZE) return false;
+    return isWave ? rounds <= SPREADING.wave : reached > 1 && rounds <= SPREADING.node;
   });
+}
+
+const kindOf = ({ episodes }: Batch): AlertKind => episodes[0].kind;
+
+/** Whether its start is hard to date. */
+function isVague(batch: Batch): boolean {
+  return ["drift", "intermittent", "failed"].includes(kindOf(batch));
 }
 
 function countShared(batch: Batch, nodes: Cause["nodes"]): number {

@@ -13,6 +13,9 @@ export const FEWEST_NODES = 3;
  */
 const NOISIER = 1.3;
 const FAR_TAIL = 0.015;
+/** Readings are still if fewer than this share of so many have differed from their level. */
+const STILL = 0.001;
+const FEWEST_STILL = 30;
 /** While this share of the nodes stays at the old level, it is the others that have moved. */
 const STAYING = 0.2;
 /** A series that has not run in this many rounds no longer speaks for the fleet. */
@@ -37,8 +40,8 @@ export class Crowd {
   /** How many series gave it. It is 0 unless enough have run since it was last counted. */
   voices = 0;
   private unheard = 0;
-  /** This round's standard deviation across the series, as seen from the side opposite a fault. */
-  private scatter = { up: 0, down: 0 };
+  /** This round's standard deviation across the series, from the side on which fewer have moved. */
+  private scatter = 0;
   private typical = { least: NaN, resolution: 0 };
 
   /** Takes in a round. `usual` is the shared part as it has been of late. */
@@ -65,21 +68,25 @@ export class Crowd {
     this.typical = { least: middle.least, resolution: middle.resolution };
     this.shared = this.centreOf(offsets, usual);
     const [lower, upper] = [bisectRight(offsets, this.shared), bisectLeft(offsets, this.shared)];
-    this.scatter = {
-      up: (this.shared - offsets[lower >> 1]) / NORMAL_50,
-      down: (offsets[(upper + offsets.length - 1) >> 1] - this.shared) / NORMAL_50,
-    };
+    const below = this.shared - offsets[lower >> 1];
+    const above = offsets[(upper + offsets.length - 1) >> 1] - this.shared;
+    this.scatter = Math.min(below, above) / NORMAL_50;
   }
 
   /** The bars of one series, or of a typical one. */
   barsOf({ least, resolution, trace }: Omit<Member, "offset" | "round"> = this.typical): Bars {
-    const { yardstick } = this;
+    const { yardstick, scatter } = this;
+    // Where readings never flicker, one step that lasts for some runs is a change.
+    const isStill =
+      yardstick.size >= FEWEST_STILL &&
+      yardstick.reach(STILL, 1) + yardstick.reach(STILL, -1) === 0;
+    const isFlickerLikely = (chance: number): boolean => !isStill || chance < FAR_TAIL;
     const reach = (chance: number, side: Side): number => {
-      const scatter = side === 1 ? this.scatter.up : this.scatter.down;
       if (!yardstick.isReady) return (scatter || 2 * least) * -Math.log(2 * chance) + resolution;
       const own = trace ? this.ownReach(trace, chance, side) : 0;
       return (
-        Math.max(yardstick.reach(chance, side), own, scatter * normalReach(chance)) + resolution
+        Math.max(yardstick.reach(chance, side), own, scatter * normalReach(chance)) +
+        (isFlickerLikely(chance) ? resolution : 0)
       );
     };
     return { reach, least, persistence: yardstick.persistence };

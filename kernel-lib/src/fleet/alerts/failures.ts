@@ -30,7 +30,7 @@ export class Failures {
   private firstTime = NaN;
   private lastTime = NaN;
   /** The changelog has accepted that it gives no value. */
-  private isExcused = false;
+  isExcused = false;
 
   constructor(
     private readonly series: Series,
@@ -65,14 +65,21 @@ export class Failures {
   }
 
   /**
-   * A row without a value is no failure if it is of another benchmark, as most are when this one runs
-   * weekly or in a job of its own; the value must then be overdue. `isExpected` stands in for a
-   * series that has no past to tell by.
+   * A row without a value may be of another benchmark. It is a failure if the series usually has a
+   * value and alone was left out of this round's, or else once the value is overdue. A series with no
+   * past must have no value of any metric, or it may only lack the hardware.
    */
-  addBlank(time: number, round: number, isExpected: boolean, news: News): void {
+  addBlank(
+    time: number,
+    round: number,
+    row: { isLeftOut: boolean; isEmpty: boolean },
+    news: News,
+  ): void {
     const interval = (this.lastTime - this.firstTime) / (this.runs - 1);
-    const isDue = this.blanks < this.good / 4 || time - this.lastTime > 2 * interval;
-    if (this.good < 2 ? isExpected : isDue) this.addFailed(time, round, news);
+    const isOddOne = row.isLeftOut && this.blanks < this.good / 4;
+    const intervals = isOddOne ? 0.5 : this.hasJustFailed ? 0.9 : 1.9;
+    const isDue = time - this.lastTime >= intervals * interval;
+    if (this.good < 2 ? row.isLeftOut && row.isEmpty : isDue) this.addFailed(time, round, news);
     else this.blanks++;
   }
 

@@ -9,8 +9,6 @@ import { RECENT, Trace } from "./trace";
 const ROUNDS_FOLLOWED = 15;
 /** The fleet has drifted further than seasons take it at this many least changes. */
 const DRIFT = 3;
-/** A changelog entry covers a change that comes up to this many rounds after its date. */
-const DATE_SLACK = 3;
 
 /** A change of the level that the like series of a cluster share. */
 export interface FleetChange {
@@ -21,7 +19,6 @@ export interface FleetChange {
   readonly from: number;
   /** The first round that shows it. */
   readonly onset: number;
-  readonly isLogged: boolean;
 }
 
 /** Watches the part that like series share, as if it were one more series. */
@@ -31,7 +28,6 @@ export class FleetLevel {
   /** The level from which drift is measured, and the last round that was near it. */
   private anchor = NaN;
   private anchorRound = 0;
-  private loggedRound = -Infinity;
   /** Residuals that have yet to join the yardstick. */
   private readonly waiting: { residual: number; previous: number }[] = [];
   /** Until this round, a bad night is one more of a fault that comes and goes. */
@@ -51,10 +47,17 @@ export class FleetLevel {
     return this.trace.weight > 0 ? this.trace.level : this.crowd.shared;
   }
 
+  /** Whether this round's shared part is off the level, but is not yet known to be a change. */
+  get isInDoubt(): boolean {
+    const { least, reach } = this.crowd.barsOf();
+    const offset = this.now - this.level;
+    return Math.abs(offset) > Math.max(least, reach(0.001, offset > 0 ? 1 : -1));
+  }
+
   judge(round: number): FleetChange | undefined {
     const { trace, crowd } = this;
     // Every series began at its own level, so the shared part began at 0.
-    if (crowd.voices === 0 && (trace.length > 0 || this.loggedRound >= 0)) return undefined;
+    if (crowd.voices === 0 && trace.length > 0) return undefined;
     trace.add(crowd.shared, 0, round);
     this.yardstick.refresh();
     const bars = this.bars();
@@ -69,14 +72,7 @@ export class FleetLevel {
     trace.restart(Math.min(age + 1, 5));
     this.anchor += trace.level - from;
     const size = Math.max(side * (trace.level - from), bars.least);
-    return { kind, side, size, from, onset, isLogged: onset <= this.loggedRound + DATE_SLACK };
-  }
-
-  /** From this round on, a new level is expected. */
-  accept(round: number): void {
-    this.trace.restart(0);
-    this.anchor = NaN;
-    this.loggedRound = round;
+    return { kind, side, size, from, onset };
   }
 
   /** The level must follow soon, but a bad night joins the noise only once it has begun nothing. */
@@ -96,7 +92,7 @@ export class FleetLevel {
     this.calmFrom = round + RECENT;
     this.waiting.length = 0;
     const [from, onset] = [this.trace.level, this.trace.roundAt(age)];
-    return isKnown ? undefined : { kind: "intermittent", side, size, from, onset, isLogged: false };
+    return isKnown ? undefined : { kind: "intermittent", side, size, from, onset };
   }
 
   private bars(): Bars {
@@ -118,6 +114,6 @@ export class FleetLevel {
     const side = level > from ? 1 : -1;
     if (!(size >= DRIFT * bars.least && size > 2 * bars.reach(0.01, side))) return undefined;
     this.anchor = level;
-    return { kind: "drift", side, size, from, onset: this.anchorRound, isLogged: false };
+    return { kind: "drift", side, size, from, onset: this.anchorRound };
   }
 }

@@ -30,6 +30,14 @@ export class FleetMove {
     return this.waiting.size === 0;
   }
 
+  /** A series that was away from before a change until after its undoing has seen neither. */
+  cancel(earlier: FleetMove): void {
+    const [own, other] = [this.change, earlier.change];
+    if (own.side === other.side || Math.abs(own.size - other.size) > other.size / 4) return;
+    for (const track of earlier.waiting)
+      if (this.waiting.delete(track)) earlier.waiting.delete(track);
+  }
+
   reach(tracks: readonly Track[], news: News): void {
     for (const track of tracks) {
       const hasRun = track.trace.runsSince(this.change.onset) > 0;
@@ -44,14 +52,14 @@ export class FleetMove {
   }
 
   private move(track: Track, news: News): void {
-    const { side, size, kind, from, onset, isLogged } = this.change;
+    const { side, size, kind, from, onset } = this.change;
     const { trace, present, unsettled } = track;
     if (Number.isNaN(present)) return;
     const runs = trace.runsSince(onset);
     const bars = this.crowd.barsOf(track);
     // The runs of a fault that comes and goes do not tell.
     const beyond = unsettled?.episode.kind === "intermittent" ? 0 : side * this.beyond(track);
-    const noise = bars.reach(0.05, side * beyond > 0 ? 1 : -1);
+    const noise = this.crowd.yardstick.reach(0.05, side * beyond > 0 ? 1 : -1) + track.resolution;
     const isOff = Math.abs(beyond) > Math.max(bars.least / 2, noise);
     const isSpared = isOff && -beyond > Math.max(size / 2, bars.reach(0.002, side === 1 ? -1 : 1));
     const isUneven = this.variety > this.crowd.yardstick.reach(0.1, side);
@@ -63,7 +71,7 @@ export class FleetMove {
       ({ episode }) => episode.kind === kind && episode.shift.side === side && episode.isWidespread,
     );
     if (kind === "drift" && isDrifting) return;
-    if (isSpared || isLogged || track.isReturning(side, size, true)) return;
+    if (isSpared || track.isReturning(side, size, true)) return;
     const departure = {
       kind,
       side,

@@ -72,7 +72,10 @@ export class Gauge {
   leastAt(position: number, row: number): number {
     const { least, base } = this.watched;
     if ("amount" in least) return least.amount;
-    if (this.isLogarithmic) return Math.log1p(least.percent / 100);
+    // The percentage is of the change for the worse.
+    const isLoss = this.improving === 1 && least.percent < 100;
+    if (this.isLogarithmic)
+      return Math.abs(Math.log1p((isLoss ? -least.percent : least.percent) / 100));
     return (Math.abs(base?.values[row] || position) * least.percent) / 100;
   }
 }

@@ -62,11 +62,16 @@ function endRecovered(track: Track, bars: Bars, news: News): void {
   for (const recovery of track.recoveries) {
     const { episode, isSettled } = recovery;
     const isNewest = recovery === track.recoveries.at(-1);
+    const before = episode.shift.size;
     const isBack = episode.opened < time && recovery.isBack(trace, setting.fleet, bars, isNewest);
     const { side, size } = episode.shift;
     // So the next accident of that size opens nothing.
     if (recovery.wasAccident && !episode.isWidespread)
       setting.crowd.yardstick.add(side * size, NaN);
+    // It has come part of the way back, and is watched from there.
+    const hasMoved = Math.abs(trace.at(0) - trace.level) > track.least;
+    if (!isBack && isSettled && size < before / 2 && hasMoved && !track.unsettled)
+      trace.restart(STEADY);
     if (!isBack) continue;
     endEpisode(episode, { time, cause: "recovered" }, news);
     track.recoveries = track.recoveries.filter((other) => other !== recovery);

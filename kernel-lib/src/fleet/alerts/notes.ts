@@ -31,8 +31,15 @@ export function notesOf(replay: Replay): string[] {
       tracks.filter(({ failures }) => failures.good > 0).map((track) => track.series.node),
     );
     note(
-      those(({ series: { node }, failures }) => !valued.has(node) && !failures.hasJustFailed),
+      those(
+        ({ series: { node }, failures }) =>
+          !valued.has(node) && !failures.hasJustFailed && !failures.isExcused,
+      ),
       (nodes) => `${name} has no value on ${nodes}.`,
+    );
+    note(
+      those(({ failures }) => failures.isExcused),
+      (nodes) => `${name} has given no value on ${nodes} since the changelog accepted that.`,
     );
     note(
       those(({ failures }) => failures.hasJustFailed),

@@ -18,7 +18,7 @@ interface Run {
   readonly row: number;
 }
 
-/** A series with no past is expected to give a value if this share of its peers do. */
+/** A round is one of this benchmark if this share of its rows have a value. */
 const USUAL = 2 / 3;
 
 /** One metric of the like series of a cluster: those of the same socket, GPU or benchmark. */
@@ -58,8 +58,14 @@ export class Panel {
     }
 
     const change = fleet.judge(round);
-    if (change) this.moves.push(new FleetMove(change, this.tracks, crowd));
-    for (const move of this.moves) move.reach(measured, news);
+    if (change) {
+      const move = new FleetMove(change, this.tracks, crowd);
+      for (const earlier of this.moves) move.cancel(earlier);
+      this.moves.push(move);
+    }
+    // Until the fleet is known to have left its new level, or to have kept it, a latecomer waits.
+    if (change || (this.moves.length > 0 && !fleet.isInDoubt))
+      for (const move of this.moves) move.reach(measured, news);
     this.moves = this.moves.filter(({ isOver }) => !isOver);
 
     const young = measured.filter((track) => track.youth-- > 0 && !track.unsettled);
@@ -73,15 +79,8 @@ export class Panel {
     for (const place of leaders) openCompanions(measured, place, news);
   }
 
-  /** Applies a changelog entry for the series at these indexes, before this round. */
-  accept(
-    indexes: readonly number[],
-    time: number,
-    round: number,
-    isForMany: boolean,
-    news: News,
-  ): void {
-    if (isForMany) this.setting.fleet.accept(round);
+  /** Applies a changelog entry for the series at these indexes. */
+  accept(indexes: readonly number[], time: number, isForMany: boolean, news: News): void {
     for (const index of indexes) {
       const track = this.trackAt(index);
       track.accept(time, isForMany, news);
@@ -98,14 +97,18 @@ export class Panel {
     const given = values.filter((value) => !Number.isNaN(value));
     gauge.learn(given);
     const isUsual = given.length >= USUAL * values.length;
+    const hasBlanks = given.length < values.length;
+    const valued = new Set(
+      hasBlanks ? series.filter((_, place) => !Number.isNaN(values[place])) : [],
+    );
     const runs: Run[] = [];
     values.forEach((value, place) => {
       const track = this.trackAt(series[place]);
       const row = rows[place];
       if (Number.isNaN(value)) {
-        const isExpected =
-          isUsual && history.metrics.every((metric) => Number.isNaN(metric.values[row]));
-        track.failures.addBlank(times[place], round, isExpected, news);
+        const isEmpty = history.metrics.every((metric) => Number.isNaN(metric.values[row]));
+        const isLeftOut = isUsual && !valued.has(series[place]);
+        track.failures.addBlank(times[place], round, { isLeftOut, isEmpty }, news);
       } else if (isFailedRun(history, row, value, gauge.isPositive)) {
         track.failures.addFailed(times[place], round, news);
       } else {

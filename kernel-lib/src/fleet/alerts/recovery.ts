@@ -64,6 +64,11 @@ export class Recovery {
     this.latestOff = new Array<number>(Math.min(bad, FEWEST_GOOD)).fill(size);
   }
 
+  /** Whether it has held for so long that it is the level people count on. */
+  get isEstablished(): boolean {
+    return this.runs > MOST_GOOD;
+  }
+
   get isSteady(): boolean {
     const isSudden = this.episode.kind === "step" || this.episode.kind === "unlike-peers";
     return isSudden && this.runs >= STEADY && this.good === 0 && this.bad > 0.9 * this.runs;
@@ -128,8 +133,8 @@ export class Recovery {
   /** How near the frozen level a series must come. */
   private slack({ least, reach }: Bars): number {
     const { isWidespread, shift } = this.episode;
-    // The seasons move a whole fleet, and no peer shows by how much.
-    return Math.max(least * (isWidespread ? 2 : 0.7), reach(0.05, shift.side), this.peersSlack);
+    // The seasons move a whole fleet a little, and no peer shows by how much.
+    return Math.max(least * (isWidespread ? 1 : 0.7), reach(0.05, shift.side), this.peersSlack);
   }
 
   private countBad(distance: number, isNewest: boolean): void {

@@ -1,5 +1,6 @@
 import { group, groups } from "d3-array";
 import { compareNaturally } from "../../core/names";
+import { DAY } from "../../core/time/zones";
 import { likeSeries } from "../account/like-series";
 import { outlierFinder } from "../detect/log-entries";
 import {
@@ -10,6 +11,8 @@ import {
   type History,
   type Series,
 } from "../history/history";
+import { coversMetric, isAcceptance } from "./accept";
+import { Announcement } from "./announcement";
 import type { News } from "./episode";
 import type { Watched } from "./gauge";
 import { isWidespread, Ledger } from "./ledger";
@@ -37,6 +40,7 @@ export class Replay {
   /** For each series, its part and its index there. */
   private readonly seats: { readonly part: Part; readonly index: number }[] = [];
   private readonly outlierAt: ReturnType<typeof outlierFinder> | undefined;
+  private announcements: Announcement[] = [];
   private rounds = 0;
 
   constructor(
@@ -94,7 +98,7 @@ export class Replay {
       part.rows = noRows();
     }
     this.silence.judge(round, (node) => this.ledger.hasOwnFault(node), news);
-    this.ledger.record(news);
+    this.ledger.record(this.withoutAnnounced(news));
   }
 
   /** Applies the entries that the measurement at this time has reached. */
@@ -105,22 +109,39 @@ export class Replay {
     }
   }
 
-  private accept({ nodes }: Change, time: number): void {
-    const { series, silence, seats } = this;
+  private accept(change: Change, time: number): void {
+    const { series, silence, seats, history } = this;
     const running = silence.runningNodes();
-    const named = running.filter((node) => inScope(nodes, node));
+    const named = running.filter((node) => inScope(change.nodes, node));
     const isForMany = isWidespread(named.length, running.length);
-    // An entry for all nodes is not for those that have yet to come.
-    const indexes = [...series.keys()].filter((index) =>
-      nodes === "all" ? silence.hasRun(index) : inScope(nodes, series[index].node),
+    if (isForMany && !isAcceptance(change))
+      this.announcements.push(new Announcement(change, this.rounds, named.length));
+    // An entry says nothing of a node that has yet to come, unless it names it on its first day.
+    const isNew = (index: number): boolean =>
+      change.nodes !== "all" && history.time[series[index].start] < change.time + DAY;
+    const indexes = [...series.keys()].filter(
+      (index) =>
+        inScope(change.nodes, series[index].node) && (silence.hasRun(index) || isNew(index)),
     );
     const news: News = { begun: [], ended: [] };
     for (const [part, own] of group(indexes, (index) => seats[index].part)) {
       const places = own.map((index) => seats[index].index);
-      for (const panel of part.panels) panel.accept(places, time, this.rounds, isForMany, news);
+      for (const panel of part.panels)
+        if (coversMetric(change, panel.watched.metric.name))
+          panel.accept(places, time, isForMany, news);
     }
     for (const index of indexes) silence.accept(index, time, isForMany, news);
     this.ledger.record(news);
+  }
+
+  /** Takes what the changelog has announced out of the news. */
+  private withoutAnnounced({ begun, ended }: News): News {
+    this.announcements = this.announcements.filter((one) => !one.isOver(this.rounds));
+    const excused = new Set(this.announcements.flatMap((one) => one.excused(begun)));
+    if (excused.size === 0) return { begun, ended };
+    for (const { tracks } of this.panels)
+      for (const track of tracks) track.adopt((episode) => excused.has(episode));
+    return { begun: begun.filter((episode) => !excused.has(episode)), ended };
   }
 }
 

@@ -32,7 +32,7 @@ export function shapeOf(
   });
   const earlier = distances
     .slice(age + 1)
-    .filter((distance) => distance > Math.max(0.7 * size, bars.reach(0.01, side)));
+    .filter((distance) => distance > Math.max(size / 2, bars.reach(0.01, side)));
   if ((isSparse && age < 4) || earlier.length > 1) age = distances.findLastIndex(isBad);
   const since = distances.slice(0, age + 1);
   const bad = since.filter(isBad).length;

@@ -15,6 +15,7 @@ const MOST_INTERVALS = 20;
 
 interface Attendance {
   readonly series: Series;
+  readonly firstTime: number;
   /** The round and the time of its last run. */
   round: number;
   time: number;
@@ -36,6 +37,7 @@ export class Silence {
   private readonly attendances: (Attendance | undefined)[];
   private readonly lateness = new Yardstick();
   private round = 0;
+  private now = 0;
 
   constructor(private readonly series: readonly Series[]) {
     this.attendances = series.map(() => undefined);
@@ -43,7 +45,7 @@ export class Silence {
 
   /** `isKnownBad` tells the nodes whose silence is no news, since they have an alert already. */
   judge(round: Round, isKnownBad: (node: string) => boolean, news: News): void {
-    this.round = round.index;
+    [this.round, this.now] = [round.index, round.end];
     round.series.forEach((index, place) => this.attend(index, round.times[place], news));
     this.lateness.refresh();
     for (const one of this.attendances) {
@@ -97,9 +99,19 @@ export class Silence {
     one.isRetired = true;
   }
 
-  private isTooLate({ round, usual, gaps, isRetired }: Attendance): boolean {
+  private isTooLate({
+    round,
+    time,
+    firstTime,
+    count,
+    usual,
+    gaps,
+    isRetired,
+  }: Attendance): boolean {
     const away = this.round - round;
     if (isRetired || !(away > SILENT_AFTER_INTERVALS * usual)) return false;
+    // Many reruns of other nodes in one day are many rounds, but no time.
+    if (this.now - time <= (SILENT_AFTER_INTERVALS * (time - firstTime)) / count) return false;
     const learnt = usual * Math.min(1 + (this.lateness.reach(FALSE_ALARM, 1) || 0), MOST_INTERVALS);
     // A few gaps may be short by chance.
     const doubt = 1 + 3 / gaps.length;
@@ -111,6 +123,7 @@ export class Silence {
     const series = this.series[index];
     const one = (this.attendances[index] ??= {
       series,
+      firstTime: time,
       round,
       time,
       gaps: [],

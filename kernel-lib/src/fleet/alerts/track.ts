@@ -5,7 +5,7 @@ import { endEpisode, type Episode, type News, type Shift } from "./episode";
 import type { Failures } from "./failures";
 import type { FleetLevel } from "./fleet-level";
 import type { Gauge } from "./gauge";
-import { Recovery } from "./recovery";
+import { Recovery, STEADY } from "./recovery";
 import type { Departure } from "./shape";
 import { Trace } from "./trace";
 
@@ -40,8 +40,6 @@ export class Track {
   round = -1;
   /** In how many more runs it is compared with its peers. */
   youth: number = YOUNG;
-  /** Its level before a logged change of the fleet. Peers are then compared by how they changed. */
-  formerLevel: number = NaN;
   isJudged = false;
   /** The length of its trace when a run was last off by the least change. */
   lastFarRun: number = -Infinity;
@@ -77,20 +75,20 @@ export class Track {
       this.least = setting.gauge.leastAt(level, row);
       this.resolution = setting.gauge.resolutionAt(level);
     }
-    this.offset = unsettled ? NaN : position - (trace.weight > 0 ? trace.level : this.formerLevel);
+    this.offset = unsettled ? NaN : position - trace.level;
     this.round = round;
   }
 
   /**
    * Whether a move only takes it back towards a level that it had left. To lose an improvement is a
-   * fault all the same, unless all of it is lost, by those who gained it together.
+   * fault all the same, unless all of it is soon lost, by those who gained it together.
    */
   isReturning(side: Side, size: number, isOfFleet: boolean): boolean {
-    return this.recoveries.some(({ episode: { shift, severity, isWidespread } }) => {
+    return this.recoveries.some(({ episode: { shift, severity, isWidespread }, isEstablished }) => {
       const slack = Math.max(this.least, shift.size / 5);
       if (shift.side === side || size > shift.size + slack) return false;
       if (severity === "fault") return isWidespread || !isOfFleet;
-      return size > shift.size - slack && isWidespread === isOfFleet;
+      return !isEstablished && size > shift.size - slack && isWidespread === isOfFleet;
     });
   }
 
@@ -123,21 +121,27 @@ export class Track {
    * is wrong with a few nodes, so their episodes stay open.
    */
   accept(time: number, isForMany: boolean, news: News): void {
-    const { present, unsettled } = this;
-    if (!isForMany)
-      this.tolerated =
-        unsettled?.episode.kind === "intermittent" ? unsettled.episode.shift : undefined;
+    const isAccepted = (episode: Episode): boolean => !isForMany || episode.isWidespread;
+    const unsettled = this.unsettled?.episode;
     for (const { episode } of this.recoveries)
-      if (!isForMany || episode.isWidespread)
-        endEpisode(episode, { time, cause: "accepted" }, news);
-    this.recoveries = this.recoveries.filter(({ episode }) => !episode.end);
-    if (this.unsettled) return;
-    if (!isForMany) [this.formerLevel, this.youth] = [NaN, 0];
-    else if (!Number.isNaN(present)) [this.formerLevel, this.youth] = [present, YOUNG];
+      if (isAccepted(episode)) endEpisode(episode, { time, cause: "accepted" }, news);
+    if (isForMany) return this.adopt(isAccepted);
+
+    this.recoveries = [];
+    this.youth = 0;
     this.offset = NaN;
     this.lastSide = undefined;
+    this.tolerated = unsettled?.kind === "intermittent" ? unsettled.shift : undefined;
     // Between its bad runs, a fault that comes and goes is at the old level.
-    if (this.tolerated && !isForMany) this.trace.resume(0);
+    if (this.tolerated) this.trace.resume(0);
     else this.trace.restart(0);
+  }
+
+  /** Forgets some departures, and takes the level that they led to for its own. */
+  adopt(isAdopted: (episode: Episode) => boolean): void {
+    const left = this.unsettled?.episode;
+    this.recoveries = this.recoveries.filter(({ episode }) => !isAdopted(episode));
+    if (left && !this.unsettled)
+      this.trace.restart(Math.min(this.trace.runsSince(left.onset), STEADY));
   }
 }

@@ -15,7 +15,7 @@ export function findUnrest(
 ): Departure | undefined {
   if (distances.length < RECENT) return undefined;
   const [lowest, highest] = [Math.min(...distances), Math.max(...distances)];
-  if (highest - lowest < 2 * bars.least || unrestOf(distances, bars) < UNREST) return undefined;
+  if (highest - lowest < 2 * bars.least || !(unrestOf(distances, bars) >= UNREST)) return undefined;
   const isBad = (distance: number): boolean => distance > highest / 2;
   const [age, bad] = [distances.findLastIndex(isBad), distances.filter(isBad).length];
   return highest >= bars.least

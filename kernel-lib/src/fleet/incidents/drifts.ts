@@ -4,6 +4,7 @@ import type { Course } from "./drift";
 import type { Event, Part } from "./event";
 import type { Channel, Fit, NodeFit } from "./fit";
 import { leastThatMatters } from "./lanes";
+import { autocorrelationFactor } from "./noise";
 import { runningMedian, take } from "./robust";
 import type { Step } from "./steps";
 import { SHIFT_SIZE, SIDE } from "./thresholds";
@@ -106,7 +107,13 @@ function slidesOf(
     const change = last - first;
     const sorted = present.sort();
     const isOneWay = Math.abs(change) >= ONE_WAY * (sorted[sorted.length - 1] - sorted[0]);
-    const isLarge = Math.abs(change) >= Math.max(leastShift, SHIFT_SIZE * noise);
+    // Noise that persists wanders far by itself.
+    const wander = noise * autocorrelationFactor(smooth, noise);
+    const ends =
+      median(take(smooth, smooth.length - 1, -1, SIDE)) -
+      median(take(smooth, 0, smooth.length, SIDE));
+    const isLarge =
+      Math.min(Math.abs(change), Math.abs(ends)) >= Math.max(leastShift, SHIFT_SIZE * wander);
     const matters = Math.abs(change) >= leastIn(channel);
     if (!isLarge || !(isFaint ? isOneWay && matters : isOneWay || matters)) return [];
     const gone = (level: number): number => (level - first) / change;
