@@ -89,19 +89,31 @@ export const incidentsKinds: Benchmark = {
 export const incidentsBadRuns: Benchmark = {
   name: "incidents-bad-runs",
   async run() {
-    const timeFor = (jobs: number, factor: number) => {
+    const fleetOf = (jobs: number, factor: number) => {
       const { history } = generatedFleet(SEEDS[0], { nodes: 16, jobs, metrics: 1 });
       const random = randomLcg(SEEDS[0]);
       const [{ values }] = history.metrics;
       for (const row of values.keys()) if (random() < 0.02) values[row] *= factor;
-      return medianTime(() => findIncidents(history), { runs: 3 });
+      return history;
     };
-    const growth = async (name: string, factor: number): Promise<Figure> => ({
-      name: `Time for 20,000 runs over that for 2,000, 2% ${name}`,
-      value: (await timeFor(20_000, factor)) / (await timeFor(2000, factor)),
-      target: 12,
-      unit: "×",
-    });
+    const growth = async (name: string, factor: number): Promise<Figure> => {
+      const [short, long] = [fleetOf(2000, factor), fleetOf(20_000, factor)];
+      // They take turns, since a machine's speed drifts by more than the margin.
+      const ratios: number[] = [];
+      for (let turn = 0; turn < 5; turn++) {
+        const before = await medianTime(() => findIncidents(short), { runs: 3 });
+        ratios.push(
+          (await medianTime(() => findIncidents(long), { warmUps: 0, runs: 1 })) / before,
+        );
+      }
+      const value = ratios.sort((a, b) => a - b)[2];
+      return {
+        name: `Time for 20,000 runs over that for 2,000, 2% ${name}`,
+        value,
+        target: 12,
+        unit: "×",
+      };
+    };
     return [await growth("at half speed", 0.5), await growth("logged as 0", 0)];
   },
 };
