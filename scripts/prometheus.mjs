@@ -13,8 +13,7 @@ const POLICY = "/usr/sbin/policy-rc.d";
 const bootLink = (name) => `/etc/systemd/system/multi-user.target.wants/${name}.service`;
 
 const runs = (program) => spawnSync(program, ["--version"]).status === 0;
-const missing = () =>
-  Object.keys(PACKAGES).filter((name) => !runs(name) && !runs(PACKAGES[name]));
+const missing = () => Object.keys(PACKAGES).filter((name) => !runs(name) && !runs(PACKAGES[name]));
 
 /** Left alone, these packages would listen on every interface, now and after each boot. */
 function installWithoutServices(packages) {

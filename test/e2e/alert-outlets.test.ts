@@ -4,7 +4,12 @@ import { expect, onTestFinished, test } from "vitest";
 import { acknowledge, historyFromRows, tellAlerts, unacknowledge } from "../../kernel-lib/src";
 import { fleetlens } from "../support/cli";
 import { blocks } from "../support/docs";
-import { alertmanager, hasAlertmanager, hasPrometheus, textfileExporter } from "../support/prometheus";
+import {
+  alertmanager,
+  hasAlertmanager,
+  hasPrometheus,
+  textfileExporter,
+} from "../support/prometheus";
 import { halvedRows, NODES, receiver, scratch } from "../support/telling";
 
 const ODD = 'n"} 1\n\\{{ é';

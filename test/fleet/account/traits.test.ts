@@ -39,6 +39,7 @@ describe("a metric's name", () => {
 
   it("tells, with its values, whether 0 is a failed run", () => {
     expect(isPositive(metric("gflops"), [0, 0])).toBe(true);
+    expect(isPositive(metric("latency"), [1.5, 1.4, -1, 1.6, 1.5, 1.5])).toBe(true);
     expect(isPositive(metric("result"), [12.5, 0, 13, 12, 12])).toBe(true);
     expect(isPositive(metric("result"), [1, 2, 1, 3])).toBe(false);
     expect(isPositive(metric("speed"), [-0.5, 0.2, -0.1, 0.4])).toBe(false);

@@ -76,6 +76,12 @@ describe("a changelog entry", () => {
     ).toEqual(["opened 0 n03"]);
   });
 
+  it("does not excuse bad nights that come and go", () => {
+    const logged = times((_, index) => (index >= 30 && index % 3 === 0 ? 0.8 : 1));
+    const found = alerts(nightlyFleet({ nights: 80, logged }, entry(30, "all")));
+    expect(found.open).toMatchObject([{ kind: "intermittent" }]);
+  });
+
   it("does not count before a measurement has reached its date", () => {
     const found = alerts(nightlyFleet({ logged: times(from(20, 0.9, 3)) }, entry(70, "n03")));
     expect(found.open).toHaveLength(1);

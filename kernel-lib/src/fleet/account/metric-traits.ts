@@ -82,7 +82,7 @@ export function isPositive(metric: Metric, sample: ArrayLike<number>): boolean {
   const implied = betterOf({ ...metric, better: undefined });
   if (implied || metric.better === "higher") return true;
   const isCount = values.every((value) => Number.isInteger(value) && value < SMALL_COUNT);
-  return !isCount && values.filter((value) => value > 0).length >= values.length / 2;
+  return !isCount && values.filter((value) => value > 0).length > 0.75 * values.length;
 }
 
 /** Failed runs share one small code, such as −1. Other negatives make a metric a difference of some kind. */
@@ -90,5 +90,6 @@ function isSigned(values: readonly number[]): boolean {
   const negatives = values.filter((value) => value < 0);
   if (negatives.length <= SIGNED_SHARE * values.length) return false;
   const usual = median(values.filter((value) => value > 0));
-  return new Set(negatives).size > 1 || -negatives[0] >= usual / 2;
+  const isCommon = negatives.length >= values.length / 4 && -negatives[0] >= usual / 2;
+  return new Set(negatives).size > 1 || isCommon;
 }

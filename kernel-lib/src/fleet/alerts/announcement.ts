@@ -35,8 +35,9 @@ export class Announcement {
   excused(begun: readonly Episode[]): Episode[] {
     const { time, nodes } = this.change;
     const near = begun.filter(
-      ({ shift, series, since, onset }) =>
+      ({ kind, shift, series, since, onset }) =>
         shift &&
+        kind !== "intermittent" &&
         inScope(nodes, series.node) &&
         (onset === this.round || Math.abs(since - time) <= DATE_SLACK),
     );

@@ -141,7 +141,7 @@ export class Track {
   adopt(isAdopted: (episode: Episode) => boolean): void {
     const left = this.unsettled?.episode;
     this.recoveries = this.recoveries.filter(({ episode }) => !isAdopted(episode));
-    if (left && !this.unsettled)
+    if (left && this.recoveries.every(({ isSettled }) => isSettled))
       this.trace.restart(Math.min(this.trace.runsSince(left.onset), STEADY));
   }
 }

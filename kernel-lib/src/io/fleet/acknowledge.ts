@@ -6,10 +6,19 @@ import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { acceptanceOf } from "../../fleet/alerts/accept";
 import { anAlert, type Alert, type Alerts } from "../../fleet/alerts/alert";
 import { aHistory, chosenSeries, timeExtent, type History } from "../../fleet/history/history";
-import { acknowledgementsIn, membersFor, type Acknowledgements } from "../../fleet/told/acknowledgements";
+import {
+  acknowledgementsIn,
+  membersFor,
+  type Acknowledgements,
+} from "../../fleet/told/acknowledgements";
 import { chooseAlert } from "../../fleet/told/choose";
 import { openAlerts, type OpenAlert } from "../../fleet/told/standing";
-import { openMembers, type Acknowledgement, type AlertState, type Member } from "../../fleet/told/state";
+import {
+  openMembers,
+  type Acknowledgement,
+  type AlertState,
+  type Member,
+} from "../../fleet/told/state";
 import { aStateFile, changeState, readState } from "./alert-state";
 import { openLog } from "./log-file";
 
