@@ -43,6 +43,19 @@ export function usualInterval({ time }: History, tracks: readonly Track[]): numb
   return medians.length > 0 ? median(medians) : DAY;
 }
 
+/** The usual interval is much the same for any few hundred series. */
+const SAMPLED_SERIES = 256;
+
+/** The usual interval of all the rows of some series, from a sample of them. */
+export function sampledInterval(history: History, series: readonly Series[]): number {
+  const stride = Math.ceil(series.length / SAMPLED_SERIES);
+  const sample = series.filter((_, index) => index % stride === 0);
+  return usualInterval(
+    history,
+    tracksOf(sample, () => true),
+  );
+}
+
 /** The time of a track's last measurement; −∞ if it has none. */
 export function lastSeen({ time }: History, { rows }: Track): number {
   return rows.length > 0 ? time[rows[rows.length - 1]] : -Infinity;

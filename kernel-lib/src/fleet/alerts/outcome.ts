@@ -1,6 +1,6 @@
 import { min } from "d3-array";
 import { compareNaturally } from "../../core/names";
-import { tracksOf, usualInterval } from "../account/cadence";
+import { sampledInterval } from "../account/cadence";
 import { timeExtent } from "../history/history";
 import type { Alert, Alerts, AlertSeries, Coverage } from "./alert";
 import type { Episode } from "./episode";
@@ -8,9 +8,6 @@ import { isWholeCluster } from "./ledger";
 import { notesOf } from "./notes";
 import type { Replay } from "./replay";
 import { kindOf, metricsOf } from "./sizes";
-
-/** The cadence is much the same for any few hundred series. */
-const SERIES_SAMPLED = 256;
 
 /** Puts a finished replay in the user's terms. */
 export function outcomeOf(replay: Replay): Alerts {
@@ -74,7 +71,6 @@ function coverageOf({ history, cluster, series, panels, watched }: Replay): Cove
     tracks.filter((track) => track.isJudged || track.failures.episode),
   );
   const rerun = series.filter(({ start, end }) => history.time[end - 1] > history.time[start]);
-  const sample = rerun.filter((_, index) => index % Math.ceil(rerun.length / SERIES_SAMPLED) === 0);
   return {
     cluster,
     nodes: new Set(series.map(({ node }) => node)).size,
@@ -82,12 +78,6 @@ function coverageOf({ history, cluster, series, panels, watched }: Replay): Cove
     metrics: watched.map(({ metric }) => metric.name),
     first: new Date(first),
     latest: new Date(latest),
-    interval:
-      rerun.length > 0
-        ? usualInterval(
-            history,
-            tracksOf(sample, () => true),
-          )
-        : null,
+    interval: rerun.length > 0 ? sampledInterval(history, rerun) : null,
   };
 }

@@ -1,5 +1,5 @@
 import { bisectLeft, group } from "d3-array";
-import { tracksOf, usualInterval } from "../account/cadence";
+import { sampledInterval } from "../account/cadence";
 import { likeSeries } from "../account/like-series";
 import type { History, Series } from "../history/history";
 
@@ -35,17 +35,8 @@ export function timetableOf(history: History, series: readonly Series[]): Timeta
   return { nodes, runStarts, kinds };
 }
 
-/** The usual interval is much the same for any few hundred series. */
-const SAMPLED_SERIES = 256;
-
 function runStartsOf(history: History, series: readonly Series[]): Float64Array {
-  const stride = Math.ceil(series.length / SAMPLED_SERIES);
-  const sample = series.filter((_, index) => index % stride === 0);
-  const longest =
-    usualInterval(
-      history,
-      tracksOf(sample, () => true),
-    ) / 2;
+  const longest = sampledInterval(history, series) / 2;
   const times = new Set<number>();
   for (const { start, end } of series)
     for (let row = start; row < end; row++) times.add(history.time[row]);

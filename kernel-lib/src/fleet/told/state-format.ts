@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { FleetlensError } from "../../core/error";
 import { ALERT_KINDS } from "../alerts/alert";
+import { alertMetricSchema } from "../alerts/metric-schema";
 import type { AlertState } from "./state";
 
 // docs/reference/file-formats.md describes this format. Released versions must keep opening.
@@ -17,16 +18,7 @@ const names = v.array(v.string());
 const amount = v.nullable(v.number());
 const severity = v.picklist(["fault", "notice"]);
 const kind = v.picklist(ALERT_KINDS);
-const metrics = v.array(
-  v.object({
-    name: v.string(),
-    unit: v.string(),
-    expected: amount,
-    observed: amount,
-    change: amount,
-    percent: amount,
-  }),
-);
+const metrics = v.array(alertMetricSchema);
 
 const member = v.object({
   node: v.string(),

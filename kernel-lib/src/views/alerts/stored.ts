@@ -6,6 +6,7 @@ import {
   type AlertMetric,
   type Severity,
 } from "../../fleet/alerts/alert";
+import { alertMetricSchema } from "../../fleet/alerts/metric-schema";
 import { instant } from "../shared/fleet/history-codec";
 import type { Period } from "../shared/fleet/state";
 import { finite, natural } from "../shared/validate";
@@ -115,16 +116,7 @@ const alertSchema = v.object({
   cluster: v.string(),
   who: v.string(),
   silent: v.string(),
-  metrics: v.array(
-    v.object({
-      name: v.string(),
-      unit: v.string(),
-      expected: amount,
-      observed: amount,
-      change: amount,
-      percent: amount,
-    }),
-  ),
+  metrics: v.array(alertMetricSchema),
   since: instant,
   opened: instant,
   widened: v.array(instant),
