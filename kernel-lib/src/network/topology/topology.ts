@@ -1,5 +1,6 @@
 import { objectWith } from "../../core/arguments";
 import type { Rule } from "../../core/options";
+import type { LinkRate } from "./rate";
 
 /** An "other" node is neither a host nor a switch: a router, say, or an aggregation node. */
 export type NodeKind = "host" | "switch" | "other";
@@ -17,6 +18,15 @@ export interface TopologyNode {
   readonly group?: string;
   /** Its InfiniBand addresses, by which `perfquery` names it. */
   readonly lids?: readonly number[];
+  /** The addresses of each cabled port of an InfiniBand adapter. */
+  readonly ports?: readonly AdapterPort[];
+}
+
+export interface AdapterPort {
+  readonly port: string;
+  /** Spelled as ids are: `0x` and 16 digits. */
+  readonly guid?: string;
+  readonly lid?: number;
 }
 
 /**
@@ -35,6 +45,8 @@ export interface Links {
   readonly reverse: Uint32Array;
   /** The links of node i are those from `starts[i]` up to, not including, `starts[i + 1]`. */
   readonly starts: Uint32Array;
+  /** Each link's width and speed, where the file gives them. */
+  readonly rates?: readonly (LinkRate | undefined)[];
 }
 
 /**
