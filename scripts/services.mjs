@@ -4,7 +4,10 @@ import { installWithApt } from "./shell.mjs";
 
 const POLICY = "/usr/sbin/policy-rc.d";
 
-const bootLink = (name) => `/etc/systemd/system/multi-user.target.wants/${name}.service`;
+const bootLinks = (name) =>
+  ["multi-user", "network-online"].map(
+    (target) => `/etc/systemd/system/${target}.target.wants/${name}.service`,
+  );
 
 /** Left alone, these packages would listen on every interface, now and after each boot. */
 export function installWithoutServices(packages) {
@@ -14,7 +17,7 @@ export function installWithoutServices(packages) {
     console.error(`  ${POLICY} would let the services start. Install the packages yourself.`);
     return false;
   }
-  const newServices = packages.filter((name) => !existsSync(bootLink(name)));
+  const newServices = packages.filter((name) => !bootLinks(name).some(existsSync));
   if (addsPolicy) writeFileSync(POLICY, "#!/bin/sh\nexit 101\n", { mode: 0o755 });
   try {
     return installWithApt(packages);
@@ -22,7 +25,7 @@ export function installWithoutServices(packages) {
     if (addsPolicy) rmSync(POLICY);
     for (const name of newServices) {
       spawnSync("update-rc.d", [name, "disable"]);
-      rmSync(bootLink(name), { force: true });
+      for (const link of bootLinks(name)) rmSync(link, { force: true });
     }
   }
 }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, openSync, readFileSync } from "node:fs";
+import { provideIbsim } from "./ibsim.mjs";
 import { provideMpi } from "./mpi.mjs";
 import { provideOpenBlas } from "./openblas.mjs";
 import { providePrometheus } from "./prometheus.mjs";
@@ -38,6 +39,7 @@ providePrometheus();
 provideMpi();
 provideOpenBlas();
 provideSlurm();
+provideIbsim();
 
 const tests = step("Tests", () => node([vitest, "run", ...filters], { stdio: "inherit" }));
 conclude({ tests, ...(finishChecks && { checks: await finishChecks() }) });
