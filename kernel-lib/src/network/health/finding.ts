@@ -37,6 +37,11 @@ export interface Examination {
   readonly findings: readonly CableFinding[];
   /** For each kind that could be looked for, on how many cables. Any other kind was not checked. */
   readonly checked: Readonly<Partial<Record<FindingKind, number>>>;
+  /**
+   * For each of those kinds, which cables: 1 at both links of each. A fault is told as mended only on
+   * such a cable, so one with a counter that is stuck, was reset or was not read twice has a 0.
+   */
+  readonly judged: Readonly<Partial<Record<FindingKind, Uint8Array>>>;
   /** What was left out, or could not be judged, in sentences. "No finding" says nothing of these. */
   readonly notes: readonly string[];
 }
