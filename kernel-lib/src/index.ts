@@ -108,6 +108,7 @@ export { triage, type TriageOptions } from "./notebook/triage";
 // Where is my job congested? Topologies and counters
 export { hasLocalCounters, localMachine, type LocalMachine } from "./io/network/local-machine";
 export { readRecording } from "./io/network/read-recording";
+export { readRoutes, type ReadRoutesOptions } from "./io/network/read-routes";
 export { readStream, type ReadStreamOptions } from "./io/network/read-stream";
 export { readBoxfish, readTopology, type TopologyOptions } from "./io/network/read-topology";
 export { exporters, type ExportersOptions } from "./io/prometheus/exporters";
@@ -130,6 +131,8 @@ export {
   type SimulatedSource,
 } from "./network/counters/simulated";
 export type { CounterArrays, CounterSource, Reading, Sample } from "./network/counters/source";
+export { route, type Route, type RouteOptions } from "./network/routes/route";
+export type { Routes } from "./network/routes/routes";
 export { topologyFromRows, type TopologyRows } from "./network/topology/from-rows";
 export { dragonfly, fatTree, mesh, racks, torus } from "./network/topology/generators";
 export type { DragonflyOptions, FatTreeOptions, RacksOptions } from "./network/topology/generators";

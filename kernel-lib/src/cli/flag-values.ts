@@ -10,3 +10,8 @@ export function parseNumber(text: string): number {
 export function parseNames(text: string, earlier: readonly string[] = []): readonly string[] {
   return [...earlier, ...text.split(",").map((name) => name.trim())];
 }
+
+/** `--flag a --flag b` gives a and b. Unlike `<files...>`, it leaves the arguments after it alone. */
+export function parseFiles(file: string, earlier: readonly string[] = []): readonly string[] {
+  return [...earlier, file];
+}

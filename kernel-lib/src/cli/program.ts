@@ -14,6 +14,7 @@ import { addLabCommand } from "./lab";
 import { addMeasureCommand } from "./measure";
 import { addPeersCommand } from "./peers";
 import { addReportCommand } from "./report";
+import { addRouteCommand } from "./route";
 import { addRunCommand } from "./run";
 import { addTopologyCommand } from "./topology";
 import { addTrafficCommand } from "./traffic";
@@ -46,6 +47,7 @@ export function createProgram(): Command {
   addReportCommand(program);
   addRunCommand(program);
   addTopologyCommand(program);
+  addRouteCommand(program);
   addTrafficCommand(program);
   addTuneCommand(program);
   addDemoCommand(program);

@@ -47,3 +47,8 @@ export function attachmentsOf(
     }));
   });
 }
+
+/** MPI and NCCL send rail to rail: to the adapter of the same name, or else the same position. */
+export function sameRail(rail: string, position: number, host: readonly Attachment[]): Attachment {
+  return host.find((other) => other.rail === rail) ?? host[position % host.length];
+}

@@ -1,6 +1,6 @@
 import { group } from "d3-array";
 import type { Topology } from "../topology/topology";
-import { adapterFinder, attachmentsOf, relaysOf, type Attachment } from "./attachments";
+import { adapterFinder, attachmentsOf, relaysOf, sameRail, type Attachment } from "./attachments";
 import { EqualCost } from "./equal-cost";
 import { follower, type Follower } from "./follow";
 import type { PathBreak, Routes } from "./routes";
@@ -109,9 +109,7 @@ class Tracer {
       senders.set(entry, { up, volume: volume + (senders.get(entry)?.volume ?? 0) });
       total += volume;
     }
-    const targets = hosts.map(
-      (host) => host.find(({ rail }) => rail === name) ?? host[position % host.length],
-    );
+    const targets = hosts.map((host) => sameRail(name, position, host));
     for (const [entry, here] of group(targets, (target) => target.entry)) {
       const unrouted = new Map<number, number>();
       for (const target of here) {

@@ -7,21 +7,33 @@ const MEGABYTE = 2 ** 20;
 export const MOST_BYTES: number = 256 * MEGABYTE;
 
 export function pack(value: unknown): Packed {
-  const text = strToU8(JSON.stringify(value));
-  if (text.length > MOST_BYTES) {
+  return packBytes(strToU8(JSON.stringify(value)));
+}
+
+export function packBytes(bytes: Uint8Array): Packed {
+  if (bytes.length > MOST_BYTES) {
     throw new FleetlensError(
       `A view holds at most ${MOST_BYTES / MEGABYTE} MB of data. Show one cluster, or a shorter time.`,
     );
   }
-  return { bytes: text.length, deflated: toBase64(deflateSync(text, { level: 4 })) };
+  return { bytes: bytes.length, deflated: toBase64(deflateSync(bytes, { level: 4 })) };
 }
 
-export function unpack({ bytes, deflated }: Packed): unknown {
+export function unpack(packed: Packed): unknown {
+  return inflated(packed, (text): unknown => JSON.parse(strFromU8(text)));
+}
+
+export function unpackBytes(packed: Packed): Uint8Array {
+  const bytes = inflated(packed, (whole) => whole);
+  if (bytes.length !== packed.bytes) throw damagedOutput("its data is cut short");
+  return bytes;
+}
+
+function inflated<Value>({ bytes, deflated }: Packed, read: (bytes: Uint8Array) => Value): Value {
   if (bytes > MOST_BYTES) throw damagedOutput(`its data passes ${MOST_BYTES / MEGABYTE} MB`);
   try {
     // A buffer of the stated size, so that a false one cannot exhaust the memory.
-    const text = inflateSync(fromBase64(deflated), { out: new Uint8Array(bytes) });
-    return JSON.parse(strFromU8(text));
+    return read(inflateSync(fromBase64(deflated), { out: new Uint8Array(bytes) }));
   } catch {
     throw damagedOutput("its data cannot be unpacked");
   }
