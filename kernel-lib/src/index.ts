@@ -67,7 +67,7 @@ export { prometheusText } from "./fleet/outlets/prometheus";
 export type { OpenAlert, Standing } from "./fleet/told/standing";
 export { tellAlerts, type TellOptions, type Told } from "./io/outlets/tell-alerts";
 export type { Acknowledgements } from "./fleet/told/acknowledgements";
-export type { Acknowledgement } from "./fleet/told/state";
+export type { Acknowledgement } from "./core/telling/news";
 export {
   acceptAlert,
   acknowledge,

@@ -1,23 +1,18 @@
 import { Option, type Command } from "commander";
-import { FleetlensError } from "../core/error";
 import type { Subjects } from "../fleet/history/history";
 import type { Standing } from "../fleet/told/standing";
 import { addSubjectFlags, historiesOf } from "./histories";
+import { addOutletFlags, outletsFrom, refuseUndelivered, type OutletFlags } from "./outlet-flags";
 import { addReadFlags, pairs, type ReadFlags } from "./read-flags";
 import { addSiteFlags, siteFrom, type SiteFlags } from "./site-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { FAULT_FOUND } from "./status";
 
-interface AlertFlags extends ReadFlags, SourceFlags, SiteFlags, Subjects {
+interface AlertFlags extends ReadFlags, SourceFlags, SiteFlags, OutletFlags, Subjects {
   readonly leastChange?: Readonly<Record<string, string>>;
-  readonly state?: string;
   readonly failOn?: "open" | "new";
   readonly format?: "json" | "hostlist" | "prometheus";
   readonly hostName?: string;
-  readonly textfile?: string;
-  readonly webhook?: string;
-  readonly webhookFile?: string;
-  readonly alertmanager?: string;
 }
 
 export function leastChangeFlag(): Option {
@@ -31,7 +26,6 @@ export function addAlertsCommand(program: Command): void {
   const command = program.command("alerts").description("say what is wrong now, and what is new");
   addSubjectFlags(command).addOption(leastChangeFlag());
   addSiteFlags(command, "alert")
-    .option("--state <file>", "remember what was told there, and tell only what is new")
     .addOption(
       new Option(
         "--fail-on <which>",
@@ -46,14 +40,7 @@ export function addAlertsCommand(program: Command): void {
       ]),
     )
     .option("--host-name <pattern>", "a node's name in a hostlist, such as {cluster}-{node}");
-  const outlets = [
-    new Option("--textfile <file>", "write the metrics for node_exporter there, in one step"),
-    new Option("--webhook <url>", "post news to Slack or Mattermost (or FLEETLENS_WEBHOOK_URL)"),
-    new Option("--webhook-file <file>", "the same, with the URL in a file").conflicts("webhook"),
-    new Option("--alertmanager <url>", "send open faults to this Alertmanager"),
-  ];
-  for (const flag of outlets) command.addOption(flag.helpGroup("Outlets:"));
-  addReadFlags(addSourceFlags(command)).action(alerts);
+  addReadFlags(addSourceFlags(addOutletFlags(command))).action(alerts);
 }
 
 async function alerts(files: string[], flags: AlertFlags): Promise<void> {
@@ -63,13 +50,8 @@ async function alerts(files: string[], flags: AlertFlags): Promise<void> {
   const { hasNewFault, isLoudFault } = await import("../fleet/told/standing.js");
   const { tellAlerts } = await import("../io/outlets/tell-alerts.js");
   const { printStanding } = await import("./alerts-output.js");
-  const { metrics, cluster, clusters, leastChange, state, failOn, format, hostName, until } = flags;
-  const { textfile, webhook, webhookFile, alertmanager } = flags;
-  if (failOn === "new" && state === undefined) {
-    throw new FleetlensError(
-      "Only a state can tell what is new. Add --state FILE, or use --fail-on open.",
-    );
-  }
+  const { metrics, cluster, clusters, leastChange, failOn, format, hostName, until } = flags;
+  const outlets = outletsFrom(flags, "open");
   checkDrainOptions({ hostName });
   const print = async (standing: Standing): Promise<void> => {
     const isFailing =
@@ -84,12 +66,10 @@ async function alerts(files: string[], flags: AlertFlags): Promise<void> {
   const printsNews = format !== "hostlist" && format !== "prometheus";
   const told = await tellAlerts(historiesOf(files, flags), {
     ...{ metrics, cluster, clusters, leastChange, site: await siteFrom(flags) },
-    ...{ state, textfile, webhook, webhookFile, alertmanager },
+    ...outlets,
     now: until === undefined ? undefined : new Date(readTimeOption("until", until, flags)),
     print: printsNews ? print : undefined,
   });
   if (!printsNews) await print(told);
-  if (told.undelivered.length > 0) {
-    throw new FleetlensError(`${told.undelivered.join("\n")}\nThe next run will try again.`);
-  }
+  refuseUndelivered(told);
 }

@@ -3,10 +3,11 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { FleetlensError, quote } from "../core/error";
 import { badOption } from "../core/options";
+import { formatState } from "../core/telling/state-format";
 import type { History } from "../fleet/history/history";
-import { formatState } from "../fleet/told/state-format";
+import { ALERT_STATE } from "../fleet/told/state-format";
 import { resolvePath, type ByteSource } from "../io/files/files";
-import { readState } from "../io/fleet/alert-state";
+import { alertStates } from "../io/fleet/alert-state";
 import type { HistorySource } from "../io/fleet/read-history";
 import { readWhole } from "../io/network/read-topology";
 import { isPrometheusRange, isSql } from "../io/tables/queries";
@@ -85,7 +86,11 @@ class Recorder {
     const name = path.basename(file);
     if (!existsSync(resolvePath(file)))
       return [`The state ${quote(name)} does not exist, so no alert is acknowledged.`];
-    this.inputs.push({ role: "alert state", name, sha256: sha256(formatState(readState(file))) });
+    this.inputs.push({
+      role: "alert state",
+      name,
+      sha256: sha256(formatState(ALERT_STATE, alertStates.read(file))),
+    });
     return [];
   }
 

@@ -16,8 +16,8 @@ import {
   testSettings,
   type TestSettings,
 } from "../fleet/detect/settings";
-import { aStateFile } from "../io/fleet/alert-state";
 import type { ReadOptions } from "../io/fleet/read-history";
+import { aStateFile } from "../io/outlets/state-file";
 import type { Topology } from "../network/topology/topology";
 
 /** The options of `readHistory` apply when the report is given sources, not a history. */

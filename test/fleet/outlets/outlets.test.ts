@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compressHostlist, expandHostlist } from "../../../kernel-lib/src/core/hostlist";
-import { chatMessage } from "../../../kernel-lib/src/fleet/outlets/chat";
+import { chatMessage } from "../../../kernel-lib/src/core/telling/chat";
+import { itemsOf } from "../../../kernel-lib/src/fleet/outlets/news";
 
 test("a compressed hostlist expands to exactly its names", () => {
   const parts = [
@@ -28,7 +29,7 @@ const silence = (node) => ({
   nodes: [node],
   metrics: [],
 });
-const messageOf = (events) => chatMessage({ events, notes: [] }, { open: [], synthetic: false });
+const messageOf = (events) => chatMessage("title", { items: itemsOf(events, []), notes: [] });
 
 test("a name in a chat message can neither mention, link nor leave its code block", () => {
   const { text } = messageOf([silence("<!channel> @here\n``` <http://a|b> &")]);
@@ -44,7 +45,7 @@ test("much news takes several chat messages, with each alert in one of them", ()
   for (let events = nodes.map(silence); events.length > 0;) {
     const { text, rest } = messageOf(events);
     texts.push(text);
-    events = rest.events;
+    events = rest.items.flatMap((item) => item.events);
   }
   expect(Math.max(...texts.map(({ length }) => length))).toBeLessThan(4000);
   expect(texts.join().match(/(?<=node )n\d+/g)).toEqual(nodes);

@@ -1,5 +1,6 @@
 import { greatest, group, max, min } from "d3-array";
 
+import { hashOf } from "../../core/hash";
 import type { History } from "../history/history";
 import type { AlertEvent } from "./alert";
 import { batchesOf, batchOf, isSameNodes, isSignOf, isSpreadOf, type Batch } from "./causes";
@@ -176,11 +177,4 @@ export class Ledger {
       ...circumstancesAround(this.history, episodes, entry.severity),
     };
   }
-}
-
-/** FNV-1a, as eight hexadecimal digits: short enough to type. */
-function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16).padStart(8, "0");
 }

@@ -1,14 +1,12 @@
-import { DAY } from "../../core/time/zones";
+import { lapseOf, startOf } from "../../core/telling/alertmanager";
 import { describeAlert } from "../alerts/describe";
 import { overdueNote } from "../told/overdue";
 import type { ClusterStanding, OpenAlert, Standing } from "../told/standing";
-import type { Acknowledgement, ToldAlert } from "../told/state";
+import type { ToldAlert } from "../told/state";
 import { SYNTHETIC } from "./news";
 
-const ALERT_NAME = "FleetlensFault";
+export const ALERT_NAME = "FleetlensFault";
 const OVERDUE_NAME = "FleetlensOverdue";
-/** Alertmanager ends an alert that is not sent again. This outlasts two missed nights. */
-const LEAST_LIFE = 3.5 * DAY;
 const NODES_NAMED = 200;
 
 /** Alertmanager knows an alert by its labels, so they hold nothing that can change. */
@@ -30,7 +28,7 @@ export function firing(told: ToldAlert, open: OpenAlert, interval: number, clock
       nodes: nodes.slice(0, NODES_NAMED).join(", ") + (nodes.length > NODES_NAMED ? ", …" : ""),
       ...(place && { place }),
     },
-    startsAt: startOf(told, clock),
+    startsAt: startOf(told.since, clock),
     endsAt: lapseOf(interval, clock),
   };
 }
@@ -47,23 +45,7 @@ export function stoppage(one: ClusterStanding, { now, synthetic }: Standing, clo
   return {
     labels: { alertname: OVERDUE_NAME, cluster, severity: "fault", ...label },
     annotations: { summary: synthetic ? `${SYNTHETIC} ${summary}` : summary },
-    startsAt: startOf({ since: latest }, clock),
+    startsAt: startOf(latest, clock),
     endsAt: overdue ? lapseOf(interval ?? 0, clock) : clock,
   };
 }
-
-const startOf = ({ since }: { since: Date }, clock: Date): Date => (since < clock ? since : clock);
-
-const lapseOf = (interval: number, clock: Date): Date =>
-  new Date(+clock + Math.max(LEAST_LIFE, 2.5 * interval));
-
-/** For `POST /api/v2/silences`. To stop sending an acknowledged alert would tell it as resolved. */
-export function silenceOf(alert: string, acknowledged: Acknowledgement, clock: Date): object {
-  const matchers = Object.entries({ alertname: ALERT_NAME, alert }).map(([name, value]) => {
-    return { name, value, isRegex: false };
-  });
-  const { reason: comment, until: endsAt } = acknowledged;
-  return { matchers, startsAt: clock, endsAt, createdBy: AUTHOR, comment };
-}
-
-export const AUTHOR = "fleetlens";

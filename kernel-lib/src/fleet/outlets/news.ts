@@ -1,18 +1,13 @@
 import { group, sort } from "d3-array";
 import { countOf, formatDay } from "../../core/format";
 import { compareNaturally } from "../../core/names";
+import type { Item } from "../../core/telling/news";
 import { describeNodes } from "../account/wording";
 import { describeSymptom } from "../alerts/describe";
 import type { OpenAlert } from "../told/standing";
 import type { ToldEvent } from "../told/state";
 
 export const SYNTHETIC = "Synthetic data.";
-
-/** A line of news, and the events that it stands for. */
-export interface Item {
-  readonly events: readonly ToldEvent[];
-  readonly line: string;
-}
 
 const METRICS_NAMED = 3;
 
@@ -23,7 +18,10 @@ const ENDINGS = {
 };
 
 /** Faults come first. Like events of one alert, such as the steps of its widening, share a line. */
-export function itemsOf(events: readonly ToldEvent[], open: readonly OpenAlert[]): Item[] {
+export function itemsOf(
+  events: readonly ToldEvent[],
+  open: readonly OpenAlert[],
+): Item<ToldEvent>[] {
   const faultsFirst = sort(events, ({ severity }) => Number(severity === "notice"));
   return [...group(faultsFirst, ({ alert }) => alert)].flatMap(([id, own]) => {
     const runs: ToldEvent[][] = [];

@@ -1,8 +1,9 @@
 import { group, least } from "d3-array";
 import { compareNaturally } from "../../core/names";
+import type { Acknowledgement } from "../../core/telling/news";
 import type { Alert, Alerts } from "../alerts/alert";
 import { match } from "./match";
-import { openMembers, type Acknowledgement, type AlertState, type Member } from "./state";
+import { openMembers, type AlertState, type Member } from "./state";
 import { enrol, memberFrom, staysIn, staysOf } from "./stays";
 
 /** An alert that a state holds open for some nodes, which the given measurements do not show. */

@@ -1,17 +1,12 @@
 import { sort } from "d3-array";
 import { objectWith } from "../../core/arguments";
 import type { Rule } from "../../core/options";
+import type { Acknowledgement } from "../../core/telling/news";
 import { circumstancesOf } from "../account/circumstances";
 import type { Alert, Coverage } from "../alerts/alert";
 import { isQuiet, nodesOf, sharedAcknowledgement } from "./acknowledgements";
 import type { Reconciled } from "./reconcile";
-import {
-  openMembers,
-  type Acknowledgement,
-  type Member,
-  type ToldAlert,
-  type ToldEvent,
-} from "./state";
+import { openMembers, type Member, type ToldAlert, type ToldEvent } from "./state";
 
 /** An open alert, under the id by which it was told. */
 export interface OpenAlert extends Alert {

@@ -1,11 +1,6 @@
+import type { Acknowledgement, Outboxes } from "../../core/telling/news";
 import type { Circumstances } from "../account/circumstances";
 import type { Alert, AlertEvent } from "../alerts/alert";
-
-export interface Acknowledgement {
-  readonly reason: string;
-  /** From then on the alert is told again, if it is still open. */
-  readonly until: Date;
-}
 
 /** An event, under the id by which its alert was first told. */
 export interface ToldEvent extends Omit<AlertEvent, "cause"> {
@@ -52,29 +47,13 @@ export interface KnownCluster {
   readonly metrics: { readonly name: string; readonly from: Date }[];
 }
 
-/** What an outlet is still owed. */
-export interface News {
-  readonly events: readonly ToldEvent[];
-  readonly notes: readonly string[];
-}
-
 /** What has been told. A run changes it in place, under a lock. */
 export interface AlertState {
   /** The `until` of the last run, if that lay in the past. */
   replayedTo: Date | null;
   readonly clusters: KnownCluster[];
   readonly alerts: ToldAlert[];
-  /** Only those that have been used. */
-  readonly outlets: {
-    output?: News;
-    webhook?: News;
-    alertmanager?: {
-      readonly firing: readonly string[];
-      readonly silenced: boolean;
-      /** The clusters that are firing as overdue. */
-      readonly overdue?: readonly string[];
-    };
-  };
+  readonly outlets: Outboxes<ToldEvent>;
 }
 
 export function emptyState(): AlertState {

@@ -1,4 +1,5 @@
 import { namesGiven } from "../../core/options";
+import type { News } from "../../core/telling/news";
 import { describeNodes } from "../account/wording";
 import type { Alerts } from "../alerts/alert";
 import type { Subjects } from "../history/history";
@@ -13,7 +14,7 @@ import {
   type OpenAlert,
   type Standing,
 } from "./standing";
-import type { AlertState, KnownCluster, News, ToldAlert, ToldEvent } from "./state";
+import type { AlertState, KnownCluster, ToldAlert, ToldEvent } from "./state";
 import { openingOf } from "./stays";
 
 export interface Run {
@@ -86,13 +87,9 @@ export function takeStock(state: AlertState, run: Run): Stock {
   };
 }
 
-/** What an outlet is owed after this run. One that is new is told all that is open or overdue. */
-export function owed(before: News | undefined, news: News, { allOpen, standing }: Stock): News {
-  const events = before?.events ?? untold(allOpen, news.events);
-  const notes = before
-    ? [...before.notes, ...news.notes]
-    : [...news.notes, ...overdueNotes(standing)];
-  return { events: [...events, ...news.events], notes: [...new Set(notes)] };
+/** All that is open or overdue, but for this run's own events. */
+export function backlogOf({ allOpen, standing }: Stock): News<ToldEvent> {
+  return { events: untold(allOpen, standing.events), notes: overdueNotes(standing) };
 }
 
 function untold(open: readonly OpenAlert[], news: readonly ToldEvent[]): ToldEvent[] {

@@ -2,6 +2,7 @@ import { checkArgument, objectWith } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
 import { formatMinute } from "../../core/format";
 import { anyText, checkOptions, filledText, isText, required, rule } from "../../core/options";
+import type { Acknowledgement } from "../../core/telling/news";
 import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { acceptanceOf } from "../../fleet/alerts/accept";
 import { anAlert, type Alert, type Alerts } from "../../fleet/alerts/alert";
@@ -13,13 +14,9 @@ import {
 } from "../../fleet/told/acknowledgements";
 import { chooseAlert } from "../../fleet/told/choose";
 import { openAlerts, type OpenAlert } from "../../fleet/told/standing";
-import {
-  openMembers,
-  type Acknowledgement,
-  type AlertState,
-  type Member,
-} from "../../fleet/told/state";
-import { aStateFile, changeState, readState } from "./alert-state";
+import { openMembers, type AlertState, type Member } from "../../fleet/told/state";
+import { aStateFile } from "../outlets/state-file";
+import { alertStates } from "./alert-state";
 import { openLog } from "./log-file";
 
 export interface AcknowledgeOptions {
@@ -54,7 +51,7 @@ export async function acknowledge(
   checkOpen("acknowledge", alert);
   checkOptions(options, { reason: required(aReason), until: required(anEnd) });
   const until = new Date(readTimeOption("until", options.until));
-  return changeState(stateFile, (state) => {
+  return alertStates.change(stateFile, (state) => {
     if (until <= nowOf(state)) {
       throw new FleetlensError(`The end, ${formatMinute(+until)}, has passed. Give a later one.`);
     }
@@ -66,7 +63,7 @@ export async function acknowledge(
 
 export async function unacknowledge(stateFile: string, alert: Alert | string): Promise<void> {
   checkOpen("unacknowledge", alert);
-  await changeState(stateFile, (state) => {
+  await alertStates.change(stateFile, (state) => {
     for (const member of membersNamed(state, alert, stateFile)) member.acknowledged = null;
   });
 }
@@ -78,7 +75,7 @@ export async function readAcknowledgements(
   checkArgument("readAcknowledgements", stateFile, aStateFile);
   const someAlerts = objectWith("alerts, such as alerts(history) gives", "events", "open");
   checkArgument("readAcknowledgements", found, someAlerts);
-  return Promise.resolve(acknowledgementsIn(readState(stateFile), found, new Date()));
+  return Promise.resolve(acknowledgementsIn(alertStates.read(stateFile), found, new Date()));
 }
 
 /** Adds the changelog entry that accepts an alert's new level, or retires its silent nodes. */
@@ -106,12 +103,12 @@ export async function acceptAlert(
 function latestOf({ cluster }: Alert, { history, state }: AcceptOptions): Date | undefined {
   if (history) return new Date(timeExtent(history, chosenSeries(history, { cluster }))[1]);
   if (state === undefined) return undefined;
-  return readState(state).clusters.find((known) => known.cluster === cluster)?.latest;
+  return alertStates.read(state).clusters.find((known) => known.cluster === cluster)?.latest;
 }
 
 /** The open alerts of a state, as its last run left them. */
 export function toldAlerts(stateFile: string): OpenAlert[] {
-  const state = readState(stateFile);
+  const state = alertStates.read(stateFile);
   if (state.clusters.length + state.alerts.length === 0) {
     throw new FleetlensError(
       "There is no state here. Run fleetlens alerts with this --state first.",

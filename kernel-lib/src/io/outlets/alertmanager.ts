@@ -1,14 +1,24 @@
 import * as v from "valibot";
 import { FleetlensError } from "../../core/error";
-import { AUTHOR, ended, firing, silenceOf, stoppage } from "../../fleet/outlets/alertmanager";
-import { withoutState, type OpenAlert } from "../../fleet/told/standing";
-import type { Acknowledgement, AlertState, ToldAlert } from "../../fleet/told/state";
-import type { Stock } from "../../fleet/told/take-stock";
+import { AUTHOR, silenceOf } from "../../core/telling/alertmanager";
+import type { Acknowledgement, Firing } from "../../core/telling/news";
 import { credentialsFrom, serverUrl } from "../http/credentials";
 import type { Request } from "../http/request";
 import { call } from "./post";
 
 export type Api = (path: string, options?: Pick<Request, "json" | "method">) => Promise<string>;
+
+export interface Faults {
+  /** Their label `alertname`. */
+  readonly name: string;
+  /** Those that are open, each with its label `alert`. */
+  readonly faults: readonly {
+    readonly alert: string;
+    readonly acknowledged: Acknowledgement | null;
+  }[];
+  /** For `POST /api/v2/alerts`: these ids as firing or, if they are not open, as ended. */
+  readonly bodyOf: (ids: ReadonlySet<string>, clock: Date) => object[];
+}
 
 type Quiet = readonly [alert: string, Acknowledgement];
 
@@ -35,56 +45,34 @@ export function alertmanagerAt(address: string): Api {
   return (path, options) => call(new URL(`${base}/api/v2/${path}`), { ...options, headers });
 }
 
-/** Sends every open fault and overdue cluster again, and ends those that were firing and are over. */
-export async function sendToAlertmanager(
+/** Sends every open fault again, and ends those that were firing and are over. */
+export async function sendFaults(
   api: Api,
-  state: AlertState,
-  { allOpen, standing }: Stock,
+  { name, faults, bodyOf }: Faults,
+  boxes: { alertmanager?: Firing },
   save: () => void,
 ): Promise<void> {
   const clock = new Date();
-  const faults = allOpen.filter(({ severity }) => severity === "fault");
-  const open = new Map(faults.map((one) => [one.alert, one]));
+  const open = faults.map(({ alert }) => alert);
   const quiet = faults.flatMap(({ alert, acknowledged }): Quiet[] =>
     acknowledged && acknowledged.until > clock ? [[alert, acknowledged]] : [],
   );
-  const before = state.outlets.alertmanager ?? { firing: [], silenced: false };
-  const ids = new Set([...before.firing, ...open.keys()]);
+  const before = boxes.alertmanager ?? { firing: [], silenced: false };
+  const ids = new Set([...before.firing, ...open]);
   const silenced = before.silenced || quiet.length > 0;
-  const late = standing.clusters.filter(({ overdue }) => overdue).map(({ cluster }) => cluster);
-  const stopped = new Set([...(before.overdue ?? []), ...late]);
   // Saved first, since a request whose answer is lost may still have arrived.
-  state.outlets.alertmanager = { firing: [...ids], silenced, overdue: [...stopped] };
+  boxes.alertmanager = { ...before, firing: [...ids], silenced };
   save();
-  const json = state.alerts
-    .filter(({ alert }) => ids.has(alert))
-    .map((told) => {
-      const { interval } = standing.clusters.find(({ cluster }) => cluster === told.cluster) ?? {};
-      const alert = open.get(told.alert);
-      return alert ? firing(told, alert, interval ?? 0, clock) : ended(told, asItWas(told), clock);
-    });
-  for (const one of standing.clusters) {
-    if (!stopped.has(one.cluster)) continue;
-    json.push(stoppage(one, standing, clock));
-    if (!one.overdue) stopped.delete(one.cluster);
-  }
+  const json = bodyOf(ids, clock);
   if (json.length > 0) await api("alerts", { json });
-  if (silenced) await matchSilences(api, ids, quiet, clock);
-  state.outlets.alertmanager = {
-    firing: [...open.keys()],
-    silenced: quiet.length > 0,
-    overdue: [...stopped],
-  };
-}
-
-function asItWas(told: ToldAlert): OpenAlert {
-  const nodes = [...new Set(told.members.map(({ node }) => node))];
-  return withoutState({ ...told, nodes, silent: [], series: [], resolved: null });
+  if (silenced) await matchSilences(api, name, ids, quiet, clock);
+  boxes.alertmanager = { ...before, firing: open, silenced: quiet.length > 0 };
 }
 
 /** Leaves one silence of ours on each acknowledged alert, and none on our others. */
 async function matchSilences(
   api: Api,
+  alertname: string,
   ours: ReadonlySet<string>,
   quiet: readonly Quiet[],
   clock: Date,
@@ -99,5 +87,6 @@ async function matchSilences(
     if (wanted.get(alert)?.until.getTime() === Date.parse(endsAt)) wanted.delete(alert);
     else await api(`silence/${encodeURIComponent(id)}`, { method: "DELETE" });
   }
-  for (const one of wanted) await api("silences", { json: silenceOf(...one, clock) });
+  for (const [alert, acknowledged] of wanted)
+    await api("silences", { json: silenceOf({ alertname, alert }, acknowledged, clock) });
 }

@@ -1,53 +1,31 @@
 import { checkArgument } from "../../core/arguments";
-import { FleetlensError, messageOf } from "../../core/error";
+import { FleetlensError } from "../../core/error";
 import { unknownName } from "../../core/names";
-import { aFunction, checkValues, namesGiven, rule, theOption } from "../../core/options";
+import { namesGiven } from "../../core/options";
 import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { alerts, type AlertOptions } from "../../diagnose/alerts";
 import { checkWatchOptions } from "../../fleet/account/watched";
 import type { Alerts } from "../../fleet/alerts/alert";
 import { mergeAlerts } from "../../fleet/alerts/find";
 import { aHistory, type History } from "../../fleet/history/history";
+import { itemsOf, SYNTHETIC } from "../../fleet/outlets/news";
 import { prometheusText } from "../../fleet/outlets/prometheus";
 import { readingOf, type Reading } from "../../fleet/told/reading";
 import type { Standing } from "../../fleet/told/standing";
-import type { News } from "../../fleet/told/state";
-import { owed, standingWithoutState, takeStock, type Run } from "../../fleet/told/take-stock";
-import { resolvePath } from "../files/files";
-import { aPathToWrite, writeWhole } from "../files/write";
-import { aStateFile, changeState, readState } from "../fleet/alert-state";
-import { alertmanagerAt, sendToAlertmanager } from "./alertmanager";
-import { sendToChat, webhookUrl, type WebhookOptions } from "./webhook";
+import type { ToldEvent } from "../../fleet/told/state";
+import { backlogOf, standingWithoutState, takeStock, type Run } from "../../fleet/told/take-stock";
+import { alertStates } from "../fleet/alert-state";
+import { sendAlerts } from "./fleet-alertmanager";
+import { OUTLET_OPTIONS, Outlets, type Delivery, type OutletOptions } from "./outlets";
 
-export interface TellOptions extends AlertOptions, WebhookOptions {
-  /** The file that remembers what was told. The webhook and Alertmanager need it. */
-  readonly state?: string;
-  /** Its address, such as "http://localhost:9093". */
-  readonly alertmanager?: string;
-  /** A file for node_exporter's textfile collector, which is replaced in one step. */
-  readonly textfile?: string;
-  /** An outlet of your own. If it throws, it is given the same news again on the next run. */
-  readonly print?: (standing: Standing) => void | Promise<void>;
+export interface TellOptions extends AlertOptions, OutletOptions<Standing> {
   /** For a replay: the time in the past by which acknowledgements end and data is overdue. */
   readonly now?: TimeOption;
 }
 
-export interface Told extends Standing {
-  /** For each outlet that failed, why. It is tried again on the next run. */
-  readonly undelivered: readonly string[];
-}
+export interface Told extends Standing, Delivery {}
 
-const RULES = {
-  state: aStateFile,
-  // Their values are never quoted back, since a URL may be a secret.
-  webhook: rule("a URL", (value) => typeof value === "string"),
-  webhookFile: rule("a path", (value) => typeof value === "string"),
-  alertmanager: rule("a URL", (value) => typeof value === "string"),
-  textfile: aPathToWrite("a path"),
-  print: aFunction,
-};
-const OWN = [...Object.keys(RULES), "now"];
-const NOTHING: News = { events: [], notes: [] };
+const OWN = [...OUTLET_OPTIONS, "now"];
 
 /**
  * Finds alerts, and tells each outlet what it has not been told. It takes one history, or one for
@@ -58,79 +36,31 @@ export async function tellAlerts(
   options: TellOptions = {},
 ): Promise<Told> {
   checkWatchOptions(options, ["site", ...OWN]);
-  checkValues(options, RULES);
-  const { state: file, textfile, print } = options;
-  const outlet = (["webhook", "webhookFile", "alertmanager"] as const).find(
-    (name) => options[name],
-  );
-  if (file === undefined && outlet) {
-    const cause = `Give ${theOption("state")} with ${theOption(outlet)}, so that nothing is sent twice.`;
-    throw new FleetlensError(cause);
-  }
-  if (file && textfile && resolvePath(file) === resolvePath(textfile)) {
-    const cause = `The text file would replace the state. Give ${theOption("textfile")} a file of its own.`;
-    throw new FleetlensError(cause, { file });
-  }
   // Whatever is mistyped or damaged is refused before the long read.
-  const webhook = file === undefined ? undefined : webhookUrl(options);
-  const api = options.alertmanager === undefined ? undefined : alertmanagerAt(options.alertmanager);
-  if (file !== undefined) readState(file);
+  const outlets = new Outlets<ToldEvent, Standing>(options, prometheusText);
+  const { state: file } = options;
+  if (file !== undefined) alertStates.read(file);
   const past = options.now === undefined ? Infinity : readTimeOption("now", options.now);
   const replayedTo = past < Date.now() ? new Date(past) : null;
   const run = await runOn(histories, options, replayedTo ?? new Date());
+  if (file === undefined) return outlets.show(standingWithoutState(run));
 
-  const undelivered: string[] = [];
-  const deliver = async (name: string, send: () => void | Promise<void>): Promise<void> => {
-    try {
-      await send();
-    } catch (error) {
-      if (!(error instanceof FleetlensError)) throw error;
-      undelivered.push(`Not delivered to ${name}. ${messageOf(error)}`);
-    }
-  };
-  const writeTextfile = async (standing: Standing): Promise<void> => {
-    if (textfile)
-      await deliver("the text file", () => writeWhole(textfile, prometheusText(standing)));
-  };
-  if (file === undefined) {
-    const standing = standingWithoutState(run);
-    await writeTextfile(standing);
-    await print?.(standing);
-    return { ...standing, undelivered };
-  }
-
-  return changeState(file, async (state, save) => {
-    const { outlets } = state;
+  return alertStates.change(file, (state, save) => {
     const stock = takeStock(state, run);
-    const { allOpen, stoppages } = stock;
-    const { events, newNotes, synthetic } = stock.standing;
+    const { standing, allOpen, stoppages } = stock;
     state.replayedTo = replayedTo;
-    // An outlet that this run was not given keeps its news for the run that has it.
-    if (print || outlets.output)
-      outlets.output = owed(outlets.output, { events, notes: newNotes }, stock);
-    if (webhook || outlets.webhook)
-      outlets.webhook = owed(outlets.webhook, { events, notes: stoppages }, stock);
-    // News is stored as owed before it is sent, so a kill can repeat a message but not lose one.
-    save();
-
-    await writeTextfile(stock.standing);
-    if (webhook) {
-      await deliver("the webhook", () =>
-        sendToChat(webhook, outlets.webhook ?? NOTHING, { open: allOpen, synthetic }, (rest) => {
-          outlets.webhook = rest;
-          save();
-        }),
-      );
-    }
-    if (api) await deliver("Alertmanager", () => sendToAlertmanager(api, state, stock, save));
-    if (!print) return { ...stock.standing, undelivered };
-    const due = outlets.output ?? NOTHING;
-    const standing = { ...stock.standing, events: due.events, newNotes: due.notes };
-    await deliver("the output", async () => {
-      await print(standing);
-      outlets.output = NOTHING;
-    });
-    return { ...standing, undelivered };
+    return outlets.tell(
+      {
+        standing,
+        urgentNotes: stoppages,
+        backlog: backlogOf(stock),
+        title: `fleetlens alerts${standing.synthetic ? `. ${SYNTHETIC}` : ""}`,
+        itemsOf: (events) => itemsOf(events, allOpen),
+        toAlertmanager: (api) => sendAlerts(api, state, stock, save),
+      },
+      state.outlets,
+      save,
+    );
   });
 }
 

@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { FleetlensError } from "../../core/error";
 import { countOf } from "../../core/format";
-import { chatMessage } from "../../fleet/outlets/chat";
-import type { Standing } from "../../fleet/told/standing";
-import type { News } from "../../fleet/told/state";
+import { chatMessage, type ChatNews } from "../../core/telling/chat";
+import type { News } from "../../core/telling/news";
 import { resolvePath } from "../files/files";
 import { call } from "./post";
 
@@ -47,22 +46,24 @@ function readSecret(file: string): string {
 }
 
 /** `onSent` is given what is still owed after each message. */
-export async function sendToChat(
+export async function sendToChat<Event>(
   url: URL,
-  news: News,
-  standing: Pick<Standing, "open" | "synthetic">,
-  onSent: (rest: News) => void,
+  title: string,
+  news: ChatNews<Event>,
+  onSent: (rest: News<Event>) => void,
 ): Promise<void> {
-  for (let sent = 0; news.events.length + news.notes.length > 0; sent++) {
+  const unsent = (): Event[] => news.items.flatMap(({ events }) => events);
+  for (let sent = 0; news.items.length + news.notes.length > 0; sent++) {
     if (sent === MOST_MESSAGES) {
-      const left = countOf(news.events.length, "event");
+      const left = countOf(unsent().length, "event");
       throw new FleetlensError(
         `A run sends at most ${MOST_MESSAGES} messages, which left ${left}.`,
       );
     }
     if (sent > 0) await sleep(PAUSE_MILLISECONDS);
-    const { text, rest } = chatMessage(news, standing);
+    const { text, rest } = chatMessage(title, news);
     await call(url, { json: { text } });
-    onSent((news = rest));
+    news = rest;
+    onSent({ notes: rest.notes, events: unsent() });
   }
 }

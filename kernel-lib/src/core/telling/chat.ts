@@ -1,24 +1,25 @@
-import { printable } from "../../core/printable";
-import type { Standing } from "../told/standing";
-import type { News } from "../told/state";
-import { itemsOf, SYNTHETIC } from "./news";
+import { printable } from "../printable";
+import type { Item } from "./news";
 
 /** Slack splits a message at 4,000 characters, which would break its code block. */
 const LONGEST_BODY = 3800;
 const LONGEST_LINE = 600;
 const FENCE = "```";
 
-export interface ChatMessage {
-  readonly text: string;
-  /** The news that it leaves to later messages. */
-  readonly rest: News;
+/** News in lines. */
+export interface ChatNews<Event> {
+  readonly notes: readonly string[];
+  readonly items: readonly Item<Event>[];
 }
 
-/** As much of the news as one message holds, for Slack and Mattermost alike. */
-export function chatMessage(
-  news: News,
-  { open, synthetic }: Pick<Standing, "open" | "synthetic">,
-): ChatMessage {
+export interface ChatMessage<Event> {
+  readonly text: string;
+  /** The news that it leaves to later messages. */
+  readonly rest: ChatNews<Event>;
+}
+
+/** As much of the news as one message holds, for Slack and Mattermost alike. The title is our own text. */
+export function chatMessage<Event>(title: string, news: ChatNews<Event>): ChatMessage<Event> {
   const lines: string[] = [];
   let size = 0;
   const fits = (line: string): boolean => {
@@ -26,12 +27,8 @@ export function chatMessage(
     return (size += text.length + 1) <= LONGEST_BODY && lines.push(text) > 0;
   };
   const notes = news.notes.filter((note) => !fits(note));
-  const left = itemsOf(news.events, open).filter(({ line }) => !fits(line));
-  const title = `fleetlens alerts${synthetic ? `. ${SYNTHETIC}` : ""}`;
-  return {
-    text: [title, FENCE, ...lines, FENCE].join("\n"),
-    rest: { notes, events: left.flatMap(({ events }) => events) },
-  };
+  const items = news.items.filter(({ line }) => !fits(line));
+  return { text: [title, FENCE, ...lines, FENCE].join("\n"), rest: { notes, items } };
 }
 
 /**
