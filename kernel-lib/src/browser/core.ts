@@ -1,3 +1,4 @@
+export { compressHostlist } from "../core/hostlist";
 export { FleetlensError, messageOf, quote } from "../core/error";
 export {
   countOf,

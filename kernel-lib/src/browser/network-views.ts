@@ -1,4 +1,8 @@
 export { colourStops } from "../views/network/colours";
+export { focusOn, isInFocus, neighbourhood, nodesIn, type Focus } from "../views/network/focus";
+export { focusLabels } from "../views/network/focus-labels";
+export { placeLabels, type PlacedLabel, type ScreenBox } from "../views/network/label-placement";
+export { FADED, isFaded, spotlight } from "../views/network/spotlight";
 export { unpackFrame } from "../views/network/frames-codec";
 export { geometryOf, type Geometry } from "../views/network/geometry";
 export type { NetworkPayload } from "../views/network/kind";

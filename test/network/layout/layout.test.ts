@@ -33,7 +33,11 @@ function expectClear(topology: Topology, layout: Layout) {
   const ends = Array.from(links.from, (node, link) => `${node} ${endOf(topology, layout, link)}`);
   expect(new Set(ends).size).toBe(links.length);
   expect(layout.directionOf.every((direction) => direction < layout.directions.length)).toBe(true);
-  expect(layout.labels.every(({ node }) => node < nodes.length)).toBe(true);
+  expect(
+    layout.labels
+      .flatMap((label) => label.nodes ?? label.node)
+      .every((node) => node < nodes.length),
+  ).toBe(true);
 }
 
 function expectBothClear(topology: Topology) {

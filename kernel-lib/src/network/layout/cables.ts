@@ -1,5 +1,5 @@
 import { group } from "d3-array";
-import type { Topology } from "../topology/topology";
+import type { Links, Topology } from "../topology/topology";
 import { fanRadius } from "./ground";
 import type { Layout } from "./layout";
 
@@ -39,20 +39,6 @@ export function routeCables(
       bends.set([reach * Math.sin(angle), reach * Math.cos(angle) * (isDown ? -1 : 1)], 3 * link);
     });
   };
-  // Both halves of a cable must bend alike, so its lower node does it for both.
-  const separate = (node: number, peer: number, parallel: readonly number[]): void => {
-    const [x, y, z] = [0, 1, 2].map(
-      (axis) => positions[3 * peer + axis] - positions[3 * node + axis],
-    );
-    const facing = Math.hypot(x, y);
-    const [sideX, sideY] = facing > 0 ? [y / facing, -x / facing] : [1, 0];
-    const gap = Math.min(PARALLEL_GAP, Math.hypot(x, y, z) / 2 / parallel.length);
-    parallel.forEach((link, index) => {
-      const offset = gap * (index - (parallel.length - 1) / 2);
-      for (const half of [link, links.reverse[link]])
-        bends.set([offset * sideX, offset * sideY], 3 * half);
-    });
-  };
   const lastSender = new Int32Array(nodes.length).fill(-1);
   nodes.forEach((_, node) => {
     const [up, down, whole]: number[][] = [[], [], []];
@@ -68,7 +54,8 @@ export function routeCables(
     fanOut(node, up, false);
     fanOut(node, down, true);
     if (!hasParallel) return;
-    for (const [peer, parallel] of group(whole, (link) => to[link])) separate(node, peer, parallel);
+    for (const parallel of group(whole, (link) => to[link]).values())
+      separate(links, positions, parallel, bends);
   });
 
   const used = [...DIRECTIONS.keys()].filter((direction) => directionOf.includes(direction));
@@ -78,4 +65,40 @@ export function routeCables(
     directions: used.map((direction) => DIRECTIONS[direction]),
     directionOf: directionOf.map((direction) => used.indexOf(direction)),
   };
+}
+
+/** The same cables, but those of some links run from end to end where they were stubs. */
+export function withWholeCables(
+  links: Links,
+  layout: Layout,
+  whole: readonly number[],
+): Pick<Layout, "isStub" | "bends"> {
+  const { from, to, reverse } = links;
+  const [isStub, bends] = [layout.isStub.slice(), layout.bends.slice()];
+  const cables = new Set(whole.map((link) => (from[link] < to[link] ? link : reverse[link])));
+  const cut = [...cables].filter((link) => isStub[link] && from[link] !== to[link]);
+  for (const link of cut) isStub[link] = isStub[reverse[link]] = 0;
+  for (const parallel of group(cut, (link) => `${from[link]} ${to[link]}`).values())
+    separate(links, layout.positions, parallel, bends);
+  return { isStub, bends };
+}
+
+/** Bends apart the links from one node to another, and the halves that meet them alike. */
+function separate(
+  { from, to, reverse }: Links,
+  positions: Float32Array,
+  parallel: readonly number[],
+  bends: Float32Array,
+): void {
+  const [node, peer] = [from[parallel[0]], to[parallel[0]]];
+  const [x, y, z] = [0, 1, 2].map(
+    (axis) => positions[3 * peer + axis] - positions[3 * node + axis],
+  );
+  const facing = Math.hypot(x, y);
+  const [sideX, sideY] = facing > 0 ? [y / facing, -x / facing] : [1, 0];
+  const gap = Math.min(PARALLEL_GAP, Math.hypot(x, y, z) / 2 / parallel.length);
+  parallel.forEach((link, index) => {
+    const offset = gap * (index - (parallel.length - 1) / 2);
+    for (const half of [link, reverse[link]]) bends.set([offset * sideX, offset * sideY], 3 * half);
+  });
 }

@@ -1,7 +1,7 @@
-import { sum } from "d3-array";
+import { range, sum } from "d3-array";
 import type { Grid, Topology } from "../topology/topology";
 import { coordinateOn, foldGrid, times, type Axis } from "./folded-grid";
-import type { Label, Layout, Slicing, Vector } from "./layout";
+import type { AxisLabel, Layout, Slicing, Vector } from "./layout";
 import { spreadOutwards } from "./slicing";
 
 const MOST_BLOCK_LABELS = 256;
@@ -39,7 +39,10 @@ export function gridLayout({ nodes, links }: Topology, grid: Grid, isFlat: boole
     sizes: new Float32Array(nodes.length).fill(isSolid ? 0.34 : 0.44),
     isStub,
     bends,
-    slicings: long.map((axis) => sliceAlong(axis, long, positions)),
+    slicings: long.map((axis) => ({
+      ...sliceAlong(axis, long, positions),
+      labelsOf: (plane) => gridLabels(long, nodes.length, isSolid, { axis, plane }),
+    })),
     directions: links.portNames,
     directionOf: Uint8Array.from(links.port),
     labels: gridLabels(long, nodes.length, isSolid),
@@ -65,40 +68,59 @@ function sliceAlong(axis: Axis, axes: readonly Axis[], positions: Float32Array):
   return spreadOutwards(cut, positions, [x, y, z]);
 }
 
-/** The axes' names, then each block's coordinates, then numbers along the first block's edges. */
-function gridLabels(axes: readonly Axis[], count: number, isSolid: boolean): Label[] {
+interface Slice {
+  readonly axis: Axis;
+  readonly plane: number;
+}
+
+/**
+ * The axes' names, then each block's coordinates or, if one block is shown, numbers along its edges.
+ * In a slice they move to its plane.
+ */
+function gridLabels(
+  axes: readonly Axis[],
+  count: number,
+  isSolid: boolean,
+  slice?: Slice,
+): AxisLabel[] {
   const straight = axes.filter(({ isFolded }) => !isFolded);
   const folded = axes.filter(({ isFolded }) => isFolded);
+  const isOneBlock = folded.every((axis) => axis === slice?.axis);
   const last = (axis: Axis | undefined): number => (axis ? (axis.size - 1) * axis.stride : 0);
+  const inSlice = (node: number): number =>
+    slice ? node + (slice.plane - coordinateOn(slice.axis, node)) * slice.axis.stride : node;
   const margin = Math.max(1, Math.sqrt(count) / 45);
+  const sides: Vector[] = [
+    [0, -1, isSolid ? 0.4 : 0],
+    [-1, 0, 0],
+    [0.9, -0.6, 0],
+  ];
   const edges = straight.map((axis, index) => {
-    const sides: Vector[] = [
-      [0, -1, isSolid ? 0.4 : 0],
-      [-1, 0, 0],
-      [0.9, -0.6, 0],
-    ];
-    return { axis, start: index === 2 ? last(straight[0]) : 0, side: times(sides[index], margin) };
+    const start = index === 2 ? last(straight[0]) : 0;
+    const label = (text: string, at: number, distance: number): AxisLabel => ({
+      text,
+      node: inSlice(start + at * axis.stride),
+      offset: times(sides[index], distance * margin),
+    });
+    const distance = isOneBlock ? 1.9 : 1;
+    if (axis === slice?.axis)
+      return { name: label(`${axis.name} = ${slice.plane}`, 0, distance), numbers: [] };
+    return {
+      name: label(axis.name, Math.floor(axis.size / 2), distance),
+      numbers: axis.offsets.slice(0, MOST_BLOCK_LABELS).map((_, at) => label(`${at}`, at, 1)),
+    };
   });
 
-  const names = edges.map(({ axis, start, side }): Label => {
-    const node = start + Math.floor(axis.size / 2) * axis.stride;
-    return { text: axis.name, node, offset: times(side, folded.length > 0 ? 1 : 1.9) };
-  });
-  const numbers = edges.flatMap(({ axis, start, side }) =>
-    axis.offsets
-      .slice(0, MOST_BLOCK_LABELS)
-      .map((_, at) => ({ text: `${at}`, node: start + at * axis.stride, offset: side })),
-  );
-  if (folded.length === 0) return [...names, ...numbers];
-
-  const [{ stride }] = folded;
-  const blocks = Array.from(
-    { length: Math.min(count / stride, MOST_BLOCK_LABELS) },
-    (_, block): Label => ({
-      text: folded.map((axis) => `${axis.name}=${coordinateOn(axis, block * stride)}`).join(" "),
-      node: block * stride + last(straight.at(1)) + last(straight.at(2)),
-      offset: [(straight[0].size - 1) / 2, 1.1 * margin, 0],
-    }),
-  );
-  return [...names, ...blocks];
+  const starts = folded.length > 0 ? range(0, count, folded[0].stride) : [];
+  const middle = slice?.axis === straight.at(0) ? 0 : (straight[0].size - 1) / 2;
+  const blocks = starts
+    .filter((start) => !slice?.axis.isFolded || inSlice(start) === start)
+    .slice(0, MOST_BLOCK_LABELS)
+    .map((start): AxisLabel => ({
+      text: folded.map((axis) => `${axis.name}=${coordinateOn(axis, start)}`).join(" "),
+      node: inSlice(start + last(straight.at(1)) + last(straight.at(2))),
+      offset: [middle, 1.1 * margin, 0],
+    }));
+  const numbers = isOneBlock ? edges.flatMap((edge) => edge.numbers) : [];
+  return [...edges.map(({ name }) => name), ...blocks, ...numbers];
 }

@@ -9,10 +9,30 @@ export interface Slicing {
   readonly planeOf: Uint32Array;
   /** How far each plane moves when the planes are spread fully. */
   readonly shifts: readonly Vector[];
+  /** For a plane shown alone, in place of the layout's labels. */
+  readonly labelsOf?: (plane: number) => readonly Label[];
 }
 
-/** A name written beside a node, and moving with it. */
-export interface Label {
+export type Side = "above" | "below" | "left" | "right";
+
+/** Words that move with some nodes, and are written only where they cover nothing. */
+export type Label = NameLabel | AxisLabel;
+
+/** The name of one node, or of several together. */
+export interface NameLabel {
+  readonly text: string;
+  readonly nodes: readonly number[];
+  /** Where it goes if there is room. */
+  readonly side: Side;
+  /** How many lines away it may go, with a leader back. Default: 2. */
+  readonly reach?: number;
+  /** How many lines to leave free beside it, for the names of its members. */
+  readonly clearance?: number;
+  readonly isStrong?: boolean;
+}
+
+/** A coordinate, or the name of an axis. It means something only in its own place. */
+export interface AxisLabel {
   readonly text: string;
   readonly node: number;
   /** From the node to the middle of the text. */
@@ -39,7 +59,7 @@ export interface Layout {
   /** Kinds of link to filter by, such as "+x" or "up". */
   readonly directions: readonly string[];
   readonly directionOf: Uint8Array;
-  /** Most important first: those that would overlap an earlier one are not drawn. */
+  /** Most important first: each takes its room before the next. */
   readonly labels: readonly Label[];
   /** From the middle of the machine towards the camera. */
   readonly viewpoint: Vector;

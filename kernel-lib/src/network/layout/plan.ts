@@ -123,7 +123,7 @@ export class Planner {
     const body = arrangePeers(parts, links, {
       gap: hasAdapters || isNamed ? 0.9 : 0.3,
       aisle: isNamed ? 1.2 : this.isFlat || hasAdapters || this.hasCabinets ? 0.6 : 0.3,
-      aspect: isNamed && this.isFlat && machines.length <= 8 ? ONE_ROW : shape,
+      aspect: isNamed && machines.length <= 8 ? ONE_ROW : shape,
       leastWidth: hasAdapters ? head.width - 1 : 0,
     });
     const hosts = this.hasCabinets ? this.ground.standUp(body, machines.flat()) : body;

@@ -41,7 +41,7 @@ export function switchedLayout(topology: Topology, isFlat: boolean): Layout {
     ...placed,
     ...routeCables(topology, levels, placed, isCut),
     slicings: switchedSlicings(topology, levels, pods, positions, isFlat),
-    labels: switchedLabels(topology, levels, pods, placed),
+    labels: switchedLabels(topology, levels, pods, positions),
     viewpoint: isFlat ? [0, 0, 1] : hasTiers ? [0.15, isStanding ? 0.3 : 0.6, 1] : [0, 1.4, 1],
   };
 }

@@ -1,3 +1,4 @@
+import { withWholeCables } from "../../network/layout/cables";
 import type { Layout } from "../../network/layout/layout";
 import type { Topology } from "../../network/topology/topology";
 import type { Filters } from "./shading";
@@ -11,10 +12,12 @@ export interface Geometry {
   readonly segments: Float32Array;
 }
 
+/** @param whole Links to draw all the way, where the layout has stubs for want of room. */
 export function geometryOf(
   { links, grid }: Topology,
   layout: Layout,
   { slicing, spread }: Pick<Filters, "slicing" | "spread">,
+  whole: readonly number[] = [],
 ): Geometry {
   const cut = layout.slicings.at(slicing);
   const positions = layout.positions.map((coordinate, at) =>
@@ -24,6 +27,7 @@ export function geometryOf(
   );
   // A grid's links keep their length, or they would fill the room that spreading makes.
   const spanned = grid ? layout.positions : positions;
+  const { isStub, bends } = whole.length > 0 ? withWholeCables(links, layout, whole) : layout;
   const segments = new Float32Array(links.length * 6);
   for (let link = 0; link < links.length; link++) {
     for (let axis = 0; axis < 3; axis++) {
@@ -31,7 +35,7 @@ export function geometryOf(
       const span = spanned[links.to[link] * 3 + axis] - spanned[links.from[link] * 3 + axis];
       segments[link * 6 + axis] = start;
       segments[link * 6 + 3 + axis] =
-        start + (layout.isStub[link] ? 0 : span / 2) + layout.bends[link * 3 + axis];
+        start + (isStub[link] ? 0 : span / 2) + bends[link * 3 + axis];
     }
   }
   return { layout, positions, segments };

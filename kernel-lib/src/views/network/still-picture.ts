@@ -1,8 +1,8 @@
 import { toCss } from "../shared/colour";
 import type { Raster, Surface } from "../shared/drawing";
 import { marks, type Part } from "../shared/marks";
-import { textWidth } from "../shared/text-layout";
-import type { Scene } from "./still-scene";
+import { lowered } from "./label-placement";
+import { LABEL_SIZE, type Scene } from "./still-scene";
 
 /** A word from `paintValues` for each node and each link. */
 export interface Paint {
@@ -12,7 +12,6 @@ export interface Paint {
 
 /** Vega takes seconds over more shapes than this, so they become one image. */
 const MOST_SHAPES = 8000;
-const LABEL_SIZE = 10;
 /** With fewer pixels than this to a node, its links cannot be told from it. */
 export const LEAST_ZOOM_FOR_LINKS = 4;
 
@@ -31,12 +30,15 @@ export function drawPicture(scene: Scene, paint: Paint, top: number, surface: Su
             height,
           }),
         ];
-  const labels = legibleLabels(scene).map((label) => ({ ...label, y: label.y + top }));
+  const placed = scene.labels.map((label) => lowered(label, top));
+  const labels = placed.map(({ text, x, y }) => ({ text, x, y }));
+  const leaders = placed.flatMap(({ leader }) => (leader ? { ...leader } : []));
   const style = { align: "center", baseline: "middle", fontSize: LABEL_SIZE };
   const halo = { stroke: surface.theme.background, strokeWidth: 3, strokeJoin: "round" };
   return {
     marks: [
       ...shapes,
+      marks("rule", "leader", leaders, { stroke: surface.theme.mutedText, strokeWidth: 0.6 }),
       marks("text", "halo", labels, { ...style, ...halo }),
       marks("text", "label", labels, style),
     ],
@@ -99,21 +101,4 @@ function rasterise(scene: Scene, paint: Paint): Raster {
   const pixels = new Uint8ClampedArray(words.buffer);
   for (let alpha = 3; alpha < pixels.length; alpha += 4) if (pixels[alpha] > 0) pixels[alpha] = 255;
   return { width, height, pixels };
-}
-
-/** Labels moved inside the picture, without those that would overlap an earlier one. */
-function legibleLabels({ labels, width }: Scene): Scene["labels"] {
-  const reachOf = (text: string): number => textWidth(text, LABEL_SIZE) / 2 + 1;
-  const kept: Scene["labels"][number][] = [];
-  for (const { text, y, x: wanted } of labels) {
-    const reach = reachOf(text);
-    const x = Math.min(Math.max(wanted, reach), width - reach);
-    const overlaps = kept.some(
-      (other) =>
-        Math.abs(other.y - y) < LABEL_SIZE + 1 &&
-        Math.abs(other.x - x) < reach + reachOf(other.text),
-    );
-    if (!overlaps) kept.push({ text, x, y });
-  }
-  return kept;
 }

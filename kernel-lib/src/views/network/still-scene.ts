@@ -1,5 +1,7 @@
 import type { Layout } from "../../network/layout/layout";
 import type { Links } from "../../network/topology/topology";
+import { textWidth } from "../shared/text-layout";
+import { lowered, placeLabels, type PlacedLabel } from "./label-placement";
 
 /** A flat layout, in pixels from the top left corner of its picture. */
 export interface Scene {
@@ -10,11 +12,14 @@ export interface Scene {
   readonly linkWidth: number;
   node(index: number): { xc: number; yc: number; size: number };
   link(index: number): { x: number; y: number; x2: number; y2: number };
-  readonly labels: readonly { x: number; y: number; text: string }[];
+  readonly labels: readonly PlacedLabel[];
 }
 
 const MOST_ZOOM = 56;
 const MARGIN = 10;
+export const LABEL_SIZE = 10;
+/** Labels may take this much more above and below. What they leave is cut off. */
+const LABEL_ROOM = 45;
 
 export function sceneOf(layout: Layout, links: Links, width: number, mostHeight: number): Scene {
   const { positions, sizes, isStub, bends } = layout;
@@ -31,20 +36,37 @@ export function sceneOf(layout: Layout, links: Links, width: number, mostHeight:
     };
     sizes.forEach((size, node) => cover(positions[3 * node + axis], size));
     for (let link = 0; link < links.length; link++) cover(endOf(link, axis));
-    for (const { node, offset } of layout.labels) cover(positions[3 * node + axis] + offset[axis]);
+    for (const label of layout.labels) {
+      if ("offset" in label) cover(positions[3 * label.node + axis] + label.offset[axis]);
+    }
     return [low, high];
   });
   const fit = (pixels: number, units: number): number => Math.max(pixels - 2 * MARGIN, 1) / units;
   const zoom = Math.min(MOST_ZOOM, fit(width, right - left), fit(mostHeight, top - bottom));
   const toX = (x: number): number => width / 2 + (x - (left + right) / 2) * zoom;
-  const toY = (y: number): number => MARGIN + (top - y) * zoom;
+  const height = Math.ceil((top - bottom) * zoom) + 2 * MARGIN;
+  const placed = placeLabels(layout.labels, {
+    width,
+    height: height + 2 * LABEL_ROOM,
+    nodeCount: sizes.length,
+    boxOf: (node, [dx, dy] = [0, 0, 0]) => ({
+      x: toX(positions[3 * node] + dx),
+      y: LABEL_ROOM + MARGIN + (top - positions[3 * node + 1] - dy) * zoom,
+      halfWidth: (sizes[node] * zoom) / 2,
+      halfHeight: (sizes[node] * zoom) / 2,
+    }),
+    widthOf: ({ text }) => textWidth(text, LABEL_SIZE) * (/[A-Z]{2}/.test(text) ? 1.15 : 1),
+  });
+  const first = Math.floor(Math.min(LABEL_ROOM, ...placed.map(({ y }) => y - LABEL_SIZE)));
+  const last = Math.ceil(Math.max(LABEL_ROOM + height, ...placed.map(({ y }) => y + LABEL_SIZE)));
+  const toY = (y: number): number => LABEL_ROOM - first + MARGIN + (top - y) * zoom;
   const at = (node: number): [number, number] => [
     toX(positions[3 * node]),
     toY(positions[3 * node + 1]),
   ];
   return {
     width,
-    height: Math.ceil((top - bottom) * zoom) + 2 * MARGIN,
+    height: last - first,
     zoom,
     linkWidth: Math.min(Math.max(zoom * 0.11, 1), 3.5),
     node(index) {
@@ -55,9 +77,6 @@ export function sceneOf(layout: Layout, links: Links, width: number, mostHeight:
       const [x, y] = at(links.from[index]);
       return { x, y, x2: toX(endOf(index, 0)), y2: toY(endOf(index, 1)) };
     },
-    labels: layout.labels.map(({ text, node, offset }) => {
-      const [x, y] = at(node);
-      return { x: x + offset[0] * zoom, y: y - offset[1] * zoom, text };
-    }),
+    labels: placed.map((label) => lowered(label, -first)),
   };
 }

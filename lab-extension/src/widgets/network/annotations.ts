@@ -1,53 +1,40 @@
-import {
-  HIDDEN,
-  type Geometry,
-  type Shades,
-  type Target,
-  type Theme,
-} from "../../../../kernel-lib/src/browser";
+import type { Geometry, PlacedLabel, Target, Theme } from "../../../../kernel-lib/src/browser";
 import type { Projection } from "./projection";
 
-const MOST_LABELS = 80;
-const LINE_HEIGHT = 13;
+/** Between a node and its outline. */
+const CLEARANCE = 2;
 
-/** Writes the layout's labels, leaving out those that would overlap or whose node is hidden. */
+export const labelFont = (theme: Theme, isStrong = false): string =>
+  `${isStrong ? "600 " : ""}11px ${theme.font}`;
+
 export function drawLabels(
   context: CanvasRenderingContext2D,
-  projection: Projection,
-  { layout, positions }: Geometry,
-  shades: Shades,
+  labels: readonly PlacedLabel[],
   theme: Theme,
 ): void {
+  context.beginPath();
+  for (const { leader } of labels) {
+    if (!leader) continue;
+    context.moveTo(leader.x, leader.y);
+    context.lineTo(leader.x2, leader.y2);
+  }
+  Object.assign(context, { strokeStyle: theme.mutedText, lineWidth: 0.75 }).stroke();
   Object.assign(context, {
-    font: `11px ${theme.font}`,
     textAlign: "center",
     textBaseline: "middle",
     lineJoin: "round",
-    lineWidth: 3,
+    lineWidth: 4,
     fillStyle: theme.text,
     strokeStyle: theme.background,
   });
-  const taken: { x: number; y: number; width: number }[] = [];
-  for (const { text, node, offset } of layout.labels) {
-    if (taken.length >= MOST_LABELS) break;
-    const point = offset.map((shift, axis) => positions[node * 3 + axis] + shift);
-    if (shades.nodes[node] === HIDDEN || !projection.project(point)) continue;
-    const { x, y } = projection;
-    if (x < 0 || y < 0 || x > context.canvas.clientWidth || y > context.canvas.clientHeight)
-      continue;
-    const width = context.measureText(text).width + 6;
-    const overlaps = taken.some(
-      (other) =>
-        Math.abs(other.y - y) < LINE_HEIGHT && Math.abs(other.x - x) < (other.width + width) / 2,
-    );
-    if (overlaps) continue;
-    taken.push({ x, y, width });
+  for (const { text, x, y, isStrong } of labels) {
+    context.font = labelFont(theme, isStrong);
     context.strokeText(text, x, y);
     context.fillText(text, x, y);
   }
 }
 
-/** Rings a node or outlines a link. It is drawn over everything, so that it is never lost. */
+/** Outlines a node or a link. It is drawn over everything, so that it is never lost. */
 export function drawMarker(
   context: CanvasRenderingContext2D,
   projection: Projection,
@@ -58,20 +45,21 @@ export function drawMarker(
   context.beginPath();
   if (element === "nodes") {
     if (!projection.project(positions, index * 3)) return;
-    const radius = layout.sizes[index] / (projection.depth * projection.pixelSize) + 3;
-    context.arc(projection.x, projection.y, radius, 0, 2 * Math.PI);
+    const { x, y, halfWidth, halfHeight } = projection.box(layout.sizes[index]);
+    const [across, down] = [halfWidth + CLEARANCE, halfHeight + CLEARANCE];
+    context.roundRect(x - across, y - down, 2 * across, 2 * down, 3);
   } else {
     if (!projection.project(segments, index * 6)) return;
     const { x, y } = projection;
     if (!projection.project(segments, index * 6 + 3)) return;
     const across = Math.atan2(projection.y - y, projection.x - x) + Math.PI / 2;
-    context.arc(x, y, 7, across, across + Math.PI);
-    context.arc(projection.x, projection.y, 7, across + Math.PI, across);
+    context.arc(x, y, 5, across, across + Math.PI);
+    context.arc(projection.x, projection.y, 5, across + Math.PI, across);
     context.closePath();
   }
   for (const [strokeStyle, lineWidth] of [
-    [theme.background, 4],
-    [theme.text, 2],
+    [theme.background, 3],
+    [theme.text, 1.5],
   ]) {
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   }

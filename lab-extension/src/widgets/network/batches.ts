@@ -8,6 +8,7 @@ import {
   LineSegments,
   Mesh,
   Points,
+  Sphere,
   type Object3D,
   type ShaderMaterial,
 } from "three";
@@ -85,6 +86,8 @@ function batchOf(
     geometry instanceof InstancedBufferGeometry ? InstancedBufferAttribute : BufferAttribute;
   const attribute = new Attribute(new Uint8Array(shades.buffer), 4, true);
   geometry.setAttribute("shade", attribute.setUsage(DynamicDrawUsage));
+  // Nothing is culled or sorted, so three.js need not measure the geometry.
+  geometry.boundingSphere = new Sphere();
   object.frustumCulled = false;
   object.visible = count > 0;
   return {

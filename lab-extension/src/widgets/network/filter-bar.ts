@@ -14,8 +14,9 @@ const ALL_PLANES = -1;
 
 /** Slices, spread and link directions: the ways to see inside a dense machine. */
 export function createFilterBar(session: NetworkSession): Panel {
+  // A focus shows through every filter, so it would hide what these controls do.
   const setFilters = (change: Partial<Filters>): void =>
-    session.update({ filters: { ...session.state().filters, ...change } });
+    session.update({ filters: { ...session.state().filters, ...change }, focus: undefined });
   const slicings = select([], "", (index) => setFilters({ slicing: +index, plane: undefined }));
   const plane = slider({ min: ALL_PLANES, max: 0 }, (index) =>
     setFilters({ plane: index === ALL_PLANES ? undefined : index }),

@@ -1,4 +1,5 @@
 import { DoubleSide, ShaderMaterial } from "three";
+import { FADED } from "../../../../kernel-lib/src/browser";
 
 /** What the shaders need to know of the view. */
 export type ViewUniforms = Record<
@@ -8,13 +9,15 @@ export type ViewUniforms = Record<
   /** What is nearer than this depth is cut away. */
   | "nearest"
   /** 1 in the flat view, else 0. */
-  | "flatness",
+  | "flatness"
+  /** 1 while the nodes of least emphasis are the faded backdrop of a focus, else 0. */
+  | "hasFocus",
   { value: number }
 >;
 
 // Quiet nodes shrink, so that the busy ones show through a dense machine.
 const QUIET_SIZE = 0.6;
-const BUSY_SIZE = 1.25;
+export const BUSY_SIZE = 1.25;
 
 /** What the shaders multiply the size of a node with this shade by, outside the flat view. */
 export function growthOf(shade: number): number {
@@ -23,17 +26,23 @@ export function growthOf(shade: number): number {
 
 // `shade` is a word of `paintValues`: a colour, then an emphasis in which 0 means hidden.
 const PRELUDE = `
-  uniform float pixelSize, pixelRatio, nearest, flatness;
+  uniform float pixelSize, pixelRatio, nearest, flatness, hasFocus;
   attribute vec4 shade;
   varying vec3 colour;
 
   vec3 seen(vec3 point) { return (modelViewMatrix * vec4(point, 1.0)).xyz; }
 
-  float grown(float size) { return size * mix(mix(${QUIET_SIZE}, ${BUSY_SIZE}, shade.a), 1.0, flatness); }
+  float faded() { return hasFocus * step(shade.a * 255.0, ${FADED}.5); }
+
+  float grown(float size) {
+    return size * mix(mix(${QUIET_SIZE}, ${BUSY_SIZE}, shade.a), 1.0, flatness * (1.0 - faded()));
+  }
 
   void place(vec3 point, float depth) {
     bool isHidden = shade.a == 0.0 || depth < nearest;
     gl_Position = isHidden ? vec4(2.0, 2.0, 2.0, 1.0) : projectionMatrix * vec4(point, 1.0);
+    // What is faded has the far half of the depths, so it hides nothing that is in focus.
+    gl_Position.z = mix(gl_Position.z, gl_Position.w * (2.0 * faded() - 1.0), 0.5 * hasFocus);
     colour = shade.rgb;
   }`;
 
@@ -44,7 +53,7 @@ const VERTEX_SHADERS = {
     attribute float size;
     void main() {
       place(seen(centre + position * grown(size) * vec3(1.0, 1.0, 1.0 - 0.9 * flatness)), -seen(centre).z);
-      colour *= 1.0 - 0.2 * abs(normal.x) - 0.09 * abs(normal.y);
+      colour *= 1.0 - (0.2 * abs(normal.x) + 0.09 * abs(normal.y)) * (1.0 - faded());
     }`,
   points: `
     attribute float size;

@@ -1,7 +1,8 @@
-import { Vector3 } from "three";
 import {
   HIDDEN,
+  isFaded,
   type Geometry,
+  type ScreenBox,
   type Shades,
   type Target,
 } from "../../../../kernel-lib/src/browser";
@@ -10,6 +11,8 @@ import { growthOf } from "./materials";
 
 const LINK_REACH = 4;
 const LEAST_NODE_REACH = 3;
+/** Faded nodes are drawn behind all else. */
+const BACKDROP_DEPTH = 1e7;
 
 /** Maps the machine to a canvas's CSS pixels, and back. */
 export class Projection {
@@ -18,16 +21,45 @@ export class Projection {
   y = 0;
   depth = 0;
   readonly pixelSize: number;
+  /** The depth before which nothing is drawn. */
+  readonly nearest: number;
   private readonly view: readonly number[];
+  /** How far a cube of edge 1 extends rightwards, upwards and in depth, as the camera sees it. */
+  private readonly extents: readonly number[];
 
   constructor(
-    private readonly rig: Rig,
-    private readonly width: number,
-    private readonly height: number,
-    private readonly isFlat: boolean,
+    rig: Rig,
+    readonly width: number,
+    readonly height: number,
+    readonly isFlat: boolean,
+    private readonly hasFocus: boolean,
   ) {
     this.view = rig.camera.matrixWorldInverse.elements;
     this.pixelSize = rig.pixelSize(height);
+    this.nearest = isFlat ? 0 : rig.nearest;
+    const edges = [1, 1, isFlat ? 0.1 : 1];
+    this.extents = [0, 1, 2].map((row) =>
+      edges.reduce((sum, edge, axis) => sum + edge * Math.abs(this.view[4 * axis + row]), 0),
+    );
+  }
+
+  /** The same for two projections that put everything in the same place. */
+  get key(): string {
+    return [this.width, this.height, this.nearest, ...this.view].join();
+  }
+
+  /** What a cube of this edge covers, at the last point projected. */
+  box(edge: number): ScreenBox {
+    const { x, y, pixelSize, extents } = this;
+    const half = edge / (2 * this.depth * pixelSize);
+    // Away from the middle of the picture, a cube also shows its side.
+    const slant = extents[2] * pixelSize;
+    return {
+      x,
+      y,
+      halfWidth: half * (extents[0] + slant * Math.abs(x - this.width / 2)),
+      halfHeight: half * (extents[1] + slant * Math.abs(y - this.height / 2)),
+    };
   }
 
   /** Projects the point at `at` in `points`, allocating nothing. False if it is behind the camera. */
@@ -50,7 +82,7 @@ export class Projection {
     x: number,
     y: number,
   ): Target | undefined {
-    const nearest = this.isFlat ? 0 : this.rig.nearest;
+    const { nearest } = this;
     let found: Target | undefined;
     let foundDepth = Infinity;
     for (let index = 0; index < shades.nodes.length; index++) {
@@ -59,12 +91,13 @@ export class Projection {
       const reach = Math.max((half * 1.15) / (this.depth * this.pixelSize), LEAST_NODE_REACH);
       if (Math.abs(this.x - x) > reach || Math.abs(this.y - y) > reach) continue;
       // A node wins against its own links, which start at its centre.
-      const front = this.depth - 2 * half;
+      const isBackdrop = this.hasFocus && isFaded(shades.nodes[index]);
+      const front = this.depth - 2 * half + (isBackdrop ? BACKDROP_DEPTH : 0);
       if (this.depth < nearest || front >= foundDepth) continue;
       [found, foundDepth] = [{ element: "nodes", index }, front];
     }
     // Over a node, only a link right under the pointer hides it.
-    let reach = found ? 1 : LINK_REACH;
+    let reach = foundDepth < BACKDROP_DEPTH / 2 ? 1 : LINK_REACH;
     for (let index = 0; index < shades.links.length; index++) {
       if (shades.links[index] === HIDDEN || !this.project(segments, index * 6)) continue;
       const { x: fromX, y: fromY, depth: fromDepth } = this;
@@ -81,13 +114,4 @@ export class Projection {
     }
     return found;
   }
-}
-
-/** The middle of a node or link. */
-export function middleOf({ positions, segments }: Geometry, { element, index }: Target): Vector3 {
-  if (element === "nodes") return new Vector3().fromArray(positions, index * 3);
-  const [start, end] = [0, 3].map((offset) =>
-    new Vector3().fromArray(segments, index * 6 + offset),
-  );
-  return start.lerp(end, 0.5);
 }

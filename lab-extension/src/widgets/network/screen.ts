@@ -1,18 +1,18 @@
 import {
   drawNetworkStill,
-  geometryOf,
+  spotlight,
   targetDetails,
   type Shades,
-  type Target,
 } from "../../../../kernel-lib/src/browser";
 import { element } from "../shared/dom";
 import { Stage } from "../shared/stage";
 import { Tooltip } from "../shared/tooltip";
 import type { Rig } from "./camera";
+import { createFocusBar } from "./focus-bar";
 import { interactWith } from "./interaction";
-import { middleOf } from "./projection";
 import { hasWebGl } from "./renderer";
 import type { NetworkSession, Picture } from "./session";
+import { hideUnplaced, stage, type Staging } from "./staging";
 import { Viewport, type DrawReport } from "./viewport";
 
 /** Where a viewer's picture appears. */
@@ -23,7 +23,8 @@ export interface Screen {
   /** Takes up a new picture, to be shown by the next `draw`. */
   load(picture: Picture): void;
   draw(picture: Picture): DrawReport;
-  flyTo(target: Target): void;
+  /** Leaves any focus, and frames the whole machine. */
+  showAll(): void;
   dispose(): void;
 }
 
@@ -33,7 +34,7 @@ export function createScreen(session: NetworkSession, shades: Shades, rig: Rig):
 
 function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen {
   const { topology, reel } = session;
-  const viewport = new Viewport(rig, shades);
+  const viewport = new Viewport(topology, rig, shades);
   const tooltip = new Tooltip();
   const renewTooltip = interactWith(viewport, tooltip, {
     describe: (target) => targetDetails(topology, reel.current, target),
@@ -41,25 +42,24 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
     visit: (target) => session.visit(target),
     resetView: () => session.resetView(),
   });
-  let placed = "";
+  const focusBar = createFocusBar(session);
+  let staging: Staging | undefined;
   return {
-    node: element("div", { className: "fl-screen" }, viewport.canvas, tooltip.node),
+    node: element("div", { className: "fl-screen" }, viewport.canvas, focusBar.node, tooltip.node),
     viewport,
-    load({ layout }) {
-      const { filters, look } = session.state();
-      const placing = filters.spread > 0 ? `${filters.slicing} ${filters.spread}` : "";
-      const keepAngle = layout === viewport.geometry?.layout;
-      if (keepAngle && placing === placed) viewport.repaint();
-      else {
-        placed = placing;
-        viewport.setGeometry(geometryOf(topology, layout, filters), look.flat ?? false);
-        viewport.fit({ keepAngle });
-      }
+    load({ layout, shown, theme }) {
+      const state = session.state();
+      staging = stage(topology, layout, state, staging);
+      if (state.focus) spotlight(shades, topology, state.focus, shown, theme);
+      if (staging.isCloseUp) hideUnplaced(shades, staging);
+      viewport.show(staging);
+      focusBar.show(staging);
       renewTooltip();
     },
     draw: ({ theme }) => viewport.draw(theme, session.state().selected),
-    flyTo(target) {
-      if (viewport.geometry) rig.flyTo(middleOf(viewport.geometry, target));
+    showAll() {
+      viewport.fitNext();
+      session.update({ focus: undefined });
     },
     dispose: () => viewport.dispose(),
   };
@@ -68,7 +68,7 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
 /** The flat picture that a saved notebook has, for a browser without WebGL. */
 function stillScreen(session: NetworkSession): Screen {
   const { topology, reel } = session;
-  const stage = new Stage((surface) =>
+  const still = new Stage((surface) =>
     drawNetworkStill(
       topology,
       reel.frames,
@@ -82,10 +82,10 @@ function stillScreen(session: NetworkSession): Screen {
     "This browser has no WebGL, so the view is flat.",
   );
   return {
-    node: element("div", { className: "fl-screen" }, stage.node, note),
-    load: () => stage.redraw(),
+    node: element("div", { className: "fl-screen" }, still.node, note),
+    load: () => still.redraw(),
     draw: () => ({ drawCalls: 0, glMilliseconds: 0 }),
-    flyTo: () => undefined,
-    dispose: () => stage.dispose(),
+    showAll: () => undefined,
+    dispose: () => still.dispose(),
   };
 }

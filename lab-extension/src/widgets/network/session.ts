@@ -1,8 +1,9 @@
 import {
   flatLayout,
-  NO_FILTERS,
+  isInFocus,
   spatialLayout,
   type Filters,
+  type Focus,
   type Layout,
   type NetworkLook,
   type Reel,
@@ -18,15 +19,22 @@ export interface NetworkState {
   readonly look: NetworkLook;
   readonly filters: Filters;
   readonly selected?: Target;
+  /** The camera flies to a new one. It lasts until something outside it is selected, or nothing. */
+  readonly focus?: Focus;
   readonly status?: StreamStatus;
   readonly marks?: readonly TimeMark[];
 }
 
-export function changedState(state: NetworkState, change: Partial<NetworkState>): NetworkState {
-  // Planes and directions are those of one layout.
-  const changesLayout = change.look !== undefined && !change.look.flat !== !state.look.flat;
-  const reset = changesLayout && { filters: { ...NO_FILTERS, bounds: state.filters.bounds } };
-  return { ...state, ...change, ...reset };
+export function changedState(
+  topology: Topology,
+  state: NetworkState,
+  change: Partial<NetworkState>,
+): NetworkState {
+  const { selected } = change;
+  const leavesFocus =
+    "selected" in change &&
+    !(state.focus && selected && isInFocus(topology, state.focus, selected));
+  return { ...state, ...(leavesFocus && { focus: undefined }), ...change };
 }
 
 /** The layout that a look asks for, made when it is first needed. */
@@ -44,7 +52,7 @@ export interface NetworkSession {
   state(): NetworkState;
   /** Redraws, also for a change to the reel alone. */
   update(change?: Partial<NetworkState>): void;
-  /** Selects a node or link, and flies the camera to it. */
+  /** Selects a node or link, and brings it into focus with its neighbours. */
   visit(target: Target): void;
   resetView(): void;
 }

@@ -1,5 +1,4 @@
 import {
-  nodeFinder,
   type ColourRange,
   type NetworkLook,
   type ScaleKind,
@@ -14,6 +13,7 @@ import {
   setChoices,
   type Choice,
 } from "../shared/dom";
+import { createFindBox } from "./find-box";
 import type { NetworkSession, Panel } from "./session";
 
 const SCALES: Choice<ScaleKind>[] = [
@@ -50,7 +50,7 @@ export function createToolbar(session: NetworkSession): Panel {
   ];
   const spatial = [
     checkbox("Flat", look.flat ?? false, (flat) => setLook({ flat })),
-    labelled("Find", findControl(session)),
+    labelled("Find", createFindBox(session)),
     button("Reset view", "Show the whole machine", () => session.resetView()),
   ];
   for (const control of spatial) control.classList.add("fl-needs-webgl");
@@ -75,31 +75,4 @@ export function createToolbar(session: NetworkSession): Panel {
       for (const control of colouring) control.hidden = names.length === 0;
     },
   };
-}
-
-/** Enter goes to the next match: an exact name if there is one, else any that contains the text. */
-function findControl(session: NetworkSession): HTMLInputElement {
-  const { nodes } = session.topology;
-  let find: ReturnType<typeof nodeFinder> | undefined;
-  const input = element("input", { type: "search", placeholder: "node name" });
-  input.oninput = () => input.setCustomValidity("");
-  input.onkeydown = ({ key }) => {
-    const text = input.value.trim();
-    if (key !== "Enter" || text === "") return;
-    const exact = (find ??= nodeFinder(session.topology))(text);
-    const part = text.toLowerCase();
-    const matches =
-      exact.length > 0
-        ? exact
-        : nodes.flatMap(({ name }, index) => (name.toLowerCase().includes(part) ? index : []));
-    if (matches.length === 0) {
-      input.setCustomValidity("No node has this in its name.");
-      input.reportValidity();
-      return;
-    }
-    const { selected } = session.state();
-    const previous = selected?.element === "nodes" ? matches.indexOf(selected.index) : -1;
-    session.visit({ element: "nodes", index: matches[(previous + 1) % matches.length] });
-  };
-  return input;
 }

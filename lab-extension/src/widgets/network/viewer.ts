@@ -2,6 +2,7 @@ import {
   describeFrame,
   ELEMENTS,
   emptyShades,
+  focusOn,
   hideFiltered,
   NO_FILTERS,
   Reel,
@@ -95,22 +96,17 @@ class Viewer implements NetworkViewer, NetworkSession {
   }
 
   update(change: Partial<NetworkState> = {}): void {
-    this.current = changedState(this.current, change);
-    if (!this.current.selected) this.rig.isCutAway = false;
+    this.current = changedState(this.topology, this.current, change);
     this.picture = undefined;
     this.loop.invalidate();
   }
 
   visit(target: Target): void {
-    const { filters } = this.current;
-    const isHidden = this.shades[target.element][target.index] === 0;
-    const unfiltered = { ...NO_FILTERS, slicing: filters.slicing, spread: filters.spread };
-    this.update({ selected: target, filters: isHidden ? unfiltered : filters });
-    this.screen.flyTo(target);
+    this.update({ selected: target, focus: focusOn(this.topology, target) });
   }
 
   resetView(): void {
-    this.screen.viewport?.fit();
+    this.screen.showAll();
   }
 
   push(frame: Frame): Promise<void> {

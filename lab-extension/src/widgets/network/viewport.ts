@@ -1,13 +1,16 @@
-import { Box3, Scene, Vector3 } from "three";
+import { Scene } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Geometry, Shades, Target, Theme } from "../../../../kernel-lib/src/browser";
+import type { Geometry, Shades, Target, Theme, Topology } from "../../../../kernel-lib/src/browser";
 import { element, keepKeys } from "../shared/dom";
-import { drawLabels, drawMarker } from "./annotations";
+import { drawMarker } from "./annotations";
 import { linkBatch, nodeBatch, type Batch } from "./batches";
-import { outlineOf, setFlatControls, type Rig } from "./camera";
+import { setFlatControls, type Rig } from "./camera";
+import { focusOutline, reachOf, wholeOutline } from "./framing";
+import { Labeller } from "./labeller";
 import type { ViewUniforms } from "./materials";
 import { Projection } from "./projection";
 import { renderOnto } from "./renderer";
+import type { Staging } from "./staging";
 
 const MOST_PIXEL_RATIO = 2;
 
@@ -33,14 +36,21 @@ export class Viewport {
     pixelRatio: { value: 1 },
     nearest: { value: 0 },
     flatness: { value: 0 },
+    hasFocus: { value: 0 },
   };
   private content: { geometry: Geometry; nodes: Batch; links: Batch; reach: number } | undefined;
 
+  private staging: Staging | undefined;
+  private wantsFit = false;
+  private readonly labeller: Labeller;
+
   constructor(
+    topology: Topology,
     readonly rig: Rig,
     readonly shades: Shades,
   ) {
     const { canvas } = this;
+    this.labeller = new Labeller(topology, shades);
     keepKeys(canvas);
     // The wheel scrolls the notebook until the canvas is clicked.
     canvas.addEventListener("wheel", (event) => {
@@ -62,32 +72,37 @@ export class Viewport {
     return this.content?.geometry;
   }
 
-  setGeometry(geometry: Geometry, isFlat: boolean): void {
-    this.clear();
-    const nodes = nodeBatch(geometry, this.uniforms);
-    const links = linkBatch(geometry, this.uniforms);
-    const reach = new Box3().setFromArray(geometry.positions).getSize(new Vector3()).length();
-    this.content = { geometry, nodes, links, reach };
-    this.scene.add(nodes.object, links.object);
-    this.isFlat = isFlat;
-    this.uniforms.flatness.value = Number(isFlat);
-    setFlatControls(this.controls, isFlat);
-    this.repaint();
-  }
-
-  /** Takes up a change to the shades. */
-  repaint(): void {
+  /** Takes up the shades and any new staging, and moves the camera as that calls for. */
+  show(staging: Staging): void {
+    const { rig, canvas, staging: before } = this;
+    const { geometry, focus, isFlat, isCloseUp, framed } = staging;
+    this.staging = staging;
+    if (geometry !== before?.geometry) this.setGeometry(geometry, isFlat);
+    this.uniforms.hasFocus.value = Number(focus !== undefined);
     this.content?.nodes.paint(this.shades.nodes);
     this.content?.links.paint(this.shades.links);
+
+    const isNewLayout = geometry.layout !== before?.geometry.layout;
+    if (isNewLayout || this.wantsFit) this.fit();
+    else if (framed !== before.framed) this.fit({ keepAngle: true });
+    this.wantsFit = false;
+    if (!focus) rig.cutRadius = undefined;
+    else if (!isCloseUp && (isNewLayout || focus !== before.focus))
+      rig.flyTo(focusOutline(staging), canvas);
   }
 
-  /** Frames the whole machine, from the layout's own viewpoint unless `keepAngle` is set. */
+  /** Has the next staging framed afresh. */
+  fitNext(): void {
+    this.wantsFit = true;
+  }
+
+  /** Frames all that is staged, from the layout's own viewpoint unless `keepAngle` is set. */
   fit({ keepAngle = false } = {}): void {
-    const { geometry, canvas } = this;
-    if (!geometry || canvas.clientHeight === 0) return;
-    const direction = keepAngle ? undefined : new Vector3(...geometry.layout.viewpoint);
-    this.rig.fit(outlineOf(geometry), canvas.clientWidth / canvas.clientHeight, direction);
-    this.rig.isUntouched ||= !keepAngle;
+    const { staging, canvas, rig } = this;
+    if (!staging || canvas.clientHeight === 0) return;
+    const outline = wholeOutline(staging, (label) => this.labeller.widthOf(label));
+    rig.fit(outline, canvas, keepAngle ? undefined : staging.geometry.layout.viewpoint);
+    rig.isUntouched ||= !keepAngle;
   }
 
   pick({ offsetX, offsetY }: MouseEvent): Target | undefined {
@@ -95,9 +110,9 @@ export class Viewport {
   }
 
   draw(theme: Theme, marked: Target | undefined): DrawReport {
-    const { canvas, rig, uniforms, geometry } = this;
+    const { canvas, rig, uniforms, staging } = this;
     const context = canvas.getContext("2d");
-    if (!context || !geometry || canvas.clientHeight === 0)
+    if (!context || !staging || canvas.clientHeight === 0)
       return { drawCalls: 0, glMilliseconds: 0 };
     const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) =>
@@ -117,8 +132,8 @@ export class Viewport {
     const drawCalls = renderOnto(context, this.scene, rig.camera);
     const glMilliseconds = performance.now() - start;
     context.scale(ratio, ratio);
-    drawLabels(context, projection, geometry, this.shades, theme);
-    if (marked) drawMarker(context, projection, geometry, marked, theme);
+    if (marked) drawMarker(context, projection, staging.geometry, marked, theme);
+    this.labeller.draw(context, projection, staging, theme);
     return { drawCalls, glMilliseconds };
   }
 
@@ -127,10 +142,22 @@ export class Viewport {
     this.controls.dispose();
   }
 
+  private setGeometry(geometry: Geometry, isFlat: boolean): void {
+    this.clear();
+    const nodes = nodeBatch(geometry, this.uniforms);
+    const links = linkBatch(geometry, this.uniforms);
+    this.content = { geometry, nodes, links, reach: reachOf(geometry) };
+    this.scene.add(nodes.object, links.object);
+    this.isFlat = isFlat;
+    this.uniforms.flatness.value = Number(isFlat);
+    setFlatControls(this.controls, isFlat);
+  }
+
   private projection(): Projection {
     const { clientWidth, clientHeight } = this.canvas;
     this.rig.prepare(clientWidth / clientHeight, this.content?.reach ?? 0);
-    return new Projection(this.rig, clientWidth, clientHeight, this.isFlat);
+    const hasFocus = this.staging?.focus !== undefined;
+    return new Projection(this.rig, clientWidth, clientHeight, this.isFlat, hasFocus);
   }
 
   private clear(): void {

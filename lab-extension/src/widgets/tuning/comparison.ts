@@ -55,7 +55,7 @@ export class Comparison implements Widget {
   });
 
   /** It is hidden until it has a pair to show. */
-  constructor(topology: Topology) {
+  constructor(private readonly topology: Topology) {
     this.layoutOf = layoutCache(topology);
     this.panes = [0, 1].map(() => new Pane(topology, this.rig, this));
     const [first] = this.panes;
@@ -103,8 +103,7 @@ export class Comparison implements Widget {
   }
 
   update(change: Partial<NetworkState> = {}): void {
-    this.current = changedState(this.current, change);
-    if (!this.current.selected) this.rig.isCutAway = false;
+    this.current = changedState(this.topology, this.current, change);
     this.pictures = undefined;
     this.loop.invalidate();
   }
@@ -133,7 +132,7 @@ export class Comparison implements Widget {
   }
 
   private refit(): void {
-    if (this.rig.isUntouched) this.panes[0].resetView();
+    if (this.rig.isUntouched) this.panes[0].screen.viewport?.fit();
     this.loop.invalidate();
   }
 

@@ -1,5 +1,6 @@
 import {
   emptyShades,
+  focusOn,
   hideFiltered,
   Reel,
   shade,
@@ -56,11 +57,10 @@ export class Pane implements NetworkSession {
   }
 
   visit(target: Target): void {
-    this.update({ selected: target });
-    this.screen.flyTo(target);
+    this.update({ selected: target, focus: focusOn(this.topology, target) });
   }
 
   resetView(): void {
-    this.screen.viewport?.fit();
+    this.screen.showAll();
   }
 }
