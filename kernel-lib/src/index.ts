@@ -131,12 +131,18 @@ export {
   type SimulatedSource,
 } from "./network/counters/simulated";
 export type { CounterArrays, CounterSource, Reading, Sample } from "./network/counters/source";
+export { fabricHealth, type FabricHealthOptions } from "./network/health/fabric-health";
+export type { CableFinding, FabricHealth, FindingKind } from "./network/health/finding";
 export { route, type Route, type RouteOptions } from "./network/routes/route";
 export type { Routes } from "./network/routes/routes";
+export type { CableEnd } from "./network/topology/cable-ends";
 export { topologyFromRows, type TopologyRows } from "./network/topology/from-rows";
 export { dragonfly, fatTree, mesh, racks, torus } from "./network/topology/generators";
 export type { DragonflyOptions, FatTreeOptions, RacksOptions } from "./network/topology/generators";
+export type { LinkRate } from "./network/topology/rate";
+export type { Survey } from "./network/topology/survey";
 export type {
+  AdapterPort,
   Grid,
   Links,
   NodeKind,

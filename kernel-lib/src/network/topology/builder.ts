@@ -2,6 +2,7 @@ import { FleetlensError, quote, type Place } from "../../core/error";
 import { formatCount } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { checkSize, MOST_NODES } from "./limits";
+import type { LinkRate } from "./rate";
 import type { Links, Topology, TopologyKind, TopologyNode } from "./topology";
 
 const NAMES_LISTED = 3;
@@ -13,6 +14,7 @@ export interface CableDetails {
   /** An end with no port gets the lowest number that is free on its node, from 1. */
   readonly fromPort?: string;
   readonly toPort?: string;
+  readonly rate?: LinkRate;
   readonly place?: Place;
 }
 
@@ -23,6 +25,7 @@ export class TopologyBuilder {
   /** Cable c has the ends 2c and 2c + 1. */
   private readonly endNodes: number[] = [];
   private readonly endPorts: (number | undefined)[] = [];
+  private readonly rates: (LinkRate | undefined)[] = [];
   private readonly portCodes = new Map<string, number>();
   private readonly takenPorts = new Set<number>();
   private readonly loops: string[] = [];
@@ -46,7 +49,8 @@ export class TopologyBuilder {
     return this.nodes[index];
   }
 
-  addCable(from: number, to: number, { fromPort, toPort, place }: CableDetails = {}): void {
+  addCable(from: number, to: number, details: CableDetails = {}): void {
+    const { fromPort, toPort, rate, place } = details;
     if (from === to) {
       this.loops.push(this.nodes[from].name);
       return;
@@ -54,6 +58,7 @@ export class TopologyBuilder {
     checkSize(0, this.endNodes.length / 2 + 1, place);
     this.endPorts.push(this.takePort(from, fromPort, place), this.takePort(to, toPort, place));
     this.endNodes.push(from, to);
+    this.rates.push(rate);
   }
 
   warn(message: string): void {
@@ -62,10 +67,7 @@ export class TopologyBuilder {
 
   /** One warning for many cases: `Nodes with no cable: "a", "b", "c" and 9 more.` */
   warnOf(oddity: string, names: readonly string[]): void {
-    if (names.length === 0) return;
-    const more = names.length - NAMES_LISTED;
-    const listed = names.slice(0, NAMES_LISTED).map(quote).join(", ");
-    this.warn(`${oddity}: ${listed}${more > 0 ? ` and ${formatCount(more)} more` : ""}.`);
+    if (names.length > 0) this.warn(`${oddity}: ${listSome(names)}.`);
   }
 
   finish(name: string, kind: TopologyKind = "graph"): Topology {
@@ -130,8 +132,16 @@ export class TopologyBuilder {
       portNames,
       reverse: ends.map((end) => linkOfEnd[end ^ 1]),
       starts: startsOf(from, this.nodes.length),
+      ...(this.rates.some(Boolean) && { rates: Array.from(ends, (end) => this.rates[end >> 1]) }),
     };
   }
+}
+
+/** `"a", "b", "c" and 9 more` */
+export function listSome(names: readonly string[]): string {
+  const more = names.length - NAMES_LISTED;
+  const listed = names.slice(0, NAMES_LISTED).map(quote).join(", ");
+  return more > 0 ? `${listed} and ${formatCount(more)} more` : listed;
 }
 
 /** Where each node's links start, given every link's sender in order. */

@@ -4,14 +4,14 @@ import type { Topology, TopologyNode } from "./topology";
 export type NodeFinder = (name: string, device?: string) => readonly number[];
 
 /**
- * Finds nodes by id, GUID, name or host. Exact spellings come first, then any case, and then the
+ * Finds nodes by id, node or port GUID, name or host. Exact spellings come first, then any case, and then the
  * name without a port or domain, as in Prometheus's `Node7.example.org:9100`.
  */
 export function nodeFinder({ nodes }: Pick<Topology, "nodes">): NodeFinder {
   const byId = lazyIndex(nodes, ({ id }) => [id]);
   const byName = lazyIndex(nodes, ({ name, host }) => [name, host]);
-  const bySpelling = lazyIndex(nodes, ({ id, name, host }) =>
-    [id, name, host].map((text) => text && plainSpelling(text)),
+  const bySpelling = lazyIndex(nodes, ({ id, name, host, ports = [] }) =>
+    [id, name, host, ...ports.map(({ guid }) => guid)].map((text) => text && plainSpelling(text)),
   );
   const byShortName = lazyIndex(nodes, ({ name, host }) => [withoutDomain(host ?? name)]);
 
@@ -31,6 +31,14 @@ export function nodeFinder({ nodes }: Pick<Topology, "nodes">): NodeFinder {
 /** The links that a node sends on, in the order of its ports. */
 export function linksOf({ links: { starts } }: Topology, node: number): number[] {
   return Array.from({ length: starts[node + 1] - starts[node] }, (_, port) => starts[node] + port);
+}
+
+/** The link that a node sends on from a port, if that port has a cable. */
+export function linkAt({ links }: Topology, node: number, port: string): number | undefined {
+  for (let link = links.starts[node]; link < links.starts[node + 1]; link++) {
+    if (links.portNames[links.port[link]] === port) return link;
+  }
+  return undefined;
 }
 
 /** `leaf3 [17] → spine0` */

@@ -8,7 +8,7 @@ export interface LinkRate {
   readonly bytesPerSecond: number;
 }
 
-const LANE_GIGABITS: Readonly<Partial<Record<string, number>>> = {
+const LANE_GIGABITS: Readonly<Record<string, number>> = {
   SDR: 2,
   DDR: 4,
   QDR: 8,
@@ -20,12 +20,29 @@ const LANE_GIGABITS: Readonly<Partial<Record<string, number>>> = {
   XDR: 200,
 };
 
-/** The rate that a text such as `4xEDR` names, if any. */
+const RATES = new Map(
+  [1, 2, 4, 8, 12].flatMap((width) =>
+    Object.entries(LANE_GIGABITS).map(([speed, gigabits]): [string, LinkRate] => [
+      `${width}x${speed}`,
+      Object.freeze({ width, speed, bytesPerSecond: (width * gigabits * 1e9) / 8 }),
+    ]),
+  ),
+);
+
+/** The rate that a text such as `4xEDR` or `4X EDR` names, if any. One rate is always one object. */
 export function rateNamed(text: string): LinkRate | undefined {
-  const [, lanes, name = ""] = /^(1|2|4|8|12)x(\w+)$/i.exec(text) ?? [];
-  const [width, speed] = [Number(lanes), name.toUpperCase()];
-  const gigabits = LANE_GIGABITS[speed];
-  return gigabits ? { width, speed, bytesPerSecond: (width * gigabits * 1e9) / 8 } : undefined;
+  return RATES.get(text) ?? RATES.get(text.toUpperCase().replace(/X ?/, "x"));
 }
 
 export const describeRate = ({ width, speed }: LinkRate): string => `${width}x${speed}`;
+
+/**
+ * A cable's rate, given what each of its ends reports. FDR10 is a vendor's extension, which a port
+ * that was not asked about it reports as QDR.
+ */
+export function slowerOf(a?: LinkRate, b?: LinkRate): LinkRate | undefined {
+  if (!a || !b) return a ?? b;
+  const [slower, faster] = a.bytesPerSecond <= b.bytesPerSecond ? [a, b] : [b, a];
+  const isUnasked = slower.speed === "QDR" && faster.speed === "FDR10" && a.width === b.width;
+  return isUnasked ? faster : slower;
+}

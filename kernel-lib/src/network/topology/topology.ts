@@ -1,6 +1,7 @@
 import { objectWith } from "../../core/arguments";
 import type { Rule } from "../../core/options";
 import type { LinkRate } from "./rate";
+import type { Survey } from "./survey";
 
 /** An "other" node is neither a host nor a switch: a router, say, or an aggregation node. */
 export type NodeKind = "host" | "switch" | "other";
@@ -67,6 +68,8 @@ export interface Topology {
   readonly nodes: readonly TopologyNode[];
   readonly links: Links;
   readonly grid?: Grid;
+  /** For the output of ibnetdiscover or iblinkinfo. */
+  readonly survey?: Survey;
   /** What was odd in the input, without being wrong enough to stop. */
   readonly warnings: readonly string[];
 }
@@ -77,6 +80,7 @@ export interface Cable {
   readonly to: number;
   readonly fromPort: string;
   readonly toPort: string;
+  readonly rate?: LinkRate;
 }
 
 export function* cablesOf({ links }: Topology): Generator<Cable> {
@@ -84,7 +88,8 @@ export function* cablesOf({ links }: Topology): Generator<Cable> {
   for (const [link, reverse] of links.reverse.entries()) {
     if (reverse < link) continue;
     const [from, to] = [links.from[link], links.to[link]];
-    yield { from, to, fromPort: portOf(link), toPort: portOf(reverse) };
+    const rate = links.rates?.[link];
+    yield { from, to, fromPort: portOf(link), toPort: portOf(reverse), ...(rate && { rate }) };
   }
 }
 

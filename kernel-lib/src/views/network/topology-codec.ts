@@ -2,6 +2,8 @@ import * as v from "valibot";
 import { startsOf } from "../../network/topology/builder";
 import { gridNode, gridTopology, nodeCountOf } from "../../network/topology/grid";
 import { checkSize } from "../../network/topology/limits";
+import { describeRate, rateNamed } from "../../network/topology/rate";
+import { adapterPortsSchema, surveySchema } from "../../network/topology/survey";
 import type { Links, Topology, TopologyNode } from "../../network/topology/topology";
 import { pack, unpack } from "../shared/pack";
 import { damagedOutput, natural, validate } from "../shared/validate";
@@ -21,13 +23,21 @@ const nodesSchema = v.object({
   device: sparseTexts,
   group: sparseTexts,
   lids: v.optional(v.array(v.nullable(v.array(natural)))),
+  ports: v.optional(v.array(v.nullable(adapterPortsSchema))),
 });
-const linksSchema = v.object({ from: steps, port: steps, reverse: steps, portNames: texts });
+const linksSchema = v.object({
+  from: steps,
+  port: steps,
+  reverse: steps,
+  portNames: texts,
+  rates: sparseTexts,
+});
 const topologySchema = v.object({
   name: v.string(),
   kind: v.picklist(["torus", "mesh", "fat-tree", "dragonfly", "racks", "graph"]),
   warnings: texts,
   grid: v.optional(v.object({ sizes: v.array(natural), wraps: v.boolean() })),
+  survey: v.optional(surveySchema),
   nodes: v.optional(nodesSchema),
   links: v.optional(linksSchema),
 });
@@ -36,13 +46,15 @@ type StoredNodes = v.InferOutput<typeof nodesSchema>;
 type StoredLinks = v.InferOutput<typeof linksSchema>;
 
 /** A grid's links follow from its sizes, and so do its nodes unless they have names of their own. */
-export function packTopology({ name, kind, warnings, grid, nodes, links }: Topology): Packed {
+export function packTopology(topology: Topology): Packed {
+  const { name, kind, warnings, grid, survey, nodes, links } = topology;
   const isPlain = grid && nodes.every((node, index) => isSame(node, gridNode(grid.sizes, index)));
   return pack({
     name,
     kind,
     warnings,
     grid,
+    survey,
     nodes: isPlain ? undefined : storeNodes(nodes),
     links: grid ? undefined : storeLinks(links),
   });
@@ -81,6 +93,7 @@ function storeNodes(nodes: readonly TopologyNode[]): StoredNodes {
     if (column.some((text) => text !== null)) stored[key] = column;
   }
   if (nodes.some(({ lids }) => lids)) stored.lids = nodes.map(({ lids }) => lids?.slice() ?? null);
+  if (nodes.some(({ ports }) => ports)) stored.ports = nodes.map(({ ports }) => ports ?? null);
   return stored;
 }
 
@@ -96,12 +109,19 @@ function restoreNodes(stored: StoredNodes): TopologyNode[] {
       const text = stored[key]?.[index];
       if (typeof text === "string") details[key] = text;
     }
-    const lids = stored.lids?.[index];
-    return { id, kind: kind[index], name: id, ...details, ...(lids && { lids }) };
+    const [lids, ports] = [stored.lids?.[index], stored.ports?.[index]];
+    return {
+      id,
+      kind: kind[index],
+      name: id,
+      ...details,
+      ...(lids && { lids }),
+      ...(ports && { ports }),
+    };
   });
 }
 
-function storeLinks({ from, port, reverse, portNames }: Links): StoredLinks {
+function storeLinks({ from, port, reverse, portNames, rates }: Links): StoredLinks {
   const stepsOf = (values: Uint32Array): number[] =>
     Array.from(values, (value, index) => value - (index > 0 ? values[index - 1] : 0));
   return {
@@ -109,6 +129,7 @@ function storeLinks({ from, port, reverse, portNames }: Links): StoredLinks {
     port: stepsOf(port),
     reverse: stepsOf(reverse),
     portNames: [...portNames],
+    rates: rates?.map((rate) => (rate ? describeRate(rate) : null)),
   };
 }
 
@@ -132,5 +153,8 @@ function restoreLinks(stored: StoredLinks, nodeCount: number): Links {
     throw damagedOutput("its links are out of order");
   }
   const to = reverse.map((other) => from[other]);
-  return { length, from, to, port, portNames, reverse, starts: startsOf(from, nodeCount) };
+  const links = { length, from, to, port, portNames, reverse, starts: startsOf(from, nodeCount) };
+  if (!stored.rates) return links;
+  if (stored.rates.length !== length) throw damagedOutput("its rates are incomplete");
+  return { ...links, rates: stored.rates.map((name) => rateNamed(name ?? "")) };
 }

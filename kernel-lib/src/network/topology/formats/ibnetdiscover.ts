@@ -1,7 +1,9 @@
-import { FleetlensError, quote } from "../../../core/error";
+import { FleetlensError, quote, type Place } from "../../../core/error";
+import { rateNamed } from "../rate";
 import type { NodeKind, Topology } from "../topology";
-import { Fabric, type End } from "./fabric";
-import { linesOf, titleOf, type Line, type TextFile } from "./text-file";
+import { idOf } from "./device-names";
+import { Fabric, type Device } from "./fabric";
+import { linesOf, type TextFile } from "./text-file";
 
 const KINDS: Readonly<Record<string, NodeKind>> = {
   switch: "switch",
@@ -14,16 +16,17 @@ const KINDS: Readonly<Record<string, NodeKind>> = {
 /** `Switch 36 "S-…" # "description" …` */
 const DEVICE = /^(Switch|Ca|Hca|Rt)\s+\d+\s+"([^"]+)"\s*(?:#[^"]*(?:"(.*)")?|$)/i;
 /** `[1](port GUID) "S-…"[7] # …`, where a chassis adds `[ext 3]`. */
-const CABLE = /^\[(\d+)\](?:\[ext \d+\])?(?:\([\da-f]+\))?\s*"([^"]+)"\s*\[(\d+)\]/i;
+const CABLE = /^\[(\d+)\](?:\[ext \d+\])?(?:\(([\da-f]+)\))?\s*"([^"]+)"\s*\[(\d+)\]/i;
 /** On a switch's line, or on that of an adapter's cable. A peer's LID has no `lmc` after it. */
 const OWN_LID = /\blid (\d+) lmc \d/;
-/** Identifiers, the headings of `--grouping`, and the tool's own warnings. */
-const ASIDE =
-  /^(?:(?:vendid|devid|\w+guid)=|Chassis \d|Non-Chassis Nodes|Hostname:|ibwarn:|src\/\w+\.c:\d|DR path )/;
+const RATE = /\b\d+x ?[a-z]\w*/i;
+/** Identifiers, and the headings of `--grouping`. */
+const HEADING = /^(?:(?:vendid|devid|\w+guid)=|Chassis \d|Non-Chassis Nodes|Hostname:)/;
+const GENERATED = /^# Topology file: generated on \w+ (\w{3} +\d+) (\d\d:\d\d:\d\d) (\d{4})\s*$/m;
 
-/** With `-p`, each end of a cable is its type, LID, port and GUID. */
+/** With `-p`, each end of a cable is its type, LID, port and GUID. The rate follows the first. */
 const END = String.raw`(CA|SW|RT)\s+(\d+)\s+(\d+)\s+(0x[\da-fA-F]{1,16})`;
-const PORT = String.raw`^${END}\s[^'(]*?`;
+const PORT = String.raw`^${END}\s([^']*?)`;
 const CABLED_PORT = new RegExp(String.raw`${PORT}- ${END} +\( '(.{0,256}?)' - '(.{0,256})' \)$`);
 const FREE_PORT = new RegExp(String.raw`${PORT}'(.*)'$`);
 
@@ -37,66 +40,71 @@ export function isPortList(line: string): boolean {
 
 /** The usual form: a paragraph for each device, with a line for each of its cables. */
 export function readIbnetdiscover(file: TextFile): Topology {
-  const fabric = new Fabric();
-  let id: string | undefined;
+  const fabric = new Fabric(file, "ibnetdiscover");
+  fabric.time = timeOf(file);
+  // A switch is named once for each of its cables, and respelling its GUID each time is slow.
+  const named = new Map<string, Device>();
+  const deviceNamed = (name: string, place: Place): Device => {
+    let device = named.get(name);
+    if (!device) named.set(name, (device = fabric.device(idOf(name), place)));
+    return device;
+  };
+  let near: Device | undefined;
   for (const line of linesOf(file)) {
     const { text, place } = line;
-    const device = DEVICE.exec(text);
     const cable = CABLE.exec(text);
-    if (device) {
-      id = idOf(device[2]);
-      if (fabric.has(id)) {
+    const device = cable ? null : DEVICE.exec(text);
+    if (cable && near) {
+      const [port, farPort, guid] = [Number(cable[1]), Number(cable[4]), cable.at(2)];
+      const rate = rateNamed(RATE.exec(text.slice(text.lastIndexOf('"')))?.[0] ?? "");
+      fabric.addCable({ near, port, far: deviceNamed(cable[3], place), farPort, rate, place });
+      if (near.kind !== "switch") near.addAddress(port, lidOf(text), guid && idOf(`0x${guid}`));
+    } else if (device) {
+      near = deviceNamed(device[2], place);
+      if (near.isDescribed) {
         const cause = `${quote(device[2])} is described twice. Keep the output of one run only.`;
         throw new FleetlensError(cause, place);
       }
-      const description = device.at(3) ?? "";
-      fabric.addDevice({ id, kind: KINDS[device[1].toLowerCase()], description }, place);
-    } else if (cable && id !== undefined) {
-      fabric.addCable(endOf(id, cable[1]), endOf(cable[2], cable[3]), place);
-    } else if (!ASIDE.test(text)) {
-      throw unexpected(line, id === undefined ? "a Switch, Ca or Rt line" : "a device or a cable");
+      near.describe(KINDS[device[1].toLowerCase()], device.at(3) ?? "");
+      if (near.kind === "switch") near.addAddress(0, lidOf(text));
+    } else if (!HEADING.test(text)) {
+      fabric.addAside(line, near ? "a device or a cable" : "a Switch, Ca or Rt line");
     }
-    if (id !== undefined) fabric.addLid(id, OWN_LID.exec(text)?.[1]);
   }
-  return fabric.finish(titleOf(file));
+  return fabric.finish();
 }
 
 /** The form of `ibnetdiscover -p`: a line for each port. */
 export function readPortList(file: TextFile): Topology {
-  const fabric = new Fabric();
+  const fabric = new Fabric(file, "ibnetdiscover");
   for (const line of linesOf(file)) {
-    const add = ([type, lid, port, guid]: string[], description: string): End => {
-      fabric.addDevice(
-        { id: idOf(guid), kind: KINDS[type.toLowerCase()], description },
-        line.place,
-      );
-      fabric.addLid(idOf(guid), lid);
-      return endOf(guid, port);
+    const { text, place } = line;
+    const add = ([type, lid, port, guid]: string[], description: string): Device => {
+      const device = fabric.device(idOf(guid), place);
+      device.describe(KINDS[type.toLowerCase()], description);
+      device.addAddress(Number(port), Number(lid), device.id);
+      return device;
     };
-    const cabled = CABLED_PORT.exec(line.text);
-    const free = cabled ? null : FREE_PORT.exec(line.text);
+    const cabled = CABLED_PORT.exec(text);
+    const free = cabled ? null : FREE_PORT.exec(text);
     if (cabled) {
-      const [near, far] = [add(cabled.slice(1), cabled[9]), add(cabled.slice(5), cabled[10])];
-      fabric.addCable(near, far, line.place);
-    } else if (free) add(free.slice(1), free[5]);
-    else if (!ASIDE.test(line.text)) throw unexpected(line, "a port");
+      const [near, far] = [add(cabled.slice(1), cabled[10]), add(cabled.slice(6), cabled[11])];
+      const [port, farPort] = [Number(cabled[3]), Number(cabled[8])];
+      fabric.addCable({ near, port, far, farPort, rate: rateNamed(cabled[5].trim()), place });
+    } else if (free && !free[5].includes("(")) add(free.slice(1), free[6]);
+    else if (!HEADING.test(text)) fabric.addAside(line, "a port");
   }
-  return fabric.finish(titleOf(file));
+  return fabric.finish();
 }
 
-/** One spelling of a GUID for both forms. A simulator's files have plain names instead. */
-function idOf(name: string): string {
-  const guid = /^(?:[SHR]-(?=.{16})|0x)([\da-f]{1,16})$/i.exec(name)?.[1];
-  return guid === undefined ? name : `0x${guid.toLowerCase().padStart(16, "0")}`;
+function lidOf(text: string): number {
+  return Number(OWN_LID.exec(text)?.[1]);
 }
 
-function endOf(name: string, port: string): End {
-  return { id: idOf(name), port: String(Number(port)) };
-}
-
-function unexpected({ text, place }: Line, expected: string): FleetlensError {
-  return new FleetlensError(
-    `${quote(text)} is not ${expected} as ibnetdiscover writes it. Save its output again, unedited.`,
-    place,
-  );
+function timeOf({ text }: TextFile): string | undefined {
+  const [, day = "", clock, year] = GENERATED.exec(text) ?? [];
+  const time = day ? Date.parse(`${day} ${year} ${clock} UTC`) : NaN;
+  return Number.isNaN(time)
+    ? undefined
+    : new Date(time).toISOString().slice(0, 19).replace("T", " ");
 }

@@ -1,8 +1,11 @@
 import * as v from "valibot";
 import { FleetlensError, messageOf, quote } from "../../../core/error";
+import { isRecord } from "../../../core/options";
 import { topologyOfLists } from "../from-rows";
 import { checkGrid, gridTopology, nodeCountOf } from "../grid";
-import { cablesOf, type Grid, type Topology } from "../topology";
+import { describeRate } from "../rate";
+import { adapterPortsSchema, surveySchema } from "../survey";
+import { cablesOf, type Grid, type Topology, type TopologyNode } from "../topology";
 import { titleOf, type TextFile } from "./text-file";
 
 const list = v.optional(v.array(v.unknown()));
@@ -10,6 +13,7 @@ const graphSchema = v.object({
   name: v.fallback(v.optional(v.string()), undefined),
   kind: v.fallback(v.picklist(["fat-tree", "dragonfly", "racks", "graph"]), "graph"),
   grid: v.fallback(v.optional(v.object({ sizes: v.unknown(), wraps: v.boolean() })), undefined),
+  survey: v.fallback(v.optional(surveySchema), undefined),
   nodes: list,
   links: list,
   edges: list,
@@ -33,17 +37,26 @@ export function readJson(file: TextFile): Topology {
     throw new FleetlensError(`A topology in JSON is ${example}.`, { file: file.name });
   }
   const name = graph.name ?? titleOf(file);
-  const topology = { ...topologyOfLists(file.name, graph.nodes, links), name, kind: graph.kind };
+  const plain = topologyOfLists(file.name, graph.nodes, links);
+  const nodes = plain.nodes.map((node, index) => withPorts(node, graph.nodes?.[index]));
+  const { kind, survey } = graph;
+  const topology = { ...plain, name, kind, nodes, ...(survey && { survey }) };
   if (!graph.grid) return topology;
   const { sizes, wraps } = graph.grid;
   checkGrid(sizes, { file: file.name });
   return asGrid(topology, { sizes, wraps });
 }
 
+/** Other programs' nodes may have `ports` too, with another meaning. */
+function withPorts(node: TopologyNode, given: unknown): TopologyNode {
+  const { success, output } = v.safeParse(adapterPortsSchema, isRecord(given) && given.ports);
+  return success ? { ...node, ports: output } : node;
+}
+
 /** What `readJson` reads, a node or a cable to a line. */
 export function* jsonLines(topology: Topology): Generator<string> {
-  const { name, kind, grid, nodes } = topology;
-  yield `${JSON.stringify({ name, kind, grid }).slice(0, -1)},\n"nodes":[`;
+  const { name, kind, grid, survey, nodes } = topology;
+  yield `${JSON.stringify({ name, kind, grid, survey }).slice(0, -1)},\n"nodes":[`;
   let separator = "\n";
   for (const node of nodes) {
     yield separator + JSON.stringify(node);
@@ -52,9 +65,9 @@ export function* jsonLines(topology: Topology): Generator<string> {
   yield '\n],\n"links":[';
   separator = "\n";
   for (const cable of cablesOf(topology)) {
-    yield (
-      separator + JSON.stringify({ ...cable, from: nodes[cable.from].id, to: nodes[cable.to].id })
-    );
+    const [from, to] = [nodes[cable.from].id, nodes[cable.to].id];
+    const rate = cable.rate && describeRate(cable.rate);
+    yield separator + JSON.stringify({ ...cable, from, to, rate });
     separator = ",\n";
   }
   yield "\n]}\n";

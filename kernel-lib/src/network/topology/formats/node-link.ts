@@ -3,6 +3,7 @@ import { unknownName } from "../../../core/names";
 import type { Layout, Table } from "../../../core/table/table";
 import { TopologyBuilder } from "../builder";
 import { checkSize } from "../limits";
+import { rateNamed } from "../rate";
 import type { Cable, NodeKind, Topology } from "../topology";
 import { TextColumns } from "./columns";
 
@@ -25,6 +26,7 @@ const linkColumns = new TextColumns(
     to: ["to", "target", "dst", "dest", "destination", "node2"],
     fromPort: ["from_port", "source_port", "src_port", "port1"],
     toPort: ["to_port", "target_port", "dst_port", "dest_port", "destination_port", "port2"],
+    rate: ["rate", "link_rate"],
   },
   ["from", "to"],
   "A topology is a table of cables, a Slurm topology file, ibnetdiscover's output, a Boxfish " +
@@ -57,9 +59,15 @@ export function topologyFromTables(name: string, nodes?: Table, links?: Table): 
       if (nodes) return nodeByPosition(builder, nodes, id, links, row);
       return builder.addNode({ id, kind: guessKind(id) }, links.placeOf(row));
     });
+    const rateText = linkColumns.reader(links, "rate");
+    const unknownRates = new Set<string>();
     for (const { from, to, row, ...ports } of withoutMirrors(rows, builder)) {
-      builder.addCable(from, to, { ...ports, place: links.placeOf(row) });
+      const text = rateText(row);
+      const rate = text === undefined ? undefined : rateNamed(text);
+      if (text !== undefined && !rate) unknownRates.add(text);
+      builder.addCable(from, to, { ...ports, rate, place: links.placeOf(row) });
     }
+    builder.warnOf("Rates that are not written like 4xEDR are left out", [...unknownRates]);
   }
   builder.warnOf("With no kind given, these are taken for switches by their names", guessed);
   for (const warning of [nodes, links].flatMap((table) => table?.warnings ?? [])) {

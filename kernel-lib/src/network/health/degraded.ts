@@ -1,0 +1,151 @@
+import { greatest, groups, sum } from "d3-array";
+import { countOf, formatPercent } from "../../core/format";
+import { endsOf } from "../topology/cable-ends";
+import { describeRate, type LinkRate } from "../topology/rate";
+import { judging } from "./examination";
+import type { CableFinding, Examination } from "./finding";
+import { inOrder, type Hierarchy } from "./hierarchy";
+import { Likes, type Doubt, type Lag } from "./likes";
+
+/** By facing link. */
+type Rates = ReadonlyMap<number, LinkRate>;
+type DoubtfulLag = Lag & { readonly doubt: Doubt };
+
+/** Finds the cables that run slower than their like, or than they did by `earlierRates`. */
+export function examineRates(hierarchy: Hierarchy, earlierRates: Rates = new Map()): Examination {
+  const { topology } = hierarchy;
+  const rates = new Map<number, LinkRate>();
+  topology.links.rates?.forEach((rate, link) => {
+    if (rate && hierarchy.facing(link) === link) rates.set(link, rate);
+  });
+  const likes = new Likes(hierarchy, rates);
+  const usual = groups(rates.values(), (rate) => rate);
+  const commonest = greatest(usual, ([, all]) => all.length)?.[0];
+
+  const judged: number[] = [];
+  const faults: Slowness[] = [];
+  const doubtful: DoubtfulLag[] = [];
+  for (const [link, rate] of rates) {
+    const [earlier, lag] = [earlierRates.get(link), likes.lagOf(link, rate)];
+    const fault = (expected: LinkRate, reason: string): number =>
+      faults.push({ link, rate, expected, reason });
+    if (earlier && earlier.bytesPerSecond > rate.bytesPerSecond) {
+      fault(earlier, `It ran at ${describeRate(earlier)} before.`);
+    } else if (lag && !lag.doubt) fault(lag.expected, describeLikes(lag));
+    else if (rate.width === 1 && commonest && commonest.bytesPerSecond > rate.bytesPerSecond) {
+      fault(commonest, `The fabric's commonest rate is ${describeRate(commonest)}.`);
+    } else if (lag?.doubt) doubtful.push({ ...lag, doubt: lag.doubt });
+    else if (!earlier && !likes.hasLike(link)) continue;
+    judged.push(link);
+  }
+
+  const notices: CableFinding[] = [];
+  const notes = unjudgedNotes(topology.links.length / 2, rates.size, judged.length);
+  for (const [rate, lags] of groups(doubtful, ({ link }) => rates.get(link))) {
+    if (!rate) continue;
+    const bySwitch = groups(lags, ({ doubt }) => doubt.at).map(([, some]) => some);
+    const batches = bySwitch.filter((some) => some.every(({ doubt }) => doubt.isBatch));
+    // What is done alike on several switches was planned.
+    const planned = new Set(batches.length > 1 ? batches : []);
+    if (planned.size > 0) notes.push(plannedNote(batches, rate));
+    for (const some of bySwitch.filter((one) => !planned.has(one))) {
+      if (some.every(({ doubt }) => doubt.isAvoidable)) {
+        faults.push(...some.map((lag) => ({ ...lag, rate, reason: describeLikes(lag) })));
+      } else notices.push(noticeOf(hierarchy, some, rate));
+    }
+  }
+  faults.sort((a, b) => shareOf(a) - shareOf(b));
+  return {
+    findings: [...faults.map((fault) => faultOf(hierarchy, fault)), ...notices],
+    ...judging(topology, "degraded", judged),
+    notes,
+  };
+}
+
+interface Slowness {
+  readonly link: number;
+  readonly rate: LinkRate;
+  readonly expected: LinkRate;
+  readonly reason: string;
+}
+
+const shareOf = ({ rate, expected }: Slowness): number =>
+  rate.bytesPerSecond / expected.bytesPerSecond;
+
+function faultOf(hierarchy: Hierarchy, fault: Slowness): CableFinding {
+  const { link, rate, expected, reason } = fault;
+  const share = `${formatPercent(shareOf(fault))} of ${describeRate(expected)}`;
+  return {
+    kind: "degraded",
+    severity: "fault",
+    ends: endsOf(hierarchy.topology, link),
+    link,
+    hosts: hierarchy.hostsBehind(link),
+    evidence: `It runs at ${describeRate(rate)}, which carries ${share}. ${reason}`,
+    remedy:
+      rate.width < expected.width
+        ? "Some lanes did not come up. Reseat both ends, and clean them if they are optical. " +
+          "If it stays narrow, replace the cable."
+        : "Reset the port with ibportstate, so that the link trains again. If it stays slow, check " +
+          `that the cable is rated for ${expected.speed} and both ports allow it, then replace it.`,
+  };
+}
+
+/** One notice for all the cables of a switch that may be slow on purpose. */
+function noticeOf(hierarchy: Hierarchy, lags: DoubtfulLag[], rate: LinkRate): CableFinding {
+  const { nodes, links } = hierarchy.topology;
+  const [first] = lags;
+  const { link, doubt } = first;
+  const ports = lags.map(({ link: one }) => {
+    const own = links.from[one] === doubt.at ? one : links.reverse[one];
+    return links.portNames[links.port[own]];
+  });
+  const subject =
+    lags.length === 1
+      ? "It runs"
+      : `The cables on ports ${inOrder(ports).join(", ")} of ${nodes[doubt.at].name} run`;
+  return {
+    kind: "degraded",
+    severity: "notice",
+    ends: endsOf(hierarchy.topology, link),
+    link,
+    hosts: inOrder(lags.flatMap((lag) => hierarchy.hostsBehind(lag.link))),
+    evidence: `${subject} at ${describeRate(rate)}. ${describeLikes(first)}`,
+    remedy:
+      "This is as it should be if the hardware is older or the ports are split. If not, check " +
+      `the speeds and widths that ${nodes[doubt.at].name} allows, and the type of cable.`,
+  };
+}
+
+function describeLikes({ witnesses, likes, expected }: Lag): string {
+  const verb = witnesses === 1 ? "runs" : "run";
+  return `${countOf(witnesses, "cable")} ${likes} ${verb} at ${describeRate(expected)}.`;
+}
+
+function plannedNote(batches: readonly Lag[][], rate: LinkRate): string {
+  const cables = countOf(
+    sum(batches, ({ length }) => length),
+    "cable",
+  );
+  return (
+    `${cables} on ${batches.length} switches run at ${describeRate(rate)}, slower than others of ` +
+    "their tier. So regular a mix is taken to be on purpose."
+  );
+}
+
+function unjudgedNotes(cables: number, rated: number, judged: number): string[] {
+  if (rated === 0) {
+    return [
+      "The topology gives no widths or speeds, so no cable was judged for its rate. " +
+        "The output of ibnetdiscover or iblinkinfo has them.",
+    ];
+  }
+  const unjudged = (count: number, lack: string): string[] =>
+    count > 0
+      ? [`The rate of ${countOf(count, "cable")} was not judged, for want of ${lack}.`]
+      : [];
+  return [
+    ...unjudged(cables - rated, "a known width and speed"),
+    ...unjudged(rated - judged, "a like or an earlier rate"),
+  ];
+}

@@ -1,0 +1,42 @@
+import { checkArgument } from "../../core/arguments";
+import { FleetlensError } from "../../core/error";
+import { checkOptions } from "../../core/options";
+import { aTopology, type Topology } from "../topology/topology";
+import { examineRates } from "./degraded";
+import { together } from "./examination";
+import type { FabricHealth } from "./finding";
+import { hierarchyOf } from "./hierarchy";
+
+export interface FabricHealthOptions {
+  /** The same fabric at an earlier time, or as it was planned. */
+  readonly before?: Topology;
+}
+
+/** Finds the sick cables of a fabric, and says what could not be judged. */
+export function fabricHealth(topology: Topology, options: FabricHealthOptions = {}): FabricHealth {
+  checkArgument("fabricHealth", topology, aTopology);
+  checkOptions(options, {
+    before: { ...aTopology, expected: "a topology, such as await readTopology(file) gives" },
+  });
+  checkWhole(topology);
+  const hierarchy = hierarchyOf(topology);
+  const { findings, checked, judged, notes } = together([examineRates(hierarchy)]);
+  return {
+    fabric: topology.name,
+    cables: topology.links.length / 2,
+    findings,
+    checked,
+    judged,
+    notes: [...(topology.survey?.doubts ?? []), ...notes],
+  };
+}
+
+/** What a cut file lacks would pass for missing cables, or go unseen. */
+function checkWhole({ name, links, survey }: Topology): void {
+  const gap = links.length === 0 ? "It has no cables." : survey?.gap;
+  if (gap === undefined) return;
+  throw new FleetlensError(
+    `${gap} The file may be cut short, and a part of a fabric cannot be judged. Scan all of it again.`,
+    { file: name },
+  );
+}
