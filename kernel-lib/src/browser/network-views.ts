@@ -3,6 +3,7 @@ export { focusOn, isInFocus, neighbourhood, nodesIn, type Focus } from "../views
 export { focusLabels } from "../views/network/focus-labels";
 export { placeLabels, type PlacedLabel, type ScreenBox } from "../views/network/label-placement";
 export { FADED, isFaded, spotlight } from "../views/network/spotlight";
+export { withDerivedCounters } from "../views/network/derived-counters";
 export { unpackFrame } from "../views/network/frames-codec";
 export { geometryOf, type Geometry } from "../views/network/geometry";
 export type { NetworkPayload } from "../views/network/kind";

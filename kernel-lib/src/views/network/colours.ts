@@ -1,5 +1,5 @@
 import { interpolateRgb, piecewise } from "d3-interpolate";
-import type { Values } from "../../network/counters/frame";
+import { Gap, type Values } from "../../network/counters/frame";
 import { toRgb, type Rgb } from "../shared/colour";
 import { inksOf, type Theme } from "../shared/theme";
 import type { Scale } from "./scale";
@@ -8,14 +8,18 @@ import type { Scale } from "./scale";
 const LIGHT_HEAT = ["#f3dd94", "#f7a545", "#e8532e", "#b01540", "#500a4d"];
 const DARK_HEAT = ["#37357d", "#8c2f92", "#dd4f5a", "#fba23a", "#f8f577"];
 
-/** By `Gap`. None of these colours is on a scale. */
+/** By `Gap`, and then `UNKNOWN_RATE`. None of these colours is on a scale. */
 export const GAP_STYLES: readonly { readonly name: string; readonly colour: string }[] = [
   { name: "missing", colour: "#969696" },
   { name: "stale", colour: "#5d8fa6" },
   { name: "saturated", colour: "#00b07a" },
   { name: "overflow", colour: "#19b8dc" },
   { name: "reset", colour: "#93ab72" },
+  { name: "of unknown rate", colour: "#767676" },
 ];
+
+/** Why a link has no share of its capacity. Unlike a `Gap`, it is never stored. */
+export const UNKNOWN_RATE: number = GAP_STYLES.length - 1;
 
 export function colourStops({ isSigned, isDifference }: Scale, theme: Theme): string[] {
   if (!isSigned) return theme.dark ? DARK_HEAT : LIGHT_HEAT;
@@ -38,7 +42,9 @@ export function paintValues(
   shown: { readonly values: Values; readonly scale: Scale } | undefined,
   theme: Theme,
 ): void {
-  const gapWords = GAP_STYLES.map(({ colour }, gap) => word(toRgb(colour), gap ? 160 : 1));
+  const gapWords = GAP_STYLES.map(({ colour }, gap) =>
+    word(toRgb(colour), gap === Gap.missing || gap === UNKNOWN_RATE ? 1 : 160),
+  );
   if (!shown) {
     into.fill(gapWords[0]);
     return;

@@ -3,6 +3,7 @@ import type { ViewKind } from "../shared/kind";
 import { natural, packedSchema } from "../shared/validate";
 import type { EndpointAddress, Packed } from "../shared/view";
 import { lookSchema } from "./check-look";
+import { withDerivedCounters } from "./derived-counters";
 import { knobsSchema, type KnobsPayload } from "./knobs-protocol";
 import type { NetworkLook } from "./look";
 import { openNetworkPayload } from "./payload";
@@ -38,6 +39,7 @@ export const networkKind: ViewKind<NetworkPayload> = {
   }),
   still(payload, surface) {
     const { topology, frames } = openNetworkPayload(payload);
-    return drawNetworkStill(topology, frames, { ...payload.look, title: payload.title }, surface);
+    const shown = frames.map((frame) => withDerivedCounters(topology, frame));
+    return drawNetworkStill(topology, shown, { ...payload.look, title: payload.title }, surface);
   },
 };

@@ -6,11 +6,11 @@ export type Ends = readonly [low: number, high: number];
 
 /** How a network is first shown. The viewer's controls can change each of these. */
 export interface NetworkLook {
-  /** Default: the first counter. */
+  /** One of the frames', or "share of capacity" or "waiting". Default: the first. */
   readonly counter?: string;
   /** Default: "linear". "percentile" leaves the lowest and highest 2% off the ends. */
   readonly scale?: ScaleKind;
-  /** Default: "frame". */
+  /** Default: "frame", or 0 to 100% for the share of capacity. */
   readonly range?: ColourRange;
   /** The flat view, in which nothing is hidden. */
   readonly flat?: boolean;

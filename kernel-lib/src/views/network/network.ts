@@ -9,6 +9,7 @@ import type { Sample } from "../../network/counters/source";
 import { aTopology, type Topology } from "../../network/topology/topology";
 import type { View } from "../shared/view";
 import { LOOK_RULES } from "./check-look";
+import { underivable, withDerivedCounters } from "./derived-counters";
 import type { NetworkLook } from "./look";
 import { networkPayload } from "./payload";
 import { counterOf } from "./scale";
@@ -33,17 +34,27 @@ export function network(
   checkOptions(options, { ...LOOK_RULES, title: anyText });
   const { title, ...look } = options;
   const all = framesOf(topology, [frames].flat());
-  const names = [...new Set(all.flatMap(({ counters }) => counters.map(({ name }) => name)))];
-  if (look.counter !== undefined && !names.includes(look.counter)) {
-    throw unknownName("counter", look.counter, names);
-  }
+  const shown = framesWith(topology, all, look.counter);
   if (look.frame !== undefined && look.frame >= all.length) {
     throw new FleetlensError(
       `There is no frame ${look.frame} among ${countOf(all.length, "frame")}. They count from 0.`,
     );
   }
-  const opening = { ...look, frame: look.frame ?? lastBusyFrame(all, look.counter) };
+  const opening = { ...look, frame: look.frame ?? lastBusyFrame(shown, look.counter) };
   return { payload: networkPayload(topology, all, opening, title === undefined ? {} : { title }) };
+}
+
+/** The frames, with their derived counters if `counter` is none of their own. */
+function framesWith(
+  topology: Topology,
+  frames: readonly Frame[],
+  counter: string | undefined,
+): readonly Frame[] {
+  if (counter === undefined || frames.some((frame) => counterOf(frame, counter))) return frames;
+  const derived = frames.map((frame) => withDerivedCounters(topology, frame));
+  const names = new Set(derived.flatMap(({ counters }) => counters.map(({ name }) => name)));
+  if (names.has(counter)) return derived;
+  throw underivable(topology, counter) ?? unknownName("counter", counter, [...names]);
 }
 
 /** A run often ends on frames of zeros, which make a poor first picture. Undefined for the last. */

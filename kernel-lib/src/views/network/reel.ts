@@ -1,13 +1,13 @@
+import { sum } from "d3-array";
 import type { Frame } from "../../network/counters/frame";
 
 const MOST_FRAMES = 600;
 const MOST_BYTES = 128 * 2 ** 20;
 
 function bytesOf({ counters }: Frame): number {
-  return counters.reduce(
-    (sum, { nodes, links }) => sum + nodes.values.byteLength + (links?.values.byteLength ?? 0),
-    0,
-  );
+  // A derived counter may share the values of another.
+  const arrays = new Set(counters.flatMap(({ nodes, links }) => [nodes.values, links?.values]));
+  return sum(arrays, (values) => values?.byteLength);
 }
 
 /** A viewer's frames, and the one on screen. Old live frames make way for new ones. */

@@ -1,5 +1,6 @@
 import { quantiles } from "../../core/stats/quantile";
-import type { Counter, Frame } from "../../network/counters/frame";
+import type { Frame } from "../../network/counters/frame";
+import type { ShownCounter } from "./derived-counters";
 import type { Ends, NetworkLook, ScaleKind } from "./look";
 
 export type Element = "nodes" | "links";
@@ -79,7 +80,7 @@ function endsOf(values: Float64Array, kind: ScaleKind): Ends {
 }
 
 /** The counter that a look asks for, or else the frame's first. */
-export function counterOf(frame: Frame | undefined, name?: string): Counter | undefined {
+export function counterOf(frame: Frame | undefined, name?: string): ShownCounter | undefined {
   return name === undefined
     ? frame?.counters.at(0)
     : frame?.counters.find((counter) => counter.name === name);
@@ -87,11 +88,12 @@ export function counterOf(frame: Frame | undefined, name?: string): Counter | un
 
 /** The scale of a counter's nodes or links. `frames` are those that a fixed range covers. */
 export function scaleOf(
-  counter: Counter,
+  counter: ShownCounter,
   element: Element,
-  { scale: kind = "linear", range = "frame" }: NetworkLook,
+  look: NetworkLook,
   frames: readonly Frame[],
 ): Scale | undefined {
+  const { scale: kind = "linear", range = "frame" } = look;
   const values = counter[element]?.values;
   if (!values) return undefined;
   const covered =
@@ -101,7 +103,8 @@ export function scaleOf(
   const given = typeof range === "string" ? undefined : range[element];
   const { limit } = counter;
   const signed: Ends | undefined = limit === undefined ? undefined : [-limit, limit];
-  const [low, high] = signed ?? given ?? widest([values, ...covered], kind);
+  const whole = kind === "linear" && look.range === undefined ? counter.wholeRange : undefined;
+  const [low, high] = signed ?? given ?? whole ?? widest([values, ...covered], kind);
 
   const isLog = kind === "log" && low > 0;
   const start = isLog ? Math.log(low) : low;

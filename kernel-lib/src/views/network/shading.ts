@@ -1,9 +1,10 @@
-import type { Counter, Frame } from "../../network/counters/frame";
+import type { Frame } from "../../network/counters/frame";
 import type { Layout } from "../../network/layout/layout";
 import type { Topology } from "../../network/topology/topology";
 import { toRgb } from "../shared/colour";
 import { inksOf, type Theme } from "../shared/theme";
 import { paintValues, word } from "./colours";
+import type { ShownCounter } from "./derived-counters";
 import type { Ends, NetworkLook } from "./look";
 import { counterOf, scaleOf, type Element, type Scale } from "./scale";
 
@@ -11,7 +12,7 @@ export const ELEMENTS: readonly Element[] = ["nodes", "links"];
 
 /** The counter on screen, and its two scales. */
 export interface Shown {
-  readonly counter?: Counter;
+  readonly counter?: ShownCounter;
   readonly nodes?: Scale;
   readonly links?: Scale;
 }

@@ -64,6 +64,7 @@ export function networkColumn(
       addLegend(column, counter, element, scale);
     return words;
   });
+  if (counter?.meaning) column.note(counter.meaning);
   column.add(drawPicture(scene, { nodes, links }, column.top, surface));
 
   if (frame && !counter) column.note("This frame has no values of the counter.");

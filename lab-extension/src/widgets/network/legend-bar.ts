@@ -14,13 +14,22 @@ export const ELEMENT_TITLES: Readonly<Record<Element, string>> = { nodes: "Nodes
 /** The two colour scales. The handles on each hide the values beyond them. */
 export function createLegendBar(session: NetworkSession): Panel {
   const rows = ELEMENTS.map((kind) => legendRow(session, kind));
+  const meaning = element("div", { className: "fl-meaning fl-muted" });
   const node = element(
     "div",
     { className: "fl-legends fl-needs-webgl" },
     ...rows.map((r) => r.node),
+    meaning,
   );
   keepKeys(node);
-  return { node, refresh: (picture) => rows.forEach((row) => row.refresh(picture)) };
+  return {
+    node,
+    refresh(picture) {
+      for (const row of rows) row.refresh(picture);
+      meaning.textContent = picture.shown.counter?.meaning ?? "";
+      meaning.hidden = meaning.textContent === "";
+    },
+  };
 }
 
 function legendRow(session: NetworkSession, kind: Element): Panel {

@@ -1,5 +1,4 @@
 import {
-  type ColourRange,
   type NetworkLook,
   type ScaleKind,
 } from "../../../../kernel-lib/src/browser";
@@ -14,6 +13,7 @@ import {
   type Choice,
 } from "../shared/dom";
 import { createFindBox } from "./find-box";
+import { createRangeMenu } from "./range-menu";
 import type { NetworkSession, Panel } from "./session";
 
 const SCALES: Choice<ScaleKind>[] = [
@@ -32,21 +32,14 @@ export function createToolbar(session: NetworkSession): Panel {
     session.update({ filters: { ...session.state().filters, bounds: {} } });
     setLook({ counter });
   });
-  const given: Choice[] = typeof look.range === "object" ? [["given", "As given"]] : [];
-  const ranges: Choice[] = [["frame", "Per frame"], ["fixed", "Fixed"], ...given];
-  const range = select(
-    ranges,
-    typeof look.range === "object" ? "given" : (look.range ?? "frame"),
-    (value) => setLook({ range: value === "given" ? look.range : (value as ColourRange) }),
-  );
-  range.title = "A fixed range covers all the frames, so that they can be compared";
+  const range = createRangeMenu(session);
   const colouring = [
     labelled("Counter", counters),
     labelled(
       "Scale",
       select(SCALES, look.scale ?? "linear", (scale) => setLook({ scale })),
     ),
-    labelled("Range", range),
+    labelled("Range", range.node),
   ];
   const spatial = [
     checkbox("Flat", look.flat ?? false, (flat) => setLook({ flat })),
@@ -60,7 +53,9 @@ export function createToolbar(session: NetworkSession): Panel {
   let listed = "";
   return {
     node,
-    refresh({ shown }) {
+    refresh(picture) {
+      const { shown } = picture;
+      range.refresh(picture);
       const chosen = session.state().look.counter ?? shown.counter?.name;
       const inFrame = session.reel.current?.counters.map(({ name }) => name) ?? [];
       const names = [...new Set([...inFrame, ...(chosen === undefined ? [] : [chosen])])];

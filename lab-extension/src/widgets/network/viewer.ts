@@ -9,6 +9,7 @@ import {
   shade,
   shownOf,
   SYNTHETIC_LABEL,
+  withDerivedCounters,
   type Frame,
   type NetworkLook,
   type Shades,
@@ -73,7 +74,7 @@ class Viewer implements NetworkViewer, NetworkSession {
     this.topology = topology;
     this.title = title;
     this.layoutOf = layoutCache(topology);
-    this.reel = new Reel(frames, look.frame);
+    this.reel = new Reel(frames.map((frame) => withDerivedCounters(topology, frame)), look.frame);
     this.current = { look, filters: NO_FILTERS };
     this.shades = emptyShades(topology);
     this.screen = createScreen(this, this.shades, this.rig);
@@ -110,14 +111,14 @@ class Viewer implements NetworkViewer, NetworkSession {
   }
 
   push(frame: Frame): Promise<void> {
-    this.reel.add(frame);
+    this.reel.add(withDerivedCounters(this.topology, frame));
     this.update();
     return this.loop.drawn();
   }
 
   replace(frame: Frame, peers: readonly Frame[]): void {
-    this.reel.reset([frame]);
-    this.peers = peers;
+    this.reel.reset([withDerivedCounters(this.topology, frame)]);
+    this.peers = peers.map((peer) => withDerivedCounters(this.topology, peer));
     this.update();
   }
 
