@@ -28,6 +28,22 @@ export {
 export { describeFrame, describeValue, formatValue, legendOf } from "../views/network/legend";
 export type { ColourRange, NetworkLook, ScaleKind } from "../views/network/look";
 export { network } from "../views/network/network";
+export {
+  describeKind,
+  type FindingList,
+  type ListedFinding,
+} from "../views/network/overlay/finding-list";
+export { jobNamed, type ListedJob } from "../views/network/overlay/job-list";
+export { severityInk, sketchMarks, type Marks } from "../views/network/overlay/marks";
+export { NO_OVERLAYS, overlaysOf, type Overlays } from "../views/network/overlay/overlays";
+export { WORD_SIZE, type Plane, type Sketch } from "../views/network/overlay/sketch";
+export {
+  dimAround,
+  onlyLit,
+  sharedLinks,
+  jobLighter,
+  type JobLight,
+} from "../views/network/overlay/job-light";
 export { openNetworkPayload } from "../views/network/payload";
 export { Reel } from "../views/network/reel";
 export { counterOf, extentOf, type Element, type Scale } from "../views/network/scale";

@@ -10,6 +10,8 @@ export { nodeLabels } from "../network/layout/node-labels";
 export { shortNames } from "../network/layout/short-names";
 export { describeRate } from "../network/topology/rate";
 export { searchNodes } from "../network/topology/search";
+export { route, type Route } from "../network/routes/route";
+export { describeEnd } from "../network/topology/cable-ends";
 export { linksOf, nodeFinder } from "../network/topology/find";
 export { torus } from "../network/topology/generators";
 export { topologyFromBytes } from "../network/topology/parse";

@@ -2,10 +2,11 @@ import { anyText, checkOptions, filledText, numberFrom, type Rules } from "../..
 import type { Knobs } from "../../tuning/trials/knobs";
 import { LOOK_RULES } from "../../views/network/check-look";
 import type { NetworkLook } from "../../views/network/look";
+import { OVERLAY_RULES, type OverlayOptions } from "../../views/network/overlay/overlays";
 import { KNOB_OPTIONS, knobSettings, type KnobOptions, type KnobSettings } from "../knobs/options";
 
 export interface WatchOptions<Declared extends Knobs = Knobs>
-  extends Omit<NetworkLook, "frame">, KnobOptions<Declared> {
+  extends Omit<NetworkLook, "frame">, OverlayOptions, KnobOptions<Declared> {
   readonly title?: string;
   /** From the start of one read of the source to the start of the next. Default: 1. */
   readonly intervalSeconds?: number;
@@ -19,6 +20,7 @@ export interface WatchOptions<Declared extends Knobs = Knobs>
 
 export interface WatchSettings {
   readonly look: NetworkLook;
+  readonly overlays: OverlayOptions;
   readonly title?: string;
   readonly intervalSeconds: number;
   readonly timeoutSeconds: number;
@@ -38,7 +40,7 @@ const OWN: Rules = {
 };
 
 export function watchSettings(options: WatchOptions): WatchSettings {
-  checkOptions(options, { ...LOOK, ...OWN }, KNOB_OPTIONS);
+  checkOptions(options, { ...LOOK, ...OVERLAY_RULES, ...OWN }, KNOB_OPTIONS);
   const { title, intervalSeconds = 1, timeoutSeconds = 30, keepFrames = 600, record } = options;
   const look: NetworkLook = Object.fromEntries(
     Object.entries(options).filter(([name]) => name in LOOK),
@@ -46,5 +48,16 @@ export function watchSettings(options: WatchOptions): WatchSettings {
   const tuning = knobSettings(options, intervalSeconds);
   // With a range for each frame, a load that halves everywhere would keep its colours.
   const shown: NetworkLook = tuning ? { ...look, range: look.range ?? "fixed" } : look;
-  return { look: shown, title, intervalSeconds, timeoutSeconds, keepFrames, record, tuning };
+  const { findings, jobs, job, routes } = options;
+  const overlays = { findings, jobs, job, routes };
+  return {
+    look: shown,
+    overlays,
+    title,
+    intervalSeconds,
+    timeoutSeconds,
+    keepFrames,
+    record,
+    tuning,
+  };
 }

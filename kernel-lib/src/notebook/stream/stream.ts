@@ -7,6 +7,7 @@ import type { Topology } from "../../network/topology/topology";
 import { isUnderWay } from "../../tuning/trials/measured-trial";
 import { decodeFrame, encodeFrame } from "../../views/network/frames-codec";
 import { checkFit, isFrame } from "../../views/network/network";
+import { packOverlays, type PackedOverlays } from "../../views/network/overlay/codec";
 import { networkPayload } from "../../views/network/payload";
 import { FRAMES_METHOD } from "../../views/network/stream-names";
 import { encodeBatch, positionSchema } from "../../views/network/stream-protocol";
@@ -35,6 +36,7 @@ export class Stream {
   readonly output: SavedOutput;
   readonly tuner: Tuner | undefined;
   private readonly builder: FrameBuilder;
+  private readonly overlays: PackedOverlays | undefined;
   private readonly recorder: Recorder | undefined;
   private readonly stopping = new AbortController();
 
@@ -45,6 +47,7 @@ export class Stream {
     private readonly settings: WatchSettings,
   ) {
     const { keepFrames, record, title, tuning } = settings;
+    this.overlays = packOverlays(topology, settings.overlays);
     this.builder = new FrameBuilder(topology);
     this.feed = new Feed(new RecentFrames(keepFrames, KEPT_BYTES), {
       state: "live",
@@ -134,6 +137,7 @@ export class Stream {
     return networkPayload(this.topology, recent.last(SAVED_FRAMES, SAVED_BYTES), look, {
       title,
       stream,
+      ...(this.overlays && { overlays: this.overlays }),
       ...(this.tuner && { knobs: knobsPayload(this.tuner) }),
     });
   }

@@ -6,8 +6,9 @@ import { lookSchema } from "./check-look";
 import { withDerivedCounters } from "./derived-counters";
 import { knobsSchema, type KnobsPayload } from "./knobs-protocol";
 import type { NetworkLook } from "./look";
+import { packedOverlaysSchema, type PackedOverlays } from "./overlay/codec";
+import { drawWithOverlays } from "./overlay/still";
 import { openNetworkPayload } from "./payload";
-import { drawNetworkStill } from "./still";
 
 export interface NetworkPayload {
   readonly kind: "network";
@@ -21,6 +22,8 @@ export interface NetworkPayload {
   /** The live stream that has further frames, while its kernel runs, and how many it had made. */
   readonly stream?: EndpointAddress & { readonly count?: number };
   readonly knobs?: KnobsPayload;
+  /** Findings, jobs and routes. */
+  readonly overlays?: PackedOverlays;
 }
 
 export const networkKind: ViewKind<NetworkPayload> = {
@@ -36,10 +39,12 @@ export const networkKind: ViewKind<NetworkPayload> = {
       v.object({ id: v.string(), revision: v.optional(natural), count: v.optional(natural) }),
     ),
     knobs: v.optional(knobsSchema),
+    overlays: v.optional(packedOverlaysSchema),
   }),
   still(payload, surface) {
-    const { topology, frames } = openNetworkPayload(payload);
+    const { topology, frames, overlays } = openNetworkPayload(payload);
     const shown = frames.map((frame) => withDerivedCounters(topology, frame));
-    return drawNetworkStill(topology, shown, { ...payload.look, title: payload.title }, surface);
+    const look = { ...payload.look, title: payload.title };
+    return drawWithOverlays(topology, shown, look, overlays, surface);
   },
 };

@@ -11,10 +11,12 @@ import type { View } from "../shared/view";
 import { LOOK_RULES } from "./check-look";
 import { underivable, withDerivedCounters } from "./derived-counters";
 import type { NetworkLook } from "./look";
+import { packOverlays } from "./overlay/codec";
+import { OVERLAY_RULES, type OverlayOptions } from "./overlay/overlays";
 import { networkPayload } from "./payload";
 import { counterOf } from "./scale";
 
-export interface NetworkOptions extends NetworkLook {
+export interface NetworkOptions extends NetworkLook, OverlayOptions {
   /** Default: the topology's name. */
   readonly title?: string;
 }
@@ -31,8 +33,8 @@ export function network(
   options: NetworkOptions = {},
 ): View {
   checkArgument("network", topology, aTopology);
-  checkOptions(options, { ...LOOK_RULES, title: anyText });
-  const { title, ...look } = options;
+  checkOptions(options, { ...LOOK_RULES, ...OVERLAY_RULES, title: anyText });
+  const { title, findings, jobs, job, routes, ...look } = options;
   const all = framesOf(topology, [frames].flat());
   const shown = framesWith(topology, all, look.counter);
   if (look.frame !== undefined && look.frame >= all.length) {
@@ -41,7 +43,9 @@ export function network(
     );
   }
   const opening = { ...look, frame: look.frame ?? lastBusyFrame(shown, look.counter) };
-  return { payload: networkPayload(topology, all, opening, title === undefined ? {} : { title }) };
+  const overlays = packOverlays(topology, { findings, jobs, job, routes });
+  const extra = { ...(title !== undefined && { title }), ...(overlays && { overlays }) };
+  return { payload: networkPayload(topology, all, opening, extra) };
 }
 
 /** The frames, with their derived counters if `counter` is none of their own. */

@@ -8,6 +8,8 @@ import type { Packed } from "../shared/view";
 import { packFrame, unpackFrame } from "./frames-codec";
 import type { NetworkPayload } from "./kind";
 import type { NetworkLook } from "./look";
+import { unpackOverlays } from "./overlay/codec";
+import { NO_OVERLAYS, type Overlays } from "./overlay/overlays";
 import { packTopology, unpackTopology } from "./topology-codec";
 
 /** What an output may add to a notebook, unless its topology and one frame are larger. */
@@ -20,10 +22,11 @@ export function networkPayload(
   topology: Topology,
   frames: readonly Frame[],
   look: NetworkLook,
-  extra: Pick<NetworkPayload, "title" | "stream" | "knobs"> = {},
+  extra: Pick<NetworkPayload, "title" | "stream" | "knobs" | "overlays"> = {},
 ): NetworkPayload {
   const packedTopology = packTopology(topology);
-  const room = MOST_SAVED - packedTopology.deflated.length;
+  const beside = [packedTopology, extra.overlays?.lists, extra.overlays?.routes];
+  const room = MOST_SAVED - sum(beside, (packed) => packed?.deflated.length);
   let end = frames.length;
   let kept = packLast(frames, room);
   if (look.frame !== undefined && look.frame < end - kept.length) {
@@ -57,6 +60,7 @@ function packLast(frames: readonly Frame[], room: number): Packed[] {
 export function openNetworkPayload(payload: NetworkPayload): {
   topology: Topology;
   frames: Frame[];
+  overlays: Overlays;
 } {
   const { excerpt, look } = payload;
   if (sum(payload.frames, ({ bytes }) => bytes) > MOST_BYTES) {
@@ -67,13 +71,15 @@ export function openNetworkPayload(payload: NetworkPayload): {
   }
   const topology = unpackTopology(payload.topology);
   const frames = payload.frames.map((packed) => unpackFrame(topology, packed));
-  if (!excerpt) return { topology, frames };
+  const overlays = payload.overlays ? unpackOverlays(topology, payload.overlays) : NO_OVERLAYS;
+  if (!excerpt) return { topology, frames, overlays };
 
   const [first, last] = [excerpt.first + 1, excerpt.first + frames.length].map(formatCount);
   const held = first === last ? `frame ${first}` : `frames ${first} to ${last}`;
   const note = `To keep the notebook small, this output holds only ${held} of ${formatCount(excerpt.total)}.`;
   return {
     topology,
+    overlays,
     frames: frames.map((frame) => ({ ...frame, notes: [...(frame.notes ?? []), note] })),
   };
 }

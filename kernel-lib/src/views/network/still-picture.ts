@@ -1,6 +1,8 @@
 import { toCss } from "../shared/colour";
 import type { Raster, Surface } from "../shared/drawing";
 import { marks, type Part } from "../shared/marks";
+import { drawSketch } from "./overlay/draw-sketch";
+import type { Sketch } from "./overlay/sketch";
 import { lowered } from "./label-placement";
 import { LABEL_SIZE, type Scene } from "./still-scene";
 
@@ -8,6 +10,8 @@ import { LABEL_SIZE, type Scene } from "./still-scene";
 export interface Paint {
   readonly nodes: Uint32Array;
   readonly links: Uint32Array;
+  /** Goes over them, and under the labels. */
+  readonly sketch?: Sketch;
 }
 
 /** Vega takes seconds over more shapes than this, so they become one image. */
@@ -38,6 +42,7 @@ export function drawPicture(scene: Scene, paint: Paint, top: number, surface: Su
   return {
     marks: [
       ...shapes,
+      ...(paint.sketch ? drawSketch(paint.sketch, top) : []),
       marks("rule", "leader", leaders, { stroke: surface.theme.mutedText, strokeWidth: 0.6 }),
       marks("text", "halo", labels, { ...style, ...halo }),
       marks("text", "label", labels, style),

@@ -9,17 +9,23 @@ import { drawKey, ramp, swatch } from "../shared/key";
 import { colourStops, paintValues } from "./colours";
 import { describeFrame, legendOf } from "./legend";
 import type { NetworkLook } from "./look";
-import { counterOf, scaleOf, type Element, type Scale } from "./scale";
+import { sketchMarks, type Marks } from "./overlay/marks";
+import { dimAround } from "./overlay/job-light";
+import { counterOf, type Element, type Scale } from "./scale";
+import { shownOf } from "./shading";
 import { drawPicture, LEAST_ZOOM_FOR_LINKS } from "./still-picture";
 import { sceneOf } from "./still-scene";
 
 const RAMP_STEPS = 26;
 const MOST_NOTES = 8;
 
-interface StillLook extends NetworkLook {
+export interface StillLook extends NetworkLook {
   readonly title?: string;
   /** Further frames for a fixed range to cover. */
   readonly peers?: readonly Frame[];
+  readonly marks?: Marks;
+  /** Labels the picture so, even if its frame is not. */
+  readonly synthetic?: boolean;
 }
 
 /** One frame in the flat layout, for where there is no extension or no WebGL. */
@@ -43,7 +49,7 @@ export function networkColumn(
   const frame = frames.at(look.frame ?? -1);
   const counter = counterOf(frame, look.counter);
   const column = new Column(surface);
-  if (frame?.synthetic) column.synthetic();
+  if (look.synthetic || frame?.synthetic) column.synthetic();
   column.heading([look.title ?? topology.name, counter?.name].filter(Boolean).join(" · "));
   const position = `frame ${formatCount((look.frame ?? frames.length - 1) + 1)} of ${formatCount(frames.length)}`;
   const facts = [
@@ -53,19 +59,24 @@ export function networkColumn(
   ];
   column.note(facts.filter(Boolean).join(" · "));
 
-  const scene = sceneOf(flatLayout(topology), topology.links, column.width, column.width * 0.9);
+  const layout = flatLayout(topology);
+  const shown = shownOf(frame, look, [...frames, ...(look.peers ?? [])]);
+  const scene = sceneOf(layout, topology.links, column.width, column.width * 0.9);
   const hasLinks = scene.zoom >= LEAST_ZOOM_FOR_LINKS;
   const [nodes, links] = (["nodes", "links"] as const).map((element) => {
     const words = new Uint32Array(topology[element].length);
     const values = counter?.[element];
-    const scale = counter && scaleOf(counter, element, look, [...frames, ...(look.peers ?? [])]);
+    const scale = shown[element];
     paintValues(words, values && scale && { values, scale }, theme);
     if (counter && scale && (element === "nodes" || hasLinks))
       addLegend(column, counter, element, scale);
     return words;
   });
   if (counter?.meaning) column.note(counter.meaning);
-  column.add(drawPicture(scene, { nodes, links }, column.top, surface));
+  const { marks } = look;
+  if (marks?.light) dimAround(marks.light, { nodes, links }, shown, theme);
+  const sketch = marks && sketchMarks(marks, { topology, layout, plane: scene, shown, theme });
+  column.add(drawPicture(scene, { nodes, links, sketch }, column.top, surface));
 
   if (frame && !counter) column.note("This frame has no values of the counter.");
   if (!hasLinks && links.length > 0) column.note("Links are too small to draw at this size.");

@@ -25,7 +25,7 @@ type Channels = Readonly<Record<string, string | number | boolean | readonly num
  * @param role Becomes the SVG class `fl-…`.
  */
 export function marks(
-  type: "rect" | "rule" | "symbol" | "text" | "area" | "line" | "image",
+  type: "rect" | "rule" | "symbol" | "text" | "area" | "line" | "path" | "image",
   role: string,
   items: readonly Channels[],
   shared: Channels = {},

@@ -5,7 +5,7 @@ import type { NetworkSession, Panel } from "./session";
 const STATE_WORDS = { live: "Live", stale: "Stale", ended: "Stopped" };
 
 /** The title, the size of the machine, and the state of its stream. */
-export function createHeader(session: NetworkSession, title: string): Panel {
+export function createHeader(session: NetworkSession, title: string, isSynthetic = false): Panel {
   const { nodes, links } = session.topology;
   const size = `${countOf(nodes.length, "node")}, ${countOf(links.length / 2, "cable")}`;
   const synthetic = element("strong", { className: "fl-synthetic", hidden: true }, SYNTHETIC_LABEL);
@@ -23,21 +23,21 @@ export function createHeader(session: NetworkSession, title: string): Panel {
     refresh() {
       const { state, message } = session.state().status ?? {};
       const text = [state && STATE_WORDS[state], message].filter(Boolean).join(": ");
-      synthetic.hidden = !session.reel.current?.synthetic;
+      synthetic.hidden = !isSynthetic && !session.reel.current?.synthetic;
       status.dataset.state = state ?? "";
       if (status.textContent !== text) status.textContent = text;
     },
   };
 }
 
-/** What the topology's reader and the frame's source have to say. */
-export function createNotes({ topology, reel }: NetworkSession): Panel {
+/** What the topology's reader and the frame's source have to say, and any other notes. */
+export function createNotes({ topology, reel }: NetworkSession, others: readonly string[]): Panel {
   const node = element("div", { className: "fl-notes" });
   let listed = "";
   return {
     node,
     refresh() {
-      const notes = [...(reel.current?.notes ?? []), ...topology.warnings];
+      const notes = [...(reel.current?.notes ?? []), ...topology.warnings, ...others];
       if (notes.join() === listed) return;
       listed = notes.join();
       node.replaceChildren(...notes.flatMap((note) => warningBox([note])));

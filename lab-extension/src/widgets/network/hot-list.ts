@@ -2,6 +2,7 @@ import {
   describeValue,
   hottest,
   nameOf,
+  onlyLit,
   toCss,
   type Element,
   type Shades,
@@ -37,8 +38,9 @@ export function createHotList(session: NetworkSession, kind: Element): Panel {
   );
   return {
     node,
-    refresh({ shown, shades }) {
-      targets = hottest(shown, kind, shades, LISTED).map((index) => ({ element: kind, index }));
+    refresh({ shown, shades, marks }) {
+      const among = marks?.light ? onlyLit(marks.light, shades) : shades;
+      targets = hottest(shown, kind, among, LISTED).map((index) => ({ element: kind, index }));
       node.hidden = targets.length === 0;
       rows.forEach(({ row, sample, name, value }, rank) => {
         const target = targets.at(rank);

@@ -8,8 +8,8 @@ const NO_KERNEL = "These are its last saved frames. Run its cell to start it aga
 
 /** Shows a payload's frames and, once it is connected, those of its stream. */
 export function mount(payload: NetworkPayload): Widget {
-  const { topology, frames } = openNetworkPayload(payload);
-  const viewer = createNetworkViewer({ ...payload, topology, frames });
+  const { topology, frames, overlays } = openNetworkPayload(payload);
+  const viewer = createNetworkViewer({ ...payload, topology, frames, overlays });
   const knobs =
     payload.knobs && new KnobPanel(viewer, topology, payload.knobs, payload.look.counter);
   return {

@@ -1,5 +1,6 @@
 import {
   drawNetworkStill,
+  sketchMarks,
   spotlight,
   targetDetails,
   type Shades,
@@ -38,7 +39,10 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
   const tooltip = new Tooltip();
   const renewTooltip = interactWith(viewport, tooltip, {
     describe: (target) => targetDetails(topology, reel.current, target),
-    select: (selected) => session.update({ selected }),
+    select(selected) {
+      session.update({ selected });
+      session.onClick?.(selected);
+    },
     visit: (target) => session.visit(target),
     resetView: () => session.resetView(),
   });
@@ -56,7 +60,12 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
       focusBar.show(staging);
       renewTooltip();
     },
-    draw: ({ theme }) => viewport.draw(theme, session.state().selected),
+    draw: ({ marks, layout, shown, theme }) =>
+      viewport.draw(
+        theme,
+        session.state().selected,
+        marks && ((plane) => sketchMarks(marks, { topology, layout, plane, shown, theme })),
+      ),
     showAll() {
       viewport.fitNext();
       session.update({ focus: undefined });
@@ -68,11 +77,12 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
 /** The flat picture that a saved notebook has, for a browser without WebGL. */
 function stillScreen(session: NetworkSession): Screen {
   const { topology, reel } = session;
+  let marks: Picture["marks"];
   const still = new Stage((surface) =>
     drawNetworkStill(
       topology,
       reel.frames,
-      { ...session.state().look, frame: reel.index },
+      { ...session.state().look, frame: reel.index, marks },
       surface,
     ),
   );
@@ -83,7 +93,10 @@ function stillScreen(session: NetworkSession): Screen {
   );
   return {
     node: element("div", { className: "fl-screen" }, still.node, note),
-    load: () => still.redraw(),
+    load(picture) {
+      marks = picture.marks;
+      still.redraw();
+    },
     draw: () => ({ drawCalls: 0, glMilliseconds: 0 }),
     showAll: () => undefined,
     dispose: () => still.dispose(),

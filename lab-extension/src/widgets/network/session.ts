@@ -5,6 +5,7 @@ import {
   type Filters,
   type Focus,
   type Layout,
+  type Marks,
   type NetworkLook,
   type Reel,
   type Shades,
@@ -55,6 +56,8 @@ export interface NetworkSession {
   /** Selects a node or link, and brings it into focus with its neighbours. */
   visit(target: Target): void;
   resetView(): void;
+  /** Hears of a click on the picture, once what it hit is selected. */
+  onClick?(target: Target | undefined): void;
 }
 
 /** What is about to be drawn. */
@@ -63,6 +66,7 @@ export interface Picture {
   readonly shades: Shades;
   readonly layout: Layout;
   readonly theme: Theme;
+  readonly marks?: Marks;
 }
 
 /** A part of the viewer that follows the picture. */

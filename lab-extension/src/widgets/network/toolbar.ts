@@ -1,7 +1,4 @@
-import {
-  type NetworkLook,
-  type ScaleKind,
-} from "../../../../kernel-lib/src/browser";
+import { type NetworkLook, type ScaleKind } from "../../../../kernel-lib/src/browser";
 import {
   button,
   checkbox,

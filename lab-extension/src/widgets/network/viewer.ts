@@ -1,10 +1,12 @@
 import {
   describeFrame,
+  dimAround,
   ELEMENTS,
   emptyShades,
   focusOn,
   hideFiltered,
   NO_FILTERS,
+  NO_OVERLAYS,
   Reel,
   shade,
   shownOf,
@@ -12,6 +14,7 @@ import {
   withDerivedCounters,
   type Frame,
   type NetworkLook,
+  type Overlays,
   type Shades,
   type Target,
   type Topology,
@@ -26,6 +29,10 @@ import { createHeader, createNotes } from "./header";
 import { createHotList } from "./hot-list";
 import { createInspector } from "./inspector";
 import { createLegendBar } from "./legend-bar";
+import { FindingsPanel } from "./overlay/findings-panel";
+import { Inquiry } from "./overlay/inquiry";
+import { InquiryBar } from "./overlay/inquiry-bar";
+import { createRoutePanel } from "./overlay/route-panel";
 import { createPlayer } from "./player";
 import { createScreen, type Screen } from "./screen";
 import {
@@ -45,6 +52,7 @@ export interface NetworkContent {
   readonly frames: readonly Frame[];
   readonly look: NetworkLook;
   readonly title?: string;
+  readonly overlays?: Overlays;
 }
 
 export function createNetworkViewer(content: NetworkContent): NetworkViewer {
@@ -63,6 +71,7 @@ class Viewer implements NetworkViewer, NetworkSession {
   private readonly panels: Panel[] = [];
   private readonly actions = element("span", { className: "fl-save" });
   private readonly side = element("aside", { className: "fl-side" });
+  private readonly inquiry: Inquiry;
   private readonly screen: Screen;
   private readonly loop: FrameLoop;
   /** Undefined when it is out of date. A move of the camera alone keeps it. */
@@ -70,13 +79,17 @@ class Viewer implements NetworkViewer, NetworkSession {
   private peers: readonly Frame[] = [];
   private theme = pageTheme();
 
-  constructor({ topology, frames, look, title = topology.name }: NetworkContent) {
+  constructor({ topology, frames, look, title = topology.name, overlays }: NetworkContent) {
     this.topology = topology;
     this.title = title;
     this.layoutOf = layoutCache(topology);
-    this.reel = new Reel(frames.map((frame) => withDerivedCounters(topology, frame)), look.frame);
+    this.reel = new Reel(
+      frames.map((frame) => withDerivedCounters(topology, frame)),
+      look.frame,
+    );
     this.current = { look, filters: NO_FILTERS };
     this.shades = emptyShades(topology);
+    this.inquiry = new Inquiry(this, overlays ?? NO_OVERLAYS);
     this.screen = createScreen(this, this.shades, this.rig);
     this.assemble();
     this.loop = new FrameLoop(this.screen.node, () => this.draw(), {
@@ -108,6 +121,10 @@ class Viewer implements NetworkViewer, NetworkSession {
 
   resetView(): void {
     this.screen.showAll();
+  }
+
+  onClick(target: Target | undefined): void {
+    this.inquiry.click(target);
   }
 
   push(frame: Frame): Promise<void> {
@@ -156,17 +173,25 @@ class Viewer implements NetworkViewer, NetworkSession {
       return panel.node;
     };
     const lists = ELEMENTS.map((kind) => add(createHotList(this, kind)));
-    this.side.append(add(createInspector(this)), ...lists);
+    const { inquiry } = this;
+    const { list, notes } = inquiry.overlays;
+    this.side.append(
+      add(createRoutePanel(this, inquiry)),
+      add(createInspector(this)),
+      ...(list ? [add(new FindingsPanel(list, inquiry))] : []),
+      ...lists,
+    );
     if (this.screen.viewport) this.addAction("PNG", "Save the view as PNG", () => this.savePng());
     this.node.classList.toggle("fl-no-webgl", !this.screen.viewport);
     this.node.append(
-      add(createHeader(this, this.title)),
+      add(createHeader(this, this.title, list?.synthetic)),
       add(createToolbar(this)),
       add(createFilterBar(this)),
+      add(new InquiryBar(this, inquiry)),
       element("div", { className: "fl-body" }, this.screen.node, this.side),
       add(createLegendBar(this)),
       element("div", { className: "fl-controls" }, add(createPlayer(this)), this.actions),
-      add(createNotes(this)),
+      add(createNotes(this, notes)),
     );
   }
 
@@ -181,12 +206,14 @@ class Viewer implements NetworkViewer, NetworkSession {
 
   private compose(): Picture {
     const { topology, reel, shades, theme } = this;
-    const { look, filters } = this.current;
+    const { look, filters, focus } = this.current;
+    const { marks } = this.inquiry;
     const layout = this.layoutOf(look);
     const shown = shownOf(reel.current, look, [...reel.frames, ...this.peers]);
     shade(shades, topology, shown, theme);
     hideFiltered(shades, topology, layout, shown, filters);
-    const picture = { shown, shades, layout, theme };
+    if (marks.light && !focus) dimAround(marks.light, shades, shown, theme);
+    const picture = { shown, shades, layout, theme, marks };
     for (const panel of this.panels) panel.refresh(picture);
     this.screen.load(picture);
     return picture;
@@ -196,7 +223,8 @@ class Viewer implements NetworkViewer, NetworkSession {
     this.draw();
     const { picture, reel, screen } = this;
     if (!picture || !screen.viewport) return;
-    const label = reel.current?.synthetic ? SYNTHETIC_LABEL : "";
+    const isSynthetic = this.inquiry.overlays.list?.synthetic || reel.current?.synthetic;
+    const label = isSynthetic ? SYNTHETIC_LABEL : "";
     const subject = [label, this.title, picture.shown.counter?.name].filter(Boolean).join(" · ");
     const caption = [subject, reel.current && describeFrame(reel.current)]
       .filter(Boolean)

@@ -1,6 +1,14 @@
 import { Scene } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Geometry, Shades, Target, Theme, Topology } from "../../../../kernel-lib/src/browser";
+import type {
+  Geometry,
+  Plane,
+  Shades,
+  Sketch,
+  Target,
+  Theme,
+  Topology,
+} from "../../../../kernel-lib/src/browser";
 import { element, keepKeys } from "../shared/dom";
 import { drawMarker } from "./annotations";
 import { linkBatch, nodeBatch, type Batch } from "./batches";
@@ -8,6 +16,7 @@ import { setFlatControls, type Rig } from "./camera";
 import { focusOutline, reachOf, wholeOutline } from "./framing";
 import { Labeller } from "./labeller";
 import type { ViewUniforms } from "./materials";
+import { drawSketch, planeOf } from "./overlay/draw-sketch";
 import { Projection } from "./projection";
 import { renderOnto } from "./renderer";
 import type { Staging } from "./staging";
@@ -109,7 +118,7 @@ export class Viewport {
     return this.geometry && this.projection().pick(this.geometry, this.shades, offsetX, offsetY);
   }
 
-  draw(theme: Theme, marked: Target | undefined): DrawReport {
+  draw(theme: Theme, marked: Target | undefined, sketchOn?: (plane: Plane) => Sketch): DrawReport {
     const { canvas, rig, uniforms, staging } = this;
     const context = canvas.getContext("2d");
     if (!context || !staging || canvas.clientHeight === 0)
@@ -132,6 +141,7 @@ export class Viewport {
     const drawCalls = renderOnto(context, this.scene, rig.camera);
     const glMilliseconds = performance.now() - start;
     context.scale(ratio, ratio);
+    if (sketchOn) drawSketch(context, sketchOn(planeOf(projection, staging, this.shades)), theme);
     if (marked) drawMarker(context, projection, staging.geometry, marked, theme);
     this.labeller.draw(context, projection, staging, theme);
     return { drawCalls, glMilliseconds };

@@ -1,0 +1,157 @@
+// A fabric's findings and a job's suspects, in the one form that a view stores, lists and marks.
+import { FleetlensError, quote } from "../../../core/error";
+import { countOf, formatCount } from "../../../core/format";
+import { compressHostlist } from "../../../core/hostlist";
+import type { JobDiagnosis, Suspect } from "../../../diagnose/job/diagnosis";
+import {
+  FINDING_KINDS,
+  type CableFinding,
+  type FabricHealth,
+} from "../../../network/health/finding";
+import { adapterFinder } from "../../../network/routes/attachments";
+import { describeCable } from "../../../network/topology/cable-ends";
+import type { Topology } from "../../../network/topology/topology";
+import { takeWithin } from "../../shared/pack";
+import { shorten } from "../../shared/text-layout";
+
+export type Severity = CableFinding["severity"];
+
+/** Where a finding is in the topology. */
+export interface Site {
+  /** Its nodes, or those ends of its cable that the topology has. */
+  readonly nodes: readonly number[];
+  /** For a cable, its link, or null if it is gone. */
+  readonly link?: number | null;
+}
+
+export interface ListedFinding extends Site {
+  readonly severity: Severity;
+  /** Such as "degraded", "node" or "neighbour". */
+  readonly kind: string;
+  readonly subject: string;
+  readonly evidence: readonly string[];
+  readonly remedy: string;
+  /** Whether it rests on modelled paths. */
+  readonly modelled?: boolean;
+  /** For a neighbour, its id. */
+  readonly job?: string;
+}
+
+export interface FindingList {
+  readonly title: string;
+  readonly summary: string;
+  /** The worst first. */
+  readonly findings: readonly ListedFinding[];
+  /** What was not checked, what is modelled, and what the list leaves out. */
+  readonly notes: readonly string[];
+  /** For a job's suspects: its id, and the hostlist for its next run, which may be empty. */
+  readonly job?: { readonly id: string; readonly exclude: string };
+  readonly synthetic?: boolean;
+}
+
+/** Some ten thousand findings, which deflate to a few hundred kilobytes. */
+const MOST_CHARACTERS = 5_000_000;
+const LONGEST_HOSTLIST = 200;
+
+export const isDiagnosis = (found: FabricHealth | JobDiagnosis): found is JobDiagnosis =>
+  "suspects" in found;
+
+export function listFindings(topology: Topology, found: FabricHealth | JobDiagnosis): FindingList {
+  const whole = isDiagnosis(found) ? listSuspects(topology, found) : listHealth(topology, found);
+  const findings = takeWithin(whole.findings, MOST_CHARACTERS);
+  if (findings.length === whole.findings.length) return whole;
+  const [kept, all] = [findings.length, whole.findings.length].map(formatCount);
+  const note = `To keep the notebook small, this output holds only the worst ${kept} of ${all} findings.`;
+  return { ...whole, findings, notes: [note, ...whole.notes] };
+}
+
+function listHealth(topology: Topology, health: FabricHealth): FindingList {
+  const siteOf = cableLocator(topology);
+  return {
+    title: "Findings",
+    summary: summarise(health),
+    findings: health.findings.map((finding) => ({
+      severity: finding.severity,
+      kind: finding.kind,
+      subject: describeCable(finding.ends),
+      evidence: [finding.evidence, ...describeHosts(finding.hosts)],
+      remedy: finding.remedy,
+      ...siteOf(finding),
+    })),
+    notes: health.notes,
+  };
+}
+
+/** It names what was looked for, so that "no finding" claims no more than that. */
+function summarise({ findings, checked, cables }: FabricHealth): string {
+  const faults = findings.filter(({ severity }) => severity === "fault").length;
+  const counts = `${countOf(faults, "fault")} and ${countOf(findings.length - faults, "notice")}`;
+  const kinds = (label: string, isChecked: boolean): string[] => {
+    const names = FINDING_KINDS.filter((kind) => Boolean(checked[kind]) === isChecked);
+    return names.length > 0 ? [`${label}: ${names.join(", ")}.`] : [];
+  };
+  return [
+    `${findings.length > 0 ? counts : "No finding"} among ${countOf(cables, "cable")}.`,
+    ...(findings.length > 0 ? [] : kinds("Checked", true)),
+    ...kinds("Not checked", false),
+  ].join(" ");
+}
+
+function describeHosts(hosts: readonly string[]): string[] {
+  if (hosts.length === 0) return [];
+  const list = shorten(compressHostlist(hosts), LONGEST_HOSTLIST);
+  return [`Behind it: ${list}${hosts.length > 1 ? ` (${countOf(hosts.length, "host")})` : ""}.`];
+}
+
+function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList {
+  const siteOf = cableLocator(topology);
+  const adaptersOf = adapterFinder(topology);
+  const identify = (suspect: Suspect): Site & Pick<ListedFinding, "kind" | "subject" | "job"> => {
+    switch (suspect.kind) {
+      case "node":
+        return { kind: "node", subject: suspect.node, nodes: adaptersOf(suspect.node) };
+      case "link": {
+        const kind = suspect.findings.at(0)?.kind ?? "cable";
+        return { kind, subject: describeCable(suspect.ends), ...siteOf(suspect) };
+      }
+      case "neighbour": {
+        const { job, nodes } = suspect;
+        return { kind: "neighbour", subject: `job ${job}`, job, nodes: nodes.flatMap(adaptersOf) };
+      }
+    }
+  };
+  const { job, summary, suspects, exclude, notes, synthetic } = diagnosis;
+  return {
+    title: "Suspects",
+    summary,
+    findings: suspects.map((suspect) => {
+      const { severity, evidence, remedy, modelled } = suspect;
+      return { severity, ...identify(suspect), evidence, remedy, modelled };
+    }),
+    notes,
+    job: { id: job.id, exclude },
+    synthetic,
+  };
+}
+
+function cableLocator(topology: Topology): (cable: Pick<CableFinding, "ends" | "link">) => Site {
+  const { nodes, links } = topology;
+  const indices = new Map(nodes.map(({ id }, index) => [id, index]));
+  return ({ ends, link }) => {
+    const present = ends.flatMap(({ id }) => indices.get(id) ?? []);
+    const [from, to] = [present.at(0), present.at(1)];
+    if (link !== null && (to === undefined || links.from[link] !== from || links.to[link] !== to)) {
+      throw new FleetlensError(
+        `The findings are of another topology than ${quote(topology.name)}: see the cable ` +
+          `${describeCable(ends)}. Give the topology in which they were found.`,
+      );
+    }
+    return { nodes: present, link };
+  };
+}
+
+/** `Fault · degraded` */
+export function describeKind({ severity, kind, modelled }: ListedFinding): string {
+  const parts = [severity === "fault" ? "Fault" : "Notice", kind];
+  return [...parts, ...(modelled ? ["on modelled paths"] : [])].join(" · ");
+}
