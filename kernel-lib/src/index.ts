@@ -107,18 +107,25 @@ export { triage, type TriageOptions } from "./notebook/triage";
 
 // Where is my job congested? Topologies and counters
 export { hasLocalCounters, localMachine, type LocalMachine } from "./io/network/local-machine";
+export {
+  readPortCounters,
+  type PortCountersOptions,
+  type PortCountersSource,
+} from "./io/network/read-port-counters";
 export { readRecording } from "./io/network/read-recording";
 export { readRoutes, type ReadRoutesOptions } from "./io/network/read-routes";
 export { readStream, type ReadStreamOptions } from "./io/network/read-stream";
 export { readBoxfish, readTopology, type TopologyOptions } from "./io/network/read-topology";
 export { exporters, type ExportersOptions } from "./io/prometheus/exporters";
 export type { Targets } from "./io/prometheus/exporters-targets";
+export type { PrometheusPorts } from "./io/prometheus/port-totals";
 export { prometheus, type PrometheusSource, type TimeRange } from "./io/prometheus/prometheus";
 export type { PrometheusOptions, QueryCounter } from "./io/prometheus/queries";
 export type { BoxfishRun } from "./network/counters/boxfish";
 export type { Counter, Frame, Values } from "./network/counters/frame";
 export { toFrames } from "./network/counters/frame-builder";
 export type { RecordingOptions } from "./network/counters/from-bytes";
+export type { PortCounters, PortTotals } from "./network/counters/port-counters";
 export type {
   Labels,
   MetricCounter,

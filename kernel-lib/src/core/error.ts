@@ -21,6 +21,9 @@ export class FleetlensError extends Error {
   }
 }
 
+/** A request that was refused for its size, and that may succeed in parts. */
+export class TooMuchError extends FleetlensError {}
+
 /** `stats.csv, line 3, column "node": message` */
 export function atPlace({ file, line, column }: Place, message: string): string {
   const parts = [

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import { FleetlensError } from "../../core/error";
+import { FleetlensError, TooMuchError } from "../../core/error";
 import { aNumber, theOption, type Rule } from "../../core/options";
 
 export interface Request {
@@ -29,7 +29,7 @@ export const someSeconds: Rule = aNumber(
 export async function* request(
   url: string | URL,
   options: Request,
-  onStatus: (status: number) => void,
+  onStatus: (status: number, headers: Headers) => void,
 ): AsyncIterable<Uint8Array> {
   const { name: file, headers, form, timeoutSeconds, mostMegabytes = Infinity, signal } = options;
   const {
@@ -43,19 +43,20 @@ export async function* request(
   const timer = setTimeout(abort, timeoutSeconds * 1000).unref();
   signal?.addEventListener("abort", abort);
   try {
-    const { status, body } = await fetch(url, {
+    const response = await fetch(url, {
       method: options.method ?? ((form ?? json) ? "POST" : "GET"),
       body: json ? JSON.stringify(json) : form,
       headers: json ? { ...headers, "content-type": "application/json" } : headers,
       redirect: options.followsRedirects ? "follow" : "manual",
       signal: stop.signal,
     });
-    onStatus(status);
+    const { status, body } = response;
+    onStatus(status, response.headers);
     let size = 0;
     for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
       if ((size += chunk.length) > mostMegabytes * 1e6) {
         const cause = `The answer is past the limit of ${mostMegabytes} MB. Ask for less.`;
-        throw new FleetlensError(cause, { file });
+        throw new TooMuchError(cause, { file });
       }
       yield chunk;
     }
@@ -79,17 +80,22 @@ export async function* request(
 export async function requestText(
   url: string | URL,
   options: Request,
-): Promise<{ status: number; text: string }> {
-  let status = 0;
+): Promise<{ status: number; retryAfter?: string; text: string }> {
+  let start: { status: number; retryAfter?: string } = { status: 0 };
+  const onStatus = (status: number, headers: Headers): void => {
+    start = { status, retryAfter: headers.get("retry-after") ?? undefined };
+  };
   const chunks: Uint8Array[] = [];
-  for await (const chunk of request(url, options, (given) => (status = given))) chunks.push(chunk);
-  return { status, text: Buffer.concat(chunks).toString() };
+  for await (const chunk of request(url, options, onStatus)) chunks.push(chunk);
+  return { ...start, text: Buffer.concat(chunks).toString() };
 }
 
 export function explainStatus(status: number): string {
   const isDenied = status === 401 || status === 403;
   const remedy =
-    status >= 500 ? "Try again later" : `Check the ${isDenied ? "credentials" : "address"}`;
+    status >= 500 || status === 429
+      ? "Try again later"
+      : `Check the ${isDenied ? "credentials" : "address"}`;
   return `The server answered ${status} (${STATUS_CODES[status] ?? "unknown status"}). ${remedy}.`;
 }
 

@@ -33,7 +33,7 @@ const OPTIONS = [
   "sheet",
 ];
 
-/** Reads recorded counters: tables, `perfquery` output, exporters' pages or answers of Prometheus. */
+/** Reads recorded counters: tables, InfiniBand tools' output, exporters' pages or answers of Prometheus. */
 export async function readRecording(
   topology: Topology,
   source: Source,
@@ -61,13 +61,17 @@ export async function readRecording(
   for (const location of locations) {
     const file = await holdFile(location, options, checkRecordingSize);
     if (locations.length === 1) name = file.name;
-    samples.push(await samplesIn(file, options));
+    samples.push(await samplesIn(topology, file, options));
   }
   return recordedFrames(topology, samples.flat(), name, options);
 }
 
-async function samplesIn(file: HeldFile, options: RecordingOptions): Promise<Sample[]> {
-  if (!file.tables || isAnswer(file.bytes)) return samplesFromBytes(file, options);
+async function samplesIn(
+  topology: Topology,
+  file: HeldFile,
+  options: RecordingOptions,
+): Promise<Sample[]> {
+  if (!file.tables || isAnswer(file.bytes)) return samplesFromBytes(topology, file, options);
   const table = (await file.tables(counterLayout())).at(0);
   if (!table) return [];
   const large = largeColumns(table);
@@ -81,8 +85,11 @@ function isAnswer(bytes: Uint8Array): boolean {
   return /"(?:resultType|errorType)"\s*:|"result"\s*:\s*\[\s*\{\s*"metric"\s*:\s*\{/.test(start);
 }
 
-/** Besides tables, a folder may hold exporters' pages and the output of `perfquery`. */
-function recordingsAmong(files: readonly string[]): string[] {
+/** Besides tables, a folder may hold exporters' pages and the output of InfiniBand's tools. */
+export function recordingsAmong(files: readonly string[]): string[] {
   const tables = new Set(tablesAmong(files));
-  return files.filter((file) => tables.has(file) || /\.(?:txt|prom|metrics)(?:\.gz)?$/.test(file));
+  return files.filter(
+    (file) =>
+      tables.has(file) || /\.(?:txt|prom|metrics|perfquery|ibqueryerrors)(?:\.gz)?$/.test(file),
+  );
 }

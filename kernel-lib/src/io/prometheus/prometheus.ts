@@ -3,13 +3,19 @@ import { formatCount } from "../../core/format";
 import { checkValues, rejectUnknownOptions } from "../../core/options";
 import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { locator } from "../../network/counters/labelled-readings";
-import { METRIC_OPTIONS } from "../../network/counters/metrics";
+import { chooseMetrics, METRIC_OPTIONS } from "../../network/counters/metrics";
 import { someOf } from "../../network/counters/notes";
 import type { PrometheusAnswer } from "../../network/counters/prometheus-answer";
 import type { CounterSource, Sample } from "../../network/counters/source";
 import { someSeconds } from "../http/request";
-import { PrometheusClient, type Steps } from "./client";
-import { counterQueries, upQuery, type CounterQuery, type PrometheusOptions } from "./queries";
+import { PrometheusClient, QUERIES_AT_ONCE, type Steps } from "./client";
+import {
+  counterQueries,
+  downQuery,
+  upQuery,
+  type CounterQuery,
+  type PrometheusOptions,
+} from "./queries";
 import { SampleMaker, type Point } from "./samples";
 
 export interface TimeRange {
@@ -27,11 +33,10 @@ export interface PrometheusSource extends CounterSource {
 }
 
 const OPTIONS = ["queries", "match", "hosts", "windowSeconds", "timeoutSeconds"];
-const QUERIES_AT_ONCE = 4;
 const USUAL_STEPS = 120;
 const MOST_STEPS = 100_000;
 
-/** Counters from a Prometheus server: node_exporter's by default. */
+/** Counters from a Prometheus server: node_exporter's and infiniband_exporter's by default. */
 export function prometheus(url: string | URL, options: PrometheusOptions = {}): PrometheusSource {
   rejectUnknownOptions(options, [...METRIC_OPTIONS, ...OPTIONS]);
   const { windowSeconds } = options;
@@ -43,35 +48,55 @@ export function prometheus(url: string | URL, options: PrometheusOptions = {}): 
     ask: (query: string) => Promise<PrometheusAnswer>,
   ): Promise<PrometheusAnswer[]> => {
     const { default: pMap } = await import("p-map");
-    const all = [...queries.map(({ query }) => query), upQuery(options)];
-    return pMap(all, ask, { concurrency: QUERIES_AT_ONCE });
+    const hasChoice = !options.network && queries.some(({ network }) => network === "ethernet");
+    const all = [
+      upQuery(options),
+      hasChoice && downQuery(options),
+      ...queries.map(({ query }) => query),
+    ];
+    const answer = async (query: string | false): Promise<PrometheusAnswer> =>
+      query ? ask(query) : { series: [], warnings: [] };
+    return pMap(all, answer, { concurrency: QUERIES_AT_ONCE });
   };
-  const liveQueries = counterQueries(options, windowSeconds);
-  const live = new SampleMaker(liveQueries, locate);
+  // Bad options are refused now, and not at the first reading.
+  counterQueries(options);
+  const findTotals = async (signal?: AbortSignal): Promise<string[]> => {
+    const open = chooseMetrics(options, true).filter(({ cumulative }) => cumulative === undefined);
+    const types = await Promise.all(open.map(({ metric }) => client.typeOf(metric, signal)));
+    return open.filter((_, index) => types[index] === "counter").map(({ metric }) => metric);
+  };
+  let live: SampleMaker | undefined;
 
   return {
     name: `Prometheus at ${client.name}`,
     async read(signal) {
-      const answers = await askAll(liveQueries, (query) => client.instant(query, signal));
+      live ??= new SampleMaker(
+        counterQueries(options, windowSeconds, await findTotals(signal)),
+        locate,
+      );
+      const answers = await askAll(live.queries, (query) => client.instant(query, signal));
       const points = answers.map(({ series }) =>
         series.flatMap(({ labels, points }) =>
           points.slice(-1).map(([, value]) => ({ labels, value })),
         ),
       );
-      const sample = live.make(points[liveQueries.length], points);
-      return { ...sample, time: Date.now(), notes: notesOn(liveQueries, answers, options) };
+      const notes = notesOn(live.queries, answers, options);
+      return { ...live.make(points), time: Date.now(), notes };
     },
     async range(range) {
       const steps = stepsOf(range);
-      const queries = counterQueries(options, windowSeconds ?? steps.step / 1000);
+      const queries = counterQueries(
+        options,
+        windowSeconds ?? steps.step / 1000,
+        await findTotals(),
+      );
       const answers = await askAll(queries, (query) => client.range(query, steps));
       const notes = notesOn(queries, answers, options);
       const columns = answers.map((answer) => pointsByStep(answer, steps));
       const maker = new SampleMaker(queries, locate);
       return Array.from({ length: steps.count }, (_, index) => {
-        const points = columns.map((column) => column[index]);
         const time = steps.start + index * steps.step;
-        return { ...maker.make(points[queries.length], points), time, notes };
+        return { ...maker.make(columns.map((column) => column[index])), time, notes };
       });
     },
   };
@@ -114,7 +139,8 @@ function notesOn(
   answers: readonly PrometheusAnswer[],
   { counters = [], metrics = {}, queries: own = {} }: PrometheusOptions,
 ): string[] {
-  const answered = queries.filter((_, index) => answers[index].series.length > 0);
+  const [, , ...ofQueries] = answers;
+  const answered = queries.filter((_, index) => ofQueries[index].series.length > 0);
   const named = [...counters, ...Object.keys(metrics), ...Object.keys(own)];
   const asked = answered.length === 0 ? queries.map(({ counter }) => counter) : named;
   const empty = asked.filter((name) => !answered.some(({ counter }) => counter === name));

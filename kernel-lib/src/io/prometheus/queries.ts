@@ -1,10 +1,16 @@
+import { group } from "d3-array";
 import { FleetlensError, quote } from "../../core/error";
 import { expandHostlist } from "../../core/hostlist";
-import { badOption } from "../../core/options";
+import { badOption, checkValues, oneOf } from "../../core/options";
+import { COMBINATIONS, gaugeCombination, type Combination } from "../../network/counters/gauges";
+import { limitOfMetric } from "../../network/counters/infiniband";
 import {
+  ACTIVE,
   chooseMetrics,
+  PORT_STATE,
   TEMPERATURE,
   VIRTUAL_DEVICES,
+  withType,
   type ChosenMetric,
   type MetricOptions,
 } from "../../network/counters/metrics";
@@ -15,6 +21,8 @@ export interface QueryCounter {
   readonly query: string;
   readonly unit?: string;
   readonly direction?: "in" | "out";
+  /** How a node's series make one value. The default goes by the counter's name and unit. */
+  readonly combine?: Combination;
 }
 
 export interface PrometheusOptions extends MetricOptions {
@@ -26,7 +34,7 @@ export interface PrometheusOptions extends MetricOptions {
   readonly hosts?: string;
   /** Averages rates over this long. Default: between the last two scrapes, or over a range's step. */
   readonly windowSeconds?: number;
-  /** For each request. Default: 30. */
+  /** For each request. Default: 300. */
   readonly timeoutSeconds?: number;
 }
 
@@ -47,42 +55,82 @@ export function upQuery(options: PrometheusOptions): string {
   return `up{${targetMatchers(options).join(",")}}`;
 }
 
-export function counterQueries(options: PrometheusOptions, windowSeconds?: number): CounterQuery[] {
+/** The InfiniBand ports that are down. */
+export function downQuery(options: PrometheusOptions): string {
+  return `${PORT_STATE}{${targetMatchers(options).join(",")}} < ${ACTIVE}`;
+}
+
+/** `totals` are the metrics whose type is counter, though their names do not say so. */
+export function counterQueries(
+  options: PrometheusOptions,
+  windowSeconds?: number,
+  totals: readonly string[] = [],
+): CounterQuery[] {
   const own = Object.entries(options.queries ?? {}).map(([counter, given]) => {
     const query = typeof given === "string" ? { query: given } : given;
-    if (query.query) return { ...query, counter };
+    checkValues(query, { combine: oneOf(COMBINATIONS) });
+    // A bare metric says by its name what it measures.
+    const metric = /^[\w:]+(?=$|\{)/.exec(query.query)?.[0];
+    if (query.query) return { combine: gaugeCombination(metric), ...query, counter };
     throw new FleetlensError(`The counter ${quote(counter)} has no query. Give it some PromQL.`);
   });
   const matchers = targetMatchers(options);
   const devices = options.devices;
   const built = chooseMetrics(options, own.length > 0).map((chosen): CounterQuery => {
-    const { counter, metric, unit, direction, network, cumulative } = chosen;
+    const { counter, metric, unit, direction, network, cumulative, combine } = withType(
+      chosen,
+      totals.includes(chosen.metric),
+    );
     const byDevice = devices
       ? `device=~${promqlString(anyOf(devices))}`
       : `device!~${promqlString(VIRTUAL_DEVICES)}`;
     const selector = `${metric}{${(network ? [...matchers, byDevice] : matchers).join(",")}}`;
     if (!cumulative) {
       const query = metric === TEMPERATURE ? `max without (chip, sensor) (${selector})` : selector;
-      return { counter, query, unit, direction };
+      return { counter, query, unit, direction, combine };
     }
-    const query = rateQuery(selector, unit, windowSeconds);
-    return { counter, query, unit: `${unit ?? "1"}/s`, direction, network, marksSaturation: true };
+    const query = rateQuery(
+      selector,
+      [...new Set([...stuckValues(unit), limitOfMetric(metric) ?? []].flat())],
+      windowSeconds,
+    );
+    return {
+      counter,
+      query,
+      unit: `${unit ?? "1"}/s`,
+      direction,
+      network,
+      combine,
+      marksSaturation: true,
+    };
   });
-  if (built.length + own.length > 0) return [...built, ...own];
+  if (built.length + own.length > 0) return [...joinExporters(built), ...own];
   throw new FleetlensError("No counter is chosen. Name one in counters, metrics or queries.");
+}
+
+/** The exporters of one counter have different labels, so one request can ask for them all. */
+function joinExporters(queries: readonly CounterQuery[]): CounterQuery[] {
+  const alike = group(
+    queries,
+    ({ counter, direction, network }) => `${network} ${direction} ${counter}`,
+  );
+  return [...alike.values()].map((own) => ({
+    ...own[0],
+    query: own.map(({ query }) => query).join(" or "),
+  }));
 }
 
 /**
  * The first alternative that has a value wins. `irate` needs no knowledge of the scrape interval,
  * so it stands in where a window holds too few scrapes; `and` drops series that have ended.
  */
-function rateQuery(selector: string, unit: string | undefined, windowSeconds?: number): string {
-  const stuck = stuckValues(unit).map((total) => `(${selector} == ${total}) * Inf`);
+function rateQuery(selector: string, limits: readonly number[], windowSeconds?: number): string {
+  const stuck = limits.map((total) => `(${selector} == ${total}) * Inf`);
   const averaged = windowSeconds ? [`rate(${selector}[${Math.ceil(windowSeconds * 1000)}ms])`] : [];
   return `(${[...stuck, ...averaged, `irate(${selector}[15m])`].join(" or ")}) and ${selector}`;
 }
 
-function targetMatchers({ match = {}, hosts, labels }: PrometheusOptions): string[] {
+export function targetMatchers({ match = {}, hosts, labels }: PrometheusOptions): string[] {
   const matchers = Object.entries(match).map(([label, values]) => {
     if (typeof values === "string") return `${labelName(label)}=${promqlString(values)}`;
     if (!Array.isArray(values)) throw badOption(`match.${label}`, values, "text or an array of it");

@@ -1,5 +1,6 @@
 import {
   preferInfiniband,
+  scrapedOnce,
   type Locator,
   type NetworkReading,
 } from "../../network/counters/labelled-readings";
@@ -24,30 +25,53 @@ export class SampleMaker {
   private readonly jobs = new Set<string>();
 
   constructor(
-    private readonly queries: readonly CounterQuery[],
+    readonly queries: readonly CounterQuery[],
     private readonly locate: Locator,
   ) {}
 
-  /** `answers` has the points of each query. */
-  make(up: readonly Point[], answers: readonly (readonly Point[])[]): Sample {
+  /** `answers` has the points of `up`, of the ports that are down, and then of each query. */
+  make([up, downPorts, ...answers]: readonly (readonly Point[])[]): Sample {
+    const dead = new Set(
+      up.filter(({ value }) => value === 0).map(({ labels }) => targetOf(labels)),
+    );
+    const isDead = ({ labels }: Point): number => Number(dead.has(targetOf(labels)));
+    const answering = new Set<string | undefined>();
     const found: NetworkReading[] = [];
     const spokenFor = new Map<string, Set<string>>();
-    this.queries.forEach(({ counter, unit, direction, network, marksSaturation }, index) => {
-      for (const { labels, value } of answers[index]) {
-        const address = this.locate(labels);
-        if (!address) continue;
-        const saturated = marksSaturation && value === Infinity;
-        found.push({
-          reading: { counter, ...address, direction, value, unit, saturated },
-          network,
-        });
-        const target = targetOf(labels);
-        spokenFor.set(target, (spokenFor.get(target) ?? new Set<string>()).add(address.node));
-        if (labels.job) this.jobs.add(labels.job);
-      }
-    });
-    const down = this.downNodes(up, spokenFor).map((node) => ({ node, cause: DOWN }));
-    return { readings: preferInfiniband(found), down };
+    this.queries.forEach(
+      ({ counter, unit, direction, network, combine, marksSaturation }, index) => {
+        const livingFirst = answers[index].toSorted((a, b) => isDead(a) - isDead(b));
+        for (const point of scrapedOnce(livingFirst, this.locate)) {
+          const { labels, value } = point;
+          const address = this.locate(labels);
+          if (!address) continue;
+          const saturated = marksSaturation && value === Infinity;
+          found.push({
+            reading: {
+              counter,
+              ...address,
+              direction,
+              value,
+              unit,
+              saturated,
+              ...(combine && { combine }),
+            },
+            network,
+          });
+          const target = targetOf(labels);
+          spokenFor.set(target, (spokenFor.get(target) ?? new Set<string>()).add(address.node));
+          if (!isDead(point)) answering.add(labels.instance);
+          if (labels.job) this.jobs.add(labels.job);
+        }
+      },
+    );
+    // An exporter that one job cannot scrape is not down while another job can.
+    const targets = up.filter(
+      ({ labels, value }) => value !== 0 || !answering.has(labels.instance),
+    );
+    const down = this.downNodes(targets, spokenFor).map((node) => ({ node, cause: DOWN }));
+    const ports = downPorts.flatMap(({ labels }) => this.locate(labels) ?? []);
+    return { readings: preferInfiniband(found, ports), down };
   }
 
   private downNodes(up: readonly Point[], spokenFor: Map<string, Set<string>>): string[] {

@@ -1,16 +1,27 @@
 import { FleetlensError, quote } from "../../core/error";
 import { formatCount } from "../../core/format";
 import { unknownName } from "../../core/names";
-import { anyText, filledText, isRecord, isText, trueOrFalse, type Rule } from "../../core/options";
+import {
+  anyText,
+  filledText,
+  isRecord,
+  isText,
+  oneOf,
+  trueOrFalse,
+  type Rule,
+} from "../../core/options";
 import type { Topology } from "../topology/topology";
+import { COMBINATIONS } from "./gauges";
 import type { Sample } from "./source";
 
 export const MOST_COUNTERS = 256;
 const LAST_TIME = 8.64e15;
 
-const optional = ({ expected, accepts }: Rule): Rule => ({
-  expected,
-  accepts: (value) => value === undefined || accepts(value),
+const optional = (rule: Rule): Rule => ({
+  get expected() {
+    return rule.expected;
+  },
+  accepts: (value) => value === undefined || rule.accepts(value),
 });
 
 const name = filledText("a name");
@@ -56,6 +67,7 @@ const checkReading = checker({
   unit: optional(anyText),
   cumulative: flag,
   saturated: flag,
+  combine: optional(oneOf(COMBINATIONS)),
   time,
 });
 const checkDown = checker({ node: name, cause: anyText });
@@ -104,9 +116,9 @@ function checker(
     for (const key in value) {
       if (!Object.hasOwn(fields, key)) throw unknownName(`field of ${where()} named`, key, keys);
     }
-    for (const [key, { accepts, expected }] of entries) {
-      if (accepts(value[key])) continue;
-      refuse(`${where()}.${key} must be ${expected}, not ${shown(value[key])}.`);
+    for (const [key, rule] of entries) {
+      if (rule.accepts(value[key])) continue;
+      refuse(`${where()}.${key} must be ${rule.expected}, not ${shown(value[key])}.`);
     }
   };
 }

@@ -1,5 +1,5 @@
 import { simplified } from "../../core/table/roles";
-import { PORT_COUNTERS, portTotal } from "./infiniband";
+import { limitOfMetric, PORT_COUNTERS, portTotal } from "./infiniband";
 import type { Reading } from "./source";
 
 type Describe = (value: number | bigint, unit?: string) => Omit<Reading, "node">;
@@ -19,5 +19,12 @@ export function counterNamed(name: string, isTotal: boolean): Describe {
   const counter = bare.replace(/(?<=.)[_ ]total$/i, "");
   const cumulative = isTotal || counter !== bare;
   const implied = cumulative ? /packets|bytes|errors/.exec(counter.toLowerCase())?.[0] : undefined;
-  return (value, unit) => ({ counter, value, unit: unit ?? parts?.[2] ?? implied, cumulative });
+  const limit = limitOfMetric(name);
+  return (value, unit) => ({
+    counter,
+    value,
+    unit: unit ?? parts?.[2] ?? implied,
+    cumulative,
+    ...(Number(value) === limit && { saturated: true }),
+  });
 }

@@ -1,10 +1,17 @@
+import { greatest, group } from "d3-array";
 import { FleetlensError, quote, type Place } from "../../core/error";
+import { fromEpoch } from "../../core/time/parse";
+import { readTimeText, type TimeSpelling } from "../../core/time/option";
 import { parseExact } from "./exact";
-import { locator, preferInfiniband, type NetworkReading } from "./labelled-readings";
+import { limitOfMetric } from "./infiniband";
+import { locator, preferInfiniband, scrapedOnce, type NetworkReading } from "./labelled-readings";
 import {
+  ACTIVE,
   chooseMetrics,
   isVirtualDevice,
+  PORT_STATE,
   TEMPERATURE,
+  withType,
   type ChosenMetric,
   type Labels,
   type MetricOptions,
@@ -21,27 +28,48 @@ export interface ExposedValue {
 
 const LONGEST_LINE = 100_000;
 const NAME = /^[a-z_:][\w:]*(?=[\s{])/i;
+const DATE = /^(?:\d|[A-Z][a-z]{2},? )/;
 const LABEL = /\s*([a-z_]\w*)\s*=\s*"((?:[^"\\]|\\.)*)"\s*(?:,|(?=}))/iy;
 
-/** Reads Prometheus's text format. Lines of metrics that are not wanted are read no further. */
+export const isExposition = (text: string): boolean =>
+  /^(?:# (?:HELP|TYPE) \w|[\w:]+\{\w+=")/m.test(text);
+
+/**
+ * Reads Prometheus's text format, or OpenMetrics. Lines of metrics that are not wanted are read no
+ * further. In a file of several pages, a line with a time dates the page below it.
+ */
 export function parseExposition(
   text: string,
   file?: string,
   isWanted: (metric: string) => boolean = () => true,
+  spelling: TimeSpelling = {},
 ): ExposedValue[] {
+  const isOpenMetrics = /^# EOF\s*$/m.test(text);
+  let time: number | undefined;
   const values: ExposedValue[] = [];
   text.split("\n").forEach((raw, index) => {
     const line = raw.trim();
     // A name in braces has characters that none of the usual ones have, so it is never wanted.
     if (line === "" || line.startsWith("#") || line.startsWith('{"')) return;
     const place = { file, line: index + 1 };
+    const stamp = DATE.test(line) ? readTimeText(line, spelling) : NaN;
+    if (!Number.isNaN(stamp)) return void (time = stamp);
     const metric = NAME.exec(line)?.[0] ?? refuse("This is not a metric and its value.", place);
-    if (isWanted(metric)) values.push(parseLine(line, metric, place));
+    if (!isWanted(metric)) return;
+    values.push({
+      ...(time !== undefined && { time }),
+      ...parseLine(line, metric, place, isOpenMetrics),
+    });
   });
   return values;
 }
 
-function parseLine(line: string, metric: string, place: Place): ExposedValue {
+function parseLine(
+  line: string,
+  metric: string,
+  place: Place,
+  isOpenMetrics: boolean,
+): ExposedValue {
   if (line.length > LONGEST_LINE)
     refuse("The line is past the limit of 100,000 characters.", place);
   let rest = line.slice(metric.length).trimStart();
@@ -59,10 +87,13 @@ function parseLine(line: string, metric: string, place: Place): ExposedValue {
   const value = parseExact(fields[0]) ?? refuse(`${quote(fields[0])} is not a number.`, place);
   const labels = Object.fromEntries(pairs);
   if (fields.length === 1) return { metric, labels, value };
-  if (fields.length > 2 || !/^-?\d{1,15}$/.test(fields[1])) {
-    refuse("Only a time in milliseconds may follow the value.", place);
+  const stamp = Number(parseExact(fields[1]));
+  if (fields.length > 2 || !(Math.abs(stamp) < (isOpenMetrics ? 8e12 : 1e15))) {
+    refuse("Only a time may follow the value.", place);
   }
-  return { metric, labels, value, time: Number(fields[1]) };
+  // OpenMetrics counts seconds. Without its last line, a time that would be in 1970 gives it away.
+  const time = isOpenMetrics ? Math.round(stamp * 1000) : stamp >= 1e9 ? fromEpoch(stamp) : stamp;
+  return { metric, labels, value, time };
 }
 
 function refuse(cause: string, place: Place): never {
@@ -71,31 +102,50 @@ function refuse(cause: string, place: Place): never {
 
 /** Makes a reader of exporters' pages. `instance` is the label that Prometheus would add. */
 export function expositionReader(
-  options: MetricOptions,
+  options: MetricOptions & TimeSpelling,
 ): (text: string, instance: string, file?: string) => Reading[] {
   const chosen = chooseMetrics(options);
-  const names = new Set(chosen.map(({ metric }) => metric));
+  const names = new Set([...chosen.map(({ metric }) => metric), PORT_STATE]);
   const locate = locator(options);
   const counts = ({ network }: ChosenMetric, { device = "" }: Labels): boolean =>
     !network || (options.devices?.includes(device) ?? !isVirtualDevice(device));
 
   return (text, instance, file) => {
-    const values = parseExposition(text, file, (metric) => names.has(metric));
-    const found = chosen.flatMap((metric) => {
-      const { counter, unit, cumulative, direction, network } = metric;
-      let series = values.filter(
-        (one) => one.metric === metric.metric && counts(metric, one.labels),
+    const values = parseExposition(text, file, (metric) => names.has(metric), options).map(
+      (one) => ({ ...one, labels: { instance, ...one.labels } }),
+    );
+    const byMetric = group(values, ({ metric }) => metric);
+    const found = chosen.flatMap((one) => {
+      const isCounter =
+        one.cumulative ?? new RegExp(`^# TYPE ${one.metric} counter\\b`, "m").test(text);
+      const { metric, counter, unit, cumulative, direction, network, combine } = withType(
+        one,
+        isCounter,
       );
-      if (metric.metric === TEMPERATURE) {
-        series = series.sort((a, b) => Number(b.value) - Number(a.value)).slice(0, 1);
-      }
-      return series.flatMap(({ labels, value, time }): NetworkReading[] => {
-        const address = locate({ instance, ...labels });
+      const limit = cumulative ? limitOfMetric(metric) : undefined;
+      let series = (byMetric.get(metric) ?? []).filter(({ labels }) => counts(one, labels));
+      if (metric === TEMPERATURE) series = hottest(series);
+      return scrapedOnce(series, locate).flatMap(({ labels, value, time }): NetworkReading[] => {
+        const address = locate(labels);
         if (!address) return [];
-        const reading = { counter, ...address, direction, value, unit, cumulative, time };
+        const reading = {
+          ...{ counter, ...address, direction, value, unit, cumulative, time },
+          ...(combine && { combine }),
+          ...(Number(value) === limit && { saturated: true }),
+        };
         return [{ reading, network }];
       });
     });
-    return preferInfiniband(found);
+    const down = (byMetric.get(PORT_STATE) ?? []).filter(({ value }) => value < ACTIVE);
+    return preferInfiniband(
+      found,
+      down.flatMap(({ labels }) => locate(labels) ?? []),
+    );
   };
+}
+
+/** The hottest sensor of each node at each time. */
+function hottest<Sensor extends ExposedValue>(sensors: readonly Sensor[]): Sensor[] {
+  const nodes = group(sensors, ({ labels, time }) => `${labels.instance} ${time}`);
+  return [...nodes.values()].flatMap((own) => greatest(own, ({ value }) => Number(value)) ?? []);
 }

@@ -3,6 +3,7 @@ import { FleetlensError, quote } from "../../core/error";
 import { aTopology, type Topology } from "../topology/topology";
 import { checkSample } from "./check-sample";
 import type { Counter, Frame } from "./frame";
+import { gaugeCombination, type Combination } from "./gauges";
 import { staleNotes, unmatchedNotes } from "./notes";
 import { placer } from "./placement";
 import { Rates } from "./rates";
@@ -59,14 +60,15 @@ export class FrameBuilder {
     time,
   }: Sample): Map<string, Tally> {
     const tallies = new Map<string, Tally>();
-    const start = (name: string, unit: string): Tally => {
-      const tally = new Tally(this.topology, name, unit);
+    const start = (name: string, unit: string, combination?: Combination): Tally => {
+      const tally = new Tally(this.topology, name, unit, combination);
       tallies.set(name, tally);
       return tally;
     };
     for (const reading of readings) {
       const unit = shownUnit(reading, reading.time ?? time);
-      const tally = tallies.get(reading.counter) ?? start(reading.counter, unit);
+      const tally =
+        tallies.get(reading.counter) ?? start(reading.counter, unit, combinationOf(reading));
       if (tally.unit === unit) continue;
       throw new FleetlensError(
         `The counter ${quote(tally.name)} comes both in ${quote(tally.unit)} and in ` +
@@ -89,15 +91,20 @@ export class FrameBuilder {
     const unmatched: Reading[] = [];
     this.rates.startRound();
     for (const reading of readings) {
-      const placement = this.place(reading);
+      const tally = tallies.get(reading.counter);
+      const placement = this.place(reading, tally?.combination !== undefined);
       if (placement.nodes.length === 0) unmatched.push(reading);
       else {
         const outcome = this.rates.outcomeOf(reading, reading.time ?? time);
-        tallies.get(reading.counter)?.add(reading, placement, outcome);
+        tally?.add(reading, placement, outcome);
       }
     }
     return unmatched;
   }
+}
+
+function combinationOf({ combine, cumulative, counter, unit }: Reading): Combination | undefined {
+  return combine ?? (cumulative ? undefined : gaugeCombination(counter, unit));
 }
 
 function shownUnit({ unit = "", cumulative }: Reading, time: number | undefined): string {

@@ -1,21 +1,25 @@
+import { group } from "d3-array";
 import { FleetlensError } from "../../core/error";
 import type { TableOptions } from "../../core/table/options";
 import { readDelimited } from "../../core/table/read-delimited";
-import { zoneNamed } from "../../core/time/zones";
-import { decodeFile } from "../topology/formats/text-file";
+import { decodeFile, type TextFile } from "../topology/formats/text-file";
 import type { Topology } from "../topology/topology";
 import { counterNamed } from "./counter-names";
 import { readCounterTable } from "./counter-table";
-import { expositionReader } from "./exposition";
+import { expositionReader, isExposition } from "./exposition";
 import type { Frame } from "./frame";
 import { toFrames } from "./frame-builder";
 import { joinSamples } from "./join-samples";
-import { locator } from "./labelled-readings";
+import { locator, scrapedOnce } from "./labelled-readings";
 import type { MetricOptions } from "./metrics";
 import { unmatchedNotes } from "./notes";
-import { isPerfquery, readPerfquery } from "./perfquery";
 import { placer } from "./placement";
-import { parseAnswer } from "./prometheus-answer";
+import { withNodeNames } from "./port-counters";
+import { readToolOutput, stemOf } from "./port-files";
+import { lidNames } from "./port-index";
+import { portSamples } from "./port-samples";
+import { isSavedAnswer, readSavedAnswer } from "./prometheus-answer";
+import { seriesKey } from "./rates";
 import type { Reading, Sample } from "./source";
 
 export interface RecordingOptions extends TableOptions, MetricOptions {
@@ -34,27 +38,26 @@ export interface RecordedFile {
 
 const MOST_RECORDING_BYTES = 256e6;
 
-/** The frames of a table, perfquery output, an exporter's page or an answer of Prometheus. */
+/** The frames of a table, an InfiniBand tool's output, an exporter's page or an answer of Prometheus. */
 export function framesFromBytes(
   topology: Topology,
   file: RecordedFile,
   options: RecordingOptions = {},
 ): Frame[] {
-  return recordedFrames(topology, samplesFromBytes(file, options), file.name, options);
+  return recordedFrames(topology, samplesFromBytes(topology, file, options), file.name, options);
 }
 
 export function samplesFromBytes(
+  topology: Topology,
   { name, bytes }: RecordedFile,
   options: RecordingOptions,
 ): Sample[] {
-  const { text } = decodeFile({ name, bytes, encoding: options.encoding }, checkRecordingSize);
-  const stem = name
-    .replace(/^.*[\\/]/, "")
-    .replace(/(?:\.(?:txt|prom|json|metrics))?(?:\.gz)?$/, "");
-  if (isPerfquery(text)) return readPerfquery(text, name, zoneNamed(options.timeZone));
-  if (text.trimStart().startsWith("{")) return readAnswer(text, name, stem, options);
-  if (/^(?:# (?:HELP|TYPE) \w|[\w:]+\{\w+=")/m.test(text)) {
-    return [{ readings: expositionReader(options)(text, stem, name) }];
+  const file = decodeFile({ name, bytes, encoding: options.encoding }, checkRecordingSize);
+  const ports = readToolOutput(file, options);
+  if (ports) return portSamples(topology, withNodeNames(ports, options.nodes));
+  if (isSavedAnswer(file.text)) return readAnswer(file, options);
+  if (isExposition(file.text)) {
+    return pageSamples(expositionReader(options)(file.text, stemOf(file), name));
   }
   return readCounterTable(
     (layout) => readDelimited({ name, bytes }, layout, options),
@@ -68,12 +71,7 @@ export function recordedFrames(
   file: string,
   { nodes = {} }: RecordingOptions,
 ): Frame[] {
-  const names = new Map([
-    ...topology.nodes.flatMap(({ id, lids = [] }) =>
-      lids.map((lid): [string, string] => [`Lid ${lid}`, id]),
-    ),
-    ...Object.entries(nodes),
-  ]);
+  const names = new Map([...lidNames(topology), ...Object.entries(nodes)]);
   const renamed = samples.map(({ readings = [], ...sample }) => ({
     ...sample,
     readings: readings.map((reading) => ({
@@ -99,25 +97,29 @@ export function checkRecordingSize(file: string, bytes: number): void {
   throw new FleetlensError(cause, { file });
 }
 
+/** A page is one sample, unless it has a series at several times. */
+function pageSamples(readings: readonly Reading[]): Sample[] {
+  const series = [...group(readings, seriesKey).values()];
+  if (series.every((own) => own.every(({ time }) => time === own[0].time))) return [{ readings }];
+  return [...group(readings, ({ time }) => time)].map(([time, own]) => ({ time, readings: own }));
+}
+
 /** The result of a function such as `rate` has no metric's name, so it takes the file's. */
-function readAnswer(text: string, file: string, stem: string, options: RecordingOptions): Sample[] {
-  const answer = parseAnswer(text, file);
-  if (!answer) {
-    throw new FleetlensError(
-      "This is not a whole answer of Prometheus's query API. Save it again.",
-      { file },
-    );
-  }
+function readAnswer(file: TextFile, options: RecordingOptions): Sample[] {
+  const answer = readSavedAnswer(file);
   const locate = locator(options);
   const byTime = new Map<number, Reading[]>();
-  for (const { labels, points } of answer.series) {
-    const address = locate(labels);
-    if (!address) continue;
-    const describe = counterNamed(labels.__name__ || stem || "value", false);
-    for (const [time, value] of points) {
-      const readings = byTime.get(time) ?? [];
-      readings.push({ ...address, ...describe(value), time });
-      byTime.set(time, readings);
+  const byName = group(answer.series, ({ labels }) => labels.__name__ || stemOf(file) || "value");
+  for (const [name, series] of byName) {
+    const describe = counterNamed(name, options.cumulative?.includes(name) ?? false);
+    for (const { labels, points } of scrapedOnce(series, locate)) {
+      const address = locate(labels);
+      if (!address) continue;
+      for (const [time, value] of points) {
+        const readings = byTime.get(time) ?? [];
+        readings.push({ ...address, ...describe(value), time });
+        byTime.set(time, readings);
+      }
     }
   }
   return [...byTime].map(([time, readings]) => ({ time, readings, notes: answer.warnings }));

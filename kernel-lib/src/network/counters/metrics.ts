@@ -1,6 +1,8 @@
 import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
 import { arrayOfNames, checkValues, oneOf } from "../../core/options";
+import { COMBINATIONS, gaugeCombination, type Combination } from "./gauges";
+import { metricsOf, PORT_COUNTERS, type PortField } from "./infiniband";
 import type { Reading } from "./source";
 
 export type Labels = Readonly<Record<string, string | undefined>>;
@@ -9,16 +11,26 @@ export type Labels = Readonly<Record<string, string | undefined>>;
 export interface MetricCounter {
   readonly metric: string;
   readonly unit?: string;
-  /** By default, true for a name that ends in `_total`. */
+  /** By default, true for a name that ends in `_total`, or a metric whose type is counter. */
   readonly cumulative?: boolean;
   readonly direction?: "in" | "out";
+  /** How a node's series make one value. The default goes by the name: the hottest temperature, say. */
+  readonly combine?: Combination;
 }
 
-export type ReadyCounter = "packets" | "bytes" | "stalls" | "errors" | "discards" | "temperature";
+export type ReadyCounter =
+  | "packets"
+  | "bytes"
+  | "stalls"
+  | "errors"
+  | "symbol errors"
+  | "discards"
+  | "link downs"
+  | "temperature";
 
 /** Which of an exporter's metrics to read, and where in the topology they belong. */
 export interface MetricOptions {
-  /** Default: all of node_exporter's, unless you give counters of your own. */
+  /** Default: all of them, unless you give counters of your own. */
   readonly counters?: readonly ReadyCounter[];
   /** By default InfiniBand on the nodes that have it, and Ethernet on the others. */
   readonly network?: "infiniband" | "ethernet";
@@ -26,7 +38,7 @@ export interface MetricOptions {
   readonly devices?: readonly string[];
   /** Further counters by name, each a metric or its name. */
   readonly metrics?: Readonly<Record<string, string | MetricCounter>>;
-  /** The labels that hold these. Default: `instance`, `device` and `port`. */
+  /** The labels that hold these. Default: `instance` or a port's `guid`, `device` and `port`. */
   readonly labels?: { readonly node?: string; readonly device?: string; readonly port?: string };
   /** Places a series by its labels, in place of `labels`. Undefined leaves the series out. */
   readonly locate?: (
@@ -59,26 +71,31 @@ const VIRTUAL_DEVICE = new RegExp(`^(?:${VIRTUAL_DEVICES})$`);
 
 export const isVirtualDevice = (device: string): boolean => VIRTUAL_DEVICE.test(device);
 
-/** Errors stay with the port that reports them, as that is where people look for them. */
-const PORT_METRICS = [
-  ["packets", "packets", "out", "packets_transmitted", "transmit_packets"],
-  ["packets", "packets", "in", "packets_received", "receive_packets"],
-  ["bytes", "bytes", "out", "data_transmitted_bytes", "transmit_bytes"],
-  ["bytes", "bytes", "in", "data_received_bytes", "receive_bytes"],
-  ["stalls", "ticks", "out", "transmit_wait", undefined],
-  ["errors", "errors", "out", "errors_received", "receive_errs"],
-  ["discards", "packets", "out", "discards_transmitted", "transmit_drop"],
-] as const;
+/** 4 for an InfiniBand port that is active, and less for one that carries nothing. */
+export const PORT_STATE = "node_infiniband_state_id";
+export const ACTIVE = 4;
+
+const ETHERNET: Partial<Record<PortField, string>> = {
+  PortXmitPkts: "transmit_packets",
+  PortRcvPkts: "receive_packets",
+  PortXmitData: "transmit_bytes",
+  PortRcvData: "receive_bytes",
+  PortRcvErrors: "receive_errs",
+  PortXmitDiscards: "transmit_drop",
+};
 
 const READY: readonly ChosenMetric[] = [
-  ...PORT_METRICS.flatMap(([counter, unit, direction, infiniband, ethernet]): ChosenMetric[] => {
+  ...PORT_COUNTERS.flatMap(({ field, counter, unit, direction }): ChosenMetric[] => {
     const common = { counter, unit, direction, cumulative: true };
-    const metric = `node_infiniband_port_${infiniband}_total`;
-    const first = { ...common, network: "infiniband", metric } as const;
-    if (!ethernet) return [first];
-    return [first, { ...common, network: "ethernet", metric: `node_network_${ethernet}_total` }];
+    const fabric = metricsOf(field).map((metric) => ({
+      ...common,
+      network: "infiniband" as const,
+      metric,
+    }));
+    const metric = ETHERNET[field] && `node_network_${ETHERNET[field]}_total`;
+    return metric ? [...fabric, { ...common, network: "ethernet", metric }] : fabric;
   }),
-  { counter: "temperature", unit: "°C", metric: TEMPERATURE },
+  { counter: "temperature", unit: "°C", metric: TEMPERATURE, cumulative: false },
 ];
 const READY_NAMES: readonly string[] = [...new Set(READY.map(({ counter }) => counter))];
 
@@ -106,5 +123,18 @@ function ownMetric(counter: string, given: string | MetricCounter): ChosenMetric
         "PromQL belongs in the option queries.",
     );
   }
-  return { ...own, counter, cumulative: own.cumulative ?? metric.endsWith("_total") };
+  checkValues(own, { combine: oneOf(COMBINATIONS) });
+  return {
+    ...own,
+    counter,
+    cumulative: own.cumulative ?? (metric.endsWith("_total") || undefined),
+  };
+}
+
+/** Settles what a metric's name left open, once it is known whether its type is counter. */
+export function withType(chosen: ChosenMetric, isCounter: boolean): ChosenMetric {
+  const { metric, counter, unit, cumulative = isCounter } = chosen;
+  const combine =
+    chosen.combine ?? (cumulative ? undefined : gaugeCombination(metric, counter, unit));
+  return { ...chosen, cumulative, combine };
 }

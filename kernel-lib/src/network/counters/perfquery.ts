@@ -1,85 +1,71 @@
-import { FleetlensError, quote, type Place } from "../../core/error";
-import { fromEpoch, parseTime } from "../../core/time/parse";
-import type { Zone } from "../../core/time/zones";
-import { PORT_COUNTERS, portTotal } from "./infiniband";
-import type { Reading, Sample } from "./source";
+import { quote } from "../../core/error";
+import type { TimeSpelling } from "../../core/time/option";
+import type { TextFile } from "../topology/formats/text-file";
+import { isPortField } from "./infiniband";
+import { setTotal, type OpenTotals, type PortCounters } from "./port-counters";
+import { complaintNotes, cutNotes, refuseLine, timeOn, toolLines } from "./tool-output";
 
-const HEADING = /^# Port (extended )?counters: (.{1,200}?) port (\d{1,3})(?: |$)/;
-const FIELD = /^(\w+):\.*(.*)$/;
-const COMPLAINT = /^(?:ibwarn|perfquery|iberror):/;
+const HEADING = /^# (Port[\w -]{0,60}?) counters: (.{1,200}?) port (\d{1,3})(?: |$)/;
+const FIELD = /^([a-z]\w*):\.*(.*)$/i;
 /** `perfquery -a` gives the sum over a node's ports this number. */
 const ALL_PORTS = "255";
 
-interface Block {
-  readonly node: string;
-  readonly port?: string;
-  readonly isExtended: boolean;
+/** The outputs up to the first that repeats one of them. */
+class Round {
+  readonly headings = new Set<string>();
+  readonly ports = new Map<string, OpenTotals>();
+  readonly complaints: string[] = [];
+
+  portAt(node: string, number: string, time: number | undefined): OpenTotals {
+    const key = `${number} ${node}`;
+    const port = number === ALL_PORTS ? undefined : number;
+    const totals = this.ports.get(key) ?? { node, port, time, totals: {} };
+    this.ports.set(key, totals);
+    return totals;
+  }
 }
 
 export function isPerfquery(text: string): boolean {
-  return /^\s?# Port (?:extended )?counters: /m.test(text);
+  return /^[ \t]*# Port[\w -]{0,60} counters: /m.test(text);
 }
 
 /**
  * Reads `perfquery` output, in which nodes are named like `Lid 12`. A port that comes again starts
- * the next sample, and a line with a time dates what follows it.
+ * the next reading, and a line with a time dates what follows it.
  */
-export function readPerfquery(text: string, file: string, zone: Zone): Sample[] {
-  const rounds = [newRound()];
-  let block: Block | undefined;
+export function readPerfquery(file: TextFile, spelling: TimeSpelling): PortCounters[] {
+  let round = new Round();
+  const rounds = [round];
+  let block: { port: OpenTotals; isExtended: boolean } | undefined;
   let time: number | undefined;
-  for (const [index, raw] of text.split("\n").entries()) {
-    const line = raw.trim();
-    const place = { file, line: index + 1 };
-    const round = rounds[rounds.length - 1];
-    const [heading, field] = [HEADING.exec(line), FIELD.exec(line)];
-    if (heading) {
-      const port = heading[3] === ALL_PORTS ? undefined : heading[3];
-      block = { node: heading[2], port, isExtended: heading.at(1) !== undefined };
-      const key = JSON.stringify(block);
-      if (round.blocks.has(key)) rounds.push(newRound());
-      rounds[rounds.length - 1].blocks.add(key);
-    } else if (COMPLAINT.test(line)) {
-      if (round.notes.length < 3) round.notes.push(`perfquery reported ${quote(line)}.`);
-    } else if (line.startsWith("# Port ")) {
-      refuse('This heading lacks the form "# Port counters: Lid 1 port 1".', place);
-    } else if (field && /^[a-z]/i.test(line)) {
-      if (!block) refuse('This counter comes before any "# Port counters" heading.', place);
-      const reading = readField(field[1], field[2], block, place);
-      const key = JSON.stringify([field[1], block.node, block.port]);
-      // Where both were queried, the 64-bit counters stand for the 32-bit ones.
-      const isWanted = block.isExtended || !round.readings.has(key);
-      if (reading && isWanted) round.readings.set(key, { ...reading, time });
-    } else if (line !== "") {
-      const stamp = timeIn(line.replace(/^#\s*/, ""), zone);
-      if (!Number.isNaN(stamp)) time = stamp;
-      else if (!line.startsWith("#")) refuse(`${quote(line)} is not a counter or a time.`, place);
-    }
+  for (const line of toolLines(file)) {
+    const { text, place } = line;
+    const [heading, field] = [HEADING.exec(text), FIELD.exec(text)];
+    if (line.isComplaint) round.complaints.push(text);
+    else if (heading) {
+      const [key, kind, node, port] = heading;
+      if (round.headings.has(key.trim())) rounds.push((round = new Round()));
+      round.headings.add(key.trim());
+      block = { port: round.portAt(node, port, time), isExtended: kind === "Port extended" };
+    } else if (text.startsWith("# Port ")) {
+      refuseLine('This heading lacks the form "# Port counters: Lid 1 port 1".', place);
+    } else if (field) {
+      const [, name, digits] = field;
+      if (!block) refuseLine('This counter comes before any "# Port counters" heading.', place);
+      if (!isPortField(name)) continue;
+      if (!/^\d{1,20}$/.test(digits)) {
+        refuseLine(`${name} is ${quote(digits)}, not a whole number.`, place);
+      }
+      // Where both were queried, the 64-bit counters stand for the narrow ones.
+      if (block.isExtended || !(name in block.port.totals)) {
+        setTotal(block.port, name, BigInt(digits), block.isExtended);
+      }
+    } else time = timeOn(line, spelling) ?? time;
   }
-  return rounds.map((round) => {
-    const readings = [...round.readings.values()];
-    return { time: readings.at(0)?.time, readings, notes: round.notes };
+  return rounds.map((one) => {
+    const ports = [...one.ports.values()];
+    const cut = one === round ? cutNotes(file) : [];
+    const notes = [...complaintNotes("perfquery", one.complaints), ...cut];
+    return { source: file.name, format: "perfquery", time: ports.at(0)?.time, ports, notes };
   });
-}
-
-function newRound(): { blocks: Set<string>; readings: Map<string, Reading>; notes: string[] } {
-  return { blocks: new Set(), readings: new Map(), notes: [] };
-}
-
-function readField(name: string, digits: string, block: Block, place: Place): Reading | undefined {
-  const counter = PORT_COUNTERS.find(({ field }) => field === name);
-  if (!counter || (block.port === undefined && counter.direction === "in")) return undefined;
-  if (!/^\d{1,20}$/.test(digits)) refuse(`${name} is ${quote(digits)}, not a whole number.`, place);
-  const { node, port, isExtended } = block;
-  return { node, port, ...portTotal(counter, BigInt(digits), isExtended) };
-}
-
-function timeIn(text: string, zone: Zone): number {
-  if (/^\d{9,}(?:\.\d+)?$/.test(text)) return fromEpoch(Number(text));
-  const { dmy, mdy } = parseTime(text, zone);
-  return dmy === mdy ? dmy : NaN;
-}
-
-function refuse(cause: string, place: Place): never {
-  throw new FleetlensError(`${cause} Correct or remove the line.`, place);
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { FleetlensError } from "../../core/error";
+import { FleetlensError, TooMuchError } from "../../core/error";
+import type { TextFile } from "../topology/formats/text-file";
 import { parseExact } from "./exact";
 import type { Labels } from "./metrics";
 
@@ -26,6 +27,7 @@ const Success = v.object({
   status: v.literal("success"),
   data: v.object({ resultType: v.string(), result: v.unknown() }),
   warnings: v.nullish(v.array(v.string()), []),
+  isPartial: v.nullish(v.boolean()),
 });
 const Result = v.nullish(
   v.array(
@@ -41,8 +43,27 @@ const Result = v.nullish(
 const REMEDIES = new Map([
   ["bad_data", "Correct the query."],
   ["execution", "Correct the query, or ask for fewer series."],
+  // VictoriaMetrics gives the status as the type.
+  ["400", "Correct the query."],
+  ["422", "Correct the query, or ask for fewer series."],
   ["timeout", "Ask for fewer series or a shorter range."],
 ]);
+
+/** How Prometheus, Thanos, Mimir and VictoriaMetrics say that a shorter range would do. */
+const TOO_MUCH =
+  /too many (?:samples|points)|maximum resolution|-search\.max(?:Points|Samples)|(?:samples|chunks) limit|maximum number of chunks|time range exceeds/i;
+
+const PARTIAL =
+  "The server's answer is partial, as some of its storage did not reply. Series may be missing.";
+
+export const isSavedAnswer = (text: string): boolean => text.trimStart().startsWith("{");
+
+export function readSavedAnswer({ name: file, text }: TextFile): PrometheusAnswer {
+  const answer = parseAnswer(text, file);
+  if (answer) return answer;
+  const cause = "This is not a whole answer of Prometheus's query API. Save it again.";
+  throw new FleetlensError(cause, { file });
+}
 
 /**
  * Reads the body of an answer to `query` or `query_range`; undefined if it is not one. `censor`
@@ -64,11 +85,12 @@ export function parseAnswer(
     const { errorType, error } = failure.output;
     const remedy = REMEDIES.get(errorType) ?? "Try again later.";
     const cause = `Prometheus refused the query (${shown(errorType)}): ${shown(error)}.`;
+    if (TOO_MUCH.test(error)) throw new TooMuchError(`${cause} Ask for fewer series.`, { file });
     throw new FleetlensError(`${cause} ${remedy}`, { file });
   }
   const success = v.safeParse(Success, body);
   if (!success.success) return undefined;
-  const { data, warnings } = success.output;
+  const { data, warnings, isPartial } = success.output;
   if (data.resultType === "scalar" || data.resultType === "string") {
     const cause = `The query gives a ${data.resultType}. Write one that gives a series for each node.`;
     throw new FleetlensError(cause, { file });
@@ -83,7 +105,10 @@ export function parseAnswer(
         Number(parseExact(number)),
       ]),
     })),
-    warnings: warnings.map((warning) => `Prometheus warns: ${shown(warning)}.`),
+    warnings: [
+      ...(isPartial ? [PARTIAL] : []),
+      ...warnings.map((warning) => `Prometheus warns: ${shown(warning)}.`),
+    ],
   };
 }
 

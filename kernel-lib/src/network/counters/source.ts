@@ -1,3 +1,5 @@
+import type { Combination } from "./gauges";
+
 /** One value of one counter, of a node or of one of its ports. */
 export interface Reading {
   readonly counter: string;
@@ -16,6 +18,8 @@ export interface Reading {
   readonly cumulative?: boolean;
   /** The counter is stuck at its largest value. A total of 4294967295 needs no such mark. */
   readonly saturated?: boolean;
+  /** How it joins other values on its node. By default they add up, but for gauges such as a temperature. */
+  readonly combine?: Combination;
   /** When it was read, if not at the time of its sample. */
   readonly time?: number;
 }

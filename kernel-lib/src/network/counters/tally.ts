@@ -1,15 +1,28 @@
 import type { Topology } from "../topology/topology";
 import { Gap, type Counter, type Values } from "./frame";
-import { isOfPort, type Placement } from "./placement";
+import type { Combination } from "./gauges";
+import type { Placement } from "./placement";
 import type { Outcome } from "./rates";
 import type { CounterArrays, Reading } from "./source";
 
-/** Sums in which a missing term is left out, and a saturated or reset one spoils the whole. */
+const COMBINE: Record<Combination, (sofar: number, value: number, count: number) => number> = {
+  sum: (sofar, value) => sofar + value,
+  max: (sofar, value) => Math.max(sofar, value),
+  min: (sofar, value) => Math.min(sofar, value),
+  mean: (sofar, value, count) => sofar + (value - sofar) / count,
+};
+
+/** Sums, or the like, in which a missing term is left out, and a saturated or reset one spoils the whole. */
 class Sums {
   readonly values: Float64Array;
   readonly gaps: Uint8Array;
+  private readonly counts?: Uint32Array;
 
-  constructor(length: number) {
+  constructor(
+    length: number,
+    private readonly combination: Combination,
+  ) {
+    if (combination === "mean") this.counts = new Uint32Array(length);
     this.values = new Float64Array(length).fill(NaN);
     this.gaps = new Uint8Array(length);
   }
@@ -17,8 +30,13 @@ class Sums {
   add(index: number, value: number, gap: number): void {
     if (this.gaps[index] !== Gap.missing) return;
     if (gap !== Gap.missing) this.spoil(index, gap);
-    else if (Number.isNaN(this.values[index])) this.values[index] = value;
-    else if (!Number.isNaN(value)) this.values[index] += value;
+    else if (!Number.isNaN(value)) {
+      const sofar = this.values[index];
+      const count = this.counts ? ++this.counts[index] : 0;
+      this.values[index] = Number.isNaN(sofar)
+        ? value
+        : COMBINE[this.combination](sofar, value, count);
+    }
   }
 
   spoil(index: number, gap: number): void {
@@ -59,22 +77,27 @@ export class Tally {
   private readonly ports: Sums;
   private sent?: Sums;
   private received?: Sums;
+  /** The name under which each link's port was first reported, for what it sends and receives. */
+  private readonly reporters = { out: new Map<number, string>(), in: new Map<number, string>() };
 
   constructor(
     private readonly topology: Topology,
     readonly name: string,
     readonly unit: string,
+    /** Given for a gauge of the hardware, or by choice. Anything else adds up. */
+    readonly combination: Combination | undefined,
   ) {
-    this.own = new Sums(topology.nodes.length);
-    this.ports = new Sums(topology.nodes.length);
+    this.own = this.sums(topology.nodes);
+    this.ports = this.sums(topology.nodes);
   }
 
-  add(reading: Reading, { nodes, link }: Placement, { value, gap }: Outcome): void {
+  add(reading: Reading, { nodes, link, isOfPort }: Placement, { value, gap }: Outcome): void {
+    if (link !== undefined && this.isRepeat(reading, link)) return;
     if (reading.direction === "in") {
       if (link === undefined) return;
-      this.received ??= new Sums(this.topology.links.length);
+      this.received ??= this.sums(this.topology.links);
       this.received.add(this.topology.links.reverse[link], value, gap);
-    } else if (isOfPort(reading)) {
+    } else if (isOfPort) {
       this.ports.add(nodes[0], value, gap);
       if (link !== undefined) this.links().add(link, value, gap);
     } else {
@@ -94,7 +117,7 @@ export class Tally {
   }
 
   links(): Sums {
-    return (this.sent ??= new Sums(this.topology.links.length));
+    return (this.sent ??= this.sums(this.topology.links));
   }
 
   finish(staleNodes: Iterable<number>): Counter {
@@ -118,5 +141,16 @@ export class Tally {
       }
     }
     return { name, unit, nodes: own.finish(), ...(sent && { links: sent.finish() }) };
+  }
+
+  private sums({ length }: { readonly length: number }): Sums {
+    return new Sums(length, this.combination ?? "sum");
+  }
+
+  /** One exporter may report a port by its host and another by its GUID, and it must count once. */
+  private isRepeat({ node, direction = "out" }: Reading, link: number): boolean {
+    const first = this.reporters[direction].get(link);
+    if (first === undefined) this.reporters[direction].set(link, node);
+    return first !== undefined && first !== node;
   }
 }

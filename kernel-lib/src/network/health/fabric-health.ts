@@ -1,15 +1,19 @@
 import { checkArgument } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
 import { checkOptions } from "../../core/options";
+import { somePortCounters, type PortCounters } from "../counters/port-counters";
 import { aTopology, type Topology } from "../topology/topology";
 import { examineRates } from "./degraded";
 import { together } from "./examination";
+import { examineCounters } from "./examine-counters";
 import type { FabricHealth } from "./finding";
 import { hierarchyOf } from "./hierarchy";
 
 export interface FabricHealthOptions {
   /** The same fabric at an earlier time, or as it was planned. */
   readonly before?: Topology;
+  /** Two readings of the ports' totals or more, the earliest first. */
+  readonly counters?: readonly PortCounters[];
 }
 
 /** Finds the sick cables of a fabric, and says what could not be judged. */
@@ -17,10 +21,14 @@ export function fabricHealth(topology: Topology, options: FabricHealthOptions = 
   checkArgument("fabricHealth", topology, aTopology);
   checkOptions(options, {
     before: { ...aTopology, expected: "a topology, such as await readTopology(file) gives" },
+    counters: somePortCounters,
   });
   checkWhole(topology);
   const hierarchy = hierarchyOf(topology);
-  const { findings, checked, judged, notes } = together([examineRates(hierarchy)]);
+  const { findings, checked, judged, notes } = together([
+    examineRates(hierarchy),
+    ...(options.counters ? [examineCounters(topology, options.counters)] : []),
+  ]);
   return {
     fabric: topology.name,
     cables: topology.links.length / 2,

@@ -19,7 +19,7 @@ export class Device {
   index: number = -1;
   readonly lids: number[] = [];
   readonly addresses: AdapterPort[] = [];
-  readonly cables = new Map<number, Sighting>();
+  readonly cables: Map<number, Sighting> = new Map();
 
   constructor(readonly id: string) {}
 

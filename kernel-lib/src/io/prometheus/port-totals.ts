@@ -1,0 +1,127 @@
+import { FleetlensError } from "../../core/error";
+import { countOf, formatCount, formatMinute } from "../../core/format";
+import { checkOptions, isRecord, rule } from "../../core/options";
+import { readTimeOption, type TimeOption, type TimeSpelling } from "../../core/time/option";
+import { exportedPorts, type ExportedSeries } from "../../network/counters/exported-ports";
+import { SWEPT_FIELDS } from "../../network/counters/ibqueryerrors";
+import { metricsOf, type PortField } from "../../network/counters/infiniband";
+import { locator } from "../../network/counters/labelled-readings";
+import type { Labels } from "../../network/counters/metrics";
+import type { PortCounters } from "../../network/counters/port-counters";
+import type { PrometheusAnswer } from "../../network/counters/prometheus-answer";
+import { someSeconds } from "../http/request";
+import { PrometheusClient, QUERIES_AT_ONCE, type Steps } from "./client";
+import { targetMatchers, type PrometheusOptions } from "./queries";
+
+/** The totals that a Prometheus server has from infiniband_exporter or node_exporter. */
+export interface PrometheusPorts extends Pick<PrometheusOptions, "match"> {
+  readonly prometheus: string | URL;
+  /** Default: an hour before `until`. */
+  readonly since?: TimeOption;
+  /** Default: now. */
+  readonly until?: TimeOption;
+  /** The most seconds between readings. The default makes 13 readings, or one a minute if that is fewer. */
+  readonly step?: number;
+}
+
+type Options = TimeSpelling &
+  Pick<PrometheusOptions, "labels" | "locate" | "timeoutSeconds"> & {
+    readonly signal?: AbortSignal;
+  };
+
+const FIELDS: readonly PortField[] = [...SWEPT_FIELDS, "PortXmitData", "PortRcvData"];
+const HOUR = 3_600_000;
+const USUAL_INTERVALS = 12;
+const MOST_READINGS = 1000;
+
+export async function readPrometheusPorts(
+  source: PrometheusPorts,
+  options: Options,
+): Promise<PortCounters[]> {
+  const rules = { step: someSeconds, match: rule('labels, such as { job: "ib" }', isRecord) };
+  checkOptions(source, rules, ["prometheus", "since", "until"]);
+  const client = new PrometheusClient(source.prometheus, options.timeoutSeconds);
+  const steps = stepsOf(source, options);
+  const matchers = `{${targetMatchers(source).join(",")}}`;
+  const ask = (query: string): Promise<PrometheusAnswer> =>
+    client.range(query, steps, options.signal);
+
+  const clocks = metricsOf("PortXmitData").map((metric) => `timestamp(${metric}${matchers})`);
+  const scrapes = scrapeTimes(await ask(clocks.join(" or ")));
+  const warnings = new Set<string>();
+  const seriesOf = async (metric: string): Promise<ExportedSeries[]> => {
+    const answer = await ask(metric + matchers);
+    for (const warning of answer.warnings) warnings.add(warning);
+    return answer.series.map(({ labels, points }) => {
+      const times = scrapes.get(portKey(labels));
+      const timed = points.map(([round, value]) => ({
+        round,
+        time: times?.get(round) ?? round,
+        value,
+      }));
+      // Steps that are closer than the scrapes repeat one, which is no second reading.
+      return {
+        metric,
+        labels,
+        points: timed.filter(({ time }, at) => time !== timed[at - 1]?.time),
+      };
+    });
+  };
+  const { default: pMap } = await import("p-map");
+  const metrics = FIELDS.flatMap(metricsOf);
+  const series = (await pMap(metrics, seriesOf, { concurrency: QUERIES_AT_ONCE })).flat();
+  const notes = [...warnings, ...gapNotes(scrapes, steps)];
+  const readings = exportedPorts(series, locator(options), { source: client.name, notes });
+  if (readings.length > 0) return readings;
+  const period = `${formatMinute(steps.start)} to ${formatMinute(lastOf(steps))}`;
+  throw new FleetlensError(
+    `There are no totals of InfiniBand ports from ${period}. Check the period, and that ` +
+      "Prometheus scrapes infiniband_exporter or node_exporter.",
+    { file: client.name },
+  );
+}
+
+const lastOf = ({ start, step, count }: Steps): number => start + step * (count - 1);
+
+/** Even steps that reach both ends of the period. */
+function stepsOf({ since, until, step }: PrometheusPorts, spelling: TimeSpelling): Steps {
+  const asked = until === undefined ? Infinity : readTimeOption("until", until, spelling);
+  const end = Math.min(asked, Date.now());
+  const start = since === undefined ? end - HOUR : readTimeOption("since", since, spelling);
+  if (start >= end) {
+    throw new FleetlensError(
+      "The period is empty. Give a since that is in the past, and before until.",
+    );
+  }
+  const wanted = Math.ceil((end - start) / ((step ?? 60) * 1000));
+  const intervals = step === undefined ? Math.min(wanted, USUAL_INTERVALS) : wanted;
+  if (intervals >= MOST_READINGS) {
+    const cause = `The period has ${formatCount(intervals + 1)} readings; the limit is ${formatCount(MOST_READINGS)}.`;
+    throw new FleetlensError(`${cause} Take a longer step.`);
+  }
+  const spacing = Math.ceil((end - start) / intervals);
+  return { start: end - spacing * intervals, step: spacing, count: intervals + 1 };
+}
+
+const portKey = ({ job, instance, guid, device, port }: Labels): string =>
+  [job, instance, guid, device, port].join("\0");
+
+type ScrapeTimes = ReadonlyMap<string, ReadonlyMap<number, number>>;
+
+/** A step gets the last value before it, so a rate needs the time at which that was scraped. */
+function scrapeTimes({ series }: PrometheusAnswer): ScrapeTimes {
+  return new Map(
+    series.map(({ labels, points }) => [
+      portKey(labels),
+      new Map(points.map(([step, seconds]) => [step, Math.round(seconds * 1000)])),
+    ]),
+  );
+}
+
+function gapNotes(scrapes: ScrapeTimes, { count }: Steps): string[] {
+  const partial = [...scrapes.values()].filter(({ size }) => size < count).length;
+  if (partial === 0) return [];
+  return [
+    `Prometheus has the totals of ${countOf(partial, "port")} for only a part of the period.`,
+  ];
+}

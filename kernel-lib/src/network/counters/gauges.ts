@@ -1,0 +1,27 @@
+/** How the values of a node's parts, such as its GPUs, make the node's. */
+export const COMBINATIONS = ["sum", "max", "min", "mean"] as const;
+
+export type Combination = (typeof COMBINATIONS)[number];
+
+/** The first that fits counts, so `power_percent` is a mean. */
+const GAUGES: readonly (readonly [RegExp, Combination])[] = [
+  [/ (?:temp|temps|temperature|celsius|fahrenheit|kelvin) |°/, "max"],
+  [/ (?:util|utili[sz]ation|occupancy|percent|pct|ratio) |%| prof .* active /, "mean"],
+  [/ (?:clocks?|freq|frequency|hertz|[kmg]?hz|rpm|volts|voltage) /, "mean"],
+  [/ (?:power|watts?|[mk]?w) /, "sum"],
+];
+
+/** How a gauge of the hardware combines, by the words of its names and its unit. Undefined for others. */
+export function gaugeCombination(...names: (string | undefined)[]): Combination | undefined {
+  const words = ` ${names.join(" ")} `
+    .replace(/([a-z]{2})([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^a-z°%]+/g, " ");
+  return GAUGES.find(([pattern]) => pattern.test(words))?.[1];
+}
+
+const COMPONENT =
+  /^(?:(?:nvidia|gpu|card|renderd|accel|hl|cpu|psu|nvme|md|dm|loop|sr)[-_:]?\d|gpu-|(?:sd|vd|xvd)[a-z]+\d*$|\/dev\/|tmpfs$)/i;
+
+/** Exporters also call GPUs and disks `device`, and those have no cable. */
+export const isComponent = (device: string): boolean => COMPONENT.test(device);

@@ -1,0 +1,105 @@
+import { group, max, min } from "d3-array";
+import { countOf } from "../../../core/format";
+import type { PortIndex } from "../../counters/port-index";
+import { describeEnd, endsOf, type CableEnds } from "../../topology/cable-ends";
+import type { CableFinding } from "../finding";
+import type { Growth } from "./growth";
+import { describeSymptoms, downsAt, FLAPS, joinsHost, type Symptom } from "./rules";
+
+export interface Weighed {
+  readonly finding: Omit<CableFinding, "hosts"> & { readonly link: number };
+  readonly weight: number;
+}
+
+/** A finding for each cable and kind at which a symptom, at either end, reaches its threshold. */
+export function findingsOf(
+  symptoms: readonly Symptom[],
+  growth: Growth,
+  index: PortIndex,
+): Weighed[] {
+  const { reverse } = index.topology.links;
+  const cabled = symptoms.flatMap((symptom) => {
+    const link = index.linkOf(symptom.port);
+    return link === undefined ? [] : { ...symptom, link };
+  });
+  const cables = group(cabled, ({ kind, link }) => `${kind} ${Math.min(link, reverse[link])}`);
+  return [...cables.values()]
+    .filter((own) => own.some(({ weight }) => weight >= 1))
+    .map((own) =>
+      findingOf(
+        own.toSorted((a, b) => b.weight - a.weight),
+        growth,
+        index,
+      ),
+    );
+}
+
+/** The worst symptom comes first. */
+function findingOf(
+  symptoms: readonly (Symptom & { readonly link: number })[],
+  growth: Growth,
+  index: PortIndex,
+): Weighed {
+  const { topology } = index;
+  const [{ kind, port, weight, link: counting }] = symptoms;
+  const isSwitch = (node: number): boolean => topology.nodes[node].kind === "switch";
+  const isBackwards =
+    !isSwitch(topology.links.from[counting]) && isSwitch(topology.links.to[counting]);
+  const link = isBackwards && kind !== "congested" ? topology.links.reverse[counting] : counting;
+  const sentences = [...group(symptoms, (one) => one.port).values()].map(
+    (own) => `${describeSymptoms(index, own)}.`,
+  );
+
+  const downs = kind === "errors" ? downsAt(growth, index, port) : 0;
+  const isOfHost = joinsHost(index, link);
+  const isLikeReboot =
+    isOfHost &&
+    downs > 0 &&
+    downs < FLAPS.ofHost &&
+    symptoms.every((one) => one.field === "SymbolErrorCounter" || one.weight < 1);
+  if (downs > 0)
+    sentences.push(`The link also went down ${downs === 1 ? "once" : countOf(downs, "time")}.`);
+
+  const steps = symptoms.flatMap((one) => (one.weight >= 1 ? one.steps : []));
+  const [from, to] = [min(steps, (step) => step.from), max(steps, (step) => step.to)];
+  const isTimed =
+    from !== undefined && to !== undefined && steps.every((step) => step.to >= step.from);
+  const finding = {
+    kind,
+    severity: kind === "congested" || isLikeReboot ? "notice" : "fault",
+    ends: endsOf(topology, link),
+    link,
+    evidence: sentences.join(" "),
+    remedy: isLikeReboot
+      ? AFTER_REBOOT
+      : REMEDIES[kind](endsOf(topology, counting), isOfHost, isBackwards),
+    ...(isTimed && { during: { from: new Date(from), to: new Date(to) } }),
+  } as const;
+  return { finding, weight };
+}
+
+const AFTER_REBOOT =
+  "A link that goes down, as at a reboot, causes a burst of symbol errors. Read the counters again, " +
+  "and reseat the cable only if they still grow.";
+
+/** The ends start with the one that counted. */
+type Remedy = (ends: CableEnds, isOfHost: boolean, isCountedByHost: boolean) => string;
+
+const REMEDIES: Record<Symptom["kind"], Remedy> = {
+  errors: ([counting, sending]) =>
+    `The errors arise on the way from ${describeEnd(sending)} to ${describeEnd(counting)}. Reseat ` +
+    "both ends, and clean them if they are optical. If the errors still grow, replace the cable, " +
+    "and then try another port.",
+  flapping: (_, isOfHost) =>
+    isOfHost
+      ? "Check that the host did not reboot that often. If it did not, drain it, reseat both ends, " +
+        "and replace the cable if the link still drops."
+      : "Each drop makes the subnet manager reroute the fabric. If there are other paths, disable " +
+        "the port with ibportstate until the cable is reseated or replaced.",
+  congested: ([, receiving], isOfHost, isCountedByHost) =>
+    isOfHost && !isCountedByHost
+      ? `${receiving.node} is sent as much as it can take. See whether many hosts send to it at ` +
+        "once, and check its PCIe link."
+      : "This is traffic, not damage. See which jobs cross this cable, and look for a slow or " +
+        `missing cable at ${receiving.node} or beyond it, since waiting spreads back from its cause.`,
+};

@@ -1,0 +1,176 @@
+import { FleetlensError } from "../../../core/error";
+import { formatMinute } from "../../../core/format";
+import { SWEPT_FIELDS } from "../../counters/ibqueryerrors";
+import type { PortField } from "../../counters/infiniband";
+import type { PortCounters } from "../../counters/port-counters";
+import type { PortIndex, Scope } from "../../counters/port-index";
+
+/** What a counter gained from one reading to the next. */
+export interface Step {
+  readonly by: number;
+  /** A limit, a reset or a threshold may hide more. */
+  readonly isLeast: boolean;
+  /** NaN if the readings have no times. */
+  readonly from: number;
+  readonly to: number;
+}
+
+type Change = "first" | "rose" | "fell" | "kept" | "none";
+
+/**
+ * One counter of every port, from reading to reading. A total is known to lie in a range: exactly
+ * if it was printed, from 0 to the threshold if it was left out, and from its limit up if it is stuck.
+ */
+export class CounterGrowth {
+  readonly steps: Map<number, Step[]> = new Map();
+  /** The ports at which it was stuck, or fell, in any reading. */
+  readonly stuck: Set<number> = new Set();
+  readonly reset: Set<number> = new Set();
+  /** For each port, the most that one interval's growth may be understated by. */
+  readonly hidden: Float64Array;
+  /** For each port, how many readings had it. */
+  readonly readings: Uint32Array;
+  private readonly low: Float64Array;
+  private readonly high: Float64Array;
+  private readonly time: Float64Array;
+
+  /** `countsAfterReset` is false where a total that falls may only be another tool's. */
+  constructor(
+    ports: number,
+    private readonly countsAfterReset: boolean,
+  ) {
+    this.hidden = new Float64Array(ports);
+    this.readings = new Uint32Array(ports);
+    this.low = new Float64Array(ports);
+    this.high = new Float64Array(ports);
+    this.time = new Float64Array(ports);
+  }
+
+  observe(port: number, low: number, high: number, to: number): Change {
+    const [wasLow, wasHigh, from] = [this.low[port], this.high[port], this.time[port]];
+    this.low[port] = low;
+    this.high[port] = high;
+    this.time[port] = to;
+    if (high === Infinity) this.stuck.add(port);
+    if (this.readings[port]++ === 0) return "first";
+
+    const fell = high < wasLow;
+    if (fell) this.reset.add(port);
+    // What a counter has after a reset, it has gained since the earlier reading.
+    const by = fell ? Number(this.countsAfterReset) * low : Math.max(0, low - wasHigh);
+    const hidden = fell ? Infinity : high - wasLow - by;
+    this.hidden[port] = Math.max(this.hidden[port], hidden);
+    if (by > 0) {
+      const steps = this.steps.get(port) ?? [];
+      steps.push({ by, isLeast: hidden > 0, from, to });
+      this.steps.set(port, steps);
+    }
+    return fell ? "fell" : by > 0 ? "rose" : low > 0 ? "kept" : "none";
+  }
+
+  /**
+   * For a port that a run with gaps leaves out. If it had errors, it was either reset or not read,
+   * and its last total is kept, so that old errors cannot come back as new.
+   */
+  observeInDoubt(port: number, threshold: number, time: number): Change {
+    if (this.low[port] <= threshold) return this.observe(port, 0, threshold, time);
+    this.reset.add(port);
+    this.hidden[port] = Infinity;
+    return "none";
+  }
+}
+
+/** The growth of every counter over readings that can be compared, given in the order of time. */
+export class Growth {
+  readonly counters: Map<PortField, CounterGrowth> = new Map();
+  private last?: PortCounters;
+
+  constructor(
+    private readonly index: PortIndex,
+    private readonly isOneTool: boolean,
+  ) {}
+
+  stepsOf(field: PortField, port: number): readonly Step[] {
+    return this.counters.get(field)?.steps.get(port) ?? [];
+  }
+
+  /** `scope` is that of a run of ibqueryerrors. */
+  add(reading: PortCounters, scope?: Scope): void {
+    const { sweep, time = NaN } = reading;
+    const order = new OrderCheck(this.index);
+    const isListed = new Uint8Array(this.index.size);
+    const swept = sweep ? SWEPT_FIELDS.filter((field) => sweep.thresholds[field] !== Infinity) : [];
+    for (const listed of reading.ports) {
+      const port = this.index.numberOf(listed);
+      if (port === undefined || isListed[port]++) continue;
+      const { totals, stuck, time: when = time } = listed;
+      for (const field of Object.keys(totals) as PortField[]) {
+        const total = Number(totals[field]);
+        const high = stuck?.includes(field) ? Infinity : total;
+        order.add(port, this.of(field).observe(port, total, high, when), total);
+      }
+      for (const field of swept.filter((one) => !(one in totals))) {
+        order.add(port, this.of(field).observe(port, 0, sweep?.thresholds[field] ?? 0, when), 0);
+      }
+    }
+    if (sweep && scope) {
+      const silent = this.index.portsSwept(reading, scope).filter((port) => !isListed[port]);
+      const hasGaps = scope.fit === "near" || sweep.failures > sweep.unread.length;
+      for (const field of swept) {
+        const [counter, threshold] = [this.of(field), sweep.thresholds[field] ?? 0];
+        for (const port of silent) {
+          const change = hasGaps
+            ? counter.observeInDoubt(port, threshold, time)
+            : counter.observe(port, 0, threshold, time);
+          order.add(port, change, 0);
+        }
+      }
+    }
+    if (this.last) this.checkOrder(this.last, reading, order);
+    this.last = reading;
+  }
+
+  private of(field: PortField): CounterGrowth {
+    let counter = this.counters.get(field);
+    if (!counter) {
+      this.counters.set(field, (counter = new CounterGrowth(this.index.size, this.isOneTool)));
+    }
+    return counter;
+  }
+
+  private checkOrder(last: PortCounters, next: PortCounters, order: OrderCheck): void {
+    const [from, to] = [last.time ?? NaN, next.time ?? NaN];
+    const isOrdered = from < to || !this.isOneTool || !order.seemsReversed();
+    if (isOrdered && !(from > to)) return;
+    const cause =
+      from > to
+        ? `This reading is from ${formatMinute(to)}, but follows one from ${formatMinute(from)}`
+        : "Counters of several cables are lower than in the reading before, and none is higher";
+    throw new FleetlensError(
+      `${cause} (${last.source}). Give the earliest file first. If they are in order, start each ` +
+        'with the line that "date -Is" prints.',
+      { file: next.source },
+    );
+  }
+}
+
+/** Tells two readings in the wrong order from counters that were cleared. */
+class OrderCheck {
+  private readonly seen = new Set<Change | "fell part way">();
+  private readonly fallen = new Set<number>();
+
+  constructor(private readonly index: PortIndex) {}
+
+  add(port: number, change: Change, total: number): void {
+    if (change === "none" || change === "first") return;
+    this.seen.add(change === "fell" && total > 0 ? "fell part way" : change);
+    if (change !== "fell") return;
+    this.fallen.add(Math.min(port, this.index.topology.links.reverse.at(port) ?? port));
+  }
+
+  /** Clearing one cable lowers no other, and clearing all of them leaves no total as it was. */
+  seemsReversed(): boolean {
+    const { seen, fallen } = this;
+    return fallen.size > 1 && seen.has("fell part way") && seen.has("kept") && !seen.has("rose");
+  }
+}

@@ -1,0 +1,145 @@
+import { group } from "d3-array";
+import { atPlace } from "../../../core/error";
+import { countOf, formatCount } from "../../../core/format";
+import { SWEPT_FIELDS } from "../../counters/ibqueryerrors";
+import { countsWords, limitOf, type PortField } from "../../counters/infiniband";
+import type { PortCounters } from "../../counters/port-counters";
+import type { PortIndex, Scope } from "../../counters/port-index";
+import { describeEnd } from "../../topology/cable-ends";
+import { Sight } from "./coverage";
+import type { CounterGrowth, Growth } from "./growth";
+import { describeSymptoms, GROUNDS, listOf, type CounterKind, type Symptom } from "./rules";
+
+const EXAMPLES = 5;
+const JUDGED = new Set(
+  Object.values(GROUNDS).flatMap((grounds) => grounds.map(([field]) => field)),
+);
+
+/** `a, b and 12 more`. Only the first few are put into words. */
+function some<Item>(items: readonly Item[], describe: (item: Item) => string): string {
+  const rest = items.length - EXAMPLES;
+  const shown = items.slice(0, EXAMPLES).map(describe);
+  return listOf(rest > 0 ? [...shown, `${formatCount(rest)} more`] : shown);
+}
+
+/** What a run of ibqueryerrors did not read, or did not print. */
+export function sweepNotes(
+  { source, sweep }: PortCounters,
+  scope: Scope,
+  index: PortIndex,
+): string[] {
+  if (!sweep) return [];
+  const notes: string[] = [];
+  if (scope.fit !== "exact") {
+    const covered =
+      scope.fit === "near"
+        ? "A node that it did not reach looks clean."
+        : "Only the nodes that it lists were checked. It may be of another fabric.";
+    const cause = `ibqueryerrors asked ${countOf(sweep.nodes, "node")}, and the topology has ${formatCount(index.topology.nodes.length)}.`;
+    notes.push(atPlace({ file: source }, `${cause} ${covered}`));
+  }
+  const hidden = SWEPT_FIELDS.flatMap((field) => {
+    const threshold = sweep.thresholds[field];
+    if (!threshold) return [];
+    return threshold === Infinity ? `all of ${field}` : `${field} up to ${formatCount(threshold)}`;
+  });
+  if (hidden.length > 0) {
+    notes.push(
+      `ibqueryerrors hid ${listOf(hidden)}, so growth there cannot be seen. Run it with ` +
+        "--threshold-file /dev/null and without --suppress.",
+    );
+  }
+  return notes;
+}
+
+/** The counters that are stuck, were reset, or were read only once. */
+export function counterNotes(growth: Growth, index: PortIndex, isTimed: boolean): string[] {
+  const named = (port: number): string => describeEnd(index.endOf(port));
+  const counters = [...growth.counters].filter(([field]) => !field.endsWith("Pkts"));
+  const notes = counters.flatMap(([field, { stuck }]) => {
+    if (stuck.size === 0) return [];
+    const remedy = countsWords(field)
+      ? "Read it with perfquery -x."
+      : "Clear it with perfquery -R, and read it twice more.";
+    return (
+      `${field} is stuck at its limit of ${formatCount(limitOf(field))} on ` +
+      `${some([...stuck], named)}, so its growth cannot be seen. ${remedy}`
+    );
+  });
+  const reset = [...new Set(counters.flatMap(([, counter]) => [...counter.reset]))];
+  if (reset.length > 0) {
+    notes.push(
+      `Counters were reset on ${some(reset, named)}` +
+        `${isTimed ? "" : ", or else the readings are in the wrong order"}. ` +
+        "What they gained before the reset is not known.",
+    );
+  }
+  const once = readOnce(counters);
+  if (once.length > 0 && hasComparison(growth)) {
+    notes.push(
+      `The readings cover different ports or counters. Those of ${some(once, named)} are in only one of them.`,
+    );
+  }
+  return notes;
+}
+
+export const hasComparison = ({ counters }: Growth): boolean =>
+  [...counters.values()].some(({ readings }) => readings.some((count) => count > 1));
+
+function readOnce(counters: readonly [PortField, CounterGrowth][]): number[] {
+  const ports = new Set<number>();
+  for (const [field, { readings }] of counters) {
+    if (!JUDGED.has(field) || !SWEPT_FIELDS.includes(field)) continue;
+    readings.forEach((count, port) => count === 1 && ports.add(port));
+  }
+  return [...ports];
+}
+
+/** Growth that made no finding, for want of a cable or of size. */
+export function leftoverNotes(symptoms: readonly Symptom[], index: PortIndex): string[] {
+  const described = (chosen: readonly Symptom[]): string => {
+    const ports = [
+      ...group(
+        chosen.toSorted((a, b) => b.weight - a.weight),
+        ({ port }) => port,
+      ).values(),
+    ];
+    const rest = ports.length - EXAMPLES;
+    const shown = ports.slice(0, EXAMPLES).map((own) => describeSymptoms(index, own));
+    return [...shown, ...(rest > 0 ? [`likewise on ${countOf(rest, "more port")}`] : [])].join(
+      "; ",
+    );
+  };
+  const loose = symptoms.filter(({ weight }) => weight >= 1);
+  const slight = symptoms.filter(({ weight, field }) => weight < 1 && field !== "PortXmitWait");
+  const usual = symptoms.filter(({ weight, field }) => weight < 1 && field === "PortXmitWait");
+  return [
+    loose.length > 0 && `Counters grew where the topology has no cable: ${described(loose)}.`,
+    slight.length > 0 && `Too little grew to make a finding: ${described(slight)}.`,
+    usual.length > 0 &&
+      `Waiting is common on this fabric, and these ports do not stand out: ${described(usual)}.`,
+  ].filter((note) => note !== false);
+}
+
+/** A port counts only the errors that arrive at it. */
+export function oneEndNotes(sights: readonly Uint8Array[], { topology }: PortIndex): string[] {
+  const isRead = (link: number): boolean => sights.some((sight) => sight[link] !== Sight.unread);
+  const halves = topology.links.reverse.filter((other, link) => isRead(link) && !isRead(other));
+  if (halves.length === 0) return [];
+  return [
+    `${countOf(halves.length, "cable")} had counters at one end only, so errors and waiting at the other end would not show.`,
+  ];
+}
+
+export function uncheckedNotes(
+  checked: Partial<Record<CounterKind, number>>,
+  cables: number,
+): string[] {
+  const kinds = Object.keys(GROUNDS) as CounterKind[];
+  const short = kinds.filter((kind) => (checked[kind] ?? 0) < cables);
+  const words = { flapping: "flapping", errors: "errors", congested: "congestion" };
+  return [...group(short, (kind) => cables - (checked[kind] ?? 0))].map(
+    ([count, own]) =>
+      `The counters do not tell of ${listOf(own.map((kind) => words[kind]))} on ${formatCount(count)} of ${countOf(cables, "cable")}.`,
+  );
+}

@@ -1,0 +1,115 @@
+import { group } from "d3-array";
+import { FleetlensError } from "../../../core/error";
+import { countOf } from "../../../core/format";
+import type { PortField } from "../../counters/infiniband";
+import { someOf } from "../../counters/notes";
+import type { PortCounters, PortTotals } from "../../counters/port-counters";
+import type { PortIndex } from "../../counters/port-index";
+import { listOf } from "./rules";
+
+/** Readings that may be compared with each other, in the order of time. */
+export type Series = readonly PortCounters[];
+
+/**
+ * Tools differ in which of a port's registers they read, and when. So each tool's readings are
+ * compared among themselves, unless no tool has two.
+ */
+export function seriesOf(readings: readonly PortCounters[], notes: string[]): Series[] {
+  const isTimed = readings.every(({ time }) => time !== undefined);
+  const sorted = isTimed ? readings.toSorted((a, b) => (a.time ?? 0) - (b.time ?? 0)) : readings;
+  const distinct = withoutCopies(sorted, notes);
+  const byTool = [...group(distinct, ({ format }) => format).values()];
+  if (byTool.length < 2) return byTool;
+  const lone = byTool.filter(({ length }) => length === 1).map(([{ format }]) => format);
+  if (lone.length === byTool.length) {
+    notes.push(
+      `The readings come from different tools, ${listOf(lone)}, which may read different ` +
+        "registers of a port. Take both with one tool to be sure of the growth.",
+    );
+    return [distinct];
+  }
+  if (lone.length > 0) {
+    notes.push(
+      `There is only one reading of ${listOf(lone)}, so it was not compared with the others.`,
+    );
+  }
+  return byTool;
+}
+
+/** Some total always grows on a fabric that is in use. Only two times can show that none did. */
+function withoutCopies(readings: readonly PortCounters[], notes: string[]): PortCounters[] {
+  const latest = new Map<string | undefined, PortCounters>();
+  const copies: string[] = [];
+  const distinct = readings.filter((reading) => {
+    const before = latest.get(reading.ports.at(0)?.node);
+    latest.set(reading.ports.at(0)?.node, reading);
+    const isCopy = before !== undefined && areAlike(before, reading);
+    if (isCopy) copies.push(reading.source);
+    return !isCopy;
+  });
+  if (copies.length > 0) {
+    notes.push(
+      `The totals in ${someOf(copies)} are all the same as in the reading before, as in a copy, so ` +
+        'they were left out. If nothing did grow, start each file with the line that "date -Is" prints.',
+    );
+  }
+  return distinct;
+}
+
+function areAlike(a: PortCounters, b: PortCounters): boolean {
+  const isSame = ({ node, port, totals }: PortTotals, other: PortTotals): boolean =>
+    node === other.node &&
+    port === other.port &&
+    (Object.keys({ ...totals, ...other.totals }) as PortField[]).every(
+      (field) => totals[field] === other.totals[field],
+    );
+  return (
+    a.time === b.time &&
+    a.ports.length === b.ports.length &&
+    a.ports.every((port, at) => isSame(port, b.ports[at])) &&
+    a.ports.some(({ totals }) => Object.values(totals).some((total) => total > 0))
+  );
+}
+
+/** Refuses the counters of another fabric, and notes the odd port that the topology lacks. */
+export function checkFabric(
+  readings: readonly PortCounters[],
+  index: PortIndex,
+  notes: string[],
+): void {
+  const strangers = new Map<string, PortTotals>();
+  let matches = 0;
+  for (const { ports, sweep, source } of readings) {
+    const own = ports.filter(
+      (port) => index.numberOf(port) === undefined || index.isMisnamed(port),
+    );
+    // An exporter may serve several fabrics, but a run of ibqueryerrors sees only one.
+    if (sweep && own.length > ports.length / 2) throw otherFabric(own, index, source);
+    matches += ports.length - own.length;
+    for (const port of own) strangers.set(`${nameOf(port)} ${port.port}`, port);
+  }
+  if (strangers.size === 0) return;
+  const all = [...strangers.values()];
+  if (matches === 0) throw otherFabric(all, index, readings[0].source);
+  notes.push(
+    `The topology does not have ${countOf(all.length, "port")} as the counters name them, on ` +
+      `${someOf(all.map(nameOf))}. It may be older than they are.`,
+  );
+}
+
+function nameOf({ node, device, description }: PortTotals): string {
+  return [description, node, device].filter(Boolean).join(" ");
+}
+
+function otherFabric(
+  ports: readonly PortTotals[],
+  { topology }: PortIndex,
+  file: string,
+): FleetlensError {
+  return new FleetlensError(
+    `These counters seem to be of another fabric, since ${topology.name} does not have ` +
+      `${someOf(ports.map(nameOf))}. Give this fabric's ibnetdiscover output, or the topology's ` +
+      "names for these in the option nodes.",
+    { file },
+  );
+}
