@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import * as api from "../kernel-lib/src";
 import { loopbackKernel } from "./support/loopback-kernel";
 import { smallFleet } from "./support/small-fleet";
@@ -39,6 +39,9 @@ test.each(functions)(
   async (name) => {
     const { runCell } = loopbackKernel();
     onTestFinished(runCell);
+    // A number is a job's id, and no Slurm of the machine's own may be asked about it.
+    vi.stubEnv("PATH", "");
+    onTestFinished(() => void vi.unstubAllEnvs());
     const crashes = [];
     for (const [first, second] of pairs) {
       if (isWholeMeasurement(name, first)) continue;

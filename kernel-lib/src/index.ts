@@ -163,6 +163,19 @@ export type { NetworkLook } from "./views/network/look";
 export { network, type NetworkOptions } from "./views/network/network";
 export type { SavedStream } from "./views/network/stream-file";
 
+// Is my job slow because of a node or the network?
+export type {
+  JobDiagnosis,
+  LinkSuspect,
+  NeighbourSuspect,
+  NodeSuspect,
+  ScheduledJob,
+  Suspect,
+} from "./diagnose/job/diagnosis";
+export type { JobEvidence } from "./diagnose/job/rank-suspects";
+export { diagnoseJob, type JobGiven } from "./io/slurm/diagnose-job";
+export { readJobs, type ReadJobsOptions } from "./io/slurm/read-jobs";
+
 // What helps? Traffic, mappings and knobs
 export { readMapping } from "./io/network/read-mapping";
 export { readTraffic } from "./io/network/read-traffic";

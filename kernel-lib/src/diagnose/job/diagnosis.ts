@@ -3,7 +3,10 @@ import type { CableEnds } from "../../network/topology/cable-ends";
 
 /** A job as the scheduler knows it. */
 export interface ScheduledJob {
+  /** Such as "4711" or "4711_3". Empty for a job that is known only by its nodes. */
   readonly id: string;
+  /** The id that a task of an array, or a component, has for itself. */
+  readonly rawId?: string;
   readonly nodes: readonly string[];
   readonly name?: string;
   readonly user?: string;
@@ -13,6 +16,8 @@ export interface ScheduledJob {
   readonly start?: Date;
   /** Absent while it runs. */
   readonly end?: Date;
+  /** Its times were saved with no zone, and none was given, so they are read as UTC. */
+  readonly zoneAssumed?: boolean;
 }
 
 interface Suspicion {
@@ -29,6 +34,8 @@ interface Suspicion {
 export interface NodeSuspect extends Suspicion {
   readonly kind: "node";
   readonly node: string;
+  /** Whether its fault is one of the whole cluster, which no other node would be free of. */
+  readonly wholeCluster: boolean;
 }
 
 export interface LinkSuspect extends Suspicion {
@@ -43,6 +50,8 @@ export interface NeighbourSuspect extends Suspicion {
   readonly kind: "neighbour";
   /** Its id. */
   readonly job: string;
+  readonly name?: string;
+  readonly user?: string;
   readonly nodes: readonly string[];
 }
 
@@ -56,6 +65,8 @@ export interface JobDiagnosis {
   readonly suspects: readonly Suspect[];
   /** A hostlist for `sbatch --exclude`; empty if leaving out nodes would not help. */
   readonly exclude: string;
+  /** What was looked at, as phrases such as "the alerts of 8 nodes". */
+  readonly checked: readonly string[];
   /** What could not be checked and what is modelled, in sentences. */
   readonly notes: readonly string[];
   readonly synthetic: boolean;

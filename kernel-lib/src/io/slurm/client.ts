@@ -20,17 +20,21 @@ export class NoSlurm extends FleetlensError {
 export type SlurmClient = (
   program: string,
   args: readonly string[],
-  options?: { readonly input?: string; readonly signal?: AbortSignal },
+  options?: {
+    readonly input?: string;
+    readonly signal?: AbortSignal;
+    readonly env?: NodeJS.ProcessEnv;
+  },
 ) => Promise<string>;
 
 // sbatch itself tries again for two minutes while the controller's queue is full.
 const TIMEOUT_MILLISECONDS = 180_000;
 
-export const slurmClient: SlurmClient = async (program, args, { input = "", signal } = {}) => {
+export const slurmClient: SlurmClient = async (program, args, { input = "", signal, env } = {}) => {
   const { execa } = await import("execa");
   const { failed, code, stdout, stderr, timedOut } = await execa(program, args, {
     input,
-    env: cleanEnvironment(process.env),
+    env: { ...cleanEnvironment(process.env), ...env },
     extendEnv: false,
     cancelSignal: signal,
     timeout: TIMEOUT_MILLISECONDS,
@@ -51,7 +55,7 @@ function reasonIn(stderr: string): string {
   return `${[...new Set(lines)].join("; ") || "It gave no reason"}.`;
 }
 
-const DEFAULTS_OF_COMMANDS = /^(?:SBATCH|SCANCEL|SINFO|SQUEUE)_/;
+const DEFAULTS_OF_COMMANDS = /^(?:SACCT|SBATCH|SCANCEL|SCONTROL|SINFO|SQUEUE)_/;
 const WHO_PAYS = /^SBATCH_(?:ACCOUNT|QOS|RESERVATION|WCKEY)$/;
 const OF_A_JOB = /^(?:SLURMD?|SRUN|PMIX?)_|_VISIBLE_DEVICES$|^GPU_DEVICE_ORDINAL$|^TMPDIR$/;
 const WHICH_CLUSTER = /^SLURM_(?:CONF|CONF_SERVER|CLUSTERS|JWT)$/;

@@ -90,7 +90,7 @@ function asGrid(graph: Topology, grid: Grid): Topology {
   return { ...graph, warnings: [...graph.warnings, warning] };
 }
 
-function parseJson({ name, text }: TextFile): unknown {
+export function parseJson({ name, text }: TextFile): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

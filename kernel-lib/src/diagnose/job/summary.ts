@@ -1,0 +1,52 @@
+import { countOf } from "../../core/format";
+import { compareNaturally } from "../../core/names";
+import { describeNodes } from "../../fleet/account/wording";
+import { describeCable } from "../../network/topology/cable-ends";
+import type { Suspect } from "./diagnosis";
+
+/** The answer to "a node or the network?", which claims no more than was checked. */
+export function summaryOf(suspects: readonly Suspect[], checked: readonly string[]): string {
+  if (suspects.length === 0) {
+    return checked.length > 0
+      ? `No suspect was found in what could be checked: ${checked.join("; ")}.`
+      : "Nothing could be checked, so there is no answer.";
+  }
+  const nodes = suspects.filter((suspect) => suspect.kind === "node");
+  const links = suspects.filter((suspect) => suspect.kind === "link");
+  const own = nodes.filter(({ wholeCluster }) => !wholeCluster).map(({ node }) => node);
+  const sick = links.filter(({ severity }) => severity === "fault");
+  const neighbours = suspects.length - nodes.length - links.length;
+
+  const nodeFaults = [
+    own.length > 0 && `${describeNodes({ nodes: own.sort(compareNaturally) })} had a fault`,
+    own.length < nodes.length && "the whole cluster had a fault",
+  ].filter((clause) => typeof clause === "string");
+  const way = sick.every(({ modelled }) => modelled)
+    ? "on the job's modelled paths"
+    : "in the job's way";
+  const cableFaults = [
+    sick.length === 1 && `the cable from ${describeCable(sick[0].ends)}, ${way}, has a fault`,
+    sick.length > 1 && `${countOf(sick.length, "cable")} ${way} have a fault`,
+  ].filter((clause) => typeof clause === "string");
+  const lesser = [
+    links.length > sick.length && countOf(links.length - sick.length, "cable"),
+    neighbours > 0 && countOf(neighbours, "other job"),
+  ].filter((phrase) => typeof phrase === "string");
+
+  const faults = [...nodeFaults, ...cableFaults].join(", and ");
+  if (!faults) return `No fault was found, but ${lesser.join(" and ")} may have held the job up.`;
+  const subject = [
+    nodes.length > 0 && (nodes.length === 1 ? "a node" : "the nodes"),
+    sick.length > 0 && "the network",
+  ].filter(Boolean);
+  const more = lesser.length > 0 ? ` Besides, ${lesser.join(" and ")} may have held it up.` : "";
+  return `Suspect ${subject.join(" and ")}: ${faults}.${more}`;
+}
+
+/** `node cn021`, `cable leaf03[5] to cn021 mlx5_0[1]`, `job 4712 (train, user u17)` */
+export function describeSuspect(suspect: Suspect): string {
+  if (suspect.kind === "node") return `node ${suspect.node}`;
+  if (suspect.kind === "link") return `cable ${describeCable(suspect.ends)}`;
+  const about = [suspect.name, suspect.user && `user ${suspect.user}`].filter(Boolean);
+  return `job ${suspect.job}${about.length > 0 ? ` (${about.join(", ")})` : ""}`;
+}

@@ -1,0 +1,171 @@
+import { groups, sort } from "d3-array";
+import { countOf, formatPercent } from "../../core/format";
+import type { CableFinding, FindingKind } from "../../network/health/finding";
+import { hierarchyOf } from "../../network/health/hierarchy";
+import type { Break, Footprint } from "../../network/routes/footprint";
+import { endsOf } from "../../network/topology/cable-ends";
+import { nodeFinder } from "../../network/topology/find";
+import type { Topology } from "../../network/topology/topology";
+import type { LinkSuspect, ScheduledJob } from "./diagnosis";
+import { describePeriod, ranDuring } from "./inquiry";
+
+/** A job on a fabric. */
+export interface Traced {
+  readonly job: ScheduledJob;
+  readonly topology: Topology;
+  readonly footprint: Footprint;
+}
+
+/** A suspect, with what it is ranked by and what a next run could avoid. */
+export interface CableCharge {
+  readonly suspect: LinkSuspect;
+  /** The job's host that the cable is plugged into, if it is. */
+  readonly host?: string;
+  /** The directions in which the job meets the trouble. */
+  readonly links: readonly number[];
+  readonly share: number;
+}
+
+/** How a finding bears on the job. */
+interface Bearing extends Omit<CableCharge, "suspect"> {
+  readonly finding: CableFinding;
+  readonly severity: CableFinding["severity"];
+  readonly evidence: readonly string[];
+  readonly modelled: boolean;
+}
+
+/** The cables in the job's way that have a finding, or at which its routes break. The worst first. */
+export function suspectCables(traced: Traced, findings: readonly CableFinding[]): CableCharge[] {
+  const bearingOf = bearer(traced);
+  const byCable = groups(
+    findings.flatMap((finding) => bearingOf(finding) ?? []),
+    ({ finding }) => JSON.stringify(finding.ends.map(({ id, port }) => `${id} ${port}`).sort()),
+  );
+  const sick = sort(
+    byCable.map(([, bearings]) => chargeOf(bearings)),
+    ({ suspect }) => suspect.severity === "notice",
+    ({ host }) => host === undefined,
+    ({ share }) => -share,
+  );
+  const breaks = sort(traced.footprint.breaks, ({ share }) => -share);
+  return [...breaks.map((one) => chargeOfBreak(traced.topology, one)), ...sick];
+}
+
+function chargeOf(bearings: readonly Bearing[]): CableCharge {
+  const [worst] = sort(bearings, ({ severity }) => severity === "notice");
+  const { finding, severity, host, share, modelled } = worst;
+  const findings = bearings.map((bearing) => bearing.finding);
+  const evidence = [
+    ...findings.map((one) => one.evidence),
+    ...new Set(bearings.flatMap((bearing) => bearing.evidence)),
+  ];
+  const { ends, link, remedy } = finding;
+  return {
+    suspect: { kind: "link", ends, link, findings, severity, evidence, remedy, modelled },
+    links: [...new Set(bearings.flatMap(({ links }) => links))],
+    host,
+    share,
+  };
+}
+
+function bearer(traced: Traced): (finding: CableFinding) => Bearing | undefined {
+  const { job, topology, footprint } = traced;
+  const findOwn = nodeFinder({ nodes: job.nodes.map((id) => ({ id, name: id, kind: "host" })) });
+  const findNode = nodeFinder(topology);
+  return (finding) => {
+    const { kind, ends, link, during } = finding;
+    const isTimely = ranDuring(job, during?.from, during?.to);
+    // A cable works as well in another port, and congestion at another time is not this job's.
+    if (kind === "moved" || (kind === "congested" && !isTimely)) return undefined;
+    const own = ends.flatMap(({ node }) => findOwn(node)).at(0);
+    const host = own === undefined ? undefined : job.nodes[own];
+    const way =
+      link === null
+        ? wayAround(traced, finding, findNode(ends[0].id).at(0), host)
+        : wayThrough(traced, directionsOf(topology, kind, link), host);
+    if (!way) return undefined;
+    const untimely =
+      during && !isTimely
+        ? [`That was ${describePeriod(during.from, during.to)}, not while the job ran.`]
+        : [];
+    return {
+      ...way,
+      finding,
+      host,
+      severity: way.isDirect && isTimely ? finding.severity : "notice",
+      evidence: [...untimely, way.evidence],
+      modelled: host === undefined && footprint.modelled > 0,
+    };
+  };
+}
+
+/** Congestion is one way, and any other trouble is the whole cable's. */
+function directionsOf({ links }: Topology, kind: FindingKind, link: number): number[] {
+  return kind === "congested" ? [link] : [link, links.reverse[link]];
+}
+
+interface Way extends Pick<CableCharge, "links" | "share"> {
+  readonly evidence: string;
+  /** Whether the job's own messages meet the trouble. */
+  readonly isDirect: boolean;
+}
+
+function wayThrough({ footprint }: Traced, directions: number[], host?: string): Way | undefined {
+  const links = directions.filter((link) => footprint.shares[link] > 0);
+  const share = Math.min(
+    1,
+    links.reduce((total, link) => total + footprint.shares[link], 0),
+  );
+  const isDirect = links.length > 0;
+  if (host !== undefined) {
+    const use = isDirect
+      ? ""
+      : " The job's own messages do not cross it, but those to storage may.";
+    return { links, share, isDirect, evidence: `It is a cable of the job's node ${host}.${use}` };
+  }
+  if (!isDirect) return undefined;
+  const paths = footprint.modelled > 0 ? "the modelled paths" : "the routes";
+  const evidence = `Of ${paths} between the job's nodes, ${formatPercent(share)} cross it.`;
+  return { links, share, isDirect, evidence };
+}
+
+/** No path crosses a cable that is gone, but the other uplinks of its `lower` switch carry its load. */
+function wayAround(
+  { topology, footprint }: Traced,
+  { ends, hosts }: CableFinding,
+  lower: number | undefined,
+  host?: string,
+): Way | undefined {
+  if (host !== undefined) {
+    const evidence = `It is a cable of the job's node ${host}.`;
+    return { links: [], share: 1, isDirect: true, evidence };
+  }
+  if (lower === undefined || hosts.includes(ends[1].node)) return undefined;
+  const uplinks = hierarchyOf(topology).uplinksOf(lower);
+  const share = uplinks.reduce((total, link) => total + footprint.shares[link], 0);
+  if (share === 0) return undefined;
+  const evidence = `The job's traffic out of ${topology.nodes[lower].name} shares the ${countOf(uplinks.length, "cable")} still there.`;
+  return { links: [], share, isDirect: false, evidence };
+}
+
+const BREAKS: Readonly<Record<Break["cause"], string>> = {
+  loop: "go round in a loop",
+  "no-entry": "find no entry in the next switch's table",
+  "dead-port": "are sent to a port with no cable",
+  "wrong-host": "end at another host",
+};
+
+function chargeOfBreak(topology: Topology, { link, cause, from, to, share }: Break): CableCharge {
+  const [sender, receiver] = [from, to].map((node) => topology.nodes[node].name);
+  const suspect: LinkSuspect = {
+    ...{ kind: "link", ends: endsOf(topology, link), link, findings: [] },
+    severity: "fault",
+    evidence: [
+      `Of the routes between the job's nodes, ${formatPercent(share)} cross it and then ${BREAKS[cause]}, such as that from ${sender} to ${receiver}.`,
+    ],
+    remedy:
+      "Save the topology and the tables again, at the same time. If that changes nothing, have the subnet manager route the fabric anew.",
+    modelled: false,
+  };
+  return { suspect, links: [], share };
+}

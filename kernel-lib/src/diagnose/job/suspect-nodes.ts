@@ -1,0 +1,142 @@
+import { group, max, min, sort } from "d3-array";
+import { countOf, formatDay, formatMinute } from "../../core/format";
+import { compareNaturally } from "../../core/names";
+import { DAY } from "../../core/time/zones";
+import type { WatchOptions } from "../../fleet/account/watched";
+import { afterNode, describeNodes } from "../../fleet/account/wording";
+import type { Alert, Alerts, AlertSeries } from "../../fleet/alerts/alert";
+import { describeSymptom } from "../../fleet/alerts/describe";
+import { findAlerts } from "../../fleet/alerts/find";
+import { chosenSeries, timeExtent, type History, type Series } from "../../fleet/history/history";
+import { findMeasured, keyOf } from "../match-nodes";
+import type { NodeSuspect, ScheduledJob } from "./diagnosis";
+import { notChecked, ranDuring, type Inquiry } from "./inquiry";
+
+/** An alert, as far as it is of one of the job's nodes while the job ran. */
+interface Charge {
+  readonly host: string;
+  readonly alert: Alert;
+  readonly series: readonly AlertSeries[];
+}
+
+/** A node whose last run is this many of its usual intervals before the job is no longer vouched for. */
+const INTERVALS_TRUSTED = 2;
+
+/** The job's nodes that had a fault when it ran. */
+export function suspectNodes(
+  job: ScheduledJob,
+  history: History,
+  options: WatchOptions,
+): Inquiry<NodeSuspect> {
+  const all = chosenSeries(history, options);
+  const nodes = job.nodes.map((name) => ({ id: name, name, kind: "host" as const }));
+  const matches = findMeasured({ nodes }, all);
+  const hostOf = (cluster: string, node: string): string | undefined =>
+    job.nodes[matches.get(keyOf({ cluster, node }))?.at(0) ?? -1];
+  const measured = group(all, ({ cluster, node }) => hostOf(cluster, node));
+  measured.delete(undefined);
+  if (measured.size === 0) {
+    return notChecked(
+      `The history has none of the job's nodes, so they were not checked. It has ${describeNodes({ nodes: [...new Set(all.map(({ node }) => node))] })}.`,
+    );
+  }
+  const clusters = [...new Set([...measured.values()].map(([{ cluster }]) => cluster))];
+  const found = findAlerts(history, { ...options, cluster: undefined, clusters });
+  const charges = [...found.open, ...found.resolved]
+    .filter(({ severity }) => severity === "fault")
+    .flatMap((alert) => {
+      const current = alert.series.filter((one) => showedDuring(job, one));
+      const byHost = group(current, ({ node }) => hostOf(alert.cluster, node));
+      return [...byHost].flatMap(([host, series]) => (host ? { host, alert, series } : []));
+    });
+  // A node that runs a long job is not measured meanwhile, so its silence tells nothing of its speed.
+  const slow = charges.filter(({ alert }) => alert.kind !== "silent");
+  const worstFirst = slow.sort(
+    (a, b) =>
+      Number(a.alert.wholeCluster) - Number(b.alert.wholeCluster) ||
+      sizeOf(b.alert) - sizeOf(a.alert) ||
+      compareNaturally(a.host, b.host),
+  );
+  const { vouched, notes } = coverageOf(job, history, measured, found);
+  return {
+    suspects: [...group(worstFirst, ({ host }) => host).values()].map((own) => suspectOf(job, own)),
+    checked: vouched > 0 ? [`the alerts of ${countOf(vouched, "node")}`] : [],
+    notes: [...notes, ...found.notes],
+  };
+}
+
+function showedDuring(job: ScheduledJob, { since, resolved }: AlertSeries): boolean {
+  // With no start, the question is about the job's end, or about now.
+  if (!job.start && resolved && resolved <= (job.end ?? resolved)) return false;
+  return ranDuring(job, since, resolved ?? undefined);
+}
+
+/** In percent. Runs that fail are worse than any that are slow. */
+function sizeOf({ metrics }: Alert): number {
+  return max(metrics, ({ percent }) => Math.abs(percent ?? Number.MAX_VALUE)) ?? 0;
+}
+
+function suspectOf(job: ScheduledJob, charges: readonly Charge[]): NodeSuspect {
+  const wholeCluster = charges.every(({ alert }) => alert.wholeCluster);
+  return {
+    kind: "node",
+    node: charges[0].host,
+    wholeCluster,
+    severity: "fault",
+    evidence: charges.map((charge) => evidenceOf(job, charge)),
+    remedy: wholeCluster
+      ? "Other nodes would be no better. Ask what changed on the cluster that day."
+      : "Leave the node out of the next run, and ask for it to be drained and looked at.",
+    modelled: false,
+  };
+}
+
+function evidenceOf({ end }: ScheduledJob, { alert, series }: Charge): string {
+  const parts = new Set(series.map(afterNode));
+  const where = alert.wholeCluster
+    ? " on the whole cluster"
+    : parts.size === 1
+      ? [...parts][0]
+      : "";
+  const since = formatDay(min(series, (one) => +one.since) ?? NaN);
+  const recovered = series.every(({ resolved }) => resolved)
+    ? ` It was resolved on ${formatDay(max(series, ({ resolved }) => Number(resolved)) ?? NaN)}.`
+    : "";
+  const late = end && alert.opened > end ? " The alert itself opened only after the job." : "";
+  return `Alert ${alert.alert}${where}: ${describeSymptom(alert)}, since ${since}.${late}${recovered}`;
+}
+
+/** How many of the job's nodes the history speaks for, and what it cannot say of the others. */
+function coverageOf(
+  job: ScheduledJob,
+  history: History,
+  measured: ReadonlyMap<string | undefined, readonly Series[]>,
+  { clusters }: Alerts,
+): { vouched: number; notes: string[] } {
+  const [absent, late, stale]: string[][] = [[], [], []];
+  const start = +(job.start ?? job.end ?? new Date());
+  let [vouched, latest] = [0, -Infinity];
+  for (const host of sort(job.nodes, compareNaturally)) {
+    const series = measured.get(host);
+    const coverage = clusters.find(({ cluster }) => cluster === series?.[0].cluster);
+    const [first, last] = timeExtent(history, series ?? []);
+    if (!coverage) absent.push(host);
+    else if (job.end && first >= +job.end) late.push(host);
+    else if (last < start - INTERVALS_TRUSTED * Math.max(coverage.interval ?? 0, DAY)) {
+      stale.push(host);
+      latest = Math.max(latest, last);
+    } else if (coverage.judged > 0) vouched++;
+  }
+  const about = (nodes: readonly string[], say: (who: string) => string): string[] =>
+    nodes.length > 0 ? [say(describeNodes({ nodes }))] : [];
+  const notes = [
+    ...about(absent, (who) => `Not checked, since the history lacks them: ${who}.`),
+    ...about(late, (who) => `Not checked, since they were first measured after the job: ${who}.`),
+    ...about(
+      stale,
+      (who) =>
+        `A fault that began after ${formatMinute(latest)} would not show on ${who}, for want of later runs.`,
+    ),
+  ];
+  return { vouched, notes };
+}

@@ -1,0 +1,76 @@
+import { FleetlensError, quote, type Place } from "../../core/error";
+import { countOf } from "../../core/format";
+import { expandHostlist } from "../../core/hostlist";
+import { readTimeText, type TimeSpelling } from "../../core/time/option";
+import type { ScheduledJob } from "../job/diagnosis";
+import { isJobId } from "../job/find-job";
+
+export type Field =
+  "id" | "rawId" | "nodes" | "nodeCount" | "name" | "user" | "state" | "start" | "end" | "elapsed";
+
+/** What one of Slurm's commands says of a job, still as text. */
+export interface JobRow extends Partial<Record<Field, string>> {
+  readonly place: Place;
+}
+
+const NOTHING = /^(?:|Unknown|None|None assigned|N\/A|\(.*\))$/i;
+/** The end that Slurm gives for such a job is only its time limit. */
+const NOT_ENDED = /^(?:R|RUNNING|S|SUSPENDE?D?|ST|STOPPED|CF|CONFIGUR\w*)$/;
+const LOCAL_TIME = /^\d{4}-\d\d-\d\dT[\d:]+$/;
+const WIDER = "Save it again with sacct --parsable2, or squeue --format=%all.";
+
+const known = (text: string | undefined): string | undefined =>
+  text === undefined || NOTHING.test(text) ? undefined : text;
+
+/** A job that has not started has no nodes. */
+export function jobOfRow(row: JobRow, spelling: TimeSpelling): ScheduledJob {
+  const { id = "", rawId, place } = row;
+  const nodes = nodesOf(row);
+  const [name, user, state] = [row.name, row.user, row.state?.split(" ")[0]].map(known);
+  if (nodes.length === 0) return { id, nodes, ...(state && { state }) };
+  if (!isJobId(id)) {
+    throw new FleetlensError(`${quote(id)} is not a whole job id. ${WIDER}`, place);
+  }
+  const timeOf = (text: string | undefined): number => {
+    const time = text === undefined ? NaN : readTimeText(text, spelling);
+    if (text === undefined || Number.isFinite(time)) return time;
+    const remedy = "Save it again with SLURM_TIME_FORMAT=%s, in a column that is wide enough.";
+    throw new FleetlensError(`${quote(text)} is not a whole date and time. ${remedy}`, place);
+  };
+  const start = timeOf(known(row.start));
+  const statedEnd =
+    row.end === undefined ? start + durationOf(row.elapsed) : timeOf(known(row.end));
+  const end = NOT_ENDED.test(state ?? "") ? NaN : statedEnd;
+  return {
+    id,
+    ...(rawId !== undefined && rawId !== id && { rawId }),
+    nodes,
+    ...(name && { name }),
+    ...(user && { user }),
+    ...(state && { state }),
+    ...(start > 0 && { start: new Date(start) }),
+    ...(end > 0 && { end: new Date(end) }),
+    ...(!spelling.timeZone && LOCAL_TIME.test(row.start ?? "") && { zoneAssumed: true }),
+  };
+}
+
+function nodesOf({ id = "", nodes: hostlist, nodeCount = "", place }: JobRow): string[] {
+  const text = known(hostlist);
+  if (text === undefined) return [];
+  const cut = (how: string): FleetlensError =>
+    new FleetlensError(`The nodes of job ${quote(id)} are cut short: ${how}. ${WIDER}`, place);
+  if (/[+,]$|\[[^\]]*$/.test(text)) throw cut(quote(text));
+  const nodes = expandHostlist(text, place);
+  // A job that is ending lists only the nodes that it still holds, but counts them likewise.
+  if (Number(nodeCount) > nodes.length) {
+    throw cut(`${quote(text)} is not ${countOf(Number(nodeCount), "node")}`);
+  }
+  return nodes;
+}
+
+/** In milliseconds, from `[days-][hours:]minutes:seconds` or plain seconds. NaN for anything else. */
+function durationOf(text = ""): number {
+  const [, days = "0", clock = "NaN"] = /^(?:(\d+)-)?(\d+(?::\d\d){0,2})$/.exec(text) ?? [];
+  const seconds = clock.split(":").reduce((total, part) => total * 60 + Number(part), 0);
+  return (Number(days) * 86_400 + seconds) * 1000;
+}

@@ -1,0 +1,97 @@
+import { FleetlensError, quote, type Place } from "../../core/error";
+import type { TextFile } from "../../network/topology/formats/text-file";
+import type { Field, JobRow } from "./job-row";
+
+/** The headings of squeue and of sacct. Of two for one field, the earlier counts. */
+const HEADINGS: Readonly<Record<Field, readonly string[]>> = {
+  id: ["jobid", "jobidraw"],
+  rawId: ["jobidraw"],
+  nodes: ["nodelist", "nodelist(reason)"],
+  nodeCount: ["nnodes", "nodes"],
+  name: ["jobname", "name"],
+  user: ["user"],
+  state: ["state", "st"],
+  start: ["start", "start_time"],
+  end: ["end", "end_time"],
+  elapsed: ["elapsedraw", "elapsed"],
+};
+
+const HEADER = /(?:^|[\s|])jobid(?:raw)?(?:$|[\s|])/i;
+/** The date of `squeue --long`, the name that `--clusters` adds, and a comment. */
+const ASIDE = /^\s*(?:$|#|CLUSTER: |\w{3} \w{3} +\d+ \d\d:\d\d:\d\d )/;
+const STEP = /^\d[\d_+]*\./;
+const WAITING = /\s(?:PD|PENDING)(?:\s|$)/;
+
+const FORMS =
+  "Save scontrol show job, squeue --format=%all, or " +
+  "sacct --parsable2 --format=JobID,JobName,User,State,Start,End,NodeList.";
+
+interface Table {
+  readonly columns: readonly (readonly [Field, number])[];
+  readonly width: number;
+  split: (line: string) => string[];
+}
+
+/** The tables of squeue and sacct: aligned or with bars, and one or several after each other. */
+export function* tableRows({ name: file, text }: TextFile): Generator<JobRow> {
+  let table: Table | undefined;
+  for (const [index, line] of text.split("\n").entries()) {
+    const place = { file, line: index + 1 };
+    if (ASIDE.test(line) || STEP.test(line.trimStart())) continue;
+    if (HEADER.test(line) && !/^\s*\d/.test(line)) table = tableOf(line, place);
+    else if (!table) {
+      const cause = `${quote(line.trim())} is not the heading of a table of jobs.`;
+      throw new FleetlensError(`${cause} ${FORMS}`, place);
+    } else if (/^[\s-]+$/.test(line)) table.split = splitUnder(line);
+    else {
+      const row = rowOf(table, line, place);
+      if (row && !STEP.test(row.id ?? "")) yield row;
+    }
+  }
+  if (!table) throw new FleetlensError(`The file is empty. ${FORMS}`, { file });
+}
+
+function tableOf(header: string, place: Place): Table {
+  const split = header.includes("|")
+    ? (line: string): string[] => line.split("|")
+    : (line: string): string[] => line.match(/\([^]*\)\s*$|\S+/g) ?? [];
+  const headings = split(header).map((heading) => heading.trim().toLowerCase());
+  const columns = (Object.keys(HEADINGS) as Field[]).flatMap((field) => {
+    const heading = HEADINGS[field].find((one) => headings.includes(one));
+    return heading === undefined ? [] : [[field, headings.indexOf(heading)] as const];
+  });
+  if (!columns.some(([field]) => field === "nodes")) {
+    throw new FleetlensError(`There is no NodeList column. ${FORMS}`, place);
+  }
+  return { columns, width: headings.length, split };
+}
+
+/** sacct underlines its columns, and pads them by bytes. */
+function splitUnder(rule: string): (line: string) => string[] {
+  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+  const spans = [...rule.matchAll(/-+/g)].map(({ index, 0: run }) => [index, index + run.length]);
+  return (line) => {
+    const bytes = encoder.encode(line);
+    const reached = spans.filter(([first]) => first < bytes.length);
+    return reached.map(([first, end]) => decoder.decode(bytes.subarray(first, end)));
+  };
+}
+
+function rowOf({ columns, width, split }: Table, line: string, place: Place): JobRow | undefined {
+  const cells = split(line);
+  const nameAt = columns.find(([field]) => field === "name")?.[1];
+  // Slurm quotes nothing, so a name with a bar or a space in it spills into the next cells.
+  if (cells.length > width && nameAt !== undefined) {
+    const spilt = cells.splice(nameAt, cells.length - width + 1);
+    cells.splice(nameAt, 0, spilt.join(line.includes(spilt.join("|")) ? "|" : " "));
+  }
+  if (cells.length === width) {
+    return {
+      place,
+      ...Object.fromEntries(columns.map(([field, at]) => [field, cells[at].trim()])),
+    };
+  }
+  if (WAITING.test(line)) return undefined;
+  const cause = `This line has ${cells.length} of the heading's ${width} columns, so it may be cut.`;
+  throw new FleetlensError(`${cause} ${FORMS}`, place);
+}
