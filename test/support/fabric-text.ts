@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { range } from "d3-array";
 
 /** A node whose description has a space is an adapter, as in `cn1 mlx5_0`. Any other is a switch. */
 export interface Cable {
@@ -50,4 +51,40 @@ export function writeIbnetdiscover(
       return `\nvendid=0x2c9\ndevid=0x0\nsysimgguid=0x${guid}\n${heading}\n${lines.join("")}`;
     });
   return `#\n# Topology file: generated on ${time}\n#\n# Synthetic\n${paragraphs.join("")}`;
+}
+
+/**
+ * Leaves with `cn1 mlx5_0`, … on their first ports, and then cables to every spine, which has each
+ * leaf on the ports of its number. With several `rails`, a host has an adapter on so many leaves.
+ */
+export function twoLevels({
+  leaves = 8,
+  spines = 4,
+  hosts = 8,
+  parallel = 1,
+  rails = 1,
+} = {}): Cable[] {
+  const rate = "4xHDR";
+  return range(leaves).flatMap((leaf) => [
+    ...range(hosts).map((at) => {
+      const to = `cn${Math.floor(leaf / rails) * hosts + at + 1} mlx5_${leaf % rails}`;
+      return { from: `leaf${leaf + 1}`, fromPort: at + 1, to, toPort: 1, rate };
+    }),
+    ...range(spines * parallel).map((at) => ({
+      from: `leaf${leaf + 1}`,
+      fromPort: hosts + at + 1,
+      to: `spine${Math.floor(at / parallel) + 1}`,
+      toPort: leaf * parallel + (at % parallel) + 1,
+      rate,
+    })),
+  ]);
+}
+
+/** Changes the cables whose text, as in `leaf1[9] spine1[1]`, matches. Null takes them away. */
+export function edited(cables: Cable[], ...edits: [RegExp, Partial<Cable> | null][]): Cable[] {
+  return cables.flatMap((cable) => {
+    const text = `${cable.from}[${cable.fromPort}] ${cable.to}[${cable.toPort}]`;
+    const [, change = {}] = edits.find(([pattern]) => pattern.test(text)) ?? [];
+    return change ? [{ ...cable, ...change }] : [];
+  });
 }

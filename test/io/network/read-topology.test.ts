@@ -13,11 +13,11 @@ test("a wrong source or option is named", async () => {
 describe.skipIf(!hasShared)("real files", () => {
   test.each<[string, string | undefined, number[]]>([
     ["slurm/man-tree.conf", undefined, [18, 4, 0, 21]],
-    ["slurm/man-block.conf", undefined, [128, 4, 0, 128]],
+    ["slurm/man-block.conf", undefined, [128, 5, 0, 132]],
     ["slurm/man-ring.conf", undefined, [16, 0, 0, 16]],
     ["slurm/testcase1-topology.conf", undefined, [10_000, 529, 0, 10_528]],
     ["slurm/man-topology.yaml", undefined, [4, 3, 0, 6]],
-    ["slurm/man-topology.yaml", "topo2", [16, 4, 0, 16]],
+    ["slurm/man-topology.yaml", "topo2", [16, 5, 0, 20]],
     ["slurm/man-topology.yaml", "topo4", [16, 0, 0, 16]],
     ["slurm/man-topology.yaml", "topo5", [32, 0, 0, 96]],
     ["infiniband/ndr-fabric.ibnetdiscover", undefined, [542, 40, 40, 1114]],

@@ -15,9 +15,10 @@ type DoubtfulLag = Lag & { readonly doubt: Doubt };
 export function examineRates(hierarchy: Hierarchy, earlierRates: Rates = new Map()): Examination {
   const { topology } = hierarchy;
   const rates = new Map<number, LinkRate>();
-  topology.links.rates?.forEach((rate, link) => {
-    if (rate && hierarchy.facing(link) === link) rates.set(link, rate);
-  });
+  for (const link of hierarchy.cables) {
+    const rate = topology.links.rates?.[link];
+    if (rate) rates.set(link, rate);
+  }
   const likes = new Likes(hierarchy, rates);
   const usual = groups(rates.values(), (rate) => rate);
   const commonest = greatest(usual, ([, all]) => all.length)?.[0];

@@ -1,13 +1,16 @@
 import { checkArgument } from "../../core/arguments";
-import { FleetlensError } from "../../core/error";
+import { atPlace, FleetlensError } from "../../core/error";
 import { checkOptions } from "../../core/options";
 import { somePortCounters, type PortCounters } from "../counters/port-counters";
 import { aTopology, type Topology } from "../topology/topology";
+import { Comparison } from "./comparison";
 import { examineRates } from "./degraded";
 import { together } from "./examination";
 import { examineCounters } from "./examine-counters";
 import type { FabricHealth } from "./finding";
 import { hierarchyOf } from "./hierarchy";
+import { examineMissing } from "./missing";
+import { examineMoves } from "./moved";
 
 export interface FabricHealthOptions {
   /** The same fabric at an earlier time, or as it was planned. */
@@ -24,9 +27,13 @@ export function fabricHealth(topology: Topology, options: FabricHealthOptions = 
     counters: somePortCounters,
   });
   checkWhole(topology);
+  if (options.before) checkWhole(options.before);
+  const comparison = options.before && new Comparison(options.before, topology);
   const hierarchy = hierarchyOf(topology);
   const { findings, checked, judged, notes } = together([
-    examineRates(hierarchy),
+    examineRates(hierarchy, comparison?.earlierRates()),
+    examineMissing(hierarchy, comparison),
+    ...(comparison ? [examineMoves(comparison)] : []),
     ...(options.counters ? [examineCounters(topology, options.counters)] : []),
   ]);
   return {
@@ -35,8 +42,12 @@ export function fabricHealth(topology: Topology, options: FabricHealthOptions = 
     findings,
     checked,
     judged,
-    notes: [...(topology.survey?.doubts ?? []), ...notes],
+    notes: [...doubtsOn(topology), ...doubtsOn(options.before), ...notes],
   };
+}
+
+function doubtsOn(topology?: Topology): string[] {
+  return topology?.survey?.doubts.map((doubt) => atPlace({ file: topology.name }, doubt)) ?? [];
 }
 
 /** What a cut file lacks would pass for missing cables, or go unseen. */

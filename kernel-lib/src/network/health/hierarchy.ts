@@ -1,3 +1,4 @@
+import { range } from "d3-array";
 import { compareNaturally } from "../../core/names";
 import { tiersOf } from "../layout/tiers";
 import { linksOf } from "../topology/find";
@@ -8,6 +9,8 @@ export class Hierarchy {
   /** 0 for whatever is no switch, 1 for a leaf, and so on upwards. */
   readonly levels: Uint32Array;
   readonly switches: readonly number[];
+  /** Each by its facing link. */
+  readonly cables: readonly number[];
   private readonly below = new Map<number, readonly string[]>();
 
   constructor(readonly topology: Topology) {
@@ -17,6 +20,7 @@ export class Hierarchy {
       nodes[node].kind === "switch" ? level : 0,
     );
     this.lowerEmptyLeaves();
+    this.cables = range(topology.links.length).filter((link) => this.facing(link) === link);
   }
 
   /** The link of a cable on which a finding's first end sends: a host's switch, or the lower one. */
@@ -94,6 +98,9 @@ export function hostsBehind(topology: Topology, link: number): readonly string[]
 
 /** An adapter that names no host stands for one. */
 export const hostOf = ({ host, name }: TopologyNode): string => host ?? name;
+
+export const isAggregation = ({ kind, name }: TopologyNode): boolean =>
+  kind === "other" && /\baggregation\b/.test(name);
 
 export const inOrder = (names: Iterable<string>): string[] =>
   [...new Set(names)].sort(compareNaturally);

@@ -2,7 +2,7 @@ import { greatest, sum } from "d3-array";
 import { compareNaturally } from "../../core/names";
 import type { LinkRate } from "../topology/rate";
 import type { TopologyNode } from "../topology/topology";
-import type { Hierarchy } from "./hierarchy";
+import { isAggregation, type Hierarchy } from "./hierarchy";
 
 /** That a cable is slower than others like it. */
 export interface Lag {
@@ -175,8 +175,9 @@ export class Likes {
  * Hosts of one purpose have names that differ only in their numbers. An adapter that names no host
  * goes by its model, less the end of the GUID that tells it from its namesakes.
  */
-export function familyOf({ id, kind, name, host }: TopologyNode): string {
-  if (kind === "other") return name.endsWith(" aggregation") ? "aggregation" : kind;
+export function familyOf(node: TopologyNode): string {
+  const { id, kind, name, host } = node;
+  if (kind === "other") return isAggregation(node) ? "aggregation" : kind;
   const words = name.split(" ");
   if (host === undefined && id.endsWith(words[words.length - 1]) && id.startsWith("0x")) {
     return words.slice(0, -1).join(" ");

@@ -14,6 +14,9 @@ export interface CableEnd {
 
 export type CableEnds = readonly [CableEnd, CableEnd];
 
+/** The far end of a missing cable, where nothing tells what it led to. */
+export const UNKNOWN_END: CableEnd = { node: "an unknown node", port: null, id: "" };
+
 export function endAt({ nodes }: Topology, node: number, port: string | null): CableEnd {
   const { id, name, host, device } = nodes[node];
   return { node: host ?? name, ...(device !== undefined && { device }), port, id };

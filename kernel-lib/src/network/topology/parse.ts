@@ -4,12 +4,15 @@ import type { NamedBytes } from "../../core/table/gzip";
 import { readDelimited } from "../../core/table/read-delimited";
 import type { Layout, Table } from "../../core/table/table";
 import { isBoxfishMeta, readBoxfishMeta } from "./formats/boxfish-meta";
+import { isIblinkinfo, readIblinkinfo } from "./formats/iblinkinfo";
 import * as infiniband from "./formats/ibnetdiscover";
 import { isJson, readJson } from "./formats/json";
 import { linkLayout, nodeLayout, topologyFromTables } from "./formats/node-link";
 import { isSlurmConf, readSlurmConf } from "./formats/slurm-conf";
 import { isSlurmYaml, readSlurmYaml } from "./formats/slurm-yaml";
 import { decodeFile, linesOf, titleOf, type TextFile } from "./formats/text-file";
+import { isToolMessage } from "./formats/tool-messages";
+import { misfitOf } from "./misfits";
 import type { Topology } from "./topology";
 
 export interface ParseOptions {
@@ -26,6 +29,7 @@ const READERS = {
   slurmYaml: (file: TextFile, { name }: ParseOptions): Topology => readSlurmYaml(file, name),
   ibnetdiscover: (file: TextFile): Topology => infiniband.readIbnetdiscover(file),
   portList: (file: TextFile): Topology => infiniband.readPortList(file),
+  iblinkinfo: (file: TextFile): Topology => readIblinkinfo(file),
   boxfish: (file: TextFile): Topology => readBoxfishMeta(file).topology,
   json: (file: TextFile): Topology => readJson(file),
   csv: (file: TextFile, { nodes }: ParseOptions): Topology => readCsv(file, nodes),
@@ -40,10 +44,9 @@ export function topologyFromBytes(bytes: NamedBytes, options: ParseOptions = {})
   const refuse = (cause: string): never => {
     throw new FleetlensError(cause, { file: file.name });
   };
+  const misfit = format === "csv" ? misfitOf(file) : undefined;
+  if (misfit) refuse(misfit);
   if (linesOf(file).next().done) refuse("The file is empty, or has only comments.");
-  if (format === "csv" && /^---\nkey:/.test(file.text)) {
-    refuse("This is one table of a Boxfish run. Give the run's meta file, which names it.");
-  }
   if (options.name !== undefined && format !== "slurmYaml") {
     refuse(`This file has one topology. Leave out ${theOption("name")}.`);
   }
@@ -62,8 +65,10 @@ export function formatOf(file: TextFile): Format {
     if (isSlurmYaml(text)) return "slurmYaml";
     if (infiniband.isIbnetdiscover(text)) return "ibnetdiscover";
     if (infiniband.isPortList(text)) return "portList";
+    if (isIblinkinfo(text)) return "iblinkinfo";
     if (isBoxfishMeta(text)) return "boxfish";
-    if (++searched === LINES_SEARCHED) break;
+    // A sick fabric can make a tool write any number of warnings before its output.
+    if (!isToolMessage(text) && ++searched === LINES_SEARCHED) break;
   }
   return "csv";
 }

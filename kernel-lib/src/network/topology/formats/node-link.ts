@@ -29,8 +29,8 @@ const linkColumns = new TextColumns(
     rate: ["rate", "link_rate"],
   },
   ["from", "to"],
-  "A topology is a table of cables, a Slurm topology file, ibnetdiscover's output, a Boxfish " +
-    "meta file, or JSON.",
+  "A topology is a table of cables, a Slurm topology file, the output of ibnetdiscover or " +
+    "iblinkinfo, a Boxfish meta file, or JSON.",
 );
 export const nodeLayout: Layout = nodeColumns;
 export const linkLayout: Layout = linkColumns;

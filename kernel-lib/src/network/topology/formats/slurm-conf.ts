@@ -12,14 +12,38 @@ const KEYS = {
 } as const;
 const TYPES = ["switch", "block", "ring"] as const;
 
+/** The `Key=value` pairs of a line, by their keys in lower case. */
+type Settings = Map<string, { key: string; value: string }>;
+
 export function isSlurmConf(line: string): boolean {
-  return /^(?:SwitchName|BlockName|BlockSizes|RingName|(?:\w+=\S+\s+)?(?:Nodes|Switches))\s*=/i.test(
+  return /^(?:SwitchName|BlockName|BlockSizes|AggregatedBlock|RingName|(?:\w+=\S+\s+)?(?:Nodes|Switches))\s*=/i.test(
     line,
   );
 }
 
 export function readSlurmConf(file: TextFile): Topology {
-  return slurmTopology(titleOf(file), [...statementsOf(file)].flatMap(unitsOf));
+  const units: Unit[] = [];
+  const blockSizes = new Set<number>();
+  for (const line of statementsOf(file)) {
+    const settings = settingsOf(line);
+    for (const size of blockSizesOf(settings, line)) blockSizes.add(size);
+    const isOfSizes =
+      settings.has("aggregatedblock") || (settings.has("blocksizes") && settings.size === 1);
+    if (!isOfSizes) units.push(unitOf(settings, line));
+  }
+  return slurmTopology(titleOf(file), units, [...blockSizes]);
+}
+
+/** `scontrol show topology` has no BlockSizes, but gives each block and each aggregate its size. */
+function blockSizesOf(settings: Settings, { place }: Line): number[] {
+  const sizes = settings.get("blocksizes")?.value;
+  if (sizes !== undefined && !/^\d+(?:,\d+)*$/.test(sizes)) {
+    throw new FleetlensError(`BlockSizes takes numbers such as 4,16, not ${quote(sizes)}.`, place);
+  }
+  return (sizes ?? settings.get("blocksize")?.value ?? "")
+    .split(",")
+    .map(Number)
+    .filter((size) => size > 0);
 }
 
 /** Lines without their comments, and joined where one ends in a backslash. */
@@ -36,15 +60,8 @@ function* statementsOf(file: TextFile): Generator<Line> {
   if (start) yield start;
 }
 
-function unitsOf(line: Line): Unit[] {
-  const { place } = line;
-  const settings = settingsOf(line);
+function unitOf(settings: Settings, { place }: Line): Unit {
   const valueOf = (key: string): string | undefined => settings.get(key.toLowerCase())?.value;
-  const sizes = valueOf("BlockSizes");
-  if (sizes !== undefined && settings.size === 1) {
-    if (sizes.split(",").every((size) => /^\d+$/.test(size))) return [];
-    throw new FleetlensError(`BlockSizes takes numbers such as 4,16, not ${quote(sizes)}.`, place);
-  }
   const type = TYPES.find((candidate) => valueOf(KEYS[candidate][0]));
   const name = type && valueOf(KEYS[type][0]);
   if (!type || !name) {
@@ -60,16 +77,15 @@ function unitsOf(line: Line): Unit[] {
   }
   // scontrol lists under an upper switch every host below it, cabled to it or not.
   const isUpper = Boolean(switches) && settings.has("level");
-  return [{ type, name, nodes: isUpper ? undefined : nodes, switches, place }];
+  return { type, name, nodes: isUpper ? undefined : nodes, switches, place };
 }
 
-/** The `Key=value` pairs of a line, by their keys in lower case. */
-function settingsOf({ text, place }: Line): Map<string, { key: string; value: string }> {
+function settingsOf({ text, place }: Line): Settings {
   if (/^include\s/i.test(text)) {
     const cause = "Include is not followed. Give the output of `scontrol show topology` instead.";
     throw new FleetlensError(cause, place);
   }
-  const settings = new Map<string, { key: string; value: string }>();
+  const settings: Settings = new Map();
   for (const match of text.matchAll(/(\w+)\s*=(?:\s*(?!\w+\s*=)(?:"([^"]*)"|(\S+)))?|\S+/g)) {
     const key = match.at(1);
     if (key === undefined) {

@@ -1,25 +1,42 @@
 import * as v from "valibot";
 import { FleetlensError, quote, type Place } from "../../../core/error";
-import { countOf, formatCount } from "../../../core/format";
+import { countOf } from "../../../core/format";
 import { expandHostlist } from "../../../core/hostlist";
 import { TopologyBuilder } from "../builder";
-import { checkGrid, gridTopology, nodeCountOf } from "../grid";
-import { cablesOf, type Topology } from "../topology";
+import { checkGrid, coordinatesOf, gridTopology, nodeAt, nodeCountOf } from "../grid";
+import { cablesOf, type Topology, type TopologyNode } from "../topology";
 import { wholeNumber } from "./yaml";
+
+type Triple = Readonly<Record<"x" | "y" | "z", number>>;
+
+/** A box of hosts within a torus. */
+interface Region {
+  readonly anchor: Triple;
+  readonly dims: Triple;
+  readonly nodes?: string;
+}
 
 export interface SlurmTorus {
   readonly name: string;
-  readonly dims: { readonly x: number; readonly y: number; readonly z: number };
+  readonly dims: Triple;
   /** A hostlist, in which x varies fastest. */
   readonly nodes?: string;
+  readonly regions?: readonly Region[];
 }
 
 type Placed = SlurmTorus & { readonly place: Place };
 
+const ORIGIN: Triple = { x: 0, y: 0, z: 0 };
+const triple = v.object({ x: wholeNumber, y: wholeNumber, z: wholeNumber });
+const coordinate = v.pipe(v.string(), v.regex(/^\d{1,15}$/, "a whole number"), v.transform(Number));
+const anchorSchema = v.object({ x: coordinate, y: coordinate, z: coordinate });
+const hostlist = v.optional(v.string());
+
 export const torusSchema: v.GenericSchema<unknown, SlurmTorus> = v.object({
   name: v.string(),
-  dims: v.object({ x: wholeNumber, y: wholeNumber, z: wholeNumber }),
-  nodes: v.optional(v.string()),
+  dims: triple,
+  nodes: hostlist,
+  regions: v.optional(v.array(v.object({ anchor: anchorSchema, dims: triple, nodes: hostlist }))),
 });
 
 /** One torus is a grid. Several are a graph with a group for each. */
@@ -38,21 +55,51 @@ export function slurmToruses(name: string, toruses: readonly Placed[]): Topology
   return builder.finish(name);
 }
 
-function gridOf({ name, dims, nodes = "", place }: Placed): Topology {
-  const sizes = [dims.x, dims.y, dims.z];
+function gridOf(torus: Placed): Topology {
+  const { name, dims, nodes, regions = [], place } = torus;
+  const sizes = sizesOf(dims);
   checkGrid(sizes, place);
-  const hosts = expandHostlist(nodes, place);
-  const distinct = new Set(hosts).size;
-  if (hosts.length !== nodeCountOf(sizes) || distinct < hosts.length) {
-    throw new FleetlensError(
-      `The torus ${quote(name)} has ${formatCount(nodeCountOf(sizes))} places, and "nodes" has ` +
-        `${countOf(distinct, "name")}${distinct < hosts.length ? ", some repeated" : ""}. ` +
-        "Name one host for each place.",
-      place,
-    );
+  const refuse = (cause: string): never => {
+    throw new FleetlensError(`The torus ${quote(name)} ${cause}`, place);
+  };
+  const whole =
+    nodes !== undefined || regions.length === 0 ? [{ anchor: ORIGIN, dims, nodes }] : [];
+  const hosts = new Map<number, string>();
+  for (const region of [...whole, ...regions]) {
+    const [anchor, extent] = [sizesOf(region.anchor), sizesOf(region.dims)];
+    const where = region === whole[0] ? "" : ` in its region at ${anchor.join()}`;
+    if (sizes.some((size, axis) => anchor[axis] >= size || extent[axis] > size)) {
+      refuse(
+        `is ${sizes.join("×")}, which cannot hold its region at ${anchor.join()}. Correct "anchor" or "dims".`,
+      );
+    }
+    const names = expandHostlist(region.nodes ?? "", place);
+    if (names.length !== nodeCountOf(extent)) {
+      refuse(
+        `has ${countOf(nodeCountOf(extent), "place")}${where}, and "nodes" has ` +
+          `${countOf(names.length, "name")}. Name one host for each place.`,
+      );
+    }
+    names.forEach((host, offset) => {
+      // A region may wrap around the edge, as the torus does.
+      const point = coordinatesOf(extent, offset).map(
+        (at, axis) => (anchor[axis] + at) % sizes[axis],
+      );
+      const index = nodeAt(sizes, point);
+      if (hosts.has(index)) refuse(`has two hosts at ${point.join()}. Regions must not overlap.`);
+      hosts.set(index, host);
+    });
   }
-  return gridTopology(
-    { sizes, wraps: true },
-    hosts.map((id) => ({ id, kind: "host", name: id })),
-  );
+  if (new Set(hosts.values()).size < hosts.size)
+    refuse("has some names repeated. Name each host once.");
+  const places = Array.from({ length: nodeCountOf(sizes) }, (_, index): TopologyNode => {
+    const id = hosts.get(index);
+    if (id !== undefined) return { id, kind: "host", name: id };
+    return refuse(
+      `has no host at ${coordinatesOf(sizes, index).join()}. Add a region that covers it.`,
+    );
+  });
+  return gridTopology({ sizes, wraps: true }, places);
 }
+
+const sizesOf = ({ x, y, z }: Triple): number[] => [x, y, z];

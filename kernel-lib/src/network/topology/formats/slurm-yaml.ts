@@ -6,7 +6,7 @@ import type { Topology } from "../topology";
 import { slurmTopology, type Unit } from "./slurm";
 import { slurmToruses, torusSchema } from "./slurm-torus";
 import type { TextFile } from "./text-file";
-import { parseYaml, shaped } from "./yaml";
+import { parseYaml, shaped, wholeNumber } from "./yaml";
 
 const name = v.pipe(v.string(), v.nonEmpty("a name"));
 const hostlist = v.optional(v.string());
@@ -21,7 +21,10 @@ const entrySchema = v.object({
   cluster_default: v.optional(v.string(), "false"),
   tree: v.optional(v.object({ switches: v.array(switchSchema) })),
   block: v.optional(
-    v.object({ blocks: v.array(v.strictObject({ block: name, nodes: hostlist })) }),
+    v.object({
+      block_sizes: v.fallback(v.array(wholeNumber), []),
+      blocks: v.array(v.strictObject({ block: name, nodes: hostlist })),
+    }),
   ),
   ring: v.optional(v.object({ rings: v.array(v.strictObject({ ring: name, nodes: hostlist })) })),
   torus3d: v.optional(v.object({ toruses: v.array(torusSchema) })),
@@ -86,7 +89,10 @@ function choicesOf(entry: Entry, placeOf: PlaceOf): Choice[] {
   }
   const choice = { name, place, isDefault: /^(?:true|yes)$/i.test(entry.cluster_default) };
   if (types[0] === "flat") return [choice];
-  if (!torus3d) return [{ ...choice, build: () => slurmTopology(name, unitsOf(entry, placeOf)) }];
+  if (!torus3d) {
+    const sizes = entry.block?.block_sizes.filter((size) => size > 0);
+    return [{ ...choice, build: () => slurmTopology(name, unitsOf(entry, placeOf), sizes) }];
+  }
 
   const toruses = torus3d.toruses.map((torus, index) => ({
     ...torus,

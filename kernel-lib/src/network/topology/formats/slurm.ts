@@ -4,6 +4,7 @@ import { unknownName } from "../../../core/names";
 import { TopologyBuilder } from "../builder";
 import { checkSize } from "../limits";
 import type { Topology } from "../topology";
+import { joinBlocks } from "./slurm-blocks";
 
 /** A switch, block or ring, from either of Slurm's files. Its members are hostlists. */
 export interface Unit {
@@ -20,7 +21,11 @@ interface Expanded extends Unit {
 }
 
 /** A block is drawn as one switch over its hosts. A ring joins each host to the next. */
-export function slurmTopology(name: string, units: readonly Unit[]): Topology {
+export function slurmTopology(
+  name: string,
+  units: readonly Unit[],
+  blockSizes: readonly number[] = [],
+): Topology {
   checkUnits(units);
   const expanded = units.map(expand);
   const builder = new TopologyBuilder();
@@ -50,6 +55,12 @@ export function slurmTopology(name: string, units: readonly Unit[]): Topology {
       builder.addCable(index, parent);
     }
   }
+  const blocks = expanded.filter(({ type }) => type === "block");
+  joinBlocks(
+    builder,
+    blocks.map((unit) => (unit.hosts.length > 0 ? switches.get(keyOf(unit)) : undefined)),
+    blockSizes,
+  );
   refuseCycles(expanded.filter(({ type }) => type === "switch"));
   return builder.finish(name, units.every(({ type }) => type === "block") ? "racks" : "graph");
 }
