@@ -1,4 +1,5 @@
 import type { Locator } from "playwright-core";
+import { readWriting, watchWriting } from "./canvas-writing";
 
 /** Drives one network viewer as a user would. */
 export function networkIn(widget: Locator) {
@@ -64,6 +65,15 @@ export function networkIn(widget: Locator) {
       await drawn();
       await find(name);
       return centreColour();
+    },
+
+    /** What is written on the canvas. It zooms in and out again, to see it being written. */
+    async labels() {
+      await canvas.evaluate(watchWriting);
+      await canvas.press("+");
+      await canvas.press("-");
+      await drawn();
+      return canvas.evaluate(readWriting);
     },
 
     /** The share of the canvas that is not background. */

@@ -1,7 +1,16 @@
 export { colourStops } from "../views/network/colours";
-export { focusOn, isInFocus, neighbourhood, nodesIn, type Focus } from "../views/network/focus";
+export {
+  adaptersBeside,
+  closeUpOf,
+  focusOn,
+  isInFocus,
+  neighbourhood,
+  nodesIn,
+  type Focus,
+} from "../views/network/focus";
 export { focusLabels } from "../views/network/focus-labels";
-export { placeLabels, type PlacedLabel, type ScreenBox } from "../views/network/label-placement";
+export { linesOf, placeLabels, type PlacedLabel } from "../views/network/label-placement";
+export type { ScreenBox } from "../views/network/occupancy";
 export { FADED, isFaded, spotlight } from "../views/network/spotlight";
 export { withDerivedCounters } from "../views/network/derived-counters";
 export { unpackFrame } from "../views/network/frames-codec";
@@ -64,7 +73,7 @@ export { drawNetworkStill } from "../views/network/still";
 export { isStreamFile, StreamFileReader, type SavedStream } from "../views/network/stream-file";
 export { FRAMES_METHOD, OUTPUT_METHOD, OUTPUT_NOTICE } from "../views/network/stream-names";
 export { decodeBatch, type Position } from "../views/network/stream-protocol";
-export { nameOf, nodeOf, targetDetails, type Target } from "../views/network/target";
+export { nameOf, nodeOf, shortNameOf, targetDetails, type Target } from "../views/network/target";
 export { unpackTopology } from "../views/network/topology-codec";
 export { changeOf, formatChange, type TrialRow } from "../views/shared/trial-rows";
 export { differenceFrame, shownBeside, shownDifference } from "../views/tuning/compare";

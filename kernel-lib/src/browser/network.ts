@@ -4,7 +4,6 @@ export type { Frame } from "../network/counters/frame";
 export { framesFromBytes } from "../network/counters/from-bytes";
 export { simulated } from "../network/counters/simulated";
 export { flatLayout, spatialLayout } from "../network/layout/lay-out";
-export { closeUpLayout } from "../network/layout/close-up";
 export type { Label, Layout } from "../network/layout/layout";
 export { nodeLabels } from "../network/layout/node-labels";
 export { shortNames } from "../network/layout/short-names";

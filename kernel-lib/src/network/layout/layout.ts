@@ -24,7 +24,7 @@ export interface NameLabel {
   readonly nodes: readonly number[];
   /** Where it goes if there is room. */
   readonly side: Side;
-  /** How many lines away it may go, with a leader back. Default: 2. */
+  /** How many lines away it may go, with a leader back. At 0 it also keeps its side. Default: 2. */
   readonly reach?: number;
   /** How many lines to leave free beside it, for the names of its members. */
   readonly clearance?: number;

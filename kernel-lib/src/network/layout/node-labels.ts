@@ -3,8 +3,15 @@ import type { Topology } from "../topology/topology";
 import type { NameLabel } from "./layout";
 import { LONGEST_NAME, shortenApart, shortNames } from "./short-names";
 
-/** Names over switches and under hosts. Adapters that stand together share their host's name. */
-export function nodeLabels(topology: Topology, named: readonly number[]): NameLabel[] {
+/**
+ * Names over switches and under hosts. Adapters that stand together share their host's name, which
+ * moves aside if each is to have its own too.
+ */
+export function nodeLabels(
+  topology: Topology,
+  named: readonly number[],
+  { withDevices = true }: { withDevices?: boolean } = {},
+): NameLabel[] {
   const { nodes } = topology;
   const names = shortNames(topology);
   const machineOf = (node: number): string | number =>
@@ -20,6 +27,7 @@ export function nodeLabels(topology: Topology, named: readonly number[]): NameLa
       const side = nodes[first].kind === "switch" ? "above" : "below";
       return [{ text: names[first], nodes: members, side }];
     }
+    if (!withDevices) return [{ text: hosts[index], nodes: members, side: "below" }];
     return [
       { text: hosts[index], nodes: members, side: "left" },
       ...members.map((node): NameLabel => ({

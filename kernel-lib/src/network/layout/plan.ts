@@ -122,7 +122,7 @@ export class Planner {
     const parts = machines.map((nodes) => ({ box: this.ground.machine(nodes), nodes }));
     const body = arrangePeers(parts, links, {
       gap: hasAdapters || isNamed ? 0.9 : 0.3,
-      aisle: isNamed ? 1.2 : this.isFlat || hasAdapters || this.hasCabinets ? 0.6 : 0.3,
+      aisle: isNamed || hasAdapters ? 1.2 : this.isFlat || this.hasCabinets ? 0.6 : 0.3,
       aspect: isNamed && machines.length <= 8 ? ONE_ROW : shape,
       leastWidth: hasAdapters ? head.width - 1 : 0,
     });

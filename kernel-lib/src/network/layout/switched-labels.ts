@@ -37,8 +37,11 @@ export function switchedLabels(
     (node) =>
       isSmall || (nodes[node].kind === "switch" && !nodes[node].group && !inRails.has(node)),
   );
+  // A Slurm block's switch has the name of its block.
+  const setNames = new Set(shared.map(({ text }) => text));
   const named = [...group(unnamed, (node) => levels[node]).values()]
     .flatMap((tier) => (tier.length <= MOST_NAMED_IN_TIER ? tier : []))
+    .filter((node) => !setNames.has(nodes[node].name))
     .sort((a, b) => levels[b] - levels[a] || positions[3 * a] - positions[3 * b]);
   const own = nodeLabels(topology, named).map((label) => {
     const peers = neighboursOf(topology.links, label.nodes[0]);

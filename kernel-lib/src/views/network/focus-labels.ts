@@ -1,4 +1,5 @@
-import type { Label, Layout, Vector } from "../../network/layout/layout";
+import { times } from "../../network/layout/folded-grid";
+import type { Label, Layout } from "../../network/layout/layout";
 import { nodeLabels } from "../../network/layout/node-labels";
 import { shortNames } from "../../network/layout/short-names";
 import type { Topology } from "../../network/topology/topology";
@@ -20,7 +21,7 @@ export function focusLabels(topology: Topology, layout: Layout, focus: Focus): L
   const stubs = grid ? focus.links.filter((link) => layout.isStub[link]) : [];
   const leads = stubs.slice(0, MOST_NAMED).map((link): Label => {
     const [x, y, z] = layout.bends.subarray(3 * link, 3 * link + 3);
-    const offset: Vector = [PAST_TIP * x, PAST_TIP * y, PAST_TIP * z];
+    const offset = times([x, y, z], PAST_TIP);
     return { text: `to ${shortNames(topology)[links.to[link]]}`, node: links.from[link], offset };
   });
   return [...leads, ...names];

@@ -1,3 +1,6 @@
+import { compareNaturally } from "../../core/names";
+import { closeUpLayout, type CloseUpRoom } from "../../network/layout/close-up";
+import type { Layout } from "../../network/layout/layout";
 import { linksOf } from "../../network/topology/find";
 import type { Topology } from "../../network/topology/topology";
 import type { Target } from "./target";
@@ -14,6 +17,9 @@ export interface Focus {
   readonly caption?: string;
 }
 
+/** A focus of fewer nodes has room where it is, and one of more would not fit a close-up. */
+const [LEAST_IN_CLOSE_UP, MOST_IN_CLOSE_UP] = [11, 140];
+
 /** Some nodes with their cables. */
 export function neighbourhood(topology: Topology, nodes: readonly number[]): Focus {
   return { nodes, links: nodes.flatMap((node) => linksOf(topology, node)), mayRearrange: true };
@@ -29,7 +35,9 @@ export function focusOn(topology: Topology, { element, index }: Target): Focus {
 export function adaptersBeside({ nodes }: Topology, node: number): number[] {
   const { host } = nodes[node];
   if (host === undefined) return [node];
-  return nodes.flatMap((other, index) => (other.host === host ? index : []));
+  return nodes
+    .flatMap((other, index) => (other.host === host ? index : []))
+    .sort((a, b) => compareNaturally(nodes[a].name, nodes[b].name));
 }
 
 /** Its own nodes, and then the other ends of its links. */
@@ -44,4 +52,16 @@ export function linksIn({ links: { reverse } }: Topology, { links }: Focus): num
 
 export function isInFocus(topology: Topology, focus: Focus, { element, index }: Target): boolean {
   return (element === "nodes" ? nodesIn : linksIn)(topology, focus).includes(index);
+}
+
+/** A layout of the focus alone, if it is too crowded where it stands and would be clear in one. */
+export function closeUpOf(topology: Topology, focus: Focus, room: CloseUpRoom): Layout | undefined {
+  if (!focus.mayRearrange || topology.grid) return undefined;
+  const members = nodesIn(topology, focus);
+  const subjects = new Set(focus.nodes);
+  const isCrowded = members.length >= LEAST_IN_CLOSE_UP && members.length <= MOST_IN_CLOSE_UP;
+  // A cable within a column would run through its nodes.
+  const isAcross = focus.links.every((link) => !subjects.has(topology.links.to[link]));
+  if (!isCrowded || !isAcross || focus.links.length === 0) return undefined;
+  return closeUpLayout(topology, [...subjects], members.slice(subjects.size), room);
 }

@@ -1,7 +1,7 @@
-import type { Label, NameLabel, Side, Vector } from "../../network/layout/layout";
+import { least } from "d3-array";
+import { times } from "../../network/layout/folded-grid";
+import type { AxisLabel, Label, NameLabel, Side, Vector } from "../../network/layout/layout";
 import { Occupancy, type ScreenBox } from "./occupancy";
-
-export type { ScreenBox };
 
 /** A picture to be labelled, in pixels from its top left corner. */
 export interface Sheet {
@@ -14,7 +14,7 @@ export interface Sheet {
 }
 
 export interface PlacedLabel extends ScreenBox {
-  readonly text: string;
+  readonly lines: readonly string[];
   readonly isStrong?: boolean;
   /** A line from what it names, if it stands apart. */
   readonly leader?: Line;
@@ -27,10 +27,14 @@ export interface Line {
   readonly y2: number;
 }
 
-const HALF_HEIGHT = 5.5;
+/** From one line of a label to its next. */
+const LEADING = 11;
 /** From a node to its name, and from one line of names to the next. */
 const [GAP, LINE] = [4, 15];
 const SIDE_PADDING = 2;
+const LONGEST_UNBROKEN = 12;
+/** A coordinate may move outwards from its node, to these multiples of its distance. */
+const STRETCHES = [1, 1.15, 1.3, 1.45];
 const DEFAULT_REACH = 2;
 const SIDES: Readonly<Record<Side, readonly [x: number, y: number]>> = {
   right: [1, 0],
@@ -51,7 +55,8 @@ export function placeLabels(labels: readonly Label[], sheet: Sheet): PlacedLabel
     if (box) room.take(box);
   }
   return labels.flatMap((label) => {
-    const placed = firstFree(candidatesFor(label, sheet), room);
+    const candidates = "offset" in label ? placesOnAxis(label, sheet) : placesAround(label, sheet);
+    const placed = firstFree(candidates, room);
     if (!placed) return [];
     room.take(placed);
     if (placed.leader) room.take(boxAround(placed.leader));
@@ -68,6 +73,11 @@ export function lowered(label: PlacedLabel, by: number): PlacedLabel {
   };
 }
 
+/** Each line of a label, at its own middle. */
+export function linesOf({ lines, x, y }: PlacedLabel): { text: string; x: number; y: number }[] {
+  return lines.map((text, line) => ({ text, x, y: y + (line - (lines.length - 1) / 2) * LEADING }));
+}
+
 function firstFree(candidates: Iterable<PlacedLabel>, room: Occupancy): PlacedLabel | undefined {
   for (const place of candidates) {
     if (room.isFree(place) && (!place.leader || room.isFree(boxAround(place.leader)))) return place;
@@ -75,28 +85,33 @@ function firstFree(candidates: Iterable<PlacedLabel>, room: Occupancy): PlacedLa
   return undefined;
 }
 
-function* candidatesFor(label: Label, sheet: Sheet): Generator<PlacedLabel> {
-  const anchor =
-    "offset" in label ? sheet.boxOf(label.node, label.offset) : boxAroundNodes(label.nodes, sheet);
-  if (!anchor) return;
-  const halfWidth = sheet.widthOf(label) / 2 + SIDE_PADDING;
-  const shape = { text: label.text, halfWidth, halfHeight: HALF_HEIGHT };
-  if ("offset" in label) {
-    yield { ...shape, x: anchor.x, y: anchor.y };
-    return;
+function* placesOnAxis({ text, node, offset }: AxisLabel, sheet: Sheet): Generator<PlacedLabel> {
+  const shape = shapeOf([text], false, sheet);
+  for (const stretch of STRETCHES) {
+    const place = sheet.boxOf(node, times(offset, stretch));
+    if (place) yield { ...place, ...shape };
   }
+}
 
-  const { side, reach = DEFAULT_REACH, clearance = 0, isStrong } = label;
-  for (const [[dx, dy], lines] of stepsFrom(side, reach)) {
+function* placesAround(label: NameLabel, sheet: Sheet): Generator<PlacedLabel> {
+  const { text, nodes, side, reach = DEFAULT_REACH, clearance = 0, isStrong = false } = label;
+  const anchor = boxAroundNodes(nodes, sheet);
+  if (!anchor) return;
+  const isSet = nodes.length > 1 && side === "below";
+  // The name of a rack that is wider than the rack would crowd out those of its neighbours.
+  const isWide = isSet && reach > 0 && sheet.widthOf(label) > 2 * anchor.halfWidth;
+  const shape = shapeOf(isWide ? inTwoLines(text) : [text], isStrong, sheet);
+  const { halfWidth, halfHeight } = shape;
+  for (const [[dx, dy], lines] of stepsFrom(side, reach, isSet || reach === 0)) {
     const from = (distance: number): [number, number] => [
       anchor.x + dx * (anchor.halfWidth + distance),
       anchor.y + dy * (anchor.halfHeight + distance),
     ];
     const distance = GAP + (clearance + lines) * LINE;
     const [[x, y], [x1, y1], [x2, y2]] = [distance, GAP + clearance * LINE - 1, distance].map(from);
-    const centre = { x: x + dx * halfWidth, y: y + dy * HALF_HEIGHT };
+    const centre = { x: x + dx * halfWidth, y: y + dy * halfHeight };
     const leader = lines > 0 ? { x: x1, y: y1, x2, y2 } : undefined;
-    const place = { ...shape, ...centre, isStrong };
+    const place = { ...shape, ...centre };
     if (dy === 0) {
       yield { ...place, leader };
       continue;
@@ -110,11 +125,28 @@ function* candidatesFor(label: Label, sheet: Sheet): Generator<PlacedLabel> {
   }
 }
 
+function shapeOf(lines: string[], isStrong: boolean, sheet: Sheet): Omit<PlacedLabel, "x" | "y"> {
+  const width = Math.max(...lines.map((text) => sheet.widthOf({ text, isStrong })));
+  const halfHeight = (lines.length * LEADING) / 2;
+  return { lines, isStrong, halfWidth: width / 2 + SIDE_PADDING, halfHeight };
+}
+
+/** Broken after the space, hyphen or underscore that is nearest the middle, if it is long. */
+function inTwoLines(text: string): string[] {
+  const breaks = Array.from(text.matchAll(/[-_ ](?=.)/g), ({ index }) => index + 1);
+  const at = least(breaks, (index) => Math.abs(index - text.length / 2));
+  return at && text.length > LONGEST_UNBROKEN ? [text.slice(0, at).trim(), text.slice(at)] : [text];
+}
+
 /** Directions and distances in lines: near on its own side, then beside, and then further off. */
-function* stepsFrom(side: Side, reach: number): Generator<[readonly [number, number], number]> {
+function* stepsFrom(
+  side: Side,
+  reach: number,
+  keepsSide: boolean,
+): Generator<[readonly [number, number], number]> {
   const own = SIDES[side];
-  const others = Object.values(SIDES).filter((direction) => direction !== own);
-  const near = own[1] === 0 ? 0 : Math.min(reach, 3);
+  const others = keepsSide ? [] : Object.values(SIDES).filter((direction) => direction !== own);
+  const near = own[1] === 0 ? 0 : Math.min(reach, 4);
   for (let lines = 0; lines <= near; lines++) yield [own, lines];
   for (let lines = 0; lines <= reach; lines++) {
     if (lines > near) yield [own, lines];

@@ -3,7 +3,7 @@ import type { Raster, Surface } from "../shared/drawing";
 import { marks, type Part } from "../shared/marks";
 import { drawSketch } from "./overlay/draw-sketch";
 import type { Sketch } from "./overlay/sketch";
-import { lowered } from "./label-placement";
+import { linesOf, lowered } from "./label-placement";
 import { LABEL_SIZE, type Scene } from "./still-scene";
 
 /** A word from `paintValues` for each node and each link. */
@@ -35,7 +35,7 @@ export function drawPicture(scene: Scene, paint: Paint, top: number, surface: Su
           }),
         ];
   const placed = scene.labels.map((label) => lowered(label, top));
-  const labels = placed.map(({ text, x, y }) => ({ text, x, y }));
+  const labels = placed.flatMap(linesOf);
   const leaders = placed.flatMap(({ leader }) => (leader ? { ...leader } : []));
   const style = { align: "center", baseline: "middle", fontSize: LABEL_SIZE };
   const halo = { stroke: surface.theme.background, strokeWidth: 3, strokeJoin: "round" };

@@ -55,10 +55,18 @@ export function sceneOf(layout: Layout, links: Links, width: number, mostHeight:
       halfWidth: (sizes[node] * zoom) / 2,
       halfHeight: (sizes[node] * zoom) / 2,
     }),
+    // Switches are often named in capitals, which are wider.
     widthOf: ({ text }) => textWidth(text, LABEL_SIZE) * (/[A-Z]{2}/.test(text) ? 1.15 : 1),
   });
-  const first = Math.floor(Math.min(LABEL_ROOM, ...placed.map(({ y }) => y - LABEL_SIZE)));
-  const last = Math.ceil(Math.max(LABEL_ROOM + height, ...placed.map(({ y }) => y + LABEL_SIZE)));
+  const first = Math.floor(
+    Math.min(LABEL_ROOM, ...placed.map(({ y, halfHeight }) => y - halfHeight - MARGIN / 2)),
+  );
+  const last = Math.ceil(
+    Math.max(
+      LABEL_ROOM + height,
+      ...placed.map(({ y, halfHeight }) => y + halfHeight + MARGIN / 2),
+    ),
+  );
   const toY = (y: number): number => LABEL_ROOM - first + MARGIN + (top - y) * zoom;
   const at = (node: number): [number, number] => [
     toX(positions[3 * node]),

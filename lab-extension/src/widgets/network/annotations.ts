@@ -1,4 +1,10 @@
-import type { Geometry, PlacedLabel, Target, Theme } from "../../../../kernel-lib/src/browser";
+import {
+  linesOf,
+  type Geometry,
+  type PlacedLabel,
+  type Target,
+  type Theme,
+} from "../../../../kernel-lib/src/browser";
 import type { Projection } from "./projection";
 
 /** Between a node and its outline. */
@@ -19,18 +25,15 @@ export function drawLabels(
     context.lineTo(leader.x2, leader.y2);
   }
   Object.assign(context, { strokeStyle: theme.mutedText, lineWidth: 0.75 }).stroke();
-  Object.assign(context, {
-    textAlign: "center",
-    textBaseline: "middle",
-    lineJoin: "round",
-    lineWidth: 4,
-    fillStyle: theme.text,
-    strokeStyle: theme.background,
-  });
-  for (const { text, x, y, isStrong } of labels) {
-    context.font = labelFont(theme, isStrong);
-    context.strokeText(text, x, y);
-    context.fillText(text, x, y);
+  // Each stands on a patch of the page, which clears the cables and faded nodes behind it.
+  context.beginPath();
+  for (const { x, y, halfWidth, halfHeight } of labels)
+    context.roundRect(x - halfWidth, y - halfHeight - 1, 2 * halfWidth, 2 * halfHeight + 2, 3);
+  Object.assign(context, { fillStyle: theme.background }).fill();
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: theme.text });
+  for (const label of labels) {
+    context.font = labelFont(theme, label.isStrong);
+    for (const { text, x, y } of linesOf(label)) context.fillText(text, x, y);
   }
 }
 

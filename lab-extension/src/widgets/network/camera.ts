@@ -147,6 +147,17 @@ export class Rig {
 
     if (subject && distanceFrom(subject) === closest) return { centre: subject, distance: closest };
     const centre = new Box3().setFromPoints([...points]).getCenter(new Vector3());
+    // What is near looks larger, so the middle of the machine is not the middle of its picture.
+    for (const axis of [right, up]) {
+      const distance = distanceFrom(centre);
+      let [low, high] = points.length > 0 ? [Infinity, -Infinity] : [0, 0];
+      for (const point of points) {
+        offset.subVectors(point, centre);
+        const seen = offset.dot(axis) / (1 - offset.dot(forward) / distance);
+        [low, high] = [Math.min(low, seen), Math.max(high, seen)];
+      }
+      centre.addScaledVector(axis, (low + high) / 2);
+    }
     const distance = distanceFrom(centre);
     const shift = (distance * pixel) / 2;
     centre.addScaledVector(right, (padding.right - padding.left) * shift);

@@ -2,7 +2,7 @@ import { button, element, keepKeys } from "../shared/dom";
 import type { NetworkSession } from "./session";
 import type { Staging } from "./staging";
 
-const CLOSE_UP = "Close-up: these nodes are moved to make room for their names.";
+const CLOSE_UP = "Close-up: the nodes are moved apart.";
 
 /** Says over the picture that it shows only a part, and leads back to the whole. */
 export function createFocusBar(session: NetworkSession): {

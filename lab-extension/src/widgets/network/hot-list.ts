@@ -3,12 +3,13 @@ import {
   hottest,
   nameOf,
   onlyLit,
+  shortNameOf,
   toCss,
   type Element,
   type Shades,
   type Target,
 } from "../../../../kernel-lib/src/browser";
-import { element, swatch } from "../shared/dom";
+import { element, keepKeys, swatch } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const LISTED = 8;
@@ -36,6 +37,7 @@ export function createHotList(session: NetworkSession, kind: Element): Panel {
     element("strong", {}, title),
     ...rows.map(({ row }) => row),
   );
+  keepKeys(node);
   return {
     node,
     refresh({ shown, shades, marks }) {
@@ -46,7 +48,8 @@ export function createHotList(session: NetworkSession, kind: Element): Panel {
         const target = targets.at(rank);
         row.hidden = !target;
         if (!target) return;
-        row.title = name.textContent = nameOf(session.topology, target);
+        row.title = nameOf(session.topology, target);
+        name.textContent = shortNameOf(session.topology, target);
         sample.style.background = colourOf(shades, target);
         value.textContent = describeValue(shown.counter?.[kind], target.index, "");
       });

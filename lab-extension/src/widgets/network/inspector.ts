@@ -1,47 +1,60 @@
-import {
-  counterOf,
-  describeValue,
-  linksOf,
-  nodeOf,
-  targetDetails,
-  type Target,
-} from "../../../../kernel-lib/src/browser";
-import { button, element, swatch } from "../shared/dom";
+import { counterOf, targetDetails, type Target } from "../../../../kernel-lib/src/browser";
+import { button, element, keepKeys } from "../shared/dom";
 import { factList } from "../shared/tooltip";
-import { colourOf } from "./hot-list";
+import { nodeLink } from "./node-link";
+import { createPortTable } from "./port-table";
 import type { NetworkSession, Panel, Picture } from "./session";
 import { sparkline } from "./sparkline";
 
-const MOST_PORTS = 130;
 const RECENT_FRAMES = 120;
 
 /** The selected node or link: its values, its recent history, and the node's ports. */
 export function createInspector(session: NetworkSession): Panel {
-  const title = element("strong");
+  const title = element("strong", { tabIndex: -1 });
   const close = button("×", "Close", () => session.update({ selected: undefined }));
   close.ariaLabel = "Close";
-  const body = element("div");
+  const [facts, ports] = [element("div"), element("div")];
   const node = element(
     "section",
     { className: "fl-inspector", ariaLabel: "Selection" },
     element("header", {}, title, close),
-    body,
+    facts,
+    ports,
   );
+  keepKeys(node);
+
+  // The links are made once for each selection, since a replaced one would lose a click.
+  let shown: { target: Target; table: Panel } | undefined;
+  const show = (target: Target): void => {
+    const hadFocus = node.contains(document.activeElement);
+    shown = { target, table: createPortTable(session, target) };
+    title.replaceChildren(...titleOf(session, target));
+    ports.replaceChildren(shown.table.node);
+    // The link that led here is gone, so the keyboard goes on from the new title.
+    if (hadFocus) title.focus();
+  };
   return {
     node,
     refresh(picture) {
       const { selected } = session.state();
       node.hidden = !selected;
       if (!selected) return;
+      if (selected !== shown?.target) show(selected);
       const details = targetDetails(session.topology, session.reel.current, selected);
-      title.textContent = details.title;
-      body.replaceChildren(
-        factList(details.facts),
-        ...historyOf(session, selected, picture),
-        portsOf(session, selected, picture),
-      );
+      facts.replaceChildren(factList(details.facts), ...historyOf(session, selected, picture));
+      shown?.table.refresh(picture);
     },
   };
+}
+
+function titleOf(session: NetworkSession, { element: kind, index }: Target): (Node | string)[] {
+  const { nodes, links } = session.topology;
+  if (kind === "nodes") return [nodes[index].name];
+  const end = (link: number): (Node | string)[] => [
+    nodeLink(session, links.from[link]),
+    ` [${links.portNames[links.port[link]]}]`,
+  ];
+  return [...end(index), element("br"), "→ ", ...end(links.reverse[index])];
 }
 
 function historyOf({ reel }: NetworkSession, target: Target, { shown }: Picture): HTMLElement[] {
@@ -53,42 +66,4 @@ function historyOf({ reel }: NetworkSession, target: Target, { shown }: Picture)
     (frame) => counterOf(frame, counter.name)?.[target.element]?.values[target.index] ?? NaN,
   );
   return [sparkline(`${counter.name}, ${recent.length} frames`, values, reel.index - first)];
-}
-
-function portsOf({ topology }: NetworkSession, target: Target, picture: Picture): HTMLElement {
-  const { links, nodes } = topology;
-  const values = picture.shown.counter?.links;
-  const valueOf = (index: number): HTMLElement =>
-    element(
-      "span",
-      { className: "fl-value" },
-      ...(values
-        ? [
-            describeValue(values, index, ""),
-            swatch(colourOf(picture.shades, { element: "links", index })),
-          ]
-        : []),
-    );
-  const ports = linksOf(topology, nodeOf(topology, target));
-  const cells = ports.slice(0, MOST_PORTS).flatMap((link) => {
-    const { name } = nodes[links.to[link]];
-    const isSelected = target.element === "links" && target.index === link;
-    return [
-      element(isSelected ? "strong" : "span", {}, links.portNames[links.port[link]]),
-      element("span", { title: name }, name),
-      valueOf(link),
-      valueOf(links.reverse[link]),
-    ];
-  });
-  const headings = ["port", "to", ...(values ? ["out", "in"] : ["", ""])].map((text, column) =>
-    element("span", { className: column < 2 ? "fl-muted" : "fl-muted fl-value" }, text),
-  );
-  const more = ports.length > MOST_PORTS ? [`+${ports.length - MOST_PORTS}`] : [];
-  return element(
-    "div",
-    { className: "fl-ports", hidden: ports.length === 0 },
-    ...headings,
-    ...cells,
-    ...more,
-  );
 }

@@ -49,7 +49,10 @@ export function interactWith(
   canvas.onpointerdown = (event) => (pressed = event);
   canvas.onclick = (event) => {
     const moved = pressed ? Math.hypot(event.x - pressed.x, event.y - pressed.y) : 0;
-    if (moved < SHORTEST_DRAG) reactions.select(viewport.pick(event));
+    if (moved >= SHORTEST_DRAG) return;
+    const target = viewport.pick(event);
+    // A click on nothing is also how the wheel is made to zoom, so it does not end a focus.
+    if (target || !viewport.hasFocus) reactions.select(target);
   };
   canvas.ondblclick = (event) => {
     const target = viewport.pick(event);

@@ -18,7 +18,7 @@ import type { Projection } from "./projection";
 import type { Staging } from "./staging";
 
 /** Any node that is seen this many pixels wide is named, if there is room right beside it. */
-const LEAST_NAMED_WIDTH = 26;
+const LEAST_NAMED_WIDTH = 22;
 const MOST_NAMED_UP_CLOSE = 300;
 
 /** Writes a picture's labels. They are placed anew only when something has moved or vanished. */
@@ -84,7 +84,10 @@ export class Labeller {
     );
     const large = [...this.topology.nodes.keys()].filter((n) => isLarge(n) && !named.has(n));
     if (large.length > MOST_NAMED_UP_CLOSE) return [];
-    return nodeLabels(this.topology, large).map((label) => ({ ...label, reach: 0 }));
+    return nodeLabels(this.topology, large, { withDevices: false }).map((label) => ({
+      ...label,
+      reach: 0,
+    }));
   }
 }
 

@@ -53,7 +53,7 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
     viewport,
     load({ layout, shown, theme }) {
       const state = session.state();
-      staging = stage(topology, layout, state, staging);
+      staging = stage(topology, layout, state, viewport.canvas, staging);
       if (state.focus) spotlight(shades, topology, state.focus, shown, theme);
       if (staging.isCloseUp) hideUnplaced(shades, staging);
       viewport.show(staging);

@@ -1,5 +1,5 @@
 import {
-  closeUpLayout,
+  closeUpOf,
   focusLabels,
   focusOn,
   geometryOf,
@@ -26,20 +26,20 @@ export interface Staging {
   readonly isCloseUp: boolean;
   /** The nodes to frame, if not all of them. */
   readonly only?: readonly number[];
-  /** Each of these changes when the thing that it is named after must be made anew. */
+  /** Changes when the camera should frame the nodes anew. */
   readonly framed: string;
+  /** Changes when the geometry does. */
   readonly placed: string;
+  /** Changes with the slice. */
   readonly sliced: string;
 }
-
-/** A focus of fewer nodes has room where it is, and one of more would not fit a close-up. */
-const [LEAST_IN_CLOSE_UP, MOST_IN_CLOSE_UP] = [11, 140];
 
 /** The staging that a state calls for. What `before` has that still holds is kept, not made again. */
 export function stage(
   topology: Topology,
   layout: Layout,
   { look, filters, focus, selected }: NetworkState,
+  canvas: HTMLElement,
   before: Staging | undefined,
 ): Staging {
   const isFlat = look.flat ?? false;
@@ -54,13 +54,19 @@ export function stage(
   if (kept && kept.focus === focus && kept.sliced === sliced) return kept;
 
   const common = { topology, layout, isFlat, focus, placed, sliced };
-  const members = focus ? nodesIn(topology, focus) : [];
-  const isCrowded = members.length >= LEAST_IN_CLOSE_UP && members.length <= MOST_IN_CLOSE_UP;
-  if (focus?.mayRearrange && isCrowded && !topology.grid) {
-    const closeUp = closeUpLayout(topology, focus.nodes, members.slice(focus.nodes.length), isFlat);
+  const room = { isFlat, width: canvas.clientWidth, height: canvas.clientHeight };
+  const closeUp = focus && closeUpOf(topology, focus, room);
+  if (closeUp) {
     const geometry = geometryOf(topology, closeUp, filters);
     const { labels } = closeUp;
-    return { ...common, geometry, labels, isCloseUp: true, only: members, framed: "" };
+    return {
+      ...common,
+      geometry,
+      labels,
+      isCloseUp: true,
+      only: nodesIn(topology, focus),
+      framed: "",
+    };
   }
 
   const whole = cabled && ("element" in cabled ? focusOn(topology, cabled) : cabled).links;

@@ -81,6 +81,10 @@ export class Viewport {
     return this.content?.geometry;
   }
 
+  get hasFocus(): boolean {
+    return this.staging?.focus !== undefined;
+  }
+
   /** Takes up the shades and any new staging, and moves the camera as that calls for. */
   show(staging: Staging): void {
     const { rig, canvas, staging: before } = this;
@@ -166,8 +170,7 @@ export class Viewport {
   private projection(): Projection {
     const { clientWidth, clientHeight } = this.canvas;
     this.rig.prepare(clientWidth / clientHeight, this.content?.reach ?? 0);
-    const hasFocus = this.staging?.focus !== undefined;
-    return new Projection(this.rig, clientWidth, clientHeight, this.isFlat, hasFocus);
+    return new Projection(this.rig, clientWidth, clientHeight, this.isFlat, this.hasFocus);
   }
 
   private clear(): void {
