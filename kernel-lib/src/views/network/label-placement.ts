@@ -1,6 +1,6 @@
 import { least } from "d3-array";
 import { times } from "../../network/layout/folded-grid";
-import type { AxisLabel, Label, NameLabel, Side, Vector } from "../../network/layout/layout";
+import type { AxisLabel, Label, NameLabel, Side } from "../../network/layout/layout";
 import { Occupancy, type ScreenBox } from "./occupancy";
 
 /** A picture to be labelled, in pixels from its top left corner. */
@@ -8,8 +8,11 @@ export interface Sheet {
   readonly width: number;
   readonly height: number;
   readonly nodeCount: number;
-  /** Where a node is, if it is in sight; or where it would be, were it moved by `offset`. */
-  boxOf(node: number, offset?: Vector): ScreenBox | undefined;
+  /** What else labels must keep off. */
+  readonly obstacles?: readonly ScreenBox[];
+  /** Undefined for a node that is out of sight. */
+  boxOf(node: number): ScreenBox | undefined;
+  pointAt(place: Omit<AxisLabel, "text">): { x: number; y: number } | undefined;
   widthOf(label: Pick<NameLabel, "text" | "isStrong">): number;
 }
 
@@ -54,6 +57,7 @@ export function placeLabels(labels: readonly Label[], sheet: Sheet): PlacedLabel
     const box = sheet.boxOf(node);
     if (box) room.take(box);
   }
+  for (const box of sheet.obstacles ?? []) room.take(box);
   return labels.flatMap((label) => {
     const candidates = "offset" in label ? placesOnAxis(label, sheet) : placesAround(label, sheet);
     const placed = firstFree(candidates, room);
@@ -88,7 +92,7 @@ function firstFree(candidates: Iterable<PlacedLabel>, room: Occupancy): PlacedLa
 function* placesOnAxis({ text, node, offset }: AxisLabel, sheet: Sheet): Generator<PlacedLabel> {
   const shape = shapeOf([text], false, sheet);
   for (const stretch of STRETCHES) {
-    const place = sheet.boxOf(node, times(offset, stretch));
+    const place = sheet.pointAt({ node, offset: times(offset, stretch) });
     if (place) yield { ...place, ...shape };
   }
 }

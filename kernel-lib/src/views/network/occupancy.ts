@@ -6,6 +6,9 @@ export interface ScreenBox {
   readonly halfHeight: number;
 }
 
+/** No label is narrower or lower than this many pixels. */
+const LEAST_LABEL = 8;
+
 /** Which pixels of a picture are taken. It costs the same to ask among 10 boxes or 100,000. */
 export class Occupancy {
   private readonly width: number;
@@ -21,9 +24,20 @@ export class Occupancy {
     const { width, height, taken } = this;
     const left = Math.max(Math.floor(x - halfWidth), 0);
     const right = Math.min(Math.floor(x + halfWidth), width - 1);
+    const top = Math.max(Math.floor(y - halfHeight), 0);
     const bottom = Math.min(Math.floor(y + halfHeight), height - 1);
-    for (let row = Math.max(Math.floor(y - halfHeight), 0); row <= bottom; row++) {
-      for (let column = left; column <= right; column++) taken[row * width + column] = 1;
+    if (left > right) return;
+    const first = top * width;
+    const last = bottom * width;
+    // In a dense machine most nodes are behind others, and no label fits between their corners.
+    const isTiny = right - left < LEAST_LABEL && bottom - top < LEAST_LABEL;
+    if (
+      isTiny &&
+      taken[first + left] & taken[first + right] & taken[last + left] & taken[last + right]
+    )
+      return;
+    for (let row = first; row <= last; row += width) {
+      for (let at = row + left; at <= row + right; at++) taken[at] = 1;
     }
   }
 

@@ -1,4 +1,4 @@
-import type { Layout } from "../../network/layout/layout";
+import type { Layout, Vector } from "../../network/layout/layout";
 import type { Links } from "../../network/topology/topology";
 import { textWidth } from "../shared/text-layout";
 import { lowered, placeLabels, type PlacedLabel } from "./label-placement";
@@ -45,13 +45,17 @@ export function sceneOf(layout: Layout, links: Links, width: number, mostHeight:
   const zoom = Math.min(MOST_ZOOM, fit(width, right - left), fit(mostHeight, top - bottom));
   const toX = (x: number): number => width / 2 + (x - (left + right) / 2) * zoom;
   const height = Math.ceil((top - bottom) * zoom) + 2 * MARGIN;
+  const onSheet = (node: number, [dx, dy]: Vector): { x: number; y: number } => ({
+    x: toX(positions[3 * node] + dx),
+    y: LABEL_ROOM + MARGIN + (top - positions[3 * node + 1] - dy) * zoom,
+  });
   const placed = placeLabels(layout.labels, {
     width,
     height: height + 2 * LABEL_ROOM,
     nodeCount: sizes.length,
-    boxOf: (node, [dx, dy] = [0, 0, 0]) => ({
-      x: toX(positions[3 * node] + dx),
-      y: LABEL_ROOM + MARGIN + (top - positions[3 * node + 1] - dy) * zoom,
+    pointAt: ({ node, offset }) => onSheet(node, offset),
+    boxOf: (node) => ({
+      ...onSheet(node, [0, 0, 0]),
       halfWidth: (sizes[node] * zoom) / 2,
       halfHeight: (sizes[node] * zoom) / 2,
     }),

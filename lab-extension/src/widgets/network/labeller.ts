@@ -36,10 +36,12 @@ export class Labeller {
     projection: Projection,
     staging: Staging,
     theme: Theme,
+    obstacles: readonly ScreenBox[],
   ): void {
-    const key = `${projection.key} ${theme.font} ${hashOfHidden(this.shades.nodes)}`;
+    const hidden = hashOfHidden(this.shades.nodes);
+    const key = JSON.stringify([projection.key, theme.font, hidden, obstacles]);
     if (this.last?.staging !== staging || this.last.key !== key)
-      this.last = { staging, key, placed: this.place(projection, staging, theme) };
+      this.last = { staging, key, placed: this.place(projection, staging, theme, obstacles) };
     drawLabels(context, this.last.placed, theme);
   }
 
@@ -49,19 +51,23 @@ export class Labeller {
     return this.ruler.measureText(text).width;
   }
 
-  private place(projection: Projection, staging: Staging, theme: Theme): PlacedLabel[] {
+  private place(
+    projection: Projection,
+    staging: Staging,
+    theme: Theme,
+    obstacles: readonly ScreenBox[],
+  ): PlacedLabel[] {
     const { geometry, labels, focus, isFlat } = staging;
     const { positions, layout } = geometry;
     const { width, height } = projection;
     const words = this.shades.nodes;
     // Room is left for a node at its busiest, so that labels hold still as the frames go by.
     const growth = isFlat ? 1 : BUSY_SIZE;
-    const boxOf = (node: number, offset?: readonly number[]): ScreenBox | undefined => {
-      if (!offset && (words[node] === HIDDEN || (focus && isFaded(words[node])))) return undefined;
-      const isAhead = offset
-        ? projection.project(offset.map((shift, axis) => positions[3 * node + axis] + shift))
-        : projection.project(positions, 3 * node) && projection.depth >= projection.nearest;
-      return isAhead ? projection.box(layout.sizes[node] * growth) : undefined;
+    const boxOf = (node: number): ScreenBox | undefined => {
+      if (words[node] === HIDDEN || (focus && isFaded(words[node]))) return undefined;
+      if (!projection.project(positions, 3 * node) || projection.depth < projection.nearest)
+        return undefined;
+      return projection.box(layout.sizes[node] * growth);
     };
     const isLarge = (node: number): boolean => {
       const { x = -1, y = -1 } = boxOf(node) ?? {};
@@ -73,7 +79,12 @@ export class Labeller {
       width,
       height,
       nodeCount: words.length,
+      obstacles,
       boxOf,
+      pointAt({ node, offset }) {
+        const point = offset.map((shift, axis) => positions[3 * node + axis] + shift);
+        return projection.project(point) ? { x: projection.x, y: projection.y } : undefined;
+      },
       widthOf: (label) => this.widthOf(label, theme),
     });
   }

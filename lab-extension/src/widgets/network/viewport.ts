@@ -16,7 +16,7 @@ import { setFlatControls, type Rig } from "./camera";
 import { focusOutline, reachOf, wholeOutline } from "./framing";
 import { Labeller } from "./labeller";
 import type { ViewUniforms } from "./materials";
-import { drawSketch, planeOf } from "./overlay/draw-sketch";
+import { boxesOfWords, drawSketch, planeOf } from "./overlay/draw-sketch";
 import { Projection } from "./projection";
 import { renderOnto } from "./renderer";
 import type { Staging } from "./staging";
@@ -145,9 +145,10 @@ export class Viewport {
     const drawCalls = renderOnto(context, this.scene, rig.camera);
     const glMilliseconds = performance.now() - start;
     context.scale(ratio, ratio);
-    if (sketchOn) drawSketch(context, sketchOn(planeOf(projection, staging, this.shades)), theme);
+    const sketch = sketchOn?.(planeOf(projection, staging, this.shades));
+    if (sketch) drawSketch(context, sketch, theme);
     if (marked) drawMarker(context, projection, staging.geometry, marked, theme);
-    this.labeller.draw(context, projection, staging, theme);
+    this.labeller.draw(context, projection, staging, theme, sketch ? boxesOfWords(sketch) : []);
     return { drawCalls, glMilliseconds };
   }
 

@@ -3,6 +3,7 @@ import {
   isFaded,
   WORD_SIZE,
   type Plane,
+  type ScreenBox,
   type Shades,
   type Sketch,
   type Theme,
@@ -34,6 +35,14 @@ export function planeOf(
       return { x, y, x2: projection.x, y2: projection.y };
     },
   };
+}
+
+/** About where its badges are, for labels to keep off. */
+export function boxesOfWords({ words }: Sketch): ScreenBox[] {
+  return words.map(({ text, x, y }) => {
+    const halfWidth = WORD_SIZE * Math.max(1, 0.4 * (text.length + 1));
+    return { x, y, halfWidth, halfHeight: WORD_SIZE };
+  });
 }
 
 export function drawSketch(
