@@ -74,8 +74,12 @@ export {
   readAcknowledgements,
   unacknowledge,
   type AcceptOptions,
-  type AcknowledgeOptions,
 } from "./io/fleet/acknowledge";
+export type { AcknowledgeOptions } from "./io/outlets/acknowledgement";
+export { tellFabric, type TellFabricOptions, type ToldFabric } from "./io/outlets/tell-fabric";
+export { acceptCable, acknowledgeCable, unacknowledgeCable } from "./io/network/fabric-state";
+export type { FabricStanding, OpenFinding } from "./network/told/standing";
+export type { CableEvent } from "./network/told/state";
 export { alertBoard, type AlertBoardOptions } from "./notebook/alert-board";
 
 // Which nodes are unlike the others, and what did the upgrade do?

@@ -27,8 +27,10 @@ const CANNOT_RUN = {
   "fleetlens alerts results": "It follows that too.",
   "mpirun ": "It needs Open MPI and the reader's application.",
   "while sleep 10; do date +%s.%N; perfquery": "It needs an InfiniBand fabric.",
+  "ibnetdiscover > today": "It needs an InfiniBand fabric, on which sick-cable.test.ts runs it.",
+  "#!/bin/sh\nset -eu\ncd": "So does this script.",
   "test -s drain.txt && scontrol": "It needs a Slurm cluster.",
-  "groups:\n": "They are rules for Prometheus, which alert-outlets.test.ts gives to promtool.",
+  "groups:\n": "They are rules for Prometheus, which other tests give to promtool.",
   "PATH=/usr/local/bin": "It is a crontab.",
   "fleet:\n  rules:": "It is a job for GitLab.",
 };

@@ -6,7 +6,7 @@ import { itemsOf, SYNTHETIC } from "../fleet/outlets/news";
 import { prometheusText } from "../fleet/outlets/prometheus";
 import type { ClusterStanding, OpenAlert, Standing } from "../fleet/told/standing";
 import { teller } from "./histories";
-import { printable } from "./text";
+import { linesOf } from "./text";
 import { writeOut, writeOutSurely } from "./write-out";
 
 interface OutputFlags extends DrainOptions {
@@ -33,9 +33,6 @@ export async function printStanding(standing: Standing, flags: OutputFlags): Pro
   else text = linesOf(state === undefined ? summaryOf(standing) : newsOf(standing));
   await (state === undefined ? writeOut([text]) : writeOutSurely(text));
 }
-
-export const linesOf = (lines: readonly string[]): string =>
-  lines.map((line) => `${printable(line)}\n`).join("");
 
 function jsonOf({ events, open, clusters, notes, synthetic }: Standing): string {
   const described = open.map((alert) => ({ ...alert, description: describeAlert(alert) }));

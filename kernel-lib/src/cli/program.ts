@@ -7,6 +7,7 @@ import { addCheckCommand } from "./check";
 import { addCompareCommand } from "./compare";
 import { addDemoCommand } from "./demo";
 import { addDoctorCommand } from "./doctor";
+import { addFabricCommand } from "./fabric";
 import { addIncidentsCommand } from "./incidents";
 import { addIngestCommand } from "./ingest";
 import { addInstallCommand, addUninstallCommand } from "./install";
@@ -48,6 +49,7 @@ export function createProgram(): Command {
   addRunCommand(program);
   addTopologyCommand(program);
   addRouteCommand(program);
+  addFabricCommand(program);
   addTrafficCommand(program);
   addTuneCommand(program);
   addDemoCommand(program);

@@ -7,6 +7,9 @@ export function warn(warning: string): void {
   console.error(`warning: ${printable(warning)}`);
 }
 
+export const linesOf = (lines: readonly string[]): string =>
+  lines.map((line) => `${printable(line)}\n`).join("");
+
 /** Lines whose cells are aligned in columns. */
 export function formatTable(rows: readonly (readonly string[])[]): string[] {
   const cells = rows.map((row) => row.map(printable));

@@ -15,6 +15,8 @@ export interface StateFormat<State> {
   readonly kind: StateKind;
   readonly version: number;
   readonly schema: v.GenericSchema<unknown, State>;
+  /** For `JSON.stringify`, where something is stored in another form than it is held in. */
+  readonly replacer?: (key: string, value: unknown) => unknown;
   readonly empty: () => State;
 }
 
@@ -43,8 +45,11 @@ export function storedOutboxes<Event>(event: Stored<Event>): Stored<Outboxes<Eve
 
 const formatOf = (kind: string): string => `fleetlens-${kind}-state`;
 
-export function formatState<State>({ kind, version }: StateFormat<State>, state: State): string {
-  return `${JSON.stringify({ format: formatOf(kind), version, ...state }, null, 1)}\n`;
+export function formatState<State>(
+  { kind, version, replacer }: StateFormat<State>,
+  state: State,
+): string {
+  return `${JSON.stringify({ format: formatOf(kind), version, ...state }, replacer, 1)}\n`;
 }
 
 /** The kind of state that a text claims to be, if any. */

@@ -1,9 +1,7 @@
 import { checkArgument, objectWith } from "../../core/arguments";
 import { FleetlensError } from "../../core/error";
-import { formatMinute } from "../../core/format";
-import { anyText, checkOptions, filledText, isText, required, rule } from "../../core/options";
+import { anyText, checkOptions, filledText, isText } from "../../core/options";
 import type { Acknowledgement } from "../../core/telling/news";
-import { readTimeOption, type TimeOption } from "../../core/time/option";
 import { acceptanceOf } from "../../fleet/alerts/accept";
 import { anAlert, type Alert, type Alerts } from "../../fleet/alerts/alert";
 import { aHistory, chosenSeries, timeExtent, type History } from "../../fleet/history/history";
@@ -15,15 +13,14 @@ import {
 import { chooseAlert } from "../../fleet/told/choose";
 import { openAlerts, type OpenAlert } from "../../fleet/told/standing";
 import { openMembers, type AlertState, type Member } from "../../fleet/told/state";
+import {
+  acknowledgementFrom,
+  checkNotPassed,
+  type AcknowledgeOptions,
+} from "../outlets/acknowledgement";
 import { aStateFile } from "../outlets/state-file";
 import { alertStates } from "./alert-state";
 import { openLog } from "./log-file";
-
-export interface AcknowledgeOptions {
-  readonly reason: string;
-  /** A date alone means the start of that day, in UTC. */
-  readonly until: TimeOption;
-}
 
 export interface AcceptOptions {
   /** The measurements in which the alert was found. They date the entry. */
@@ -36,9 +33,6 @@ export interface AcceptOptions {
   readonly encoding?: string;
 }
 
-const aReason = rule("a few words on why", (value) => isText(value) && value.trim() !== "");
-const anEnd = rule('a date, such as "2030-03-01"', () => true);
-
 /**
  * Quiets the present nodes of an alert until a date. The state need not exist, nor know the alert,
  * unless that is given as text: its id, the start of that, or one of its nodes.
@@ -49,13 +43,9 @@ export async function acknowledge(
   options: AcknowledgeOptions,
 ): Promise<Acknowledgement> {
   checkOpen("acknowledge", alert);
-  checkOptions(options, { reason: required(aReason), until: required(anEnd) });
-  const until = new Date(readTimeOption("until", options.until));
+  const acknowledged = acknowledgementFrom(options);
   return alertStates.change(stateFile, (state) => {
-    if (until <= nowOf(state)) {
-      throw new FleetlensError(`The end, ${formatMinute(+until)}, has passed. Give a later one.`);
-    }
-    const acknowledged = { reason: options.reason.trim(), until };
+    checkNotPassed(acknowledged, nowOf(state));
     for (const member of membersNamed(state, alert, stateFile)) member.acknowledged = acknowledged;
     return acknowledged;
   });
@@ -111,7 +101,7 @@ export function toldAlerts(stateFile: string): OpenAlert[] {
   const state = alertStates.read(stateFile);
   if (state.clusters.length + state.alerts.length === 0) {
     throw new FleetlensError(
-      "There is no state here. Run fleetlens alerts with this --state first.",
+      "There is no state here. Run fleetlens alerts or fleetlens fabric with this --state first.",
       {
         file: stateFile,
       },

@@ -19,6 +19,8 @@ export interface CableFinding {
   readonly severity: "fault" | "notice";
   /** A switch comes before a host. For a congested cable, the end that waits comes first. */
   readonly ends: CableEnds;
+  /** The other cables that it stands for, if a switch, a rack or a host is gone with several. */
+  readonly alsoGone?: readonly CableEnds[];
   /** The link on which `ends[0]` sends, as an index into the topology; null if the cable is gone. */
   readonly link: number | null;
   /** The hosts that reach the rest of the fabric through it, in natural order. */

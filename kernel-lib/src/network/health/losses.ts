@@ -35,9 +35,14 @@ export function lossesOf(comparison: Comparison): CableFinding[] {
       const inReach = links.find(
         (link) => !comparison.isGone(from[link]) || !comparison.isGone(to[link]),
       );
+      const named = inReach ?? links[0];
+      const alsoGone = links
+        .filter((link) => link !== named)
+        .map((link) => comparison.endsOf(link));
       return {
         kind: "missing",
-        ends: comparison.endsOf(inReach ?? links[0]),
+        ends: comparison.endsOf(named),
+        ...(alsoGone.length > 0 && { alsoGone }),
         link: null,
         hosts: inOrder(links.flatMap((link) => earlier.hostsBehind(link))),
         ...ACCOUNTS[type](comparison, links),
