@@ -28,6 +28,8 @@ const COUNTERS = [
   "port_xmit_wait",
   "port_rcv_errors",
   "port_xmit_discards",
+  "symbol_error",
+  "link_downed",
 ] as const;
 type PortCounter = (typeof COUNTERS)[number];
 
@@ -118,6 +120,7 @@ export function infinibandTree(root: string) {
   };
   for (const counter of COUNTERS) store(counter, 0n);
   return {
+    setState: (state: string) => write("ports/1/state", state),
     /** Sets a total, which then stands still. */
     set(counter: PortCounter, total: number | bigint) {
       clearInterval(timers.get(counter));
@@ -137,16 +140,25 @@ export function infinibandTree(root: string) {
 async function exporter(root: string) {
   const tree = infinibandTree(root);
   const args = [`--path.sysfs=${root}`, "--collector.disable-defaults", "--collector.infiniband"];
+  args.push("--collector.textfile", `--collector.textfile.directory=${root}`);
+  /** Adds these lines to the exporter's page. */
+  const offer = (lines: string[]) => {
+    writeFileSync(path.join(root, "draft"), `${lines.join("\n")}\n`);
+    renameSync(path.join(root, "draft"), path.join(root, "more.prom"));
+  };
   const address = await freeAddress();
   const program = exporterProgram ?? "prometheus-node-exporter";
-  return { ...tree, address, ...service(program, args, address, "/metrics") };
+  return { ...tree, offer, address, ...service(program, args, address, "/metrics") };
 }
 
 /**
  * A real node_exporter for each host, and a Prometheus that scrapes them twice a second as
  * `instance="<host>:9100"`. It returns once Prometheus has a rate for every host.
  */
-export async function startSite(hostNames: string[]) {
+export async function startSite(
+  hostNames: string[],
+  { jobs = ["node"], flags = [] as string[] } = {},
+) {
   const folder = mkdtempSync(path.join(tmpdir(), "fleetlens-site-"));
   const hosts: Record<string, Awaited<ReturnType<typeof exporter>>> = {};
   let server: ReturnType<typeof service> | undefined;
@@ -165,12 +177,16 @@ export async function startSite(hostNames: string[]) {
       labels: { instance: `${name}:9100` },
     }));
     const config = path.join(folder, "prometheus.yml");
-    const job = { job_name: "node", scrape_interval: "500ms", static_configs };
-    writeFileSync(config, JSON.stringify({ scrape_configs: [job] }));
+    const scrape_configs = jobs.map((job_name) => ({
+      job_name,
+      scrape_interval: "500ms",
+      static_configs,
+    }));
+    writeFileSync(config, JSON.stringify({ scrape_configs }));
     const args = [`--config.file=${config}`, `--storage.tsdb.path=${path.join(folder, "data")}`];
-    server = service("prometheus", args, await freeAddress(), "/-/ready");
+    server = service("prometheus", [...args, ...flags], await freeAddress(), "/-/ready");
     await server.start();
-    await untilScraped(server.url, hostNames.length);
+    await untilScraped(server.url, hostNames.length * jobs.length);
     return { url: server.url, prometheus: server, hosts, close };
   } catch (error) {
     await close();

@@ -1,6 +1,8 @@
 import { text } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
+import { readPortCounters } from "../../../kernel-lib/src/io/network/read-port-counters";
+import { PrometheusClient } from "../../../kernel-lib/src/io/prometheus/client";
 import { prometheus } from "../../../kernel-lib/src/io/prometheus/prometheus";
 import { Gap } from "../../../kernel-lib/src/network/counters/frame";
 import { toFrames } from "../../../kernel-lib/src/network/counters/frame-builder";
@@ -72,6 +74,8 @@ test.each([
   [503, '{"status":"error","errorType":"timeout","error":"timed out"}', /timeout.*shorter range/],
   [503, "Service Unavailable", /503.*Try again later/],
   [401, "", /401.*FLEETLENS_PROMETHEUS_TOKEN/],
+  [401, "no org id\n", /several tenants.*FLEETLENS_PROMETHEUS_TENANT/],
+  [422, '{"status":"error","errorType":"422","error":"cannot parse"}', /Correct the query/],
   [302, "", /302/],
   [200, "<html>Sign in</html>", /not one of Prometheus's/],
 ])("explains %d %s", async (status, body, message) => {
@@ -79,6 +83,75 @@ test.each([
     response.writeHead(status, { location: "/" }).end(body),
   );
   await expect(prometheus(`http://${address}`).read(signal)).rejects.toThrow(message);
+});
+
+test("a partial answer has a warning", async () => {
+  const url = await answering(() => vector([]).replace("{", '{"isPartial":true,'));
+  const { notes } = await prometheus(url, { queries }).read(signal);
+  expect(notes?.[0]).toMatch("answer is partial");
+});
+
+test("tries again after a 429, but not for ever", async () => {
+  let refusals = 2;
+  const address = await serve((_, response) =>
+    refusals-- > 0
+      ? response.writeHead(429, { "retry-after": "0" }).end()
+      : response.end(vector([[{}, "1"]])),
+  );
+  const client = new PrometheusClient(`http://${address}`);
+  expect((await client.instant("up")).series).toHaveLength(1);
+  refusals = 99;
+  await expect(client.instant("up")).rejects.toThrow(/429.*Try again later/);
+  expect(refusals).toBe(94);
+});
+
+test("waits 300 s for an answer", async () => {
+  const url = await answering(() => vector([]));
+  const timers = vi.spyOn(globalThis, "setTimeout");
+  await new PrometheusClient(url).instant("up");
+  expect(timers).toHaveBeenCalledWith(expect.any(Function), 300_000);
+  timers.mockRestore();
+});
+
+test("dates a port's totals by their scrapes, and takes each scrape once", async () => {
+  const metric = { instance: "cn1", device: "mlx5_0", port: "1" };
+  const matrix = (...values) => {
+    const result =
+      values.length > 0
+        ? [{ metric, values: values.map((value, step) => [1.7e9 + 60 * step, String(value)]) }]
+        : [];
+    return JSON.stringify({ status: "success", data: { resultType: "matrix", result } });
+  };
+  const url = await answering((query) => {
+    if (query.startsWith("timestamp")) return matrix(1.7e9 - 5, 1.7e9 - 5, 1.7e9 + 85);
+    return query === 'node_infiniband_port_data_transmitted_bytes_total{job="ib"}'
+      ? matrix(40, 40, 80)
+      : matrix();
+  });
+  const readings = await readPortCounters({
+    prometheus: url,
+    since: 1.7e9,
+    until: 1.7e9 + 120,
+    match: { job: "ib" },
+  });
+  expect(readings.map(({ time, ports }) => [time / 1000 - 1.7e9, ports[0].totals])).toEqual([
+    [-5, { PortXmitData: 10 }],
+    [85, { PortXmitData: 20 }],
+  ]);
+});
+
+test("a target is not stale while another job scrapes it", async () => {
+  const [dead, living] = ["one", "two"].map((job) => ({ instance: "a", job }));
+  const url = await answering((query) =>
+    vector([
+      [dead, query === "load" ? "7" : "0"],
+      [living, query === "load" ? "5" : "1"],
+    ]),
+  );
+  expect(await prometheus(url, { queries }).read(signal)).toMatchObject({
+    readings: [{ value: 5 }],
+    down: [],
+  });
 });
 
 test("gives up on a server that hangs, or when told to", async () => {

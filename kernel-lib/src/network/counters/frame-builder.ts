@@ -3,7 +3,7 @@ import { FleetlensError, quote } from "../../core/error";
 import { aTopology, type Topology } from "../topology/topology";
 import { checkSample } from "./check-sample";
 import type { Counter, Frame } from "./frame";
-import { gaugeCombination, type Combination } from "./gauges";
+import { combinationOf, type Combination } from "./gauges";
 import { staleNotes, unmatchedNotes } from "./notes";
 import { placer } from "./placement";
 import { Rates } from "./rates";
@@ -101,10 +101,6 @@ export class FrameBuilder {
     }
     return unmatched;
   }
-}
-
-function combinationOf({ combine, cumulative, counter, unit }: Reading): Combination | undefined {
-  return combine ?? (cumulative ? undefined : gaugeCombination(counter, unit));
 }
 
 function shownUnit({ unit = "", cumulative }: Reading, time: number | undefined): string {

@@ -9,6 +9,7 @@ import { readCounterTable } from "./counter-table";
 import { expositionReader, isExposition } from "./exposition";
 import type { Frame } from "./frame";
 import { toFrames } from "./frame-builder";
+import { combinationOf } from "./gauges";
 import { joinSamples } from "./join-samples";
 import { locator, scrapedOnce } from "./labelled-readings";
 import type { MetricOptions } from "./metrics";
@@ -83,7 +84,9 @@ export function recordedFrames(
   if (joined.length === 0)
     throw new FleetlensError("There are no counters in it. Check the file.", { file });
   const place = placer(topology);
-  if (renamed.some(({ readings }) => readings.some((one) => place(one).nodes.length > 0))) {
+  const matches = (one: Reading): boolean =>
+    place(one, combinationOf(one) !== undefined).nodes.length > 0;
+  if (renamed.some(({ readings }) => readings.some(matches))) {
     return toFrames(topology, joined);
   }
   const [cause] = unmatchedNotes(joined[0].readings ?? []);

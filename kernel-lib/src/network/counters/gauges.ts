@@ -1,3 +1,5 @@
+import type { Reading } from "./source";
+
 /** How the values of a node's parts, such as its GPUs, make the node's. */
 export const COMBINATIONS = ["sum", "max", "min", "mean"] as const;
 
@@ -20,8 +22,23 @@ export function gaugeCombination(...names: (string | undefined)[]): Combination 
   return GAUGES.find(([pattern]) => pattern.test(words))?.[1];
 }
 
+export function combinationOf({
+  combine,
+  cumulative,
+  counter,
+  unit,
+}: Reading): Combination | undefined {
+  return combine ?? (cumulative ? undefined : gaugeCombination(counter, unit));
+}
+
+const INTERFACE = /^(?:mlx|hca|hfi|qib|ib|cxi|hsn|eth|en[opsx]|em\d|bond)/i;
 const COMPONENT =
   /^(?:(?:nvidia|gpu|card|renderd|accel|hl|cpu|psu|nvme|md|dm|loop|sr)[-_:]?\d|gpu-|(?:sd|vd|xvd)[a-z]+\d*$|\/dev\/|tmpfs$)/i;
 
-/** Exporters also call GPUs and disks `device`, and those have no cable. */
-export const isComponent = (device: string): boolean => COMPONENT.test(device);
+/**
+ * Exporters also call GPUs and disks `device`, and those have no cable. A gauge's device is taken for
+ * such a part unless it is named like a network interface.
+ */
+export function isComponent(device: string, isOfGauge: boolean): boolean {
+  return isOfGauge ? !INTERFACE.test(device) : COMPONENT.test(device);
+}

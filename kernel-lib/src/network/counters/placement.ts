@@ -15,7 +15,7 @@ export interface Placement {
 
 type Address = Pick<Reading, "node" | "device" | "port">;
 
-/** `isGauge` is for a value such as a temperature, whose device is a port only if the topology says so. */
+/** `isGauge` is for a value such as a temperature. */
 export function placer(topology: Topology): (address: Address, isGauge?: boolean) => Placement {
   let find: ReturnType<typeof nodeFinder> | undefined;
   return (address, isGauge = false) => {
@@ -24,7 +24,7 @@ export function placer(topology: Topology): (address: Address, isGauge?: boolean
     const { node, device, port } = address;
     if (!device && !port) return { nodes: find(node) };
     let nodes = device ? find(node, device) : find(node);
-    if (device && !port && (isGauge || isComponent(device))) {
+    if (device && !port && isComponent(device, isGauge)) {
       const isNamed = (index: number): boolean =>
         Boolean(topology.nodes[index].device) || namedLink(topology, index, address) !== undefined;
       if (!nodes.some(isNamed)) return { nodes: find(node) };

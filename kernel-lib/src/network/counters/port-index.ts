@@ -143,6 +143,10 @@ export class PortIndex {
     if (placement.nodes.length !== 1) return undefined;
     const [node] = placement.nodes;
     const isInfiniband = /^0x[\da-f]{16}$/.test(nodes[node].id) || nodes[node].lids !== undefined;
+    // The sum over an adapter's ports is that of its only cable.
+    const isSingle =
+      nodes[node].kind !== "switch" && links.starts[node + 1] === links.starts[node] + 1;
+    if (!port && isSingle) return links.starts[node];
     let { link } = placement;
     if (link !== undefined && isInfiniband) {
       if (links.portNames[links.port[link]] === port) return link;

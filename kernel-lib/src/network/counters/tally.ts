@@ -77,8 +77,8 @@ export class Tally {
   private readonly ports: Sums;
   private sent?: Sums;
   private received?: Sums;
-  /** The name under which each link's port was first reported, for what it sends and receives. */
-  private readonly reporters = { out: new Map<number, string>(), in: new Map<number, string>() };
+  /** The first reading of each link's port, for what it sends and what it receives. */
+  private readonly firsts = { out: new Map<number, Reading>(), in: new Map<number, Reading>() };
 
   constructor(
     private readonly topology: Topology,
@@ -148,9 +148,11 @@ export class Tally {
   }
 
   /** One exporter may report a port by its host and another by its GUID, and it must count once. */
-  private isRepeat({ node, direction = "out" }: Reading, link: number): boolean {
-    const first = this.reporters[direction].get(link);
-    if (first === undefined) this.reporters[direction].set(link, node);
-    return first !== undefined && first !== node;
+  private isRepeat(reading: Reading, link: number): boolean {
+    const { node, device, port, direction = "out" } = reading;
+    const first = this.firsts[direction].get(link);
+    if (!first) this.firsts[direction].set(link, reading);
+    if (!first || first.node === node || first.port !== port) return false;
+    return !device || !first.device || device === first.device;
   }
 }

@@ -13,12 +13,11 @@ import {
   sweepNotes,
   uncheckedNotes,
 } from "./counters/notes";
-import { GROUNDS, symptomsOf, type CounterKind, type Symptom } from "./counters/rules";
+import { COUNTER_KINDS, symptomsOf, type CounterKind, type Symptom } from "./counters/rules";
 import { checkFabric, seriesOf, type Series } from "./counters/series";
+import { together } from "./examination";
 import type { Examination } from "./finding";
 import { hostsBehind } from "./hierarchy";
-
-const KINDS = Object.keys(GROUNDS) as CounterKind[];
 
 const ONE_READING =
   "No port was read twice, so errors, flapping and congestion were not checked: a total does not " +
@@ -46,7 +45,7 @@ export function examineCounters(
 
   const checked: Partial<Record<CounterKind, number>> = {};
   const judged: Partial<Record<CounterKind, Uint8Array>> = {};
-  for (const kind of KINDS) {
+  for (const kind of COUNTER_KINDS) {
     const sights = growths.map((growth) => sightOf(kind, growth, index));
     if (kind === "errors") notes.push(...oneEndNotes(sights, index));
     const cables = sights
@@ -64,7 +63,7 @@ export function examineCounters(
     ...finding,
     hosts: hostsBehind(topology, finding.link),
   }));
-  return { findings, checked, judged, notes: [...new Set(notes)] };
+  return together([{ findings, checked, judged, notes: [...new Set(notes)] }]);
 }
 
 function growthOver(series: Series, index: PortIndex, notes: string[]): Growth {
@@ -93,12 +92,10 @@ const keyOf = ({ links }: Topology, kind: string, link: number): string =>
 
 /** Of two tools' findings of one kind on one cable, the weightier stays. */
 function worstFirst(all: readonly Weighed[], topology: Topology): Weighed["finding"][] {
-  const rank = ({ finding }: Weighed): number =>
-    (finding.severity === "fault" ? 0 : KINDS.length) + KINDS.indexOf(finding.kind as CounterKind);
   const cables = group(all, ({ finding }) => keyOf(topology, finding.kind, finding.link));
   return [...cables.values()]
     .flatMap((own) => greatest(own, ({ weight }) => weight) ?? [])
-    .sort((a, b) => rank(a) - rank(b) || b.weight - a.weight)
+    .sort((a, b) => b.weight - a.weight)
     .map(({ finding }) => finding);
 }
 

@@ -46,8 +46,8 @@ function findingOf(
   const isBackwards =
     !isSwitch(topology.links.from[counting]) && isSwitch(topology.links.to[counting]);
   const link = isBackwards && kind !== "congested" ? topology.links.reverse[counting] : counting;
-  const sentences = [...group(symptoms, (one) => one.port).values()].map(
-    (own) => `${describeSymptoms(index, own)}.`,
+  const sentences = [...group(symptoms, (one) => one.port).values()].map((own) =>
+    [`${describeSymptoms(index, own)}.`, ...own.flatMap((one) => caveatOf(one, growth))].join(" "),
   );
 
   const downs = kind === "errors" ? downsAt(growth, index, port) : 0;
@@ -76,6 +76,13 @@ function findingOf(
     ...(isTimed && { during: { from: new Date(from), to: new Date(to) } }),
   } as const;
   return { finding, weight };
+}
+
+/** Why the growth is only a least figure. A finding may be read without the notes. */
+function caveatOf({ field, port }: Symptom, growth: Growth): string[] {
+  const counter = growth.counters.get(field);
+  if (counter?.reset.has(port)) return [`Its ${field} was reset in between.`];
+  return counter?.stuck.has(port) ? [`Its ${field} is stuck at its limit.`] : [];
 }
 
 const AFTER_REBOOT =

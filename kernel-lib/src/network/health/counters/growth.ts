@@ -83,6 +83,8 @@ export class CounterGrowth {
 /** The growth of every counter over readings that can be compared, given in the order of time. */
 export class Growth {
   readonly counters: Map<PortField, CounterGrowth> = new Map();
+  /** The counters that a run of ibqueryerrors was told not to print. */
+  readonly suppressed: Set<PortField> = new Set();
   private last?: PortCounters;
 
   constructor(
@@ -99,7 +101,9 @@ export class Growth {
     const { sweep, time = NaN } = reading;
     const order = new OrderCheck(this.index);
     const isListed = new Uint8Array(this.index.size);
-    const swept = sweep ? SWEPT_FIELDS.filter((field) => sweep.thresholds[field] !== Infinity) : [];
+    const isSuppressed = (field: PortField): boolean => sweep?.thresholds[field] === Infinity;
+    const swept = sweep ? SWEPT_FIELDS.filter((field) => !isSuppressed(field)) : [];
+    for (const field of SWEPT_FIELDS.filter(isSuppressed)) this.suppressed.add(field);
     for (const listed of reading.ports) {
       const port = this.index.numberOf(listed);
       if (port === undefined || isListed[port]++) continue;

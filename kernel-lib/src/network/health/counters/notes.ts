@@ -8,12 +8,9 @@ import type { PortIndex, Scope } from "../../counters/port-index";
 import { describeEnd } from "../../topology/cable-ends";
 import { Sight } from "./coverage";
 import type { CounterGrowth, Growth } from "./growth";
-import { describeSymptoms, GROUNDS, listOf, type CounterKind, type Symptom } from "./rules";
+import { COUNTER_KINDS, describeSymptoms, listOf, type CounterKind, type Symptom } from "./rules";
 
 const EXAMPLES = 5;
-const JUDGED = new Set(
-  Object.values(GROUNDS).flatMap((grounds) => grounds.map(([field]) => field)),
-);
 
 /** `a, b and 12 more`. Only the first few are put into words. */
 function some<Item>(items: readonly Item[], describe: (item: Item) => string): string {
@@ -89,7 +86,7 @@ export const hasComparison = ({ counters }: Growth): boolean =>
 function readOnce(counters: readonly [PortField, CounterGrowth][]): number[] {
   const ports = new Set<number>();
   for (const [field, { readings }] of counters) {
-    if (!JUDGED.has(field) || !SWEPT_FIELDS.includes(field)) continue;
+    if (!SWEPT_FIELDS.includes(field)) continue;
     readings.forEach((count, port) => count === 1 && ports.add(port));
   }
   return [...ports];
@@ -135,8 +132,7 @@ export function uncheckedNotes(
   checked: Partial<Record<CounterKind, number>>,
   cables: number,
 ): string[] {
-  const kinds = Object.keys(GROUNDS) as CounterKind[];
-  const short = kinds.filter((kind) => (checked[kind] ?? 0) < cables);
+  const short = COUNTER_KINDS.filter((kind) => (checked[kind] ?? 0) < cables);
   const words = { flapping: "flapping", errors: "errors", congested: "congestion" };
   return [...group(short, (kind) => cables - (checked[kind] ?? 0))].map(
     ([count, own]) =>

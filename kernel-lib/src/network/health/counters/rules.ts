@@ -21,16 +21,22 @@ export interface Symptom {
   readonly words: string;
 }
 
-/** The growth that makes a fault. The first three are the thresholds that rdma-core suggests. */
-const ERRORS: readonly (readonly [PortField, least: number, noun: string])[] = [
-  ["SymbolErrorCounter", 10, "symbol error"],
-  ["PortRcvErrors", 10, "receive error"],
-  ["LinkErrorRecoveryCounter", 10, "link retraining"],
-  ["PortLocalPhysicalErrors", 10, "physical error"],
-  ["PortMalformedPktErrors", 10, "malformed packet"],
-  // Each of these stands for a run of errors.
-  ["LocalLinkIntegrityErrors", 2, "link integrity error"],
-  ["ExcessiveBufferOverrunErrors", 2, "buffer overrun"],
+/** A counter that a kind of finding rests on, and the least growth that could make one. */
+interface Ground {
+  readonly field: PortField;
+  readonly least: number;
+}
+
+/** 10 is what the sample threshold file of ibqueryerrors has. */
+const ERRORS: readonly (Ground & { readonly noun: string })[] = [
+  { field: "SymbolErrorCounter", least: 10, noun: "symbol error" },
+  { field: "PortRcvErrors", least: 10, noun: "receive error" },
+  { field: "LinkErrorRecoveryCounter", least: 10, noun: "link retraining" },
+  { field: "PortLocalPhysicalErrors", least: 10, noun: "physical error" },
+  { field: "PortMalformedPktErrors", least: 10, noun: "malformed packet" },
+  // These count runs of errors, and stop at 15.
+  { field: "LocalLinkIntegrityErrors", least: 2, noun: "link integrity error" },
+  { field: "ExcessiveBufferOverrunErrors", least: 2, noun: "buffer overrun" },
 ];
 /** Over more than a day the thresholds grow with the time, up to so many days' worth. */
 const MOST_DAYS = 10;
@@ -44,13 +50,13 @@ const FULL_SHARE = 0.9;
 /** A tick's length depends on the hardware, so waiting is judged in ticks, and against other ports. */
 const WAIT = { ticks: 1e7, alwaysPerSecond: 1e7, neverPerSecond: 1e5, timesUsual: 10, peers: 20 };
 
-/** The counters that each kind rests on, each with the least growth that could make a finding. */
-export const GROUNDS: Record<CounterKind, readonly (readonly [PortField, number, ...unknown[]])[]> =
-  {
-    flapping: [["LinkDownedCounter", FLAPS.ofSwitches]],
-    errors: ERRORS,
-    congested: [["PortXmitWait", WAIT.ticks]],
-  };
+export const GROUNDS: Readonly<Record<CounterKind, readonly Ground[]>> = {
+  flapping: [{ field: "LinkDownedCounter", least: FLAPS.ofSwitches }],
+  errors: ERRORS,
+  congested: [{ field: "PortXmitWait", least: WAIT.ticks }],
+};
+
+export const COUNTER_KINDS = Object.keys(GROUNDS) as readonly CounterKind[];
 
 export const gainOf = (steps: readonly Step[]): number => sum(steps, ({ by }) => by);
 
@@ -91,7 +97,7 @@ function flaps(growth: Growth, index: PortIndex): Symptom[] {
 }
 
 function errors(growth: Growth): Symptom[] {
-  return ERRORS.flatMap(([field, least, noun]) =>
+  return ERRORS.flatMap(({ field, least, noun }) =>
     grown(growth, field).map(([port, steps]): Symptom => {
       const days = (steps[steps.length - 1].to - steps[0].from) / DAY;
       const weight = gainOf(steps) / (least * (days > 1 ? Math.min(days, MOST_DAYS) : 1));
