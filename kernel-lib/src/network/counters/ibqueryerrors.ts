@@ -5,6 +5,7 @@ import type { Line, TextFile } from "../topology/formats/text-file";
 import { isPortField, type PortField } from "./infiniband";
 import {
   setTotal,
+  withWholeGuid,
   type OpenTotals,
   type PortAddress,
   type PortCounters,
@@ -25,7 +26,7 @@ export const SWEPT_FIELDS: readonly PortField[] = [
 ];
 
 const NODE = /^(Errors|Data Counters) for\s+(?:0x[\da-f]+\s+)?"(.*)"$/i;
-const PORT = /^GUID\s+0x([\da-f]{1,16})\s+port\s+(\d{1,3}|ALL):/i;
+const PORT = /^GUID\s+(0x[\da-f]{1,16})\s+port\s+(\d{1,3}|ALL):/i;
 const TOTAL = /\s*\[(\w+)\s*==\s*(\d{1,20})(\s*\([^()[\]]*\))?\]/y;
 const SUMMARY = /^##\s+Summary:\s+(\d+) nodes checked/;
 const SUMMARY_LINE = /^##(?:$|\s+(?:\d+ (?:ports|PMA)|Thresholds:|Suppressed:|\(null\)))/;
@@ -106,7 +107,7 @@ class Run {
     const [start = "", guid, number] = PORT.exec(text) ?? [];
     // The ports that it sums follow one by one.
     if (number === "ALL") return;
-    const node = `0x${guid.toLowerCase().padStart(16, "0")}`;
+    const node = withWholeGuid(guid);
     const port: OpenTotals = { node, port: number, description: this.description, totals: {} };
     let end = (TOTAL.lastIndex = start.length);
     for (let match; (match = TOTAL.exec(text)); end = TOTAL.lastIndex) {

@@ -74,15 +74,25 @@ export function setTotal(
   else if (port.stuck) port.stuck = port.stuck.filter((one) => one !== field);
 }
 
+/** ibqueryerrors leaves out a GUID's leading zeros. Any other name stays as it is. */
+export function withWholeGuid(name: string): string {
+  return /^0x[\da-f]{1,16}$/i.test(name)
+    ? `0x${name.slice(2).toLowerCase().padStart(16, "0")}`
+    : name;
+}
+
 /** `nodes` has the topology's name for each name in the readings that differs. */
 export function withNodeNames(
   readings: readonly PortCounters[],
   nodes: Readonly<Record<string, string>> = {},
 ): PortCounters[] {
-  const names = new Map(Object.entries(nodes));
+  const names = new Map(Object.entries(nodes).map(([name, own]) => [withWholeGuid(name), own]));
   if (names.size === 0) return [...readings];
   return readings.map((reading) => ({
     ...reading,
-    ports: reading.ports.map((port) => ({ ...port, node: names.get(port.node) ?? port.node })),
+    ports: reading.ports.map((port) => ({
+      ...port,
+      node: names.get(withWholeGuid(port.node)) ?? port.node,
+    })),
   }));
 }
