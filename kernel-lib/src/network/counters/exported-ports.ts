@@ -1,8 +1,8 @@
-import { group, greatest } from "d3-array";
-import { countsWords, FIELD_OF_METRIC } from "./infiniband";
+import { group } from "d3-array";
+import { countsWords, FIELD_OF_METRIC, type PortField } from "./infiniband";
 import type { Locator } from "./labelled-readings";
 import type { Labels } from "./metrics";
-import { setTotal, type OpenTotals, type PortCounters } from "./port-counters";
+import { setTotal, type OpenTotals, type PortAddress, type PortCounters } from "./port-counters";
 
 /** A metric's totals, from exporters' pages or from Prometheus. */
 export interface ExportedSeries {
@@ -33,23 +33,43 @@ export function exportedPorts(
 }
 
 function roundsOf(series: readonly ExportedSeries[], locate: Locator): OpenTotals[][] {
-  const located = series.flatMap(({ metric, labels, points }) => {
-    const [field, address] = [FIELD_OF_METRIC.get(metric), locate(labels)];
-    if (!field || !address) return [];
-    return { field, address, points, key: [address.node, address.device, address.port].join("\0") };
-  });
-  const rounds = new Map<number, Map<string, OpenTotals>>();
-  for (const copies of group(located, ({ key, field }) => `${key}\0${field}`).values()) {
-    // Two jobs scrape a port at different moments, so a mix of their totals might seem to fall.
-    const fullest = greatest(copies, ({ points }) => points.length) ?? copies[0];
-    const { field, address, points, key } = fullest;
-    for (const { round, time, value } of points) {
-      if (!(value >= 0 && value < Infinity)) continue;
-      const ports = rounds.get(round) ?? new Map<string, OpenTotals>();
-      const port = ports.get(key) ?? { ...address, time, totals: {} };
-      setTotal(port, field, countsWords(field) ? Number(value) / 4 : value);
-      rounds.set(round, ports.set(key, port));
+  const rounds = new Map<number, OpenTotals[]>();
+  for (const { address, counters } of byPort(series, locate)) {
+    const own = new Map<number, OpenTotals>();
+    for (const [field, points] of counters) {
+      for (const { round, time, value } of points) {
+        if (!(value >= 0 && value < Infinity)) continue;
+        const port = own.get(round) ?? { ...address, time, totals: {} };
+        setTotal(port, field, countsWords(field) ? Number(value) / 4 : value);
+        own.set(round, port);
+      }
+    }
+    for (const [round, port] of own) {
+      if (!rounds.get(round)?.push(port)) rounds.set(round, [port]);
     }
   }
-  return [...rounds].sort(([a], [b]) => a - b).map(([, ports]) => [...ports.values()]);
+  return [...rounds].sort(([a], [b]) => a - b).map(([, ports]) => ports);
+}
+
+interface ExportedPort {
+  readonly address: PortAddress;
+  readonly counters: Map<PortField, readonly ExportedPoint[]>;
+}
+
+function byPort(series: readonly ExportedSeries[], locate: Locator): Iterable<ExportedPort> {
+  const ports = new Map<string, ExportedPort>();
+  for (const [labels, own] of group(series, (one) => one.labels)) {
+    const address = locate(labels);
+    if (!address) continue;
+    const key = [address.node, address.device, address.port].join("\0");
+    const port: ExportedPort = ports.get(key) ?? { address, counters: new Map() };
+    ports.set(key, port);
+    for (const { metric, points } of own) {
+      const field = FIELD_OF_METRIC.get(metric);
+      // Two jobs scrape a port at different moments, so a mix of their totals might seem to fall.
+      if (field && points.length > (port.counters.get(field)?.length ?? 0))
+        port.counters.set(field, points);
+    }
+  }
+  return ports.values();
 }

@@ -26,6 +26,7 @@ export interface ExposedValue {
   readonly time?: number;
 }
 
+const NO_LABELS: Labels = {};
 const LONGEST_LINE = 100_000;
 const NAME = /^[a-z_:][\w:]*(?=[\s{])/i;
 const DATE = /^(?:\d|[A-Z][a-z]{2},? )/;
@@ -45,6 +46,7 @@ export function parseExposition(
   spelling: TimeSpelling = {},
 ): ExposedValue[] {
   const isOpenMetrics = /^# EOF\s*$/m.test(text);
+  const known = new Map<string, Labels>();
   let time: number | undefined;
   const values: ExposedValue[] = [];
   text.split("\n").forEach((raw, index) => {
@@ -56,44 +58,52 @@ export function parseExposition(
     if (!Number.isNaN(stamp)) return void (time = stamp);
     const metric = NAME.exec(line)?.[0] ?? refuse("This is not a metric and its value.", place);
     if (!isWanted(metric)) return;
-    values.push({
-      ...(time !== undefined && { time }),
-      ...parseLine(line, metric, place, isOpenMetrics),
-    });
+    if (line.length > LONGEST_LINE)
+      refuse("The line is past the limit of 100,000 characters.", place);
+    const [labels, rest] = splitLabels(line.slice(metric.length).trimStart(), known, place);
+    const [value, own = time] = parseValue(rest, isOpenMetrics, place);
+    values.push(
+      own === undefined ? { metric, labels, value } : { metric, labels, value, time: own },
+    );
   });
   return values;
 }
 
-function parseLine(
-  line: string,
-  metric: string,
-  place: Place,
-  isOpenMetrics: boolean,
-): ExposedValue {
-  if (line.length > LONGEST_LINE)
-    refuse("The line is past the limit of 100,000 characters.", place);
-  let rest = line.slice(metric.length).trimStart();
+/** The labels at the start of a text, and its rest. A port's metrics share one object, from `known`. */
+function splitLabels(text: string, known: Map<string, Labels>, place: Place): [Labels, string] {
+  if (!text.startsWith("{")) return [NO_LABELS, text];
+  const guess = text.slice(0, text.lastIndexOf("}") + 1);
+  const seen = known.get(guess);
+  if (seen) return [seen, text.slice(guess.length)];
+
   const pairs: [string, string][] = [];
-  if (rest.startsWith("{")) {
-    let end = (LABEL.lastIndex = 1);
-    for (let match; (match = LABEL.exec(rest)); end = LABEL.lastIndex) {
-      pairs.push([match[1], match[2].replace(/\\(.)/g, (_, c: string) => (c === "n" ? "\n" : c))]);
-    }
-    rest = rest.slice(end).trimStart();
-    if (!rest.startsWith("}")) refuse('The labels do not have the form {name="value"}.', place);
-    rest = rest.slice(1);
+  let end = (LABEL.lastIndex = 1);
+  for (let match; (match = LABEL.exec(text)); end = LABEL.lastIndex) {
+    pairs.push([match[1], match[2].replace(/\\(.)/g, (_, c: string) => (c === "n" ? "\n" : c))]);
   }
-  const fields = rest.split("#")[0].trim().split(/\s+/);
+  const rest = text.slice(end).trimStart();
+  if (!rest.startsWith("}")) refuse('The labels do not have the form {name="value"}.', place);
+  const written = text.slice(0, text.length - rest.length + 1);
+  const labels = known.get(written) ?? Object.fromEntries(pairs);
+  known.set(written, labels);
+  return [labels, rest.slice(1)];
+}
+
+function parseValue(
+  text: string,
+  isOpenMetrics: boolean,
+  place: Place,
+): [value: number | bigint, time?: number] {
+  const fields = text.split("#")[0].trim().split(/\s+/);
   const value = parseExact(fields[0]) ?? refuse(`${quote(fields[0])} is not a number.`, place);
-  const labels = Object.fromEntries(pairs);
-  if (fields.length === 1) return { metric, labels, value };
+  if (fields.length === 1) return [value];
   const stamp = Number(parseExact(fields[1]));
   if (fields.length > 2 || !(Math.abs(stamp) < (isOpenMetrics ? 8e12 : 1e15))) {
     refuse("Only a time may follow the value.", place);
   }
   // OpenMetrics counts seconds. Without its last line, a time that would be in 1970 gives it away.
-  const time = isOpenMetrics ? Math.round(stamp * 1000) : stamp >= 1e9 ? fromEpoch(stamp) : stamp;
-  return { metric, labels, value, time };
+  if (isOpenMetrics) return [value, Math.round(stamp * 1000)];
+  return [value, stamp >= 1e9 ? fromEpoch(stamp) : stamp];
 }
 
 function refuse(cause: string, place: Place): never {

@@ -83,13 +83,15 @@ class Run {
   readonly complaints: string[] = [];
   time?: number;
   summary = "";
-  private readonly ports = new Map<string, OpenTotals>();
+  private readonly ports: OpenTotals[] = [];
+  /** Each GUID as it is written, with its whole form and the ports seen so far. */
+  private readonly nodes = new Map<string, { node: string; numbers: string[] }>();
   private description?: string;
   /** As with `--counters`, which prints every port and none of its errors. */
   private isDataOnly = false;
 
   get hasBegun(): boolean {
-    return !this.summary && (this.description !== undefined || this.ports.size > 0);
+    return !this.summary && (this.description !== undefined || this.ports.length > 0);
   }
 
   date(time: number, place: Place): void {
@@ -107,7 +109,11 @@ class Run {
     const [start = "", guid, number] = PORT.exec(text) ?? [];
     // The ports that it sums follow one by one.
     if (number === "ALL") return;
-    const node = withWholeGuid(guid);
+    const known = this.nodes.get(guid) ?? { node: withWholeGuid(guid), numbers: [] };
+    const { node, numbers } = known;
+    // Another run has begun, and this one never ended.
+    if (numbers.includes(number)) throw cutShort(place);
+    if (numbers.push(number) === 1) this.nodes.set(guid, known);
     const port: OpenTotals = { node, port: number, description: this.description, totals: {} };
     let end = (TOTAL.lastIndex = start.length);
     for (let match; (match = TOTAL.exec(text)); end = TOTAL.lastIndex) {
@@ -121,13 +127,11 @@ class Run {
       const cause = `${quote(text.slice(end).trim())} lacks the form "[SymbolErrorCounter == 5]".`;
       refuseLine(`${cause} The file may be cut short.`, place);
     }
-    if (this.ports.has(`${number} ${node}`)) throw cutShort(place);
-    this.ports.set(`${number} ${node}`, port);
+    this.ports.push(port);
   }
 
   finish(source: string): PortCounters {
-    const { time, complaints } = this;
-    const ports = [...this.ports.values()];
+    const { time, ports, complaints } = this;
     const notes = complaintNotes("ibqueryerrors", complaints);
     const reading = { source, format: "ibqueryerrors", time, ports, notes } as const;
     if (this.isDataOnly) return reading;
@@ -159,7 +163,7 @@ class Run {
       thresholds,
       failures: Math.max(this.count("PMA query failures"), unread.length),
       unread,
-      isWhole: this.ports.size >= this.count("ports have errors"),
+      isWhole: this.ports.length >= this.count("ports have errors"),
     };
   }
 
@@ -167,7 +171,7 @@ class Run {
     const doubts: string[] = [];
     if (!isWhole) {
       doubts.push(
-        `It lists ${formatCount(this.ports.size)} of the ${this.count("ports have errors")} ports ` +
+        `It lists ${formatCount(this.ports.length)} of the ${this.count("ports have errors")} ports ` +
           "with errors that its summary counts. Lines were lost, so the ports that it leaves out " +
           "were not checked.",
       );

@@ -67,10 +67,15 @@ function seriesOnPages(file: TextFile, spelling: TimeSpelling): ExportedSeries[]
     throw new FleetlensError(cause, { file: file.name });
   }
   const [instance = stemOf(file)] = hosts;
-  const series = group(values, ({ metric, labels }) => metric + JSON.stringify(labels));
-  return [...series.values()].map((points) => ({
-    metric: points[0].metric,
-    labels: { instance, ...points[0].labels },
-    points: points.map(({ time, value }, round) => ({ round, time, value })),
-  }));
+  return [...group(values, ({ labels }) => labels)].flatMap(([own, ofPort]) => {
+    const labels = { instance, ...own };
+    return Array.from(
+      group(ofPort, ({ metric }) => metric),
+      ([metric, points]) => ({
+        metric,
+        labels,
+        points: points.map(({ time, value }, round) => ({ round, time, value })),
+      }),
+    );
+  });
 }

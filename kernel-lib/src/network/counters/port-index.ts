@@ -1,6 +1,6 @@
-import { group, least } from "d3-array";
+import { group, least, range, union } from "d3-array";
 import { endAt, type CableEnd } from "../topology/cable-ends";
-import { linksOf, nodeFinder, type NodeFinder } from "../topology/find";
+import { linkAt, linksOf, nodeFinder, type NodeFinder } from "../topology/find";
 import type { Topology } from "../topology/topology";
 import { placer } from "./placement";
 import type { PortAddress, PortCounters, PortTotals } from "./port-counters";
@@ -35,7 +35,7 @@ export function lidNames({ nodes }: Topology): Map<string, string> {
 export class PortIndex {
   private readonly loose: LoosePort[] = [];
   private readonly looseNumbers = new Map<string, number>();
-  private readonly known = new Map<string, number | undefined>();
+  private readonly numbers = new Map<readonly PortAddress[], (number | undefined)[]>();
   private readonly place: ReturnType<typeof placer>;
   private find?: NodeFinder;
   private lids?: Map<string, string>;
@@ -48,20 +48,28 @@ export class PortIndex {
     return this.topology.links.length + this.loose.length;
   }
 
-  /** Undefined if the topology lacks its node. */
-  numberOf(address: PortAddress): number | undefined {
-    const key = `${address.node}\0${address.device}\0${address.port}`;
-    if (!this.known.has(key)) this.known.set(key, this.assign(address));
-    return this.known.get(key);
+  /** The number of each address, or undefined if the topology lacks its node. */
+  numbersOf(addresses: readonly PortAddress[]): readonly (number | undefined)[] {
+    let numbers = this.numbers.get(addresses);
+    if (numbers) return numbers;
+    let node: number | undefined;
+    numbers = addresses.map((address, at) => {
+      // A node's ports come together, and finding it takes most of the time.
+      const before = at > 0 ? addresses[at - 1] : undefined;
+      if (before?.node !== address.node || before.device !== address.device)
+        node = this.nodeAt(address);
+      return node === undefined ? undefined : this.numberAt(node, address);
+    });
+    this.numbers.set(addresses, numbers);
+    return numbers;
   }
 
-  /** Whether its GUID is that of one node and its name that of another, as between simulated fabrics. */
-  isMisnamed(address: PortTotals): boolean {
-    const port = this.numberOf(address);
-    if (!address.description || port === undefined) return false;
+  /** Whether a port's GUID is that of one node and its name that of another, as between simulated fabrics. */
+  isMisnamed(port: number, { description }: PortTotals): boolean {
+    if (!description) return false;
     const node = this.nodeOf(port);
-    if (this.topology.nodes[node].name === address.description) return false;
-    const namesakes = (this.find ??= nodeFinder(this.topology))(address.description);
+    if (this.topology.nodes[node].name === description) return false;
+    const namesakes = (this.find ??= nodeFinder(this.topology))(description);
     return namesakes.length > 0 && !namesakes.includes(node);
   }
 
@@ -92,9 +100,9 @@ export class PortIndex {
     const scopes = new Map<PortCounters, Scope>();
     for (const [asked, runs] of group(readings, ({ sweep }) => sweep?.nodes)) {
       if (asked === undefined) continue;
-      const seen = this.listedBy(runs);
-      for (const run of runs) {
-        const listed = this.listedBy([run]);
+      const lists = new Map(runs.map((run) => [run, this.listedBy(run)]));
+      const seen = union(...lists.values());
+      for (const [run, listed] of lists) {
         const possible = choices.filter((choice) => [...listed].every((node) => choice.has(node)));
         const nearest = least(possible, ({ size }) => Math.abs(size - asked)) ?? choices[0];
         const amiss = Math.abs(nearest.size - asked);
@@ -110,22 +118,26 @@ export class PortIndex {
     return scopes;
   }
 
-  /** The ports that a run of ibqueryerrors read, whether it lists them or not. */
-  portsSwept({ sweep }: PortCounters, { nodes }: Scope): number[] {
+  /** The ports that a run of ibqueryerrors read and did not list. */
+  silentPorts({ sweep, ports }: PortCounters, { nodes }: Scope): number[] {
     if (!sweep?.isWhole) return [];
-    const isRead = new Uint8Array(this.size).map((_, port) => Number(nodes.has(this.nodeOf(port))));
+    const isOut = new Uint8Array(this.size);
+    for (const port of this.numbersOf(ports)) if (port !== undefined) isOut[port] = 1;
     for (const address of sweep.unread) {
-      const failed = this.numberOf(address);
-      if (failed === undefined) continue;
-      const ports = address.port ? [failed] : linksOf(this.topology, this.nodeOf(failed));
-      for (const port of ports) isRead[port] = 0;
+      const node = this.nodeAt(address);
+      if (node === undefined) continue;
+      const failed = address.port
+        ? [linkAt(this.topology, node, address.port)]
+        : linksOf(this.topology, node);
+      for (const link of failed) if (link !== undefined) isOut[link] = 1;
     }
-    return [...isRead.keys()].filter((port) => isRead[port]);
+    return range(this.size).filter((port) => !isOut[port] && nodes.has(this.nodeOf(port)));
   }
 
-  private listedBy(readings: readonly PortCounters[]): Set<number> {
-    const ports = readings.flatMap(({ ports }) => ports.flatMap((one) => this.numberOf(one) ?? []));
-    return new Set(ports.map((port) => this.nodeOf(port)));
+  private listedBy({ ports }: PortCounters): Set<number> {
+    const nodes = new Set<number>();
+    for (const port of this.numbersOf(ports)) if (port !== undefined) nodes.add(this.nodeOf(port));
+    return nodes;
   }
 
   private looseAt(port: number): LoosePort | undefined {
@@ -133,29 +145,28 @@ export class PortIndex {
     return port < length ? undefined : this.loose[port - length];
   }
 
-  private assign(address: PortAddress): number | undefined {
-    const { nodes, links } = this.topology;
-    const { device, port } = address;
-    const byLid = address.node.startsWith("Lid ")
-      ? (this.lids ??= lidNames(this.topology)).get(address.node)
+  private nodeAt({ node, device }: PortAddress): number | undefined {
+    const byLid = node.startsWith("Lid ")
+      ? (this.lids ??= lidNames(this.topology)).get(node)
       : undefined;
-    const placement = this.place({ node: byLid ?? address.node, device, port });
-    if (placement.nodes.length !== 1) return undefined;
-    const [node] = placement.nodes;
-    const isInfiniband = /^0x[\da-f]{16}$/.test(nodes[node].id) || nodes[node].lids !== undefined;
+    const { nodes } = this.place({ node: byLid ?? node, device });
+    return nodes.length === 1 ? nodes[0] : undefined;
+  }
+
+  private numberAt(node: number, { device, port }: PortAddress): number {
+    const { nodes, links } = this.topology;
+    const { id, kind, lids } = nodes[node];
+    const isInfiniband = lids !== undefined || /^0x[\da-f]{16}$/.test(id);
+    const cabled = port && isInfiniband ? linkAt(this.topology, node, port) : undefined;
+    if (cabled !== undefined) return cabled;
     // The sum over an adapter's ports is that of its only cable.
-    const isSingle =
-      nodes[node].kind !== "switch" && links.starts[node + 1] === links.starts[node] + 1;
+    const isSingle = kind !== "switch" && links.starts[node + 1] === links.starts[node] + 1;
     if (!port && isSingle) return links.starts[node];
-    let { link } = placement;
-    if (link !== undefined && isInfiniband) {
-      if (links.portNames[links.port[link]] === port) return link;
-      link = undefined;
-    }
     const key = `${node}\0${isInfiniband ? "" : device}\0${port}`;
     const number = this.looseNumbers.get(key) ?? this.size;
     if (number === this.size) {
       const end = { ...(device && { device }), ...endAt(this.topology, node, port ?? null) };
+      const link = isInfiniband ? undefined : this.place({ node: id, device, port }).link;
       this.loose.push({ node, end, link });
       this.looseNumbers.set(key, number);
     }

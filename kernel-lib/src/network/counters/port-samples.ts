@@ -24,16 +24,15 @@ function sweptPorts(index: PortIndex, reading: PortCounters, scope: Scope): Port
     const { id, port: name } = index.endOf(port);
     return { node: id, port: name ?? undefined };
   };
-  const numbers = reading.ports.map((port) => index.numberOf(port));
+  const numbers = index.numbersOf(reading.ports);
   const listed = reading.ports.map((port, at) => {
     const number = numbers[at];
     const totals = { ...zeros, ...port.totals };
     return { ...port, ...(number !== undefined && named(number)), totals };
   });
-  const isListed = new Set(numbers);
   // Counters of another fabric must not pass for a clean run on this one.
-  if (isListed.has(undefined) && isListed.size === 1) return listed;
-  const silent = index.portsSwept(reading, scope).filter((port) => !isListed.has(port));
+  if (numbers.length > 0 && numbers.every((number) => number === undefined)) return listed;
+  const silent = index.silentPorts(reading, scope);
   return [...listed, ...silent.map((port) => ({ ...named(port), totals: zeros }))];
 }
 

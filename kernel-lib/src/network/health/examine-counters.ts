@@ -3,7 +3,7 @@ import type { PortCounters } from "../counters/port-counters";
 import { PortIndex } from "../counters/port-index";
 import type { Topology } from "../topology/topology";
 import { judgedCables, sightOf } from "./counters/coverage";
-import { findingsOf, type Weighed } from "./counters/findings";
+import { findingKey, findingsOf, type Weighed } from "./counters/findings";
 import { Growth } from "./counters/growth";
 import {
   counterNotes,
@@ -39,7 +39,7 @@ export function examineCounters(
   const symptoms = growths.map((growth) => symptomsOf(growth, index));
   const found = worstFirst(
     growths.flatMap((growth, at) => findingsOf(symptoms[at], growth, index)),
-    topology,
+    index,
   );
   notes.push(...leftoverNotes(unreported(symptoms.flat(), found, index), index));
 
@@ -87,12 +87,9 @@ function growthOver(series: Series, index: PortIndex, notes: string[]): Growth {
   return growth;
 }
 
-const keyOf = ({ links }: Topology, kind: string, link: number): string =>
-  `${kind} ${Math.min(link, links.reverse[link])}`;
-
 /** Of two tools' findings of one kind on one cable, the weightier stays. */
-function worstFirst(all: readonly Weighed[], topology: Topology): Weighed["finding"][] {
-  const cables = group(all, ({ finding }) => keyOf(topology, finding.kind, finding.link));
+function worstFirst(all: readonly Weighed[], index: PortIndex): Weighed["finding"][] {
+  const cables = group(all, ({ finding }) => findingKey(index, finding.kind, finding.link));
   return [...cables.values()]
     .flatMap((own) => greatest(own, ({ weight }) => weight) ?? [])
     .sort((a, b) => b.weight - a.weight)
@@ -104,9 +101,6 @@ function unreported(
   found: readonly Weighed["finding"][],
   index: PortIndex,
 ): Symptom[] {
-  const reported = new Set(found.map(({ kind, link }) => keyOf(index.topology, kind, link)));
-  return symptoms.filter(({ kind, port }) => {
-    const link = index.linkOf(port);
-    return link === undefined || !reported.has(keyOf(index.topology, kind, link));
-  });
+  const reported = new Set(found.map(({ kind, link }) => findingKey(index, kind, link)));
+  return symptoms.filter(({ kind, port }) => !reported.has(findingKey(index, kind, port)));
 }

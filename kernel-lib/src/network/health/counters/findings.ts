@@ -4,10 +4,21 @@ import type { PortIndex } from "../../counters/port-index";
 import { describeEnd, endsOf, type CableEnds } from "../../topology/cable-ends";
 import type { CableFinding } from "../finding";
 import type { Growth } from "./growth";
-import { describeSymptoms, downsAt, FLAPS, joinsHost, type Symptom } from "./rules";
+import {
+  COUNTER_KINDS,
+  describeSymptoms,
+  downsAt,
+  FLAPS,
+  joinsHost,
+  type CounterKind,
+  type Symptom,
+} from "./rules";
 
 export interface Weighed {
-  readonly finding: Omit<CableFinding, "hosts"> & { readonly link: number };
+  readonly finding: Omit<CableFinding, "hosts"> & {
+    readonly kind: CounterKind;
+    readonly link: number;
+  };
   readonly weight: number;
 }
 
@@ -17,31 +28,28 @@ export function findingsOf(
   growth: Growth,
   index: PortIndex,
 ): Weighed[] {
-  const { reverse } = index.topology.links;
-  const cabled = symptoms.flatMap((symptom) => {
-    const link = index.linkOf(symptom.port);
-    return link === undefined ? [] : { ...symptom, link };
-  });
-  const cables = group(cabled, ({ kind, link }) => `${kind} ${Math.min(link, reverse[link])}`);
-  return [...cables.values()]
-    .filter((own) => own.some(({ weight }) => weight >= 1))
-    .map((own) =>
-      findingOf(
-        own.toSorted((a, b) => b.weight - a.weight),
-        growth,
-        index,
-      ),
-    );
+  const keyOf = ({ kind, port }: Symptom): number | undefined => findingKey(index, kind, port);
+  const keys = new Set(symptoms.filter(({ weight }) => weight >= 1).map(keyOf));
+  keys.delete(undefined);
+  const relevant = symptoms
+    .filter((one) => keys.has(keyOf(one)))
+    .sort((a, b) => b.weight - a.weight);
+  return [...group(relevant, keyOf).values()].map((own) => findingOf(own, growth, index));
+}
+
+/** A number for a kind of finding on a port's cable, the same at both ends. Undefined if it has none. */
+export function findingKey(index: PortIndex, kind: CounterKind, port: number): number | undefined {
+  const link = index.linkOf(port);
+  if (link === undefined) return undefined;
+  const cable = Math.min(link, index.topology.links.reverse[link]);
+  return cable * COUNTER_KINDS.length + COUNTER_KINDS.indexOf(kind);
 }
 
 /** The worst symptom comes first. */
-function findingOf(
-  symptoms: readonly (Symptom & { readonly link: number })[],
-  growth: Growth,
-  index: PortIndex,
-): Weighed {
+function findingOf(symptoms: readonly Symptom[], growth: Growth, index: PortIndex): Weighed {
   const { topology } = index;
-  const [{ kind, port, weight, link: counting }] = symptoms;
+  const [{ kind, port, weight }] = symptoms;
+  const counting = index.linkOf(port) ?? port;
   const isSwitch = (node: number): boolean => topology.nodes[node].kind === "switch";
   const isBackwards =
     !isSwitch(topology.links.from[counting]) && isSwitch(topology.links.to[counting]);
@@ -92,7 +100,7 @@ const AFTER_REBOOT =
 /** The ends start with the one that counted. */
 type Remedy = (ends: CableEnds, isOfHost: boolean, isCountedByHost: boolean) => string;
 
-const REMEDIES: Record<Symptom["kind"], Remedy> = {
+const REMEDIES: Record<CounterKind, Remedy> = {
   errors: ([counting, sending]) =>
     `The errors arise on the way from ${describeEnd(sending)} to ${describeEnd(counting)}. Reseat ` +
     "both ends, and clean them if they are optical. If the errors still grow, replace the cable, " +

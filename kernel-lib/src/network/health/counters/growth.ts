@@ -47,7 +47,9 @@ export class CounterGrowth {
   }
 
   observe(port: number, low: number, high: number, to: number): Change {
-    const [wasLow, wasHigh, from] = [this.low[port], this.high[port], this.time[port]];
+    const wasLow = this.low[port];
+    const wasHigh = this.high[port];
+    const from = this.time[port];
     this.low[port] = low;
     this.high[port] = high;
     this.time[port] = to;
@@ -59,7 +61,7 @@ export class CounterGrowth {
     // What a counter has after a reset, it has gained since the earlier reading.
     const by = fell ? Number(this.countsAfterReset) * low : Math.max(0, low - wasHigh);
     const hidden = fell ? Infinity : high - wasLow - by;
-    this.hidden[port] = Math.max(this.hidden[port], hidden);
+    if (hidden > this.hidden[port]) this.hidden[port] = hidden;
     if (by > 0) {
       const steps = this.steps.get(port) ?? [];
       steps.push({ by, isLeast: hidden > 0, from, to });
@@ -104,21 +106,21 @@ export class Growth {
     const isSuppressed = (field: PortField): boolean => sweep?.thresholds[field] === Infinity;
     const swept = sweep ? SWEPT_FIELDS.filter((field) => !isSuppressed(field)) : [];
     for (const field of SWEPT_FIELDS.filter(isSuppressed)) this.suppressed.add(field);
-    for (const listed of reading.ports) {
-      const port = this.index.numberOf(listed);
+    for (const [at, port] of this.index.numbersOf(reading.ports).entries()) {
       if (port === undefined || isListed[port]++) continue;
-      const { totals, stuck, time: when = time } = listed;
+      const { totals, stuck, time: when = time } = reading.ports[at];
       for (const field of Object.keys(totals) as PortField[]) {
         const total = Number(totals[field]);
         const high = stuck?.includes(field) ? Infinity : total;
         order.add(port, this.of(field).observe(port, total, high, when), total);
       }
-      for (const field of swept.filter((one) => !(one in totals))) {
+      for (const field of swept) {
+        if (totals[field] !== undefined) continue;
         order.add(port, this.of(field).observe(port, 0, sweep?.thresholds[field] ?? 0, when), 0);
       }
     }
     if (sweep && scope) {
-      const silent = this.index.portsSwept(reading, scope).filter((port) => !isListed[port]);
+      const silent = this.index.silentPorts(reading, scope);
       const hasGaps = scope.fit === "near" || sweep.failures > sweep.unread.length;
       for (const field of swept) {
         const [counter, threshold] = [this.of(field), sweep.thresholds[field] ?? 0];

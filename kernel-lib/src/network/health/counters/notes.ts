@@ -95,14 +95,14 @@ function readOnce(counters: readonly [PortField, CounterGrowth][]): number[] {
 /** Growth that made no finding, for want of a cable or of size. */
 export function leftoverNotes(symptoms: readonly Symptom[], index: PortIndex): string[] {
   const described = (chosen: readonly Symptom[]): string => {
-    const ports = [
-      ...group(
-        chosen.toSorted((a, b) => b.weight - a.weight),
-        ({ port }) => port,
-      ).values(),
-    ];
-    const rest = ports.length - EXAMPLES;
-    const shown = ports.slice(0, EXAMPLES).map((own) => describeSymptoms(index, own));
+    const ports = new Set(chosen.toSorted((a, b) => b.weight - a.weight).map(({ port }) => port));
+    const rest = ports.size - EXAMPLES;
+    const shown = [...ports].slice(0, EXAMPLES).map((port) =>
+      describeSymptoms(
+        index,
+        chosen.filter((one) => one.port === port),
+      ),
+    );
     return [...shown, ...(rest > 0 ? [`likewise on ${countOf(rest, "more port")}`] : [])].join(
       "; ",
     );

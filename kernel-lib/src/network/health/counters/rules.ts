@@ -1,4 +1,4 @@
-import { greatest, sum } from "d3-array";
+import { greatest, max, sum } from "d3-array";
 import { countOf, formatCount, formatPercent } from "../../../core/format";
 import { quantiles } from "../../../core/stats/quantile";
 import type { PortField } from "../../counters/infiniband";
@@ -17,8 +17,8 @@ export interface Symptom {
   readonly steps: readonly Step[];
   /** How many times its threshold it is. Under 1 it makes no finding. */
   readonly weight: number;
-  /** Completes a sentence whose subject is the port. */
-  readonly words: string;
+  /** Completes a sentence whose subject is the port. Most symptoms are never put into words. */
+  readonly words: () => string;
 }
 
 /** A counter that a kind of finding rests on, and the least growth that could make one. */
@@ -91,7 +91,7 @@ function flaps(growth: Growth, index: PortIndex): Symptom[] {
   return grown(growth, field).map(([port, steps]) => {
     const link = index.linkOf(port);
     const least = link === undefined || joinsHost(index, link) ? FLAPS.ofHost : FLAPS.ofSwitches;
-    const words = `went down ${more(steps, "time")}`;
+    const words = (): string => `went down ${more(steps, "time")}`;
     return { kind: "flapping", field, port, steps, weight: gainOf(steps) / least, words };
   });
 }
@@ -101,7 +101,14 @@ function errors(growth: Growth): Symptom[] {
     grown(growth, field).map(([port, steps]): Symptom => {
       const days = (steps[steps.length - 1].to - steps[0].from) / DAY;
       const weight = gainOf(steps) / (least * (days > 1 ? Math.min(days, MOST_DAYS) : 1));
-      return { kind: "errors", field, port, steps, weight, words: `counted ${more(steps, noun)}` };
+      return {
+        kind: "errors",
+        field,
+        port,
+        steps,
+        weight,
+        words: () => `counted ${more(steps, noun)}`,
+      };
     }),
   );
 }
@@ -115,15 +122,15 @@ function waits(growth: Growth): Symptom[] {
       heavy.length > 0 ? heavy : all.filter((step) => !(perSecond(step) < WAIT.neverPerSecond));
     const ticks = gainOf(steps);
     if (ticks < WAIT.ticks) return [];
-    const peak = Math.max(...steps.map(perSecond));
+    const peak = max(steps, perSecond) ?? NaN;
     const weight = heavy.length > 0 ? peak / WAIT.alwaysPerSecond : ticks / least;
-    const rate =
-      peak > 0
-        ? `, ${steps.length > 1 ? "up to " : ""}${formatCount(Math.round(peak))} a second`
-        : "";
-    const words = `waited to send for ${more(steps, "tick")}${rate}`;
-    return { kind: "congested", field, port, steps, weight, words };
+    return { kind: "congested", field, port, steps, weight, words: () => waitWords(steps, peak) };
   });
+}
+
+function waitWords(steps: readonly Step[], peak: number): string {
+  const rate = `, ${steps.length > 1 ? "up to " : ""}${formatCount(Math.round(peak))} a second`;
+  return `waited to send for ${more(steps, "tick")}${peak > 0 ? rate : ""}`;
 }
 
 /** The upper quartile of what ports gained, if enough of them were read to tell. */
@@ -148,7 +155,8 @@ function fullLinks(growth: Growth, { topology: { links } }: PortIndex): Symptom[
       if (!fullest) continue;
       const share = shareOf(fullest);
       const doubt = share > 1.1 ? ", so the times of the readings or that rate must be off" : "";
-      const words = `sent at ${formatPercent(share, share < 1 ? 2 : 3)} of what ${describeRate(rate)} can carry${doubt}`;
+      const words = (): string =>
+        `sent at ${formatPercent(share, share < 1 ? 2 : 3)} of what ${describeRate(rate)} can carry${doubt}`;
       full.set(port, { kind: "congested", field, port, steps, weight: share / FULL_SHARE, words });
     }
   }
@@ -170,7 +178,7 @@ function discards(growth: Growth, index: PortIndex): Symptom[] {
       port,
       steps,
       weight,
-      words: `discarded ${more(steps, "packet")}`,
+      words: () => `discarded ${more(steps, "packet")}`,
     };
   });
 }
@@ -184,7 +192,9 @@ export function downsAt(growth: Growth, index: PortIndex, port: number): number 
 
 /** `leaf1[3] counted 12 more symbol errors and 1 more receive error.` */
 export function describeSymptoms(index: PortIndex, symptoms: readonly Symptom[]): string {
-  const parts = symptoms.map(({ words }, at) => (at > 0 ? words.replace(/^counted /, "") : words));
+  const parts = symptoms.map(({ words }, at) =>
+    at > 0 ? words().replace(/^counted /, "") : words(),
+  );
   return `${describeEnd(index.endOf(symptoms[0].port))} ${listOf(parts)}`;
 }
 

@@ -80,8 +80,9 @@ export function checkFabric(
   const strangers = new Map<string, PortTotals>();
   let matches = 0;
   for (const { ports, sweep, source } of readings) {
+    const numbers = index.numbersOf(ports);
     const own = ports.filter(
-      (port) => index.numberOf(port) === undefined || index.isMisnamed(port),
+      (port, at) => numbers[at] === undefined || index.isMisnamed(numbers[at], port),
     );
     // An exporter may serve several fabrics, but a run of ibqueryerrors sees only one.
     if (sweep && own.length > ports.length / 2) throw otherFabric(own, index, source);
