@@ -7,6 +7,8 @@ export const { obstacle: slurmObstacle, provide: provideSlurm } = testBed("Slurm
     slurmctld: "slurmctld",
     slurmd: "slurmd",
     "slurm-client": "sbatch",
+    slurmdbd: "slurmdbd",
+    "mariadb-server-core": "mariadbd",
     munge: "munged",
     pdsh: "pdsh",
     iproute2: "ip",

@@ -12,6 +12,7 @@ import {
   incidentsKinds,
   incidentsLarge,
 } from "./incidents";
+import { jobLarge } from "./job";
 import { mappingSearch } from "./mapping";
 import { measureSpeed } from "./measure";
 import { networkFrame } from "./network-frame";
@@ -38,6 +39,7 @@ const BENCHMARKS: Benchmark[] = [
   mappingSearch,
   stream,
   whatIf,
+  jobLarge,
   measureSpeed,
   alertsDahu,
   alertsPlanted,

@@ -5,6 +5,7 @@
 #                 short                cn[3-4], for a minute at most
 #
 # FOLDER/more.conf is added to the configuration, and FOLDER takes the state and the daemons' logs.
+# If it asks for accounting, slurmdbd and its database are started too.
 # Each node has a host name (host1 for cn1) and mounts of its own, which `/run/on cn1 COMMAND…` enters.
 # All of it is inside new network, mount and process namespaces. The machine's own network is out of
 # reach, and Linux ends every daemon and job when this script ends, however it ends.
@@ -61,9 +62,22 @@ exec nsenter --target "$target" --uts --mount --wdns="$PWD" "$@"
 ON
 chmod +x /run/on
 
+listens() { timeout 60 sh -c "until ss -Hltn | grep -q :$1; do sleep 0.05; done"; }
+
 timeout 30 sh -c 'until munge --no-input > /dev/null 2>&1; do sleep 0.05; done'
+if grep -q accounting_storage/slurmdbd "$SLURM_CONF"; then
+  mkdir "$folder/database"
+  mariadbd --no-defaults --user=root --datadir="$folder/database" --socket=/run/database.sock \
+    --bind-address=127.0.0.1 --skip-grant-tables > "$folder/database.log" 2>&1 &
+  printf '%s\n' DbdHost=localhost StorageType=accounting_storage/mysql StorageHost=127.0.0.1 \
+    "LogFile=$folder/slurmdbd.log" > "$folder/slurmdbd.conf"
+  chmod 600 "$folder/slurmdbd.conf"
+  listens 3306
+  slurmdbd -D > /dev/null 2>&1 &
+  listens 6819
+fi
 slurmctld -D > /dev/null 2>&1 &
-timeout 30 sh -c 'until ss -Hltn | grep -q :6817; do sleep 0.05; done'
+listens 6817
 for n in 1 2 3 4; do
   unshare --uts --mount sh -c "hostname host$n && exec slurmd -D -N cn$n" > /dev/null 2>&1 &
 done

@@ -12,12 +12,15 @@ import { cliScript } from "./cli-process";
 /** For `skipIf(!hasSlurm)`. Under .ci/run it is always true, so that the tests fail instead. */
 export const hasSlurm = Boolean(process.env.FLEETLENS_REQUIRE_SLURM) || !slurmObstacle();
 
-const CLIENTS = ["sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun"];
+const CLIENTS = ["sacct", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun"];
+
+/** The setting that gives a cluster accounting, which it otherwise lacks. */
+export const ACCOUNTING = "AccountingStorageType=accounting_storage/slurmdbd";
 
 export type TestSlurm = Awaited<ReturnType<typeof startSlurm>>;
 
 /**
- * The cluster of slurm.sh, with `settings` added to its slurm.conf. It has no accounting, and lasts
+ * The cluster of slurm.sh, with `settings` added to its slurm.conf. It lasts
  * only while this process holds that script's input open.
  */
 export async function startSlurm(settings: string[] = []) {

@@ -11,6 +11,7 @@ import { addFabricCommand } from "./fabric";
 import { addIncidentsCommand } from "./incidents";
 import { addIngestCommand } from "./ingest";
 import { addInstallCommand, addUninstallCommand } from "./install";
+import { addJobCommand } from "./job";
 import { addLabCommand } from "./lab";
 import { addMeasureCommand } from "./measure";
 import { addPeersCommand } from "./peers";
@@ -47,6 +48,7 @@ export function createProgram(): Command {
   addIncidentsCommand(program);
   addReportCommand(program);
   addRunCommand(program);
+  addJobCommand(program);
   addTopologyCommand(program);
   addRouteCommand(program);
   addFabricCommand(program);

@@ -80,7 +80,7 @@ export function readOptionsFrom(flags: ReadFlags): ReadOptions {
   };
 }
 
-function list(item: string, earlier: readonly string[] | undefined): readonly string[] {
+export function list(item: string, earlier: readonly string[] | undefined): readonly string[] {
   return [...(earlier ?? []), item];
 }
 

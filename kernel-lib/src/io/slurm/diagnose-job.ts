@@ -111,5 +111,5 @@ function jobAt(place: JobPlace | ScheduledJob): ScheduledJob {
   if (start && end && end < start) {
     throw new FleetlensError("The job ends before it starts. Check the two times.");
   }
-  return { ...place, id: "id" in place ? String(place.id) : "", nodes, start, end };
+  return { ...place, id: "id" in place && isText(place.id) ? place.id : "", nodes, start, end };
 }
