@@ -1,12 +1,9 @@
 import { group } from "d3-array";
-import { FleetlensError, quote } from "../../core/error";
-import { countOf, formatCount } from "../../core/format";
-import { theOption } from "../../core/options";
 import { endAt, type CableEnds } from "../topology/cable-ends";
 import { linkAt } from "../topology/find";
 import type { LinkRate } from "../topology/rate";
 import type { Topology, TopologyNode } from "../topology/topology";
-import { counterpartsOf, hasRealPorts, idsOf, isSameHost } from "./counterparts";
+import { counterpartsOf, hasRealPorts, isSameHost } from "./counterparts";
 import { hierarchyOf, hostOf } from "./hierarchy";
 
 /** One end of a cable, in words that mean the same in both topologies. */
@@ -24,13 +21,15 @@ export class Comparison {
   readonly kept: Map<number, number> = new Map();
   readonly moved: Map<number, number> = new Map();
   /** Earlier links that have no successor. */
-  readonly lost: Set<number>;
+  readonly lost: Set<number> = new Set();
   /** Present links that have no forerunner. */
-  readonly added: Set<number>;
+  readonly added: Set<number> = new Set();
   readonly comparesPorts: boolean;
-  private readonly counterparts: Int32Array;
+  /** For each earlier node, the present one or −1. */
+  readonly counterparts: Int32Array;
   /** A plan or a Slurm file knows hosts, but not their adapters. */
   private readonly comparesAdapters: boolean;
+  private readonly hadPorts: boolean;
   private readonly hostsNow: ReadonlySet<string>;
   private portOwners?: Map<string | undefined, number>;
 
@@ -39,18 +38,15 @@ export class Comparison {
     readonly now: Topology,
   ) {
     this.counterparts = counterpartsOf(before, now);
-    this.comparesPorts = hasRealPorts(before) && hasRealPorts(now);
+    this.hadPorts = hasRealPorts(before);
+    this.comparesPorts = this.hadPorts && hasRealPorts(now);
     this.comparesAdapters = [before, now].every(
       ({ survey, nodes }) => survey ?? nodes.some(({ device }) => device !== undefined),
     );
     this.hostsNow = new Set(now.nodes.filter(({ kind }) => kind === "host").map(hostOf));
-    this.lost = new Set(hierarchyOf(before).cables);
-    this.added = new Set(hierarchyOf(now).cables);
 
-    this.pairUntouched();
+    this.keepUntouched();
     this.pairBy(this.kept, (near, far) => `${near.node}\n${near.port}\n${far.node}\n${far.port}`);
-    this.checkSameFabric();
-    this.checkOrder();
     // A cable is known by its lower end, which for a host's cable is the adapter.
     this.pairBy(this.moved, (near) =>
       this.comparesPorts ? `${near.node}\n${near.port}` : near.node,
@@ -71,9 +67,8 @@ export class Comparison {
   /** The ends of an earlier link. Those that are still there go by their present names. */
   endsOf(link: number): CableEnds {
     const { from, reverse, port, portNames } = this.before.links;
-    const isNamed = hasRealPorts(this.before);
     const sender = (one: number): CableEnds[number] => {
-      const name = isNamed ? portNames[port[one]] : null;
+      const name = this.hadPorts ? portNames[port[one]] : null;
       const node = this.counterparts[from[one]];
       return node < 0 ? endAt(this.before, from[one], name) : endAt(this.now, node, name);
     };
@@ -81,30 +76,30 @@ export class Comparison {
   }
 
   /** By present link, for the cables that are where they were. */
-  earlierRates(): Map<number, LinkRate> {
-    const rates = new Map<number, LinkRate>();
-    for (const [old, link] of this.kept) {
-      const rate = this.before.links.rates?.[old];
-      if (rate) rates.set(link, rate);
-    }
+  earlierRates(): (LinkRate | undefined)[] {
+    const rates = new Array<LinkRate | undefined>(this.now.links.length);
+    this.kept.forEach((link, old) => (rates[link] = this.before.links.rates?.[old]));
     return rates;
   }
 
   /** Nearly every cable is such, and these are found without making a key for each. */
-  private pairUntouched(): void {
-    if (!this.comparesPorts) return;
+  private keepUntouched(): void {
     const { before, now, counterparts } = this;
+    const { from, port, portNames, reverse } = before.links;
+    const hierarchy = hierarchyOf(now);
     const present = (old: number): number | undefined => {
-      const { from, port, portNames } = before.links;
       const node = counterparts[from[old]];
-      return node < 0 ? undefined : linkAt(now, node, portNames[port[old]]);
+      return node < 0 || !this.comparesPorts ? undefined : linkAt(now, node, portNames[port[old]]);
     };
-    for (const old of this.lost) {
+    const isKept = new Uint8Array(now.links.length);
+    for (const old of hierarchyOf(before).cables) {
       const link = present(old);
-      if (link === undefined || now.links.reverse[link] !== present(before.links.reverse[old]))
-        continue;
-      this.pair(this.kept, old, link);
+      if (link !== undefined && now.links.reverse[link] === present(reverse[old])) {
+        this.kept.set(old, hierarchy.facing(link));
+        isKept[hierarchy.facing(link)] = 1;
+      } else this.lost.add(old);
     }
+    for (const link of hierarchy.cables) if (!isKept[link]) this.added.add(link);
   }
 
   /** `keyOf` gets the lower end of an earlier cable first, and a present one either way round. */
@@ -155,53 +150,5 @@ export class Comparison {
     );
     const owner = this.portOwners.get(guid);
     return owner !== undefined && isSameHost(old, this.now.nodes[owner]) ? owner : undefined;
-  }
-
-  /**
-   * Sites reuse names such as leaf1, so GUIDs decide where both files have them. Simulators reuse
-   * GUIDs too, so the names or the cables must also agree.
-   */
-  private checkSameFabric(): void {
-    const { before, now } = this;
-    const [old, present] = [before, now].map(({ nodes }) =>
-      nodes.filter(({ id }) => id.startsWith("0x")),
-    );
-    const guids = new Set(present.flatMap(idsOf));
-    const sharedGuids = old.filter((node) => idsOf(node).some((id) => guids.has(id))).length;
-    const namesakes = before.nodes.filter(
-      (node, at) => !this.isGone(at) && hostOf(node) === hostOf(now.nodes[this.counterparts[at]]),
-    );
-    const [switches, switchesNow] = [before, now].map((one) => hierarchyOf(one).switches);
-    const isMost = (count: number, ...totals: number[]): boolean =>
-      2 * count >= Math.min(...totals);
-    const isSame =
-      isMost(sharedGuids, old.length, present.length) &&
-      isMost(
-        switches.filter((node) => !this.isGone(node)).length,
-        switches.length,
-        switchesNow.length,
-      ) &&
-      (isMost(2 * this.kept.size, before.links.length, now.links.length) ||
-        isMost(namesakes.length, before.nodes.length, now.nodes.length));
-    if (isSame) return;
-    const shared =
-      old.length > 0 && present.length > 0 && !isMost(sharedGuids, old.length, present.length)
-        ? `${formatCount(sharedGuids)} of its ${countOf(old.length, "GUID")}`
-        : `${formatCount(this.kept.size)} of its ${countOf(before.links.length / 2, "cable")}`;
-    throw new FleetlensError(
-      `This seems to be another fabric than ${quote(now.name)}, which has ${shared}. ` +
-        `Give an earlier file of the same fabric as ${theOption("before")}.`,
-      { file: before.name },
-    );
-  }
-
-  private checkOrder(): void {
-    const [then, time] = [this.before, this.now].map(({ survey }) => survey?.time);
-    if (then === undefined || time === undefined || then <= time) return;
-    throw new FleetlensError(
-      `This scan of ${then} is newer than ${quote(this.now.name)}, of ${time}. ` +
-        `Give the older of the two as ${theOption("before")}.`,
-      { file: this.before.name },
-    );
   }
 }

@@ -1,4 +1,3 @@
-import { group } from "d3-array";
 import { linkAt, linksOf } from "../topology/find";
 import type { Topology, TopologyNode } from "../topology/topology";
 import { hostOf } from "./hierarchy";
@@ -18,12 +17,11 @@ export function counterpartsOf(before: Topology, now: Topology): Int32Array {
   };
   const unpaired = (): number[] => [...before.nodes.keys()].filter((old) => counterparts[old] < 0);
   const pairBy = (keysOf: KeysOf, fits: typeof mayReplace = () => true): void => {
-    const holders = indexBy(now, [...unclaimed], keysOf);
-    for (const [key, [{ node: old }, ...others]] of indexBy(before, unpaired(), keysOf)) {
-      const [holder, ...rivals] = holders.get(key) ?? [];
-      if (!holders.has(key) || others.length + rivals.length > 0) continue;
-      const isFree = counterparts[old] < 0 && unclaimed.has(holder.node);
-      if (isFree && fits(before.nodes[old], now.nodes[holder.node])) pair(old, holder.node);
+    const holders = soleHolders(now, unclaimed, keysOf);
+    for (const [key, old] of soleHolders(before, unpaired(), keysOf)) {
+      const node = holders.get(key) ?? -1;
+      const isFree = counterparts[old] === -1 && unclaimed.has(node);
+      if (isFree && fits(before.nodes[old], now.nodes[node])) pair(old, node);
     }
   };
   const pairByPlace = (old: number): void => {
@@ -39,6 +37,7 @@ export function counterpartsOf(before: Topology, now: Topology): Int32Array {
   };
 
   // Two hosts that have traded adapters are still cabled as they were, so a name can outrank a GUID.
+  pairBy(({ id }) => [id], isSameHost);
   pairBy(idsOf, isSameHost);
   pairBy(({ name }) => [name], mayReplace);
   pairBy(idsOf);
@@ -49,7 +48,9 @@ export function counterpartsOf(before: Topology, now: Topology): Int32Array {
 
 /** Some tools know an adapter by its own GUID, and others by that of a port. */
 export function idsOf({ id, ports = [] }: TopologyNode): string[] {
-  return [id, ...ports.flatMap(({ guid }) => (guid && guid !== id ? [guid] : []))];
+  const ids = [id];
+  for (const { guid } of ports) if (guid && guid !== id) ids.push(guid);
+  return ids;
 }
 
 export function isSameHost(a: TopologyNode, b: TopologyNode): boolean {
@@ -68,11 +69,11 @@ function mayReplace(old: TopologyNode, node: TopologyNode): boolean {
   return old.kind === node.kind && isSameHost(old, node);
 }
 
-function indexBy(
-  { nodes }: Topology,
-  some: readonly number[],
-  keysOf: KeysOf,
-): Map<string, { node: number }[]> {
-  const entries = some.flatMap((node) => keysOf(nodes[node]).map((key) => ({ key, node })));
-  return group(entries, ({ key }) => key);
+/** The node that has each key, or −1 where several do. */
+function soleHolders({ nodes }: Topology, some: Iterable<number>, keysOf: KeysOf): Map<string, number> {
+  const holders = new Map<string, number>();
+  for (const node of some) {
+    for (const key of keysOf(nodes[node])) holders.set(key, holders.has(key) ? -1 : node);
+  }
+  return holders;
 }

@@ -1,4 +1,4 @@
-import { greatest, groups, sum } from "d3-array";
+import { groups, sum } from "d3-array";
 import { countOf, formatPercent } from "../../core/format";
 import { endsOf } from "../topology/cable-ends";
 import { describeRate, type LinkRate } from "../topology/rate";
@@ -7,42 +7,38 @@ import type { CableFinding, Examination } from "./finding";
 import { inOrder, type Hierarchy } from "./hierarchy";
 import { Likes, type Doubt, type Lag } from "./likes";
 
-/** By facing link. */
-type Rates = ReadonlyMap<number, LinkRate>;
 type DoubtfulLag = Lag & { readonly doubt: Doubt };
 
 /** Finds the cables that run slower than their like, or than they did by `earlierRates`. */
-export function examineRates(hierarchy: Hierarchy, earlierRates: Rates = new Map()): Examination {
-  const { topology } = hierarchy;
-  const rates = new Map<number, LinkRate>();
-  for (const link of hierarchy.cables) {
-    const rate = topology.links.rates?.[link];
-    if (rate) rates.set(link, rate);
-  }
-  const likes = new Likes(hierarchy, rates);
-  const usual = groups(rates.values(), (rate) => rate);
-  const commonest = greatest(usual, ([, all]) => all.length)?.[0];
-
+export function examineRates(
+  hierarchy: Hierarchy,
+  earlierRates: readonly (LinkRate | undefined)[] = [],
+): Examination {
+  const { topology, cables } = hierarchy;
+  const { rates = [] } = topology.links;
+  const likes = new Likes(hierarchy);
   const judged: number[] = [];
   const faults: Slowness[] = [];
   const doubtful: DoubtfulLag[] = [];
-  for (const [link, rate] of rates) {
-    const [earlier, lag] = [earlierRates.get(link), likes.lagOf(link, rate)];
-    const fault = (expected: LinkRate, reason: string): number =>
-      faults.push({ link, rate, expected, reason });
+  const isOneLaneOdd = 2 * rates.filter((rate) => rate?.width === 1).length < rates.length;
+  for (const link of cables) {
+    const [rate, earlier] = [rates.at(link), earlierRates.at(link)];
+    if (!rate) continue;
+    const lag = likes.lagOf(link, rate);
     if (earlier && earlier.bytesPerSecond > rate.bytesPerSecond) {
-      fault(earlier, `It ran at ${describeRate(earlier)} before.`);
-    } else if (lag && !lag.doubt) fault(lag.expected, describeLikes(lag));
-    else if (rate.width === 1 && commonest && commonest.bytesPerSecond > rate.bytesPerSecond) {
-      fault(commonest, `The fabric's commonest rate is ${describeRate(commonest)}.`);
+      faults.push({ link, rate, expected: earlier, reason: `It ran at ${describeRate(earlier)} before.` });
+    } else if (lag && !lag.doubt) faults.push({ ...lag, rate, reason: describeLikes(lag) });
+    else if (rate.width === 1 && isOneLaneOdd) {
+      const expected = { ...rate, width: 4, bytesPerSecond: 4 * rate.bytesPerSecond };
+      faults.push({ link, rate, expected, reason: "A link falls back to one lane when others fail." });
     } else if (lag?.doubt) doubtful.push({ ...lag, doubt: lag.doubt });
     else if (!earlier && !likes.hasLike(link)) continue;
     judged.push(link);
   }
 
   const notices: CableFinding[] = [];
-  const notes = unjudgedNotes(topology.links.length / 2, rates.size, judged.length);
-  for (const [rate, lags] of groups(doubtful, ({ link }) => rates.get(link))) {
+  const notes = unjudgedNotes(cables.length, rates.filter(Boolean).length / 2, judged.length);
+  for (const [rate, lags] of groups(doubtful, ({ link }) => rates[link])) {
     if (!rate) continue;
     const bySwitch = groups(lags, ({ doubt }) => doubt.at).map(([, some]) => some);
     const batches = bySwitch.filter((some) => some.every(({ doubt }) => doubt.isBatch));

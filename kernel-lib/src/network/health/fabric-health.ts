@@ -9,6 +9,7 @@ import { together } from "./examination";
 import { examineCounters } from "./examine-counters";
 import type { FabricHealth } from "./finding";
 import { hierarchyOf } from "./hierarchy";
+import { checkComparable } from "./mismatch";
 import { examineMissing } from "./missing";
 import { examineMoves } from "./moved";
 
@@ -29,6 +30,7 @@ export function fabricHealth(topology: Topology, options: FabricHealthOptions = 
   checkWhole(topology);
   if (options.before) checkWhole(options.before);
   const comparison = options.before && new Comparison(options.before, topology);
+  if (comparison) checkComparable(comparison);
   const hierarchy = hierarchyOf(topology);
   const { findings, checked, judged, notes } = together([
     examineRates(hierarchy, comparison?.earlierRates()),

@@ -9,6 +9,7 @@ import {
   type CableEnds,
 } from "../topology/cable-ends";
 import { linksOf } from "../topology/find";
+import type { Topology } from "../topology/topology";
 import type { CableFinding } from "./finding";
 import { inOrder, type Hierarchy } from "./hierarchy";
 import { familyOf } from "./likes";
@@ -40,18 +41,22 @@ export function gapsOf(hierarchy: Hierarchy): CableFinding[] {
 function peerGroupsOf(hierarchy: Hierarchy): Member[][] {
   const { topology, switches, levels } = hierarchy;
   const { nodes } = topology;
-  const adapters = [...nodes.keys()].filter(
-    (node) => nodes[node].kind === "host" && nodes[node].host,
-  );
-  const hosts = groups(adapters, (node) => nodes[node].host).map(([name = "", own]) => ({
-    name,
-    family: familyOf(nodes[own[0]]),
-    links: own.flatMap((node) => linksOf(topology, node)),
-  }));
   const tiers = groups(switches, (node) => levels[node]).map(([, tier]) =>
     tier.map((node) => ({ name: nodes[node].name, links: hierarchy.uplinksOf(node) })),
   );
-  return [...tiers, ...groups(hosts, ({ family }) => family).map(([, family]) => family)];
+  return [...tiers, ...familiesOf(topology)];
+}
+
+function familiesOf(topology: Topology): Member[][] {
+  const { nodes, links } = topology;
+  const hosts = new Map<string, number[]>();
+  links.from.forEach((node, link) => {
+    const { kind, host } = nodes[node];
+    if (kind === "host" && host !== undefined && !hosts.get(host)?.push(link)) hosts.set(host, [link]);
+  });
+  const members = Array.from(hosts, ([name, own]) => ({ name, links: own }));
+  if (members.every((one) => one.links.length === members[0].links.length)) return [];
+  return groups(members, (one) => familyOf(nodes[links.from[one.links[0]]])).map(([, family]) => family);
 }
 
 /** Weighs a shortfall: is it damage, or was the fabric built so? */
@@ -69,6 +74,7 @@ class Gap {
     const { topology } = this.hierarchy;
     const { short, peers, usual, model } = this.shortfall;
     const { members } = short;
+    if (this.isHost && peers.length < 2) return [];
     if (!model) return [this.notice(members, [this.endOf(members[0]), UNKNOWN_END])];
     // An adapter whose host has not described it yet cannot be counted for that host.
     const vacancies = members
@@ -101,7 +107,7 @@ class Gap {
     const own = countOf(short.total, this.isHost ? "cable" : "uplink");
     const others = `${countOf(peers.length, "peer")} ${peers.length === 1 ? "has" : "have"}`;
     const guess =
-      !model && names.length > 1 ? " They share their switches, so one more may be gone." : "";
+      !model && names.length > 1 ? " They share their switches, so another switch may be gone." : "";
     return {
       kind: "missing",
       severity: "notice",
@@ -123,14 +129,14 @@ class Gap {
         .map((link) => topology.links.to[link])
         .filter((next) => levels[next] < levels[node] && topology.nodes[next].kind !== "other");
     };
-    const familiesOf = (one: Member): string[] =>
+    const kindsUnder = (one: Member): string[] =>
       below(one).map((node) => (levels[node] === 0 ? familyOf(topology.nodes[node]) : ""));
     const loadOf = (one: Member): number => below(one).length / one.links.length;
     const { peers } = this.shortfall;
-    const families = new Set(peers.flatMap(familiesOf));
+    const families = new Set(peers.flatMap(kindsUnder));
     return (
       loadOf(member) > (median(peers, loadOf) ?? 0) &&
-      familiesOf(member).some((one) => families.has(one))
+      kindsUnder(member).some((one) => families.has(one))
     );
   }
 

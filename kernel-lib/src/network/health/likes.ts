@@ -31,41 +31,52 @@ const MINORITY = 3;
 const BATCH = 3;
 
 /** How many cables of some kind run at each rate. */
-class Tally extends Map<LinkRate, number> {
-  get total(): number {
-    return sum(this.values());
+class Tally {
+  readonly counts = new Map<LinkRate, number>();
+  total = 0;
+  fastest = 0;
+
+  add(rate: LinkRate): void {
+    this.counts.set(rate, this.at(rate) + 1);
+    this.total++;
+    this.fastest = Math.max(this.fastest, rate.bytesPerSecond);
+  }
+
+  at(rate: LinkRate): number {
+    return this.counts.get(rate) ?? 0;
   }
 
   fasterThan(rate: LinkRate, fastestLane = Infinity): [LinkRate, number][] {
-    return [...this].filter(
+    return [...this.counts].filter(
       ([other]) => other.bytesPerSecond > rate.bytesPerSecond && laneOf(other) <= fastestLane,
     );
   }
 }
 
+/** A tally's scope is one switch, or else this. */
+const ANYWHERE = -1;
+
 /** Compares each cable's rate with those of the cables most like it. */
 export class Likes {
-  private readonly tallies = new Map<string, Tally>();
-  /** By facing link: the tallies that count it. */
-  private readonly memberships = new Map<number, Tally[]>();
+  /** By scope, and then by the kind of cable. */
+  private readonly tallies = new Map<number, Map<string | number, Tally>>();
+  /** By facing link: the tallies that count it, the closest likes first. */
+  private readonly memberships: (Tally[] | undefined)[];
   /** A switch can do at least what one of its ports does. */
   private readonly fastestLanes: Float64Array;
   private batches?: Set<number>;
 
-  constructor(
-    private readonly hierarchy: Hierarchy,
-    private readonly rates: ReadonlyMap<number, LinkRate>,
-  ) {
+  constructor(private readonly hierarchy: Hierarchy) {
     const { nodes, links } = hierarchy.topology;
-    this.fastestLanes = new Float64Array(nodes.length);
-    for (const [link, rate] of rates) {
-      for (const node of [links.from[link], links.to[link]]) {
-        this.fastestLanes[node] = Math.max(this.fastestLanes[node], laneOf(rate));
-      }
-      this.memberships.set(
-        link,
-        this.keysOf(link).map((key) => this.count(key, rate)),
-      );
+    const lanes = (this.fastestLanes = new Float64Array(nodes.length));
+    this.memberships = new Array<undefined>(links.length);
+    for (const link of hierarchy.cables) {
+      const rate = links.rates?.[link];
+      if (!rate) continue;
+      const [near, far] = [links.from[link], links.to[link]];
+      lanes[near] = Math.max(lanes[near], laneOf(rate));
+      lanes[far] = Math.max(lanes[far], laneOf(rate));
+      for (const tally of (this.memberships[link] = this.talliesFor(near, far))) tally.add(rate);
     }
   }
 
@@ -74,7 +85,7 @@ export class Likes {
   }
 
   lagOf(link: number, rate: LinkRate): Lag | undefined {
-    if (this.talliesOf(link).every(({ size }) => size === 1)) return undefined;
+    if (this.talliesOf(link).every(({ fastest }) => fastest <= rate.bytesPerSecond)) return undefined;
     return this.isTrunk(link) ? this.trunkLag(link, rate) : this.hostLag(link, rate);
   }
 
@@ -92,9 +103,9 @@ export class Likes {
     const lag = lagBehind(link, faster, "of the same tier on these two switches");
     if (!lag || isFallback(rate)) return lag;
     if (!isAttainable) return { ...lag, doubt: { at: slowEnd, isBatch: true, isAvoidable: false } };
-    const uniform = tallies.findIndex(({ size, total }) => size === 1 && total > 1);
+    const uniform = tallies.findIndex(({ counts, total }) => counts.size === 1 && total > 1);
     const isOutnumbered = tallies.some(
-      (tally, end) => countOf(attainable[end]) >= (tally.get(rate) ?? 0),
+      (tally, end) => countOf(attainable[end]) >= tally.at(rate),
     );
     if (uniform < 0 && isOutnumbered) return lag;
     // Half the width on every cable of a switch is how split ports look.
@@ -122,8 +133,8 @@ export class Likes {
       return isFallback(rate) ? elsewhere : doubted(elsewhere, true);
     }
     if (isFallback(rate)) return lag;
-    const alike = closest.get(rate) ?? 0;
-    const isUsual = (MINORITY + 1) * (kin.get(rate) ?? 0) >= kin.total && kin.total > closest.total;
+    const alike = closest.at(rate);
+    const isUsual = (MINORITY + 1) * kin.at(rate) >= kin.total && kin.total > closest.total;
     if (this.isInBatch(link) || (alike > 1 && isUsual)) return doubted(lag, true);
     return alike === 1 || countOf(faster) >= MINORITY * alike ? lag : doubted(lag, false);
   }
@@ -133,13 +144,13 @@ export class Likes {
     if (!this.batches) {
       this.batches = new Set();
       const runs = new Map<Tally, number[]>();
-      const byName = [...this.rates.keys()]
-        .filter((one) => !this.isTrunk(one) && nodes[links.to[one]].host !== undefined)
+      const byName = this.hierarchy.cables
+        .filter((one) => links.rates?.[one] && nodes[links.to[one]].host !== undefined)
         .sort((a, b) => compareNaturally(nodes[links.to[a]].name, nodes[links.to[b]].name));
       for (const one of byName) {
         const [, kin] = this.talliesOf(one);
         const earlier = runs.get(kin) ?? [];
-        const run = this.rates.get(earlier[0]) === this.rates.get(one) ? [...earlier, one] : [one];
+        const run = links.rates?.[earlier[0]] === links.rates?.[one] ? [...earlier, one] : [one];
         if (run.length === BATCH) for (const member of run) this.batches.add(member);
         runs.set(kin, run.slice(1 - BATCH));
       }
@@ -152,21 +163,27 @@ export class Likes {
   }
 
   private talliesOf(link: number): Tally[] {
-    return this.memberships.get(link) ?? [];
+    return this.memberships[link] ?? [];
   }
 
-  private keysOf(link: number): string[] {
+  private talliesFor(near: number, far: number): Tally[] {
     const { levels, topology } = this.hierarchy;
-    const [near, far] = [topology.links.from[link], topology.links.to[link]];
-    if (this.isTrunk(link)) return [`${near} ${levels[far]}`, `${far} ${levels[near]}`];
+    if (levels[far] > 0) return [this.tally(near, levels[far]), this.tally(far, levels[near])];
     const node = topology.nodes[far];
     const kin = `${familyOf(node)} ${node.device ?? ""}`;
-    return [`${near} like ${kin}`, `like ${kin}`, `${near} ${node.kind}`, node.kind];
+    return [
+      this.tally(near, kin),
+      this.tally(ANYWHERE, kin),
+      this.tally(near, node.kind),
+      this.tally(ANYWHERE, node.kind),
+    ];
   }
 
-  private count(key: string, rate: LinkRate): Tally {
-    const tally = this.tallies.get(key) ?? new Tally();
-    this.tallies.set(key, tally.set(rate, (tally.get(rate) ?? 0) + 1));
+  private tally(scope: number, kind: string | number): Tally {
+    let kinds = this.tallies.get(scope);
+    if (!kinds) this.tallies.set(scope, (kinds = new Map<string | number, Tally>()));
+    let tally = kinds.get(kind);
+    if (!tally) kinds.set(kind, (tally = new Tally()));
     return tally;
   }
 }

@@ -94,8 +94,8 @@ export class TopologyBuilder {
   }
 
   private codeOf(port: string): number {
-    const code = this.portCodes.get(port) ?? this.portCodes.size;
-    this.portCodes.set(port, code);
+    let code = this.portCodes.get(port);
+    if (code === undefined) this.portCodes.set(port, (code = this.portCodes.size));
     return code;
   }
 
@@ -118,9 +118,8 @@ export class TopologyBuilder {
     const ranks = new Uint32Array(portNames.length);
     portNames.forEach((port, rank) => (ranks[this.codeOf(port)] = rank));
 
-    const ends = Uint32Array.from(endNodes.keys()).sort(
-      (a, b) => endNodes[a] - endNodes[b] || ranks[codes[a]] - ranks[codes[b]],
-    );
+    const byPort = sortedBy(new Uint32Array(endNodes.length).map((_, end) => end), (end) => ranks[codes[end]], ranks.length);
+    const ends = sortedBy(byPort, (end) => endNodes[end], this.nodes.length);
     const linkOfEnd = new Uint32Array(ends.length);
     ends.forEach((end, link) => (linkOfEnd[end] = link));
     const from = ends.map((end) => endNodes[end]);
@@ -150,6 +149,15 @@ export function startsOf(from: Uint32Array, nodeCount: number): Uint32Array {
   for (const node of from) starts[node + 1]++;
   for (let node = 0; node < nodeCount; node++) starts[node + 1] += starts[node];
   return starts;
+}
+
+/** A counting sort, by keys that are less than `keyCount`. It keeps the order of equals. */
+function sortedBy(items: Uint32Array, keyOf: (item: number) => number, keyCount: number): Uint32Array {
+  const keys = items.map(keyOf);
+  const next = startsOf(keys, keyCount);
+  const sorted = new Uint32Array(items.length);
+  keys.forEach((key, at) => (sorted[next[key]++] = items[at]));
+  return sorted;
 }
 
 function portKey(node: number, code: number): number {

@@ -1,3 +1,4 @@
+import { range } from "d3-array";
 import type { Topology, TopologyNode } from "./topology";
 
 /** The indices of the nodes that go by a name: several for a host with several adapters. */
@@ -30,7 +31,7 @@ export function nodeFinder({ nodes }: Pick<Topology, "nodes">): NodeFinder {
 
 /** The links that a node sends on, in the order of its ports. */
 export function linksOf({ links: { starts } }: Topology, node: number): number[] {
-  return Array.from({ length: starts[node + 1] - starts[node] }, (_, port) => starts[node] + port);
+  return range(starts[node], starts[node + 1]);
 }
 
 /** The link that a node sends on from a port, if that port has a cable. */

@@ -1,4 +1,3 @@
-import { group } from "d3-array";
 import type { NodeKind, TopologyNode } from "../topology";
 
 /** A switch, adapter or router, as InfiniBand's tools report it. */
@@ -17,8 +16,10 @@ const GUID_DIGITS_SHOWN = 6;
 /** One spelling of a GUID for every tool. A simulator's files have plain names instead. */
 export function idOf(name: string): string {
   const guid = /^(?:[SHR]-(?=.{16})|0x)([\da-f]{1,16})$/i.exec(name)?.[1];
-  return guid === undefined ? name : `0x${guid.toLowerCase().padStart(16, "0")}`;
+  return guid === undefined ? name : guidOf(guid);
 }
+
+export const guidOf = (digits: string): string => `0x${digits.toLowerCase().padStart(16, "0")}`;
 
 /** The part of a switch that does SHARP reductions. It poses as an adapter. */
 export function isAggregationNode({ kind, description }: Described): boolean {
@@ -27,7 +28,7 @@ export function isAggregationNode({ kind, description }: Described): boolean {
 
 export function nodeOfDevice(device: Described): TopologyNode {
   const { id, kind } = device;
-  const description = device.description.trim().replace(/\s+/g, " ");
+  const description = device.description.trim().replace(/\s\s+|[^\S ]/g, " ");
   // What firmware says until the host's software has described the adapter.
   const model = description.replace(VENDOR, "").trim();
   if (isAggregationNode(device)) return { id, kind: "other", name: "aggregation node" };
@@ -53,8 +54,11 @@ export function withDistinctNames(nodes: readonly TopologyNode[]): TopologyNode[
   const repeatedAmong = (
     some: readonly TopologyNode[],
     keyOf: (node: TopologyNode) => string,
-  ): Set<TopologyNode> =>
-    new Set([...group(some, keyOf).values()].filter(({ length }) => length > 1).flat());
+  ): Set<TopologyNode> => {
+    const counts = new Map<string, number>();
+    for (const key of some.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return new Set(some.filter((node) => counts.get(keyOf(node)) !== 1));
+  };
   const namesakes = repeatedAmong(nodes, ({ name }) => name);
   const stillAlike = repeatedAmong([...namesakes], short);
   return nodes.map((node) => {

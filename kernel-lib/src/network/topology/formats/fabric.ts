@@ -19,7 +19,8 @@ export class Device {
   index: number = -1;
   readonly lids: number[] = [];
   readonly addresses: AdapterPort[] = [];
-  readonly cables: Map<number, Sighting> = new Map();
+  /** By port. */
+  readonly cables: (Sighting | undefined)[] = [];
 
   constructor(readonly id: string) {}
 
@@ -83,11 +84,11 @@ export class Fabric {
 
   addCable(sighting: Sighting): void {
     const { near, port, far, farPort, place } = sighting;
-    const earlier = near.cables.get(port);
+    const earlier = near.cables[port];
     if (earlier?.far === far && earlier.farPort === farPort) return;
     if (earlier) throw this.contradiction(earlier, place);
     checkSize(0, this.sightings.length / 2, place);
-    near.cables.set(port, sighting);
+    near.cables[port] = sighting;
     this.sightings.push(sighting);
   }
 
@@ -161,7 +162,7 @@ export class Fabric {
   /** The same cable, as its far end reports it. */
   private mirrorOf({ near, port, far, farPort, place }: Sighting): Sighting | undefined {
     if (!far.isDescribed) throw this.undescribed(far.id, place);
-    const mirror = far.cables.get(farPort);
+    const mirror = far.cables[farPort];
     if (!mirror || (mirror.far === near && mirror.farPort === port)) return mirror;
     throw this.contradiction(mirror, place);
   }
@@ -187,7 +188,7 @@ export class Fabric {
       const node: Writable<TopologyNode> = nodeOfDevice(device);
       if (device.lids.length > 0) node.lids = device.lids;
       if (device.addresses.length > 0) node.ports = device.addresses;
-      const owner = isAggregationNode(device) && [...device.cables.values()].at(-1)?.far;
+      const owner = isAggregationNode(device) && device.cables.at(-1)?.far;
       if (owner) node.name = `${nodeOfDevice(owner).name} aggregation`;
       return node;
     });

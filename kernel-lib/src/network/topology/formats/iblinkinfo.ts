@@ -13,6 +13,7 @@ const SWITCH_NAME =
 const MOST_ADAPTER_PORTS = 2;
 /** The port counts that switches are made with. One more leads to the aggregation node. */
 const SWITCH_SIZES = [8, 12, 18, 24, 32, 36, 37, 40, 41, 64, 65, 80, 81, 128, 129, 144, 145];
+const USUAL_SIZE = 36;
 
 /** The lines of one device. */
 interface Section {
@@ -136,7 +137,7 @@ function addUnlistedAdapter(fabric: Fabric, own: Port, far: Address): Device {
   const { device: owner, near, rate, place } = own;
   const { description, port, lid, guid } = far;
   const { device: named } = nodeOfDevice({ id: "", kind: "host", description });
-  const isFree = named !== undefined && !fabric.device(description, place).cables.has(port);
+  const isFree = named !== undefined && !fabric.device(description, place).cables[port];
   const id = guid ? idOf(guid) : isFree ? description : `${owner.id}[${near.port}]`;
   const device = fabric.device(id, place).describe("host", description);
   device.addAddress(port, lid, guid && id);
@@ -156,14 +157,15 @@ function checkLastSection(
   const last = sections.at(-1);
   if (last?.ports.length === 0)
     fabric.gap = `The file ends before the ports of ${quote(last.description)}.`;
-  if (!last?.ports.length || listsAdapters) return;
+  if (last?.kind !== "switch" || last.ports.length === 0) return;
   const sizeOf = ({ ports }: Section): number => max(ports, ({ near }) => near.port) ?? 0;
   const [size, others] = [sizeOf(last), sections.slice(0, -1).map(sizeOf)];
   const isFiltered = sections.some((section) => section.ports.length < sizeOf(section));
   if (others.includes(size) || isFiltered) return;
   const sentence = `The file ends at port ${size} of ${quote(last.description)}`;
-  if (!SWITCH_SIZES.includes(size)) fabric.gap = `${sentence}, and no switch is of that size.`;
-  else if (others.some((other) => other > size) || size < 36) {
+  const isMade = SWITCH_SIZES.includes(size);
+  if (!isMade && !listsAdapters) fabric.gap = `${sentence}, and no switch is of that size.`;
+  else if (!isMade || size < USUAL_SIZE || others.some((other) => other > size)) {
     fabric.doubts.push(`${sentence}. If that switch has more ports, the file is cut short.`);
   }
 }

@@ -1,7 +1,7 @@
 import { FleetlensError, quote, type Place } from "../../../core/error";
 import { rateNamed } from "../rate";
 import type { NodeKind, Topology } from "../topology";
-import { idOf } from "./device-names";
+import { guidOf, idOf } from "./device-names";
 import { Fabric, type Device } from "./fabric";
 import { linesOf, type TextFile } from "./text-file";
 
@@ -15,18 +15,17 @@ const KINDS: Readonly<Record<string, NodeKind>> = {
 
 /** `Switch 36 "S-…" # "description" …` */
 const DEVICE = /^(Switch|Ca|Hca|Rt)\s+\d+\s+"([^"]+)"\s*(?:#[^"]*(?:"(.*)")?|$)/i;
-/** `[1](port GUID) "S-…"[7] # …`, where a chassis adds `[ext 3]`. */
-const CABLE = /^\[(\d+)\](?:\[ext \d+\])?(?:\(([\da-f]+)\))?\s*"([^"]+)"\s*\[(\d+)\]/i;
+/** `[1](port GUID) "S-…"[7] # … 4xEDR`, where a chassis adds `[ext 3]`. */
+const CABLE = /^\[(\d+)\](?:\[ext \d+\])?(?:\(([\da-f]+)\))?\s*"([^"]+)"\s*\[(\d+)\](?:(?:.*")?[^"]*?\b(\d+x ?[a-z]\w*)[^"]*$)?/i;
 /** On a switch's line, or on that of an adapter's cable. A peer's LID has no `lmc` after it. */
 const OWN_LID = /\blid (\d+) lmc \d/;
-const RATE = /\b\d+x ?[a-z]\w*/i;
 /** Identifiers, and the headings of `--grouping`. */
 const HEADING = /^(?:(?:vendid|devid|\w+guid)=|Chassis \d|Non-Chassis Nodes|Hostname:)/;
 const GENERATED = /^# Topology file: generated on \w+ (\w{3} +\d+) (\d\d:\d\d:\d\d) (\d{4})\s*$/m;
 
 /** With `-p`, each end of a cable is its type, LID, port and GUID. The rate follows the first. */
 const END = String.raw`(CA|SW|RT)\s+(\d+)\s+(\d+)\s+(0x[\da-fA-F]{1,16})`;
-const PORT = String.raw`^${END}\s([^']*?)`;
+const PORT = String.raw`^${END}\s([^'(]*?)`;
 const CABLED_PORT = new RegExp(String.raw`${PORT}- ${END} +\( '(.{0,256}?)' - '(.{0,256})' \)$`);
 const FREE_PORT = new RegExp(String.raw`${PORT}'(.*)'$`);
 
@@ -55,10 +54,11 @@ export function readIbnetdiscover(file: TextFile): Topology {
     const cable = CABLE.exec(text);
     const device = cable ? null : DEVICE.exec(text);
     if (cable && near) {
-      const [port, farPort, guid] = [Number(cable[1]), Number(cable[4]), cable.at(2)];
-      const rate = rateNamed(RATE.exec(text.slice(text.lastIndexOf('"')))?.[0] ?? "");
-      fabric.addCable({ near, port, far: deviceNamed(cable[3], place), farPort, rate, place });
-      if (near.kind !== "switch") near.addAddress(port, lidOf(text), guid && idOf(`0x${guid}`));
+      const { 1: port, 2: guid, 3: farName, 4: farPort } = cable;
+      const rate = rateNamed(cable.at(5) ?? "");
+      const far = deviceNamed(farName, place);
+      fabric.addCable({ near, port: Number(port), far, farPort: Number(farPort), rate, place });
+      if (near.kind !== "switch") near.addAddress(Number(port), lidOf(text), guid && guidOf(guid));
     } else if (device) {
       near = deviceNamed(device[2], place);
       if (near.isDescribed) {
@@ -91,7 +91,7 @@ export function readPortList(file: TextFile): Topology {
       const [near, far] = [add(cabled.slice(1), cabled[10]), add(cabled.slice(6), cabled[11])];
       const [port, farPort] = [Number(cabled[3]), Number(cabled[8])];
       fabric.addCable({ near, port, far, farPort, rate: rateNamed(cabled[5].trim()), place });
-    } else if (free && !free[5].includes("(")) add(free.slice(1), free[6]);
+    } else if (free) add(free.slice(1), free[6]);
     else if (!HEADING.test(text)) fabric.addAside(line, "a port");
   }
   return fabric.finish();
