@@ -17,6 +17,7 @@ export { measure } from "./notebook/measure";
 export { measureWithSlurm } from "./notebook/measure-with-slurm";
 
 // Histories: measurements and their two logs
+export { demoFabric, type DemoFabric } from "./diagnose/demo/demo-fabric";
 export { demoHistory, type DemoOptions } from "./fleet/demo/demo-history";
 export { historyFromRows, type RowsOptions } from "./fleet/history/from-rows";
 export { describePart } from "./fleet/history/history";

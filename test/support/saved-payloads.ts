@@ -8,12 +8,15 @@ const read = (file: string) =>
 
 const released = read("release/fixtures/7b41c32/outputs.json");
 const [torus, fatTree] = read("views/fixtures/network-v1.json");
+const [suspects, findings] = read("views/fixtures/network-overlays-v1.json");
 
 /** Payloads as notebooks hold them, by name. Every kind of view needs at least one. */
 export const savedPayloads = {
   ...Object.fromEntries(Object.keys(released).map((name) => [name, released[name][MIME_TYPE]])),
   "network on a log scale": torus,
   "network of scores": fatTree,
+  "network with suspects": suspects,
+  "network with findings": findings,
   "alert board": read("views/fixtures/alert-board-v1.json"),
   peers: read("views/fixtures/ranking-v1.json")[0],
   comparison: read("views/fixtures/ranking-v1.json")[1],

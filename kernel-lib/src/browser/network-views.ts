@@ -12,7 +12,7 @@ export { focusLabels } from "../views/network/focus-labels";
 export { linesOf, placeLabels, type PlacedLabel } from "../views/network/label-placement";
 export type { ScreenBox } from "../views/network/occupancy";
 export { FADED, isFaded, spotlight } from "../views/network/spotlight";
-export { withDerivedCounters } from "../views/network/derived-counters";
+export { needsOf, withDerivedCounters } from "../views/network/derived-counters";
 export { unpackFrame } from "../views/network/frames-codec";
 export { geometryOf, type Geometry } from "../views/network/geometry";
 export type { NetworkPayload } from "../views/network/kind";
@@ -43,7 +43,7 @@ export {
   type ListedFinding,
 } from "../views/network/overlay/finding-list";
 export { jobNamed, type ListedJob } from "../views/network/overlay/job-list";
-export { severityInk, sketchMarks, type Marks } from "../views/network/overlay/marks";
+export { MOST_MARKED, severityInk, sketchMarks, type Marks } from "../views/network/overlay/marks";
 export { NO_OVERLAYS, overlaysOf, type Overlays } from "../views/network/overlay/overlays";
 export { WORD_SIZE, type Plane, type Sketch } from "../views/network/overlay/sketch";
 export {

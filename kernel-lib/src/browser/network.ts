@@ -9,6 +9,7 @@ export { nodeLabels } from "../network/layout/node-labels";
 export { shortNames } from "../network/layout/short-names";
 export { describeRate } from "../network/topology/rate";
 export { searchNodes } from "../network/topology/search";
+export { fabricHealth } from "../network/health/fabric-health";
 export { route, type Route } from "../network/routes/route";
 export { describeEnd } from "../network/topology/cable-ends";
 export { linksOf, nodeFinder } from "../network/topology/find";

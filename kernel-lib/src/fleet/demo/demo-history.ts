@@ -6,7 +6,7 @@ import { CPUS_PER_NODE, FIRST_DAY, FLEET, type Cluster } from "./fleet";
 import { chassisOf, planRuns, roomByDay, type Random, type Run } from "./runs";
 
 export interface DemoOptions {
-  /** A whole number. Each gives other noise and power drops around the same faults. Default: 1. */
+  /** A whole number. Each gives other noise around the same faults. Default: 1. */
   readonly seed?: number;
 }
 
@@ -15,7 +15,7 @@ const UNITS: Record<keyof Reading, string> = {
   frequency: "GHz",
   temperature: "°C",
 };
-const LARGEST_SEED = 2 ** 32 - 1;
+export const LARGEST_SEED: number = 2 ** 32 - 1;
 const FIRST_JOBID = 100_001;
 /** The chance that a node is taken by someone else when a run starts. */
 const SHARE_BUSY = 0.03;

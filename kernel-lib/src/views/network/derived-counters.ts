@@ -1,13 +1,13 @@
 // Counters that a view works out from a frame's own. They are never stored, so the frames of a
 // recording or of an older output have them too.
-import { FleetlensError, quote } from "../../core/error";
+import { quote } from "../../core/error";
 import type { Counter, Frame, Values } from "../../network/counters/frame";
 import type { Links, Topology } from "../../network/topology/topology";
 import { UNKNOWN_RATE } from "./colours";
 import type { Ends } from "./look";
 
-export const SHARE_OF_CAPACITY = "share of capacity";
-export const WAITING = "waiting";
+const SHARE_OF_CAPACITY = "share of capacity";
+const WAITING = "waiting";
 
 export interface ShownCounter extends Counter {
   /** The ends of its scale, unless the look has a range. */
@@ -24,17 +24,14 @@ export function withDerivedCounters({ links }: Topology, frame: Frame): Frame {
   return derived.length > 0 ? { ...frame, counters: [...frame.counters, ...derived] } : frame;
 }
 
-/** Says what a derived counter needs, for a user who asks for one that no frame gives. */
-export function underivable(topology: Topology, name: string): FleetlensError | undefined {
-  const needs = (what: string): FleetlensError =>
-    new FleetlensError(`The counter ${quote(name)} needs ${what}.`);
+/** What a derived counter needs, for a user who asks for one that no frame gives. */
+export function needsOf(topology: Topology, name: string | undefined): string | undefined {
+  const needs = (what: string): string => `The counter ${quote(name ?? "")} needs ${what}.`;
   if (name === WAITING) return needs('frames with the counter "stalls" (PortXmitWait) on links');
   if (name !== SHARE_OF_CAPACITY) return undefined;
   return topology.links.rates
     ? needs('frames with a counter of links in "bytes/s"')
-    : needs(
-        `the cables' rates, which ${quote(topology.name)} lacks. ibnetdiscover and iblinkinfo give them`,
-      );
+    : `${needs(`the cables' rates, which ${quote(topology.name)} lacks`)} ibnetdiscover and iblinkinfo give them.`;
 }
 
 /** The bytes a second in one of a unit such as "MB/s" or "Gbit/s"; NaN for any other unit. */

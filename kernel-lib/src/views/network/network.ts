@@ -9,7 +9,7 @@ import type { Sample } from "../../network/counters/source";
 import { aTopology, type Topology } from "../../network/topology/topology";
 import type { View } from "../shared/view";
 import { LOOK_RULES } from "./check-look";
-import { underivable, withDerivedCounters } from "./derived-counters";
+import { needsOf, withDerivedCounters } from "./derived-counters";
 import type { NetworkLook } from "./look";
 import { packOverlays } from "./overlay/codec";
 import { OVERLAY_RULES, type OverlayOptions } from "./overlay/overlays";
@@ -58,7 +58,8 @@ function framesWith(
   const derived = frames.map((frame) => withDerivedCounters(topology, frame));
   const names = new Set(derived.flatMap(({ counters }) => counters.map(({ name }) => name)));
   if (names.has(counter)) return derived;
-  throw underivable(topology, counter) ?? unknownName("counter", counter, [...names]);
+  const needs = needsOf(topology, counter);
+  throw needs ? new FleetlensError(needs) : unknownName("counter", counter, [...names]);
 }
 
 /** A run often ends on frames of zeros, which make a poor first picture. Undefined for the last. */

@@ -7,7 +7,7 @@ import { ELEMENTS, emptyShades, HIDDEN, shade, type Shades, type Shown } from ".
 /** The emphasis of what is out of focus. */
 export const FADED = 1;
 /** What is in focus is never drawn small, however quiet it is. */
-const LEAST_IN_FOCUS = 150;
+export const LEAST_IN_FOCUS = 150;
 /** How much of its colour a faded node keeps. */
 const TRACE = 0.2;
 

@@ -7,6 +7,7 @@ import { Column } from "../shared/column";
 import type { Drawing, Surface } from "../shared/drawing";
 import { drawKey, ramp, swatch } from "../shared/key";
 import { colourStops, paintValues } from "./colours";
+import { needsOf } from "./derived-counters";
 import { describeFrame, legendOf } from "./legend";
 import type { NetworkLook } from "./look";
 import { sketchMarks, type Marks } from "./overlay/marks";
@@ -78,7 +79,8 @@ export function networkColumn(
   const sketch = marks && sketchMarks(marks, { topology, layout, plane: scene, shown, theme });
   column.add(drawPicture(scene, { nodes, links, sketch }, column.top, surface));
 
-  if (frame && !counter) column.note("This frame has no values of the counter.");
+  if (frame && !counter)
+    column.note(needsOf(topology, look.counter) ?? "This frame has no values of the counter.");
   if (!hasLinks && links.length > 0) column.note("Links are too small to draw at this size.");
   const notes = frame?.notes ?? [];
   for (const note of notes.slice(-MOST_NOTES)) column.note(note);

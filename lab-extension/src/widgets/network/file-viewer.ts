@@ -1,12 +1,18 @@
 import {
+  fabricHealth,
+  FleetlensError,
   framesFromBytes,
   isBoxfish,
   isStreamFile,
+  NO_OVERLAYS,
+  overlaysOf,
   readBoxfishRun,
   StreamFileReader,
   topologyFromBytes,
   type NamedBytes,
+  type Overlays,
   type SavedStream,
+  type Topology,
 } from "../../../../kernel-lib/src/browser";
 import { warningBox } from "../shared/dom";
 import type { Widget } from "../shared/widget";
@@ -28,9 +34,21 @@ export async function createFileViewer(files: NetworkFiles): Promise<Widget> {
     // A recording is played from its start.
     look: { frame: 0 },
     title,
+    overlays: findingsIn(topology),
   });
   viewer.node.prepend(...warningBox(warnings));
   return viewer;
+}
+
+/** A scan of an InfiniBand fabric lists its findings, or says why it cannot be judged. */
+function findingsIn(topology: Topology): Overlays {
+  if (!topology.survey) return NO_OVERLAYS;
+  try {
+    return overlaysOf(topology, { findings: fabricHealth(topology) });
+  } catch (error) {
+    if (!(error instanceof FleetlensError)) throw error;
+    return { ...NO_OVERLAYS, notes: [`Its cables were not checked. ${error.message}`] };
+  }
 }
 
 async function readNetwork({ file, openBeside }: NetworkFiles): Promise<SavedStream> {

@@ -3,6 +3,7 @@ import {
   ELEMENTS,
   formatValue,
   legendOf,
+  needsOf,
   type Element,
   type Scale,
 } from "../../../../kernel-lib/src/browser";
@@ -26,7 +27,9 @@ export function createLegendBar(session: NetworkSession): Panel {
     node,
     refresh(picture) {
       for (const row of rows) row.refresh(picture);
-      meaning.textContent = picture.shown.counter?.meaning ?? "";
+      const { counter } = picture.shown;
+      const lack = session.reel.current && needsOf(session.topology, session.state().look.counter);
+      meaning.textContent = (counter ? counter.meaning : lack) ?? "";
       meaning.hidden = meaning.textContent === "";
     },
   };

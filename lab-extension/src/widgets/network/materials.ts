@@ -10,7 +10,7 @@ export type ViewUniforms = Record<
   | "nearest"
   /** 1 in the flat view, else 0. */
   | "flatness"
-  /** 1 while the nodes of least emphasis are the faded backdrop of a focus, else 0. */
+  /** 1 while what has the least emphasis is the backdrop of a focus or of a lit job, else 0. */
   | "hasFocus",
   { value: number }
 >;

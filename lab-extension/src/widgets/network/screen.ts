@@ -51,12 +51,12 @@ function webGlScreen(session: NetworkSession, shades: Shades, rig: Rig): Screen 
   return {
     node: element("div", { className: "fl-screen" }, viewport.canvas, focusBar.node, tooltip.node),
     viewport,
-    load({ layout, shown, theme }) {
+    load({ layout, shown, theme, marks }) {
       const state = session.state();
       staging = stage(topology, layout, state, viewport.canvas, staging);
       if (state.focus) spotlight(shades, topology, state.focus, shown, theme);
       if (staging.isCloseUp) hideUnplaced(shades, staging);
-      viewport.show(staging);
+      viewport.show(staging, marks?.light !== undefined);
       focusBar.show(staging);
       renewTooltip();
     },

@@ -86,12 +86,12 @@ export class Viewport {
   }
 
   /** Takes up the shades and any new staging, and moves the camera as that calls for. */
-  show(staging: Staging): void {
+  show(staging: Staging, isDimmed = false): void {
     const { rig, canvas, staging: before } = this;
     const { geometry, focus, isFlat, isCloseUp, framed } = staging;
     this.staging = staging;
     if (geometry !== before?.geometry) this.setGeometry(geometry, isFlat);
-    this.uniforms.hasFocus.value = Number(focus !== undefined);
+    this.uniforms.hasFocus.value = Number(focus !== undefined || isDimmed);
     this.content?.nodes.paint(this.shades.nodes);
     this.content?.links.paint(this.shades.links);
 

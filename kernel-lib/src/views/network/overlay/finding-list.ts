@@ -13,6 +13,7 @@ import { describeCable } from "../../../network/topology/cable-ends";
 import type { Topology } from "../../../network/topology/topology";
 import { takeWithin } from "../../shared/pack";
 import { shorten } from "../../shared/text-layout";
+import { idOf } from "./job-list";
 
 export type Severity = CableFinding["severity"];
 
@@ -122,14 +123,14 @@ function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList 
   };
   const { job, summary, suspects, exclude, notes, synthetic } = diagnosis;
   return {
-    title: "Suspects",
+    title: job.id ? `Suspects of job ${job.id}` : "Suspects",
     summary,
     findings: suspects.map((suspect) => {
       const { severity, evidence, remedy, modelled } = suspect;
       return { severity, ...identify(suspect), evidence, remedy, modelled };
     }),
     notes,
-    job: { id: job.id, exclude },
+    job: { id: idOf(job), exclude },
     synthetic,
   };
 }

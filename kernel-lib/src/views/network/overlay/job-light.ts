@@ -10,6 +10,7 @@ import { inksOf, type Theme } from "../../shared/theme";
 import { word } from "../colours";
 import type { Element } from "../scale";
 import { ELEMENTS, HIDDEN, type Shades, type Shown } from "../shading";
+import { FADED, LEAST_IN_FOCUS } from "../spotlight";
 import type { JobPaths, ListedJob } from "./job-list";
 
 /** A job's part of the network: 1 for each of its nodes, and each switch and link on its paths. */
@@ -67,15 +68,13 @@ function describeOrigin(modelled: number): string {
   return `The paths are real, but for ${formatPercent(modelled)} that are modelled for want of a table.`;
 }
 
-/** Even the quietest of what is lit is drawn this large and wide, out of 255. */
-const LEAST_EMPHASIS = 150;
 const DIMMED = { nodes: ["#dadde0", "#2b2e32"], links: ["#eef0f1", "#1f2124"] } as const;
 
 /** Dims all but the job to a plain grey, so that whatever has a colour is the job's. */
 export function dimAround(light: JobLight, shades: Shades, shown: Shown, theme: Theme): void {
-  const plain = word(toRgb(inksOf(theme).accent), LEAST_EMPHASIS);
+  const plain = word(toRgb(inksOf(theme).accent), LEAST_IN_FOCUS);
   for (const element of ELEMENTS) {
-    const dimmed = word(toRgb(DIMMED[element][Number(theme.dark)]), 1);
+    const dimmed = word(toRgb(DIMMED[element][Number(theme.dark)]), FADED);
     const isPlain = element === "links" && !shown.links;
     const words = shades[element];
     const bytes = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
@@ -85,7 +84,7 @@ export function dimAround(light: JobLight, shades: Shades, shown: Shown, theme: 
       else if (isPlain) words[index] = plain;
       else
         bytes[4 * index + 3] =
-          LEAST_EMPHASIS + (bytes[4 * index + 3] * (255 - LEAST_EMPHASIS)) / 255;
+          LEAST_IN_FOCUS + (bytes[4 * index + 3] * (255 - LEAST_IN_FOCUS)) / 255;
     }
   }
 }

@@ -1,6 +1,6 @@
 import { FleetlensError, quote } from "../../../core/error";
 import { countOf } from "../../../core/format";
-import { expandHostlist } from "../../../core/hostlist";
+import { compressHostlist, expandHostlist } from "../../../core/hostlist";
 import type { ScheduledJob } from "../../../diagnose/job/diagnosis";
 import { adapterFinder } from "../../../network/routes/attachments";
 import type { Topology } from "../../../network/topology/topology";
@@ -25,7 +25,12 @@ export interface ListedJob {
 
 const LONGEST_PART = 40;
 
-export function listJob({ id, name, user, nodes }: ScheduledJob): ListedJob {
+/** A job that is known only by its nodes goes by their hostlist. */
+export const idOf = ({ id, nodes }: ScheduledJob): string => id || compressHostlist(nodes);
+
+export function listJob(job: ScheduledJob): ListedJob {
+  const { name, user, nodes } = job;
+  const id = idOf(job);
   const parts = [id, name, user].flatMap((part) => (part ? shorten(part, LONGEST_PART) : []));
   return { id, label: [...parts, countOf(nodes.length, "node")].join(" · "), nodes };
 }

@@ -1,3 +1,4 @@
+import { sort } from "d3-array";
 import type { Route } from "../../../network/routes/route";
 import type { Topology } from "../../../network/topology/topology";
 import { inksOf, type Theme } from "../../shared/theme";
@@ -15,9 +16,10 @@ export interface Marks {
   readonly route?: Route;
 }
 
-const MOST_BADGES = 40;
-/** Past this many findings, bold lines would hide the network. */
-const MOST_BOLD = 100;
+/** More marks would hide the network. The list has the others, and marks each as it is opened. */
+export const MOST_MARKED = 100;
+/** Past this many marks, the rest get a thin line and no number. */
+const MOST_BOLD = 30;
 const FAINT = 0.35;
 const WIDTHS: Readonly<Record<Severity, number>> = { fault: 3.5, notice: 2 };
 
@@ -30,37 +32,37 @@ const routeInk = (theme: Theme): string => theme.text;
 
 export function sketchMarks({ findings, picked, route, light }: Marks, backdrop: Backdrop): Sketch {
   const { topology, theme } = backdrop;
-  const pen = new Pen(backdrop);
   const isFaint = (index: number): boolean =>
-    picked ? picked.index !== index : light !== undefined && !isLit(findings[index], light);
-  const strokeOf = (index: number): Stroke => ({
-    colour: severityInk(findings[index].severity, theme),
-    width:
-      findings.length > MOST_BOLD && index !== picked?.index ? 1 : WIDTHS[findings[index].severity],
-    opacity: isFaint(index) ? FAINT : 1,
-  });
+    picked ? picked.index !== index : !!light && !isLit(findings[index], light, topology);
+  // What matters most is drawn last, and is the first to get room for its number.
+  const marked = sort(findings.keys(), isFaint)
+    .slice(0, MOST_MARKED)
+    .map((index, rank) => {
+      const finding = findings[index];
+      const stroke: Stroke = {
+        colour: severityInk(finding.severity, theme),
+        width: rank < MOST_BOLD ? WIDTHS[finding.severity] : 1,
+        opacity: isFaint(index) ? FAINT : 1,
+      };
+      return { finding, number: String(index + 1), stroke };
+    });
 
-  // What matters most is drawn last, and is the first to get room for its badge.
-  const order = [...new Set([...(picked ? [picked.index] : []), ...findings.keys()])];
+  const pen = new Pen(backdrop);
   if (route) drawRoute(pen, topology, route, theme);
-  for (const index of order.toReversed()) drawSite(pen, findings[index], strokeOf(index));
-  for (const link of picked?.links ?? []) pen.cable(link, strokeOf(order[0]));
-
-  let badges = 0;
-  for (const index of order) {
-    if (badges >= MOST_BADGES) break;
-    const { severity } = findings[index];
-    const style = { ...strokeOf(index), isSolid: severity === "fault" };
-    if (pen.badge(findings[index], String(index + 1), style)) badges++;
+  for (const { finding, stroke } of marked.toReversed()) drawSite(pen, finding, stroke);
+  for (const link of picked?.links ?? []) pen.cable(link, marked[0].stroke);
+  for (const { finding, number, stroke } of marked.slice(0, MOST_BOLD)) {
+    pen.badge(finding, number, { ...stroke, isSolid: finding.severity === "fault" });
   }
   return pen.finish();
 }
 
-/** A cable that is gone would have carried the job's traffic if it joined two of its nodes. */
-function isLit({ nodes, link }: Site, light: JobLight): boolean {
+/** A cable that is gone would have carried the job's traffic if it joined two lit nodes. */
+function isLit({ nodes, link }: Site, light: JobLight, topology: Topology): boolean {
   if (link === undefined) return true;
-  if (link !== null && light.links[link]) return true;
-  return nodes.every((node) => light.nodes[node]);
+  if (nodes.some((node) => light.nodes[node] && topology.nodes[node].kind === "host")) return true;
+  if (link === null) return nodes.every((node) => light.nodes[node]);
+  return light.links[link] + light.links[topology.links.reverse[link]] > 0;
 }
 
 function drawSite(pen: Pen, { nodes, link }: Site, stroke: Stroke): void {

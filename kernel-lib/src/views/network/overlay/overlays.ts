@@ -59,7 +59,7 @@ export function overlaysOf(topology: Topology, options: OverlayOptions): Overlay
   if (routes) checkRoutesFit(topology, routes);
   const diagnosis = findings && isDiagnosis(findings) ? findings : undefined;
   const wanted = options.job ?? diagnosis?.job;
-  const all = [...(diagnosis ? jobsOf(diagnosis, given) : []), ...given].map(listJob);
+  const all = [...(diagnosis ? jobsOf(diagnosis) : []), ...given].map(listJob);
   const chosen = isText(wanted) ? jobNamed(topology, all, wanted) : wanted && listJob(wanted);
   const others = distinct(all).filter(({ id }) => id !== chosen?.id);
   const kept = takeWithin(others, MOST_CHARACTERS);
@@ -76,17 +76,10 @@ export function overlaysOf(topology: Topology, options: OverlayOptions): Overlay
   };
 }
 
-/** Its own job and its neighbours, with their names and users if `given` has them. */
-function jobsOf({ job, suspects }: JobDiagnosis, given: readonly ScheduledJob[]): ScheduledJob[] {
+/** Its own job, and then its neighbours. */
+function jobsOf({ job, suspects }: JobDiagnosis): ScheduledJob[] {
   const neighbours = suspects.filter((suspect) => suspect.kind === "neighbour");
-  return [
-    job,
-    ...neighbours.map(({ job: id, nodes }) => ({
-      ...given.find((one) => one.id === id),
-      id,
-      nodes,
-    })),
-  ];
+  return [job, ...neighbours.map(({ job: id, name, user, nodes }) => ({ id, name, user, nodes }))];
 }
 
 /** A job that was requeued is listed once for each of its runs. The first stands for them. */

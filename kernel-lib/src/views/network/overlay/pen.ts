@@ -41,6 +41,8 @@ type Run = readonly [Point, Point];
 
 const BADGE = 17;
 const RAIL = 4;
+/** A badge for many nodes goes beside one of the first so many. */
+const MOST_TRIED = 16;
 /** How much of a cable to draw when its other end is not in the topology. */
 const LOOSE_END = 36;
 /** Where along its cable a badge may sit, by preference. */
@@ -79,7 +81,9 @@ export class Pen {
   ring(node: number, stroke: Stroke): void {
     const place = this.placeOf(node);
     const width = Math.min(stroke.width, 2.5);
-    if (place) this.stroke([circle(place, place.reach)], { ...stroke, width });
+    if (!place) return;
+    this.stroke([circle(place, place.reach)], { ...stroke, width });
+    this.room.take(place, 2 * place.reach, 2 * place.reach);
   }
 
   /** Rings the host at a cable's end, if the line to it runs past other hosts. */
@@ -109,13 +113,13 @@ export class Pen {
     this.signs.push({ path, fill: colour, stroke: background, strokeWidth: 1 });
   }
 
-  /** A solid square or a hollow circle, so that the two differ without colour. False if it has no room. */
-  badge(site: Site, text: string, style: Stroke & { readonly isSolid: boolean }): boolean {
+  /** A solid square or a hollow circle, so that the two differ without colour. */
+  badge(site: Site, text: string, style: Stroke & { readonly isSolid: boolean }): void {
     const { colour, opacity, isSolid } = style;
     const { background } = this.on.theme;
     const width = Math.max(BADGE, Math.ceil(textWidth(text)) + 8);
     const place = this.room.claim(this.spotsOf(site), width + 1, BADGE + 1);
-    if (!place) return false;
+    if (!place) return;
     const path = isSolid ? box(place, width, BADGE) : circle(place, width / 2);
     this.signs.push(
       { path, fill: background, stroke: background, strokeWidth: 3 },
@@ -126,10 +130,9 @@ export class Pen {
       text,
       ...(isSolid ? { fill: background } : { fill: colour, opacity }),
     });
-    return true;
   }
 
-  /** Lines of one style become one shape, since there may be thousands. */
+  /** Lines of one style become one shape, which is far quicker to draw. */
   finish(): Sketch {
     const styles = group(this.lines, (shape) => JSON.stringify({ ...shape, path: "" }));
     const lines = [...styles.values()].map((like) => ({
@@ -188,7 +191,7 @@ export class Pen {
   }
 
   private spotsOf({ nodes, link }: Site): Point[] {
-    if (link === undefined) return nodes.slice(0, 4).flatMap((node) => this.around(node));
+    if (link === undefined) return nodes.slice(0, MOST_TRIED).flatMap((node) => this.around(node));
     const runs = link === null ? this.gapOf(nodes) : this.runsOf(link);
     if (runs.length === 0) return [];
     const along = BADGE_SPOTS.map((share) => {

@@ -94,7 +94,11 @@ export class Room {
           Math.abs(other.y - y) >= (other.height + height) / 2,
       );
     const place = places.find((one) => isInside(one) && isFree(one));
-    if (place) this.taken.push({ ...place, width, height });
+    if (place) this.take(place, width, height);
     return place;
+  }
+
+  take({ x, y }: Point, width: number, height: number): void {
+    this.taken.push({ x, y, width, height });
   }
 }

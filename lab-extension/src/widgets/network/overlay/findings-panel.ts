@@ -1,6 +1,7 @@
 import {
   describeKind,
   formatCount,
+  MOST_MARKED,
   severityInk,
   type FindingList,
   type ListedFinding,
@@ -12,6 +13,7 @@ import type { Inquiry } from "./inquiry";
 
 const PAGE_SIZE = 20;
 const ALL_KINDS = "";
+const SOME_MARKED = `The picture marks ${MOST_MARKED} of them, and any that you open.`;
 
 /** The findings, a page at a time. The one that is picked opens to its evidence and remedy. */
 export class FindingsPanel implements Panel {
@@ -31,9 +33,12 @@ export class FindingsPanel implements Panel {
     this.node = element(
       "section",
       { className: "fl-findings", ariaLabel: title },
-      element("strong", {}, job ? `${title} of job ${job.id}` : title),
+      element("strong", {}, title),
       element("p", {}, summary),
       ...(findings.length > PAGE_SIZE ? [this.browser()] : []),
+      ...(findings.length > MOST_MARKED
+        ? [element("p", { className: "fl-muted" }, SOME_MARKED)]
+        : []),
       this.rows,
       ...(job?.exclude ? [exclusion(job.exclude)] : []),
       ...(notes.length > 0 ? [caveats(notes)] : []),
@@ -94,8 +99,11 @@ export class FindingsPanel implements Panel {
   }
 
   private showPicked(): void {
+    const picked = this.inquiry.picked?.index;
     for (const [index, head] of this.heads) {
-      head.ariaExpanded = String(index === this.inquiry.picked?.index);
+      const opens = index === picked && head.ariaExpanded !== "true";
+      head.ariaExpanded = String(index === picked);
+      if (opens) head.parentElement?.scrollIntoView({ block: "nearest" });
     }
   }
 

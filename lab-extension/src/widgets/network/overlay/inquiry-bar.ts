@@ -40,7 +40,9 @@ export class InquiryBar implements Panel {
     if (this.menu.value !== id) this.menu.value = id;
     this.fillRoute();
     const hint = origin === undefined ? "" : "Click another host to see the route to it.";
-    const text = refusal || hint || (light?.description ?? INVITATION);
+    // A focus takes the place of the job's light, and has a caption of its own.
+    const usual = this.session.state().focus ? "" : (light?.description ?? INVITATION);
+    const text = refusal || hint || usual;
     if (this.status.textContent !== text) this.status.textContent = text;
     this.status.classList.toggle("fl-is-refusal", refusal !== "");
   }

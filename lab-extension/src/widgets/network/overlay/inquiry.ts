@@ -104,9 +104,9 @@ export class Inquiry {
     const links = typeof link === "number" ? [link] : this.sharedWith(job);
     const remark =
       nodes.length === 0
-        ? " The topology lacks it."
+        ? " It is not in the topology."
         : link === null
-          ? " The dashed cable is gone."
+          ? " The topology lacks the dashed cable."
           : job !== undefined && links.length > 0
             ? " Its nodes are ringed, and the cables that both jobs use are marked."
             : "";

@@ -8,6 +8,9 @@ import { button, element, keepKeys } from "../../shared/dom";
 import type { NetworkSession, Panel } from "../session";
 import type { Inquiry } from "./inquiry";
 
+/** A long row wraps between its two ends, rather than within a name. */
+const end = (text: string): HTMLElement => element("span", { className: "fl-end" }, text);
+
 /** The route's cables in order, each with its rate, its value on screen and its findings. */
 export function createRoutePanel(session: NetworkSession, inquiry: Inquiry): Panel {
   const node = element("section", { className: "fl-route", ariaLabel: "Route" });
@@ -25,7 +28,7 @@ export function createRoutePanel(session: NetworkSession, inquiry: Inquiry): Pan
     const row = element(
       "button",
       { type: "button", onclick },
-      element("span", {}, ends.map(describeEnd).join(" → ")),
+      element("span", {}, end(describeEnd(ends[0])), " ", end(`→ ${describeEnd(ends[1])}`)),
       value,
       element("span", { className: "fl-muted" }, facts),
     );
