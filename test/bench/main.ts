@@ -13,7 +13,7 @@ import {
   incidentsLarge,
 } from "./incidents";
 import { jobLarge } from "./job";
-import { mappingSearch } from "./mapping";
+import { mappingPatterns, mappingSearch } from "./mapping";
 import { measureSpeed } from "./measure";
 import { networkFrame } from "./network-frame";
 import { overviewDahu } from "./overview";
@@ -23,6 +23,7 @@ import { peersLarge } from "./peers";
 import { read } from "./read";
 import { report } from "./report";
 import { readFolder } from "./result-folder";
+import { routes } from "./routes";
 import { stream } from "./stream";
 import { whatIf } from "./what-if";
 
@@ -37,6 +38,8 @@ const BENCHMARKS: Benchmark[] = [
   report,
   networkFrame,
   mappingSearch,
+  mappingPatterns,
+  routes,
   stream,
   whatIf,
   jobLarge,

@@ -1,12 +1,14 @@
 import { findPrograms } from "../../kernel-lib/src/jupyter/programs";
-import { torus } from "../../kernel-lib/src/network/topology/generators";
+import { fatTree, torus } from "../../kernel-lib/src/network/topology/generators";
 import { optimiseMapping } from "../../kernel-lib/src/notebook/optimise-mapping";
 import { resolveJob } from "../../kernel-lib/src/tuning/traffic/job";
 import { loadsOf } from "../../kernel-lib/src/tuning/traffic/loads";
+import { hostsOf } from "../../kernel-lib/src/tuning/traffic/machines";
+import { patternFor, PATTERNS } from "../../kernel-lib/src/tuning/traffic/patterns";
 import type { Traffic } from "../../kernel-lib/src/tuning/traffic/traffic";
-import { shuffledHalo, shuffledPoints } from "../support/shuffled-traffic";
+import { shuffledHalo, shuffledPattern, shuffledPoints } from "../support/shuffled-traffic";
 import type { Benchmark, Figure } from "./harness";
-import { mapWithScotch, SCOTCH } from "./mapping-scotch";
+import { mapWithScotch, SCOTCH, torusTarget, treeTarget } from "./mapping-scotch";
 
 const SHARE_OF_SCOTCH = 0.9;
 
@@ -39,9 +41,51 @@ export const mappingSearch: Benchmark = {
   },
 };
 
+const onTorus = (...sizes: number[]) => ({ topology: torus(sizes), target: torusTarget(sizes) });
+const onTree = (pods: number, leaves: number, hostsPerLeaf: number) => ({
+  topology: fatTree({ pods, leaves, hostsPerLeaf, spines: 2 }),
+  target: treeTarget([pods, leaves, hostsPerLeaf]),
+});
+
+/** Every pattern, with its ranks as given and shuffled. A figure is the worse of those two. */
+export const mappingPatterns: Benchmark = {
+  name: "mapping-patterns",
+  skip: mappingSearch.skip,
+  async run() {
+    const machines = [
+      { ...onTorus(8, 8, 8), seed: 1 },
+      { ...onTorus(6, 5, 7), seed: 11 },
+      { ...onTorus(12, 10), seed: 11 },
+      { ...onTorus(4, 4, 2), seed: 11, ranksPerNode: 8 },
+      { ...onTree(3, 6, 7), seed: 11 },
+    ];
+    const figures: Figure[] = [];
+    for (const { topology, target, seed, ranksPerNode = 1 } of machines) {
+      const ranks = hostsOf(topology).length * ranksPerNode;
+      for (const name of PATTERNS) {
+        const given = patternFor(name, { topology, ranks }, { seed });
+        const ratios = [];
+        for (const traffic of [given, shuffledPattern(given, seed)]) {
+          const job = resolveJob(topology, traffic);
+          const ours = loadsOf(job, await optimiseMapping(topology, traffic, { seed }));
+          const { meanHops } = mapWithScotch(job, target);
+          ratios.push(ours.meanHops === meanHops ? 1 : ours.meanHops / meanHops);
+        }
+        figures.push({
+          name: `mapping-patterns: ${name}, ${ranks} ranks on ${topology.name}`,
+          value: Math.max(...ratios),
+          target: 1,
+          unit: "of Scotch's hops",
+        });
+      }
+    }
+    return figures;
+  },
+};
+
 async function compare(traffic: Traffic, sizes: number[], seed: number): Promise<Figure[]> {
   const job = resolveJob(torus(sizes), traffic);
-  const scotch = mapWithScotch(job);
+  const scotch = mapWithScotch(job, torusTarget(sizes));
   const start = performance.now();
   const mapping = await optimiseMapping(job.topology, traffic, { seed });
   const seconds = (performance.now() - start) / 1000;

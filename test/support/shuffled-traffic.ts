@@ -53,3 +53,12 @@ export function shuffledPoints(ranks: number, seed = 1): Traffic {
   });
   return shuffledTraffic(`${ranks} points`, ranks, pairs, seed);
 }
+
+/** A pattern with its ranks renumbered. */
+export function shuffledPattern(traffic: Traffic, seed = 1): Traffic {
+  const { name, ranks, source, target, volume, toAll } = traffic;
+  const pairs = [...volume].flatMap((count, row) =>
+    Array.from({ length: count }, (): Pair => [source[row], target[row]]),
+  );
+  return { ...shuffledTraffic(`shuffled ${name}`, ranks, pairs, seed), toAll };
+}

@@ -17,6 +17,7 @@ export { torus } from "../network/topology/generators";
 export { topologyFromBytes } from "../network/topology/parse";
 export type { Topology } from "../network/topology/topology";
 export { exportMapping, type MappingFormat } from "../tuning/mapping/export";
+export { launchCommands } from "../tuning/mapping/launch";
 export { runSearch } from "../tuning/search/run";
 export type { Objective, SearchProgress } from "../tuning/search/options";
 export { routingNames } from "../tuning/traffic/job";

@@ -3,7 +3,7 @@ import { FleetlensError } from "../core/error";
 import type { JobSources } from "../io/network/read-job";
 import type { Topology } from "../network/topology/topology";
 import type { PlacedJob } from "../tuning/mapping/place";
-import { parseNumber } from "./flag-values";
+import { parseFiles, parseNumber } from "./flag-values";
 import { encodingFlag } from "./read-flags";
 import { warn } from "./text";
 
@@ -37,7 +37,8 @@ export function addJobFlags(command: Command): Command {
     .option("--mapping <file|name>", "a map file, or zyx, blocks, hilbert, random, …")
     .option("--ranks-per-node <n>", "default: the fewest that fit", parseNumber)
     .option("--nodes <hostlist>", "the allocation (default: every host)")
-    .option("--routing <name>", "an order of the axes, such as zyx, or shortest")
+    .option("--routes <file>", "dump_fts or ibroute output, to follow the real paths", parseFiles)
+    .option("--routing <name>", "an order of the axes, such as zyx, or shortest, or tables")
     .option("--seed <n>", "for whatever is random (default: 1)", parseNumber);
 }
 

@@ -1,6 +1,7 @@
 import { countOf, formatCount, formatNumber } from "../core/format";
 import { describeLink } from "../network/topology/find";
 import type { PlacedJob } from "../tuning/mapping/place";
+import { describeRouting } from "../tuning/traffic/job";
 import { MODEL_LABEL, type Loads } from "../tuning/traffic/traffic";
 import { formatTable } from "./text";
 
@@ -19,7 +20,7 @@ export function describeLoads({ job, mapping }: PlacedJob, loads: Loads): string
     ["Topology", topology.name],
     ["Traffic", name.filter(Boolean).join(" ")],
     ["Mapping", `${mapping.name}, ${countOf(traffic.ranks, "rank")} on ${nodes}`],
-    ["Routing", job.routing],
+    ["Routing", describeRouting(job)],
     ["Busiest link", busiest],
     ["Links used", `${formatCount(used)} of ${formatCount(loads.links.length)}`],
     ["Mean hops", formatNumber(loads.meanHops, 5)],

@@ -1,9 +1,13 @@
 import { countOf, formatCount, formatNumber, formatPercent } from "../core/format";
+import { shellWord } from "../io/slurm/job-script";
+import { launchCommands } from "../tuning/mapping/launch";
 import type { Tuning } from "../tuning/search/tune";
+import { describeRouting } from "../tuning/traffic/job";
 import { MODEL_LABEL, type Loads } from "../tuning/traffic/traffic";
 import { formatTable, printable } from "./text";
 
-export function describeTuning({ job, before, after, finished }: Tuning, out: string): string {
+export function describeTuning(tuning: Tuning, out: string): string {
+  const { job, before, after, finished, format } = tuning;
   const { traffic, topology } = job;
   const amount = (value: number): string =>
     value < 1000 ? formatNumber(value) : formatCount(Math.round(value));
@@ -14,8 +18,10 @@ export function describeTuning({ job, before, after, finished }: Tuning, out: st
   };
   const name = `${traffic.name}${traffic.synthetic ? " (synthetic)" : ""}`;
   const isSame = after.links.every((load, link) => load === before.links[link]);
+  const launches = launchCommands(format, shellWord(out));
   return [
     printable(`${name}: ${countOf(traffic.ranks, "rank")} on ${topology.name}`),
+    printable(`Routing: ${describeRouting(job)}`),
     "",
     ...formatTable([
       ["", "Before", "After", "Change"],
@@ -26,6 +32,7 @@ export function describeTuning({ job, before, after, finished }: Tuning, out: st
     "",
     ...(finished ? [] : ["The search was cut short."]),
     `Wrote ${isSame ? "the starting mapping, as none was found better," : "the best mapping found"} to ${printable(out)}.`,
+    ...launches.map(({ launcher, command }) => printable(`  ${launcher}: ${command} …`)),
     `${MODEL_LABEL}.\n`,
   ].join("\n");
 }
@@ -37,6 +44,14 @@ export function tuningJson({ job, objective, before, after, finished }: Tuning):
     hopBytes,
   });
   const { unit, synthetic, ranks } = job.traffic;
-  const facts = { note: MODEL_LABEL, objective, finished, unit, synthetic, ranks };
+  const facts = {
+    note: MODEL_LABEL,
+    objective,
+    finished,
+    unit,
+    synthetic,
+    ranks,
+    routing: job.routing,
+  };
   return `${JSON.stringify({ ...facts, ...figures(after), before: figures(before) })}\n`;
 }

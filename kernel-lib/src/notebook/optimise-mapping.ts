@@ -5,7 +5,7 @@ import { aTopology, type Topology } from "../network/topology/topology";
 import { placeJob } from "../tuning/mapping/place";
 import { RUN_OPTIONS, type RunOptions, type SearchProgress } from "../tuning/search/options";
 import { describeProgress, runSearch } from "../tuning/search/run";
-import { JOB_OPTIONS } from "../tuning/traffic/job";
+import { describeRouting, JOB_OPTIONS } from "../tuning/traffic/job";
 import {
   MODEL_LABEL,
   type JobOptions,
@@ -33,7 +33,7 @@ export async function optimiseMapping(
   rejectUnknownOptions(options, [...JOB_OPTIONS, ...RUN_OPTIONS]);
   const { job, mapping } = placeJob(topology, traffic, { ...options, mapping: options.start });
   const describe = (progress: SearchProgress): string =>
-    `${describeProgress(progress, options.objective)}\n${MODEL_LABEL}.`;
+    `${describeProgress(progress, options.objective)}\nRouting: ${describeRouting(job)}. ${MODEL_LABEL}.`;
   return withInterruption((interruption) =>
     withProgress(cellLine(), (say) =>
       runSearch(job, {

@@ -78,6 +78,13 @@ test("a doubtful mark is settled by another column or the option, and never gues
   expect(() => readText(withValues(["987", "1.234"], ";"))).toThrow(/line 3.*--decimal-mark/);
 });
 
+test("among semicolons, a column of nothing but doubtful points gets a warning", () => {
+  const text = withValues(["1.200", "25.000"], ";");
+  expect(valuesOf(text)).toEqual([1.2, 25]);
+  expect(readText(text).warnings).toEqual([expect.stringMatching(/"1.200".*--decimal-mark/)]);
+  expect(readText(withValues(["1.200", "2.5"], ";")).warnings).toEqual([]);
+});
+
 test("one stray comma does not turn a column into thousands", () => {
   const cells = [...Array(20).fill("2.345"), "2,5"];
   expect(() => readText(withValues(cells))).toThrow(/"2.345".*--decimal-mark/);

@@ -23,6 +23,8 @@ test.each([
   "0 5 0\n0 0 0\n7e0 0 0\n",
   ",0,1,2\n0,,5,\n1,0,0,0\n2,7,0,0\n",
   "0,1,2\n0,5,0\n0,0,0\n7,0,0\n",
+  "Traffic report,,\n,,\n0,5,0\n,,\n7,0,0\n,,\n",
+  "Run of 3 March, in bytes\n\n;0;1;2\n0;0;5,0;0\n1;0;0;0\n2;7;0;0\n",
 ])("reads %j", async (text) => {
   const traffic = await read(text);
   expect(traffic).toMatchObject({ name: "m", ranks: 3, unit: "bytes", synthetic: false });
@@ -43,6 +45,22 @@ test.each([
   ["# POINT TO POINT\nE\t0\t1\t10 by", "line 2:"],
 ])("refuses %j", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+test.each(["source;target;bytes\n0;1;1.200\n1;0;25.000\n", "0;1.200\n25.000;0\n"])(
+  "points that may set off thousands are asked about in %j",
+  async (text) => {
+    await expect(read(text)).rejects.toThrow(/"1.200" may have a decimal mark.*--decimal-mark/);
+    expect([...(await read(text, { decimalMark: "," })).volume]).toEqual([1200, 25000]);
+    const tabbed = await read(text.replaceAll(";", "\t"));
+    expect([...tabbed.volume]).toEqual([1.2, 25]);
+    expect(tabbed.warnings).toEqual([expect.stringContaining("If it sets off thousands")]);
+  },
+);
+
+test("a square matrix settles its own thousands marks", async () => {
+  expect([...(await read("0;1.200\n2.500.000;0\n")).volume]).toEqual([1200, 2_500_000]);
+  expect([...(await read('0,"1,200"\n"2,500,000",0\n')).volume]).toEqual([1200, 2_500_000]);
 });
 
 test("skipped rows are counted in a warning", async () => {

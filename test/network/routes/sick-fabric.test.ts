@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readRoutes, readTopology, route } from "../../../kernel-lib/src";
 import { fleetlens } from "../../support/cli";
+import { spelled } from "../../support/routed-fabric";
 import { hasShared, shared } from "../../support/shared";
 
 const [cabling, tables, paths] = ["today.ibnetdiscover", "today.dump_fts", "paths.csv"].map(
   (name) => shared("data/sick-fabric", name),
 );
-const spelled = ({ hops }) => hops.map(({ node, port }) => `${node}:${port}`).join(" ");
 
 describe.skipIf(!hasShared)("a simulated fabric that OpenSM routed", () => {
   test("has the 150 paths that ibtracert gave", async () => {

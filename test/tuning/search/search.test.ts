@@ -10,7 +10,7 @@ import { searchMapping } from "../../../kernel-lib/src/tuning/search/search";
 import { resolveJob, routingNames } from "../../../kernel-lib/src/tuning/traffic/job";
 import { loadsOf } from "../../../kernel-lib/src/tuning/traffic/loads";
 import { pattern, PATTERNS } from "../../../kernel-lib/src/tuning/traffic/patterns";
-import { shuffledHalo, shuffledPoints } from "../../support/shuffled-traffic";
+import { shuffledHalo, shuffledPattern, shuffledPoints } from "../../support/shuffled-traffic";
 
 const tree = fatTree({ leaves: 4, spines: 2, hostsPerLeaf: 4, pods: 2 });
 
@@ -68,6 +68,21 @@ describe("from a shuffled matrix", { tags: "long" }, () => {
     const mapping = await optimiseMapping(topology, traffic);
     // Unfolded embeddings anneal to 1.36 or more; the best fold known has 17/16.
     expect(linkLoads(topology, traffic, { mapping }).meanHops).toBeLessThan(1.33);
+  });
+
+  // Scotch 7.0.3 reaches these on the same matrices, and annealing alone 1.22 and 2.289.
+  test.each([
+    ["a tree onto a torus", "tree", torus([16, 16]), 300 / 255],
+    [
+      "a ring onto a fat tree",
+      "ring",
+      fatTree({ pods: 4, leaves: 8, hostsPerLeaf: 8, spines: 2 }),
+      584 / 256,
+    ],
+  ] as const)("does as well as Scotch with %s", async (_, name, topology, scotch) => {
+    const traffic = shuffledPattern(pattern(name, { ranks: 256 }));
+    const mapping = await optimiseMapping(topology, traffic, { effort: 0.5 });
+    expect(linkLoads(topology, traffic, { mapping }).meanHops).toBeLessThanOrEqual(scotch);
   });
 
   test("each objective wins on its own figure", async () => {

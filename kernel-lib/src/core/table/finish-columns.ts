@@ -101,12 +101,20 @@ function decimalMarkOf(builder: NumberColumnBuilder, context: ColumnContext): De
   if (context.options.decimalMark) return context.options.decimalMark;
   const own = usualMark([builder]);
   const mark = own ?? context.tableMark;
-  const mayGroupWithPoints = context.suggestsDecimalComma && builder.count(Shape.Neutral) > 0;
+  const isCount = context.kind === "count";
+  const point = mark ? undefined : builder.example(Shape.MaybePoint);
   let doubt: Example | undefined;
   // One stray `2,5` among many `2.345` must not turn those into thousands.
   if (own) doubt = builder.outvoted(own);
   if (!mark) doubt = builder.example(Shape.MaybeComma);
-  if (!mark && mayGroupWithPoints) doubt ??= builder.example(Shape.MaybePoint);
+  if (context.suggestsDecimalComma && (isCount || builder.count(Shape.Neutral) > 0))
+    doubt ??= point;
+  if (!doubt && point && (isCount || context.suggestsDecimalComma)) {
+    context.warn(
+      `The point in ${quote(point.text)} is read as a decimal mark. If it sets off thousands, ` +
+        `set ${theOption("decimalMark")} to ",".`,
+    );
+  }
   if (!doubt) return mark ?? ".";
   throw new FleetlensError(
     `${quote(doubt.text)} may have a decimal mark or a thousands mark, and the other numbers ` +

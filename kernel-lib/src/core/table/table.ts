@@ -11,8 +11,10 @@ export interface Row {
 /**
  * A "name" is text that no row may lack. A "number?" column is read if at least half of its
  * filled cells are numbers. A "label" is text that is kept as written, even if it looks like a number.
+ * A "count" is a number that is whole as a rule, so that `1.200` is likely to mean 1200.
  */
-export type ColumnKind = "text" | "name" | "label" | "time" | "number" | "number?" | "skip";
+export type ColumnKind =
+  "text" | "name" | "label" | "time" | "number" | "number?" | "count" | "skip";
 
 export const isTextKind = (kind: ColumnKind): boolean =>
   kind === "text" || kind === "name" || kind === "label";

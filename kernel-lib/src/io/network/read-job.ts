@@ -7,6 +7,7 @@ import { rankCount } from "../../tuning/traffic/limits";
 import { patternFor } from "../../tuning/traffic/patterns";
 import type { Mapping, Traffic } from "../../tuning/traffic/traffic";
 import { readMapping } from "./read-mapping";
+import { readRoutes } from "./read-routes";
 import { readTraffic } from "./read-traffic";
 
 /** A job as it is named: its traffic by files or by a pattern, and its mapping by a file or a name. */
@@ -24,6 +25,7 @@ export interface JobSources {
   readonly ranksPerNode?: number;
   readonly nodes?: string;
   readonly routing?: string;
+  readonly routes?: readonly string[];
   readonly seed?: number;
 }
 
@@ -36,8 +38,16 @@ export async function readJob(
   const { mapping: name = "default", ranksPerNode, nodes, routing, seed, encoding } = options;
   const file = isMappingName(name) ? undefined : await readMapping(topology, name, { encoding });
   const traffic = await trafficFrom(options, topology, file);
-  for (const warning of [...topology.warnings, ...(traffic.warnings ?? [])]) warn(warning);
-  return placeJob(topology, traffic, { mapping: file ?? name, ranksPerNode, nodes, routing, seed });
+  const routes = options.routes && (await readRoutes(topology, options.routes));
+  for (const input of [topology, traffic, routes]) input?.warnings?.forEach((text) => warn(text));
+  return placeJob(topology, traffic, {
+    mapping: file ?? name,
+    ranksPerNode,
+    nodes,
+    routing,
+    routes,
+    seed,
+  });
 }
 
 async function trafficFrom(

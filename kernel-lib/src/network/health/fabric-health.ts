@@ -2,6 +2,7 @@ import { checkArgument } from "../../core/arguments";
 import { atPlace, FleetlensError } from "../../core/error";
 import { checkOptions } from "../../core/options";
 import { somePortCounters, type PortCounters } from "../counters/port-counters";
+import { someRoutes, type Routes } from "../routes/routes";
 import { aTopology, type Topology } from "../topology/topology";
 import { Comparison } from "./comparison";
 import { examineRates } from "./degraded";
@@ -12,12 +13,15 @@ import { hierarchyOf } from "./hierarchy";
 import { checkComparable } from "./mismatch";
 import { examineMissing } from "./missing";
 import { examineMoves } from "./moved";
+import { examineRoutes } from "./routes";
 
 export interface FabricHealthOptions {
   /** The same fabric at an earlier time, or as it was planned. */
   readonly before?: Topology;
   /** Two readings of the ports' totals or more, the earliest first. */
   readonly counters?: readonly PortCounters[];
+  /** The switches' forwarding tables, from `readRoutes`. */
+  readonly routes?: Routes;
 }
 
 /** Finds the sick cables of a fabric, and says what could not be judged. */
@@ -26,6 +30,7 @@ export function fabricHealth(topology: Topology, options: FabricHealthOptions = 
   checkOptions(options, {
     before: { ...aTopology, expected: "a topology, such as await readTopology(file) gives" },
     counters: somePortCounters,
+    routes: someRoutes,
   });
   checkWhole(topology);
   if (options.before) checkWhole(options.before);
@@ -37,6 +42,7 @@ export function fabricHealth(topology: Topology, options: FabricHealthOptions = 
     examineMissing(hierarchy, comparison),
     ...(comparison ? [examineMoves(comparison)] : []),
     ...(options.counters ? [examineCounters(topology, options.counters)] : []),
+    ...(options.routes ? [examineRoutes(topology, options.routes)] : []),
   ]);
   return {
     fabric: topology.name,

@@ -2,13 +2,17 @@ import { sum } from "d3-array";
 import { anneal } from "./anneal";
 import { HopEnergy } from "./hop-energy";
 import type { Problem } from "./problem";
+import { bisectionWork, mapAfresh, remapPatches } from "./remap";
 import { Seating } from "./seating";
-import { bisect } from "./spectral-bisection";
 import { embed } from "./spectral-embedding";
 import { between, ROUNDING, type Steps } from "./steps";
 
 const EMBEDDINGS = 18;
-const BISECTIONS = 3;
+/** Shares of the work. */
+const BISECTING = 0.15;
+const PATCHING = 0.3;
+/** Patching hands in its result this often, for a search that is cut short. */
+const PATCH_ROUNDS = 4;
 /** An embedding passes over the matrix about this often, so a dense one gets fewer attempts. */
 const PASSES_PER_EMBEDDING = 3000;
 
@@ -45,10 +49,12 @@ export class HopSearch {
   *run(afterStage?: (best: Int32Array) => void): Steps {
     const stages: [end: number, steps: Steps][] = [
       [0.02, this.anneal(QUICK)],
-      [0.25, this.embed()],
-      [0.48, this.contest()],
-      [0.67, this.anneal(WARM)],
-      [0.96, this.anneal(MOLTEN)],
+      [0.14, this.embed()],
+      [0.24, this.bisect()],
+      [0.4, this.contest()],
+      [0.54, this.anneal(WARM)],
+      [0.75, this.anneal(MOLTEN)],
+      [0.97, this.patch()],
       [1, this.anneal(POLISH)],
     ];
     let from = 0;
@@ -69,15 +75,33 @@ export class HopSearch {
   private *embed(): Steps {
     const { job, partners, effort, work } = this.problem;
     const { grid } = job.topology;
+    if (!grid) return;
     const affordable = work / (PASSES_PER_EMBEDDING * (partners.partner.length + partners.ranks));
-    const attempts = Math.ceil(Math.min((grid ? EMBEDDINGS : BISECTIONS) * effort, affordable));
+    const attempts = Math.ceil(Math.min(EMBEDDINGS * effort, affordable));
+    yield* this.gather(attempts, (attempt) => embed(this.problem, grid, attempt));
+  }
+
+  private *bisect(): Steps {
+    const { problem } = this;
+    if (this.volume === 0) return;
+    const each = bisectionWork(problem, problem.partners.ranks / problem.machine.capacity);
+    const attempts = Math.ceil((BISECTING * problem.work) / each);
+    yield* this.gather(attempts, () => mapAfresh(problem));
+  }
+
+  private *gather(attempts: number, make: (attempt: number) => Steps<Int32Array>): Steps {
     for (let attempt = 0; attempt < attempts && !this.isPerfect(); attempt++) {
-      const steps = grid ? embed(this.problem, grid, attempt) : bisect(this.problem);
-      const places = yield* between(attempt / attempts, (attempt + 1) / attempts, steps);
+      const places = yield* between(attempt / attempts, (attempt + 1) / attempts, make(attempt));
       const energy = this.energyOf(places);
       this.embeddings.push({ places, total: energy.total });
       this.keep(energy);
     }
+  }
+
+  private *patch(): Steps {
+    if (this.volume === 0) return;
+    const work = (PATCHING * this.problem.work) / PATCH_ROUNDS;
+    yield* this.gather(PATCH_ROUNDS, () => remapPatches(this.problem, this.best, work));
   }
 
   /** The embedding that looks best does not always anneal best, so several get the chance. */

@@ -1,12 +1,13 @@
 import { groupBy, type Groups } from "../traffic/groups";
 import type { Job, Loads } from "../traffic/traffic";
 import type { Energy } from "./anneal";
+import type { Objective } from "./options";
 import { routeOf, type Route, type Tally } from "./routes";
 import { NOBODY, type Seating } from "./seating";
 
 /**
  * Congestion, as the sum of the links' loads to the sixth power. The busiest link alone would not
- * guide a search, since nearly every move leaves it as it is.
+ * guide a search, since nearly every move leaves it as it is. For hop-bytes it is their plain sum.
  */
 export class LinkEnergy implements Energy, Tally {
   work = 0;
@@ -27,6 +28,7 @@ export class LinkEnergy implements Energy, Tally {
     readonly seating: Seating,
     private readonly job: Job,
     { links, maxLinkLoad }: Loads,
+    private readonly objective: Objective,
   ) {
     this.loads = links.slice();
     this.perLoad = 1 / maxLinkLoad;
@@ -88,6 +90,7 @@ export class LinkEnergy implements Energy, Tally {
   }
 
   private strain(load: number): number {
+    if (this.objective === "hop-bytes") return load * this.perLoad;
     const square = load * this.perLoad * load * this.perLoad;
     return square * square * square;
   }

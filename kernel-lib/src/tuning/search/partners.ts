@@ -78,3 +78,18 @@ export function partnersWithin(all: Partners, ranks: readonly number[]): Partner
     weight: Float64Array.from(weight),
   };
 }
+
+/** The traffic between groups of ranks, without that inside each. */
+export function mergedPartners(all: Partners, groupOf: Int32Array, groups: number): Partners {
+  const rows = all.partner.length;
+  const [source, target] = [new Uint32Array(rows), new Uint32Array(rows)];
+  for (let rank = 0; rank < all.ranks; rank++) {
+    for (let row = all.starts[rank]; row < all.starts[rank + 1]; row++) {
+      // Each pair has two rows. The one that is left from 0 to 0 does not count.
+      if (all.partner[row] < rank) continue;
+      source[row] = groupOf[rank];
+      target[row] = groupOf[all.partner[row]];
+    }
+  }
+  return partnersOf({ ranks: groups, source, target, volume: all.weight });
+}

@@ -1,8 +1,9 @@
 import { stridesOf } from "../../network/topology/grid";
 import type { Grid, Links } from "../../network/topology/topology";
+import { TableRouter } from "../traffic/by-tables";
 import { EvenSplit } from "../traffic/even-split";
 import { fabricOf, type Fabric } from "../traffic/fabric";
-import { axisOrder } from "../traffic/job";
+import { axisOrder, tablesOf } from "../traffic/job";
 import type { Job } from "../traffic/traffic";
 
 /** Where a route puts its volume. */
@@ -14,7 +15,13 @@ export interface Tally {
 /** Routes one pair of nodes, as `loadsOf` routes them all. False if no path joins them. */
 export type Route = (from: number, to: number, volume: number, tally: Tally) => boolean;
 
-export function routeOf({ topology, routing }: Job): Route {
+export function routeOf(job: Job): Route {
+  const { topology, routing } = job;
+  const tables = tablesOf(job);
+  if (tables) {
+    const router = TableRouter.of(topology, tables);
+    return (from, to, volume, tally) => router.send(from, to, volume, tally);
+  }
   const order = axisOrder(topology, routing);
   return topology.grid && order
     ? inDimensionOrder(topology.grid, topology.links, order)

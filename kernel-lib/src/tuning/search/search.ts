@@ -1,6 +1,8 @@
 import { checkValues } from "../../core/options";
 import { checkMapping } from "../mapping/check";
 import { namedMapping } from "../mapping/named";
+import { Unroutable } from "../traffic/by-tables";
+import { SHORTEST, tablesOf } from "../traffic/job";
 import { loadsOf } from "../traffic/loads";
 import type { Job, Loads, Mapping } from "../traffic/traffic";
 import { anneal } from "./anneal";
@@ -13,8 +15,8 @@ import { Seating } from "./seating";
 import { between, ROUNDING, type Steps } from "./steps";
 
 const PREPARED = 0.01;
-/** In units of a rank's mean share of the congestion. */
-const RELIEF = { hot: 1, cold: 0.05 };
+/** In units of a rank's mean share of the hop-bytes, or of the congestion. */
+const RELIEF = { "hop-bytes": { hot: 0.15, cold: 0.01 }, "max-link-load": { hot: 1, cold: 0.05 } };
 
 /**
  * Looks for a better mapping, from the matrix alone, and pauses every few milliseconds. It never
@@ -33,12 +35,13 @@ export function* searchMapping(
 
   function* search(): Steps {
     const problem = yield* between(0, PREPARED, problemOf(job, options));
-    if (objective === "hop-bytes") {
+    if (objective === "hop-bytes" && !tablesOf(job)) {
       yield* between(PREPARED, 1, lowerHopBytes(problem, best, loads.hopBytes));
     } else {
       // Short routes load few links, so they are the best place to start from.
-      yield* between(PREPARED, 0.4, shortenRoutes(problem, best));
-      yield* between(0.4, 1, relieveLinks(problem, best));
+      const shortest = yield* between(PREPARED, 0.4, shortenRoutes(problem, best));
+      if (objective === "hop-bytes" && !hasDetours(job, best, shortest)) return;
+      yield* between(0.4, 1, relieveLinks(problem, best, objective));
     }
   }
   if (loads.hopBytes > 0) for (const share of search()) yield best.progress(share);
@@ -56,17 +59,33 @@ function* lowerHopBytes(problem: Problem, best: Best, startCost: number): Steps 
 }
 
 /** Routing everything takes too long for each pause, so it is done between the stages. */
-function* shortenRoutes(problem: Problem, best: Best): Steps {
+function* shortenRoutes(problem: Problem, best: Best): Steps<Mapping> {
   const search = new HopSearch(problem, placesOf(problem.job, best.mapping));
-  yield* search.run((places) => best.offer(places, loadsOf(problem.job, best.mappingOf(places))));
+  yield* search.run((places) => {
+    try {
+      best.offer(places, loadsOf(problem.job, best.mappingOf(places)));
+    } catch (error) {
+      // These stages count hops on shortest paths, and know of no gap in the tables.
+      if (!(error instanceof Unroutable)) throw error;
+    }
+  });
+  return best.mappingOf(search.best);
 }
 
-function* relieveLinks({ job, machine, partners, work, random }: Problem, best: Best): Steps {
+/** If the tables do as well as shortest paths could, following them finds nothing more. */
+function hasDetours(job: Job, best: Best, shortest: Mapping): boolean {
+  const { hopBytes } = loadsOf({ ...job, routing: SHORTEST }, shortest);
+  return best.hopBytes > hopBytes * (1 + ROUNDING);
+}
+
+/** Anneals with every message on its real path. */
+function* relieveLinks(problem: Problem, best: Best, objective: Objective): Steps {
+  const { job, machine, partners, work, random } = problem;
   const loads = loadsOf(job, best.mapping);
   if (loads.maxLinkLoad === 0) return;
   const seating = new Seating(machine, partners, placesOf(job, best.mapping));
-  const energy = new LinkEnergy(seating, job, loads);
-  for (const share of anneal(energy, { ...RELIEF, work }, random)) {
+  const energy = new LinkEnergy(seating, job, loads, objective);
+  for (const share of anneal(energy, { ...RELIEF[objective], work }, random)) {
     best.offer(seating.placeOf, energy.figures());
     yield share;
   }
@@ -76,8 +95,8 @@ type Figures = Pick<Loads, "hopBytes" | "maxLinkLoad">;
 
 /** The best mapping so far. Of two with the same busiest link, that has the fewer hop-bytes. */
 export class Best {
+  hopBytes: number;
   private cost: number;
-  private hopBytes: number;
   private readonly startCost: number;
 
   constructor(

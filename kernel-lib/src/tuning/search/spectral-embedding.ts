@@ -4,6 +4,7 @@ import { byRank, deal, type Cell } from "./cells";
 import { Waves } from "./eigenvectors";
 import type { Partners } from "./partners";
 import type { Problem } from "./problem";
+import { corner } from "./regions";
 import { between, type Random, type Steps } from "./steps";
 
 /**
@@ -44,13 +45,6 @@ export function* embed(problem: Problem, grid: Grid, attempt: number): Steps<Int
     cells = choice.parts;
   }
   return byRank(cells, ranks.length, ({ places }) => places[0]);
-}
-
-/** The `count` places that come closest to a cube, so that spare nodes do not spread a job thin. */
-function corner(points: readonly number[][], count: number): number[] {
-  const lowest = points.reduce((low, point) => low.map((x, axis) => Math.min(x, point[axis])));
-  const reach = points.map((point) => Math.max(...point.map((x, axis) => x - lowest[axis])));
-  return [...points.keys()].sort((a, b) => reach[a] - reach[b]).slice(0, count);
 }
 
 /** Turns angles into positions that start after their widest gap, so that no layer is cut in two. */

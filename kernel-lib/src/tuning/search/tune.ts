@@ -14,6 +14,7 @@ export interface Tuning {
   readonly finished: boolean;
   /** The best mapping, as the text of a file. */
   readonly mapFile: string;
+  readonly format: MappingFormat;
 }
 
 /** Searches for a better mapping than the job's own, and compares the loads of the two. */
@@ -35,5 +36,13 @@ export async function tuneJob(
   });
   const [before, after] = [start, best].map((mapping) => loadsOf(job, mapping));
   const mapFile = exportMapping(job.topology, best, format);
-  return { job, objective: options.objective ?? "hop-bytes", before, after, finished, mapFile };
+  return {
+    job,
+    objective: options.objective ?? "hop-bytes",
+    before,
+    after,
+    finished,
+    mapFile,
+    format,
+  };
 }

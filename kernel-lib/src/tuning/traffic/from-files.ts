@@ -10,7 +10,7 @@ import { addSquare, isSquare } from "./square";
 export function addTrafficFile(matrix: Matrix, file: NamedBytes, options: TrafficOptions): void {
   const text = decodeFile({ ...file, encoding: options.encoding });
   if (isMonitoring(text)) return addMonitoring(matrix, text);
-  if (!namesPairColumns(text.text) && isSquare(text)) return addSquare(matrix, text);
+  if (!namesPairColumns(text.text) && isSquare(text)) return addSquare(matrix, text, options);
   addPairTable(matrix, readDelimited(file, PAIR_LAYOUT, options));
 }
 

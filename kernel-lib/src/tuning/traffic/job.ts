@@ -2,21 +2,25 @@ import { FleetlensError, quote } from "../../core/error";
 import { countOf } from "../../core/format";
 import { parseNodeList } from "../../core/node-list";
 import { badOption, checkValues, theOption, withoutNulls } from "../../core/options";
+import { checkRoutesFit, someRoutes, type Routes } from "../../network/routes/routes";
 import { axisNames } from "../../network/topology/grid";
 import type { Topology } from "../../network/topology/topology";
 import { rankCount } from "./limits";
 import { hostFinder, hostsOf } from "./machines";
 import type { Job, JobOptions, Traffic } from "./traffic";
 
-export const JOB_OPTIONS: readonly string[] = ["ranksPerNode", "nodes", "routing"];
-const SHORTEST = "shortest";
+export const JOB_OPTIONS: readonly string[] = ["ranksPerNode", "nodes", "routing", "routes"];
+export const SHORTEST = "shortest";
+const TABLES = "tables";
 
 /** Checks the options and fills in their defaults. Options that are not a job's are left alone. */
 export function resolveJob(topology: Topology, traffic: Traffic, options: JobOptions = {}): Job {
   checkTraffic(traffic);
   const allocation = allocationOf(topology, options.nodes);
   const fewest = Math.ceil(traffic.ranks / allocation.length);
-  checkValues(withoutNulls(options), { ranksPerNode: rankCount });
+  checkValues(withoutNulls(options), { ranksPerNode: rankCount, routes: someRoutes });
+  const routes = options.routes ?? undefined;
+  if (routes) checkRoutesFit(topology, routes);
   const ranksPerNode = options.ranksPerNode ?? fewest;
   if (ranksPerNode < fewest) {
     throw new FleetlensError(
@@ -29,7 +33,8 @@ export function resolveJob(topology: Topology, traffic: Traffic, options: JobOpt
     traffic,
     allocation,
     ranksPerNode,
-    routing: routingOf(topology, options.routing),
+    routing: routingOf(topology, routes, options.routing),
+    ...(routes && { routes }),
   };
 }
 
@@ -61,19 +66,33 @@ export function axisOrderNames({ grid }: Topology): string[] {
 }
 
 /** The routings to offer on a topology, the default first. */
-export function routingNames(topology: Topology): string[] {
-  return [...axisOrderNames(topology), SHORTEST];
+export function routingNames(topology: Topology, routes?: Routes): string[] {
+  return [...(routes ? [TABLES] : []), ...axisOrderNames(topology), SHORTEST];
 }
 
-function routingOf(topology: Topology, routing: unknown): string {
-  const names = routingNames(topology);
+/** The tables that the job's traffic follows, unless its routing is modelled. */
+export function tablesOf({ routing, routes }: Job): Routes | undefined {
+  return routing === TABLES ? routes : undefined;
+}
+
+/** `tables, from today.dump_fts`, or `shortest (modelled)` */
+export function describeRouting(job: Job): string {
+  const tables = tablesOf(job);
+  return tables ? `${TABLES}, from ${tables.name}` : `${job.routing} (modelled)`;
+}
+
+function routingOf(topology: Topology, routes: Routes | undefined, routing: unknown): string {
+  const names = routingNames(topology, routes);
   if (routing === undefined) return names[0];
-  if (typeof routing === "string" && (routing === SHORTEST || axisOrder(topology, routing))) {
+  if (typeof routing === "string" && (names.includes(routing) || axisOrder(topology, routing))) {
     return routing.toLowerCase();
+  }
+  if (routing === TABLES) {
+    throw new FleetlensError(`The routing "${TABLES}" needs them. Give ${theOption("routes")}.`);
   }
   const expected = topology.grid
     ? `"${SHORTEST}" or an order of the axes, such as ${quote(names[0])}`
-    : `only "${SHORTEST}" on a topology that is not a torus or mesh`;
+    : `only "${SHORTEST}"${routes ? ` or "${TABLES}"` : ""} on a topology that is not a torus or mesh`;
   throw badOption("routing", routing, expected);
 }
 

@@ -2,12 +2,13 @@ import { sum } from "d3-array";
 import { FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
 import type { Topology } from "../../network/topology/topology";
+import { tableLoads } from "./by-tables";
 import { demandOf, type Demand } from "./demand";
 import { dimensionOrderLoads } from "./dimension-order";
 import { EvenSplit } from "./even-split";
 import { fabricOf, type Fabric } from "./fabric";
 import { groupBy, membersOf, sequence } from "./groups";
-import { axisOrder } from "./job";
+import { axisOrder, tablesOf } from "./job";
 import { hostName } from "./machines";
 import type { Job, Loads, Mapping } from "./traffic";
 
@@ -16,13 +17,8 @@ const total = (values: Float64Array): number => values.reduce((a, b) => a + b, 0
 
 /** What each link carries. The mapping is taken on trust; `checkMapping` is for a user's. */
 export function loadsOf(job: Job, mapping: Mapping): Loads {
-  const { topology, traffic } = job;
-  const demand = demandOf(job, mapping);
-  const order = axisOrder(topology, job.routing);
-  const links =
-    topology.grid && order
-      ? dimensionOrderLoads(topology.grid, topology.links, order, demand)
-      : shortestPathLoads(topology, demand);
+  const { traffic, routing } = job;
+  const links = routed(job, demandOf(job, mapping));
   const maxLinkLoad = links.reduce((most, load) => Math.max(most, load), 0);
   const hopBytes = total(links);
   const volume = total(traffic.volume) + traffic.toAll * traffic.ranks * (traffic.ranks - 1);
@@ -33,8 +29,19 @@ export function loadsOf(job: Job, mapping: Mapping): Loads {
     busiestLink: maxLinkLoad > 0 ? links.indexOf(maxLinkLoad) : -1,
     meanHops: volume > 0 ? hopBytes / volume : 0,
     hopBytes,
+    routing,
     synthetic: traffic.synthetic,
   };
+}
+
+function routed(job: Job, demand: Demand): Float64Array {
+  const { topology } = job;
+  const tables = tablesOf(job);
+  if (tables) return tableLoads(topology, tables, demand);
+  const order = axisOrder(topology, job.routing);
+  return topology.grid && order
+    ? dimensionOrderLoads(topology.grid, topology.links, order, demand)
+    : shortestPathLoads(topology, demand);
 }
 
 /** Link loads when each pair's traffic is split evenly over all of its shortest paths. */

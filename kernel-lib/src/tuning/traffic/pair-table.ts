@@ -49,7 +49,7 @@ export const PAIR_LAYOUT: Layout = {
   recognises: (name) => roles.recognises(name),
   plan(header, place): ColumnKind[] {
     const { columns } = columnsOf(header, place);
-    return header.map((_, column) => (columns.includes(column) ? "number" : "skip"));
+    return header.map((_, column) => (columns.includes(column) ? "count" : "skip"));
   },
 };
 

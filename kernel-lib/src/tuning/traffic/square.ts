@@ -1,34 +1,84 @@
-import { FleetlensError, quote } from "../../core/error";
+import { FleetlensError, type Place } from "../../core/error";
 import { countOf } from "../../core/format";
+import { finishColumns } from "../../core/table/finish-columns";
+import { NumberColumnBuilder } from "../../core/table/number-column";
+import { readNumber, Shape } from "../../core/table/numbers";
+import type { TableOptions } from "../../core/table/options";
+import { splitQuoted } from "../../core/table/quoted";
+import type { Row, ValueColumn } from "../../core/table/table";
 import { linesOf, type Line, type TextFile } from "../../network/topology/formats/text-file";
 import type { Matrix } from "./matrix";
 
-const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const MOST_TITLE_LINES = 100;
 
-function cellsOf({ text }: Line): string[] {
-  const separator = [";", ",", "\t"].find((candidate) => text.includes(candidate)) ?? / +/;
-  return text.split(separator).map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
+/** A comma beside another separator is a decimal or a thousands mark. */
+const separatorOf = ({ text }: Line): string | undefined =>
+  [";", "\t", ","].find((candidate) => text.includes(candidate));
+
+function cellsOf(line: Line): string[] {
+  const separator = separatorOf(line);
+  const cells = separator ? splitQuoted(line.text, 0, separator).cells : line.text.split(/ +/);
+  return cells.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
 }
 
-/** Whether the file starts with a line of numbers, where a table of pairs has names. */
+function isNumber(cell: string): boolean {
+  const reading = { value: NaN, shape: Shape.Missing as number };
+  readNumber(cell, 0, cell.length, reading);
+  return Number.isFinite(reading.value);
+}
+
+const filledCells = (line: Line): string[] => cellsOf(line).filter(Boolean);
+
+/** The first cell may be a corner, with any text or none. */
+function isNumeric(line: Line): boolean {
+  const cells = cellsOf(line).slice(1).filter(Boolean);
+  return cells.length > 0 && cells.every(isNumber);
+}
+
+/** How many lines stand above the numbers, if none of them is as full as a header of pairs is. */
+function titleLength(file: TextFile): number | undefined {
+  const above: Line[] = [];
+  for (const line of linesOf(file)) {
+    if (isNumeric(line)) {
+      const width = cellsOf(line).length;
+      const isTitle = (one: Line): boolean =>
+        separatorOf(one) !== separatorOf(line) || filledCells(one).length < width;
+      return above.every(isTitle) ? above.length : undefined;
+    }
+    if (above.push(line) > MOST_TITLE_LINES) break;
+  }
+  return undefined;
+}
+
+/** Whether the file starts, below any title, with a line of numbers, where a table of pairs has names. */
 export function isSquare(file: TextFile): boolean {
-  const [first] = linesOf(file) as Iterable<Line | undefined>;
-  const cells = first ? cellsOf(first).slice(1).filter(Boolean) : [];
-  return cells.length > 0 && cells.every((cell) => NUMBER.test(cell));
+  return titleLength(file) !== undefined;
+}
+
+/** Without the title and the empty lines around it. With no title, one that is needed is a silent rank. */
+function matrixLines(file: TextFile): Line[] {
+  const all = [...linesOf(file)];
+  let [start, end] = [titleLength(file) ?? 0, all.length];
+  const width = cellsOf(all[start]).length;
+  const hasText = (line: Line): boolean => !filledCells(line).every(isNumber);
+  while (end - start > width && filledCells(all[end - 1]).length === 0) end--;
+  if (!all.slice(0, start).some(hasText)) start = Math.max(0, Math.min(start, end - width));
+  return all.slice(start, end);
 }
 
 /** Row i has what rank i sends to each rank. Ranks may label the columns and rows, as pandas does. */
-export function addSquare(matrix: Matrix, file: TextFile): void {
-  const lines = [...linesOf(file)];
+export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions): void {
+  const lines = matrixLines(file);
   const top = cellsOf(lines[0]);
   const ranks = lines.length - 1;
   const countsUp =
     top.length >= ranks && top.slice(-ranks).every((cell, rank) => cell === String(rank));
-  const hasCorner = !NUMBER.test(top[0]);
+  const hasCorner = !isNumber(top[0]);
   const rows =
     ranks > 0 && countsUp && (hasCorner || top.length === ranks) ? lines.slice(1) : lines;
   const hasLabels = rows !== lines && cellsOf(rows[0]).length > rows.length;
   matrix.measureIn("bytes", { file: file.name });
+  const volumes = new NumberColumnBuilder();
   for (const [source, line] of rows.entries()) {
     const cells = cellsOf(line);
     if (hasLabels && cells.shift() !== String(source)) {
@@ -44,13 +94,27 @@ export function addSquare(matrix: Matrix, file: TextFile): void {
         line.place,
       );
     }
-    for (const [target, cell] of cells.entries()) {
-      if (cell !== "" && !NUMBER.test(cell))
-        throw new FleetlensError(`${quote(cell)} is not a number.`, line.place);
-      matrix.add(source, target, Number(cell), () => line.place);
-    }
+    const row = textRow(cells.map((cell) => cell || "0"));
+    for (const target of cells.keys()) volumes.add(row, target);
   }
+
+  const placeOf = (cell: number): Place => rows[Math.floor(cell / rows.length)].place;
+  const { columns, faults } = finishColumns([volumes], {
+    ...{ name: file.name, header: [], kinds: ["count"], warnings: matrix.warnings },
+    ...{ options, placeOf, suggestsDecimalComma: separatorOf(rows[0]) === ";" },
+  });
+  if (faults.length > 0) throw new FleetlensError(faults[0].cause, placeOf(faults[0].row));
+  (columns[0] as ValueColumn).values.forEach((volume, cell) => {
+    matrix.add(Math.floor(cell / rows.length), cell % rows.length, volume, () => placeOf(cell));
+  });
   refuseAmbiguous(rows, rows === lines);
+}
+
+function textRow(cells: readonly string[]): Row {
+  return {
+    text: (column) => cells[column],
+    readNumber: (column, into) => readNumber(cells[column], 0, cells[column].length, into),
+  };
 }
 
 /** Three bare rows of three could as well be pairs, unless their diagonal is empty. */

@@ -1,3 +1,4 @@
+import type { Routes } from "../../network/routes/routes";
 import type { Topology } from "../../network/topology/topology";
 
 export const MODEL_LABEL = "A model of link load, not a prediction of run time";
@@ -28,9 +29,12 @@ export interface JobOptions {
   readonly nodes?: string | readonly string[];
   /**
    * On a torus or mesh, an order of its axes such as "xyz" (the default) or "zyx". "shortest"
-   * splits traffic evenly over all shortest paths, and is the only routing on other graphs.
+   * splits traffic evenly over all shortest paths, and is the default on other graphs. With
+   * `routes`, the default is "tables".
    */
   readonly routing?: string;
+  /** The switches' forwarding tables, from `readRoutes`. */
+  readonly routes?: Routes;
 }
 
 /** An application on a machine: everything but where its ranks sit. */
@@ -41,6 +45,7 @@ export interface Job {
   readonly allocation: Uint32Array;
   readonly ranksPerNode: number;
   readonly routing: string;
+  readonly routes?: Routes;
 }
 
 export interface Mapping {
@@ -60,5 +65,7 @@ export interface Loads {
   readonly meanHops: number;
   /** The sum of volume × hops. */
   readonly hopBytes: number;
+  /** "tables" if the paths are the switches' own, and otherwise the name of the model. */
+  readonly routing: string;
   readonly synthetic: boolean;
 }

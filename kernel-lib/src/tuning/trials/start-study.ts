@@ -36,7 +36,14 @@ export function startStudy(
   // A mapping may show that a measured job has further, silent ranks.
   const ranks = Math.max(...placed.map(({ job }) => job.traffic.ranks));
   const nodes = Array.isArray(options.nodes) ? options.nodes.map(String) : options.nodes;
-  const study = new Study({ topology, ranks, nodes, traffic: traffic && { ...traffic, ranks } });
+  const { routes } = placed[0].job;
+  const study = new Study({
+    topology,
+    ranks,
+    nodes,
+    routes,
+    traffic: traffic && { ...traffic, ranks },
+  });
 
   const pattern = traffic ? undefined : FIRST_PATTERN;
   for (const given of mappings) {

@@ -16,6 +16,7 @@ export interface StudyPlan {
   /** The user's own traffic. */
   readonly traffic?: Traffic;
   readonly nodes?: JobOptions["nodes"];
+  readonly routes?: JobOptions["routes"];
 }
 
 /** What a trial may change, besides its mapping. */
@@ -57,8 +58,13 @@ export class Study {
   }
 
   jobOf({ pattern, routing, ranksPerNode }: Conditions): Job {
-    const { topology, nodes } = this.plan;
-    return resolveJob(topology, this.trafficOf({ pattern }), { nodes, routing, ranksPerNode });
+    const { topology, nodes, routes } = this.plan;
+    return resolveJob(topology, this.trafficOf({ pattern }), {
+      nodes,
+      routes,
+      routing,
+      ranksPerNode,
+    });
   }
 
   /** The index of the trial with this setup, which is computed and added if it is new. */

@@ -3,9 +3,10 @@ import * as v from "valibot";
 import { PATTERNS } from "../../tuning/traffic/patterns";
 import type { Traffic } from "../../tuning/traffic/traffic";
 import { Study, type StudyPlan, type StudyTrial } from "../../tuning/trials/study";
+import { packRoutes, unpackRoutes } from "../network/routes-codec";
 import { unpackTopology } from "../network/topology-codec";
 import { MOST_BYTES, pack, unpack } from "../shared/pack";
-import { damagedOutput, finite, natural, validate } from "../shared/validate";
+import { damagedOutput, finite, natural, packedSchema, validate } from "../shared/validate";
 import type { Packed } from "../shared/view";
 import type { TuningPayload } from "./kind";
 
@@ -34,6 +35,7 @@ const jobSchema = v.object({
   ranks: positive,
   nodes: v.optional(v.union([v.string(), v.array(v.string())])),
   traffic: v.optional(trafficSchema),
+  routes: v.optional(packedSchema),
 });
 
 /** It holds its whole mapping, so it means the same to a release that names or seeds otherwise. */
@@ -48,14 +50,14 @@ const trialSchema = v.object({
   hopBytes: amount,
 });
 
-export function packJob({ ranks, nodes, traffic }: StudyPlan): Packed {
+export function packJob({ ranks, nodes, traffic, routes }: StudyPlan): Packed {
   const stored = traffic && {
     ...traffic,
     source: [...traffic.source],
     target: [...traffic.target],
     volume: [...traffic.volume],
   };
-  return pack({ ranks, nodes, traffic: stored });
+  return pack({ ranks, nodes, traffic: stored, routes: routes && packRoutes(routes) });
 }
 
 export function packTrial(trial: StudyTrial): Packed {
@@ -75,8 +77,14 @@ export function openStudy(payload: TuningPayload): Study {
     throw damagedOutput("its trials are too large");
   }
   const topology = unpackTopology(payload.topology);
-  const { ranks, nodes, traffic } = validate(jobSchema, unpack(payload.job));
-  const plan = { topology, ranks, nodes, traffic: traffic && restoreTraffic(traffic, ranks) };
+  const { ranks, nodes, traffic, routes } = validate(jobSchema, unpack(payload.job));
+  const plan = {
+    topology,
+    ranks,
+    nodes,
+    traffic: traffic && restoreTraffic(traffic, ranks),
+    routes: routes && unpackRoutes(routes, topology),
+  };
   const trials = payload.trials.map((packed) => unpackTrial(plan, packed));
   return new Study(plan, trials);
 }

@@ -1,4 +1,5 @@
 import type { Frame } from "../../network/counters/frame";
+import { tablesOf } from "../../tuning/traffic/job";
 import { loadsFrame } from "../../tuning/traffic/loads-frame";
 import { trafficName, type Study } from "../../tuning/trials/study";
 import type { TrialRow } from "../shared/trial-rows";
@@ -31,13 +32,14 @@ export function trialLabel(study: Study, index: number): string {
   const settings = [
     trafficName(study.trafficOf(trial)),
     trial.mapping.name,
-    trial.routing !== first.routing && `routing ${trial.routing}`,
+    (trial.routing !== first.routing || study.plan.routes) && `routing ${trial.routing}`,
     trial.ranksPerNode !== first.ranksPerNode && `${trial.ranksPerNode} per node`,
   ];
   return `Trial ${index + 1}: ${settings.filter(Boolean).join(", ")}`;
 }
 
 export function trialFrame(study: Study, index: number): Frame {
-  const notes = study.trafficOf(study.trials[index]).warnings;
-  return { ...loadsFrame(study.plan.topology, study.loadsAt(index)), notes };
+  const job = study.jobOf(study.trials[index]);
+  const notes = [job.traffic, tablesOf(job)].flatMap((input) => input?.warnings ?? []);
+  return { ...loadsFrame(job.topology, study.loadsAt(index)), notes };
 }

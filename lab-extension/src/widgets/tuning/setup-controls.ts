@@ -22,7 +22,7 @@ export function createSetupControls(
   study: Study,
   onChange: (conditions: Conditions, mapping: string) => void,
 ): SetupControls {
-  const { topology, traffic } = study.plan;
+  const { topology, traffic, routes } = study.plan;
   const report = (): void => {
     const pattern = PATTERNS.find((name) => name === traffics.value);
     const ranksPerNode = Number(density.value);
@@ -32,6 +32,7 @@ export function createSetupControls(
   const traffics = select([...own, ...choicesOf(PATTERNS)], OWN_TRAFFIC, report);
   const mappings = select([], "", report);
   const routings = select([], "", report);
+  if (routes) routings.title = `"tables" follows ${routes.name}, and "shortest" is a model`;
   const density = element("input", { type: "number", step: "1", onchange: report });
   const node = element(
     "fieldset",
@@ -50,7 +51,7 @@ export function createSetupControls(
         choicesOf([...new Set([...names, name])]);
       traffics.value = pattern;
       setChoices(mappings, among(study.mappingNames(setup), mapping.name), mapping.name);
-      setChoices(routings, among(routingNames(topology), routing), routing);
+      setChoices(routings, among(routingNames(topology, routes), routing), routing);
       density.min = String(Math.ceil(study.plan.ranks / study.jobOf(setup).allocation.length));
       density.valueAsNumber = ranksPerNode;
     },
