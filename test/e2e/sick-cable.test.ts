@@ -111,7 +111,10 @@ test.skipIf(!hasIbsim)(
 
 test.skipIf(!hasIbsim)("the guide's commands and its cron script run on ibsim", async () => {
   const [at, ib] = [scratch(), await simulator({ rates: { "leaf2[1]": "1xEDR" } })];
-  await ib.sh(inGuide("ibnetdiscover").replace("sleep 600", "sleep 1").replace(/^/, "set +e\n"), at());
+  await ib.sh(
+    inGuide("ibnetdiscover").replace("sleep 600", "sleep 1").replace(/^/, "set +e\n"),
+    at(),
+  );
   const { findings } = commandIn(at());
   expect(
     await findings(

@@ -30,7 +30,10 @@ function operator() {
     vi.setSystemTime(Date.now() + hours * HOUR);
     // Readings that have no time must differ somewhere, or they are taken for copies.
     const files = totals?.map((counts, n) =>
-      saved(at(`${n}.ibqueryerrors`), errorTotals(listing, { ...counts, "leaf4[7]": `PortXmitWait == ${n + 1}` })),
+      saved(
+        at(`${n}.ibqueryerrors`),
+        errorTotals(listing, { ...counts, "leaf4[7]": `PortXmitWait == ${n + 1}` }),
+      ),
     );
     return tellFabric(await readTopology(saved(at("ib"), listing)), {
       before: before && (await readTopology(saved(at("before.ibnetdiscover"), before))),

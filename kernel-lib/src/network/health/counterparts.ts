@@ -70,7 +70,11 @@ function mayReplace(old: TopologyNode, node: TopologyNode): boolean {
 }
 
 /** The node that has each key, or −1 where several do. */
-function soleHolders({ nodes }: Topology, some: Iterable<number>, keysOf: KeysOf): Map<string, number> {
+function soleHolders(
+  { nodes }: Topology,
+  some: Iterable<number>,
+  keysOf: KeysOf,
+): Map<string, number> {
   const holders = new Map<string, number>();
   for (const node of some) {
     for (const key of keysOf(nodes[node])) holders.set(key, holders.has(key) ? -1 : node);

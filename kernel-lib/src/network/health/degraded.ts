@@ -26,11 +26,21 @@ export function examineRates(
     if (!rate) continue;
     const lag = likes.lagOf(link, rate);
     if (earlier && earlier.bytesPerSecond > rate.bytesPerSecond) {
-      faults.push({ link, rate, expected: earlier, reason: `It ran at ${describeRate(earlier)} before.` });
+      faults.push({
+        link,
+        rate,
+        expected: earlier,
+        reason: `It ran at ${describeRate(earlier)} before.`,
+      });
     } else if (lag && !lag.doubt) faults.push({ ...lag, rate, reason: describeLikes(lag) });
     else if (rate.width === 1 && isOneLaneOdd) {
       const expected = { ...rate, width: 4, bytesPerSecond: 4 * rate.bytesPerSecond };
-      faults.push({ link, rate, expected, reason: "A link falls back to one lane when others fail." });
+      faults.push({
+        link,
+        rate,
+        expected,
+        reason: "A link falls back to one lane when others fail.",
+      });
     } else if (lag?.doubt) doubtful.push({ ...lag, doubt: lag.doubt });
     else if (!earlier && !likes.hasLike(link)) continue;
     judged.push(link);

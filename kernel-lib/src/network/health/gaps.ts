@@ -52,11 +52,14 @@ function familiesOf(topology: Topology): Member[][] {
   const hosts = new Map<string, number[]>();
   links.from.forEach((node, link) => {
     const { kind, host } = nodes[node];
-    if (kind === "host" && host !== undefined && !hosts.get(host)?.push(link)) hosts.set(host, [link]);
+    if (kind === "host" && host !== undefined && !hosts.get(host)?.push(link))
+      hosts.set(host, [link]);
   });
   const members = Array.from(hosts, ([name, own]) => ({ name, links: own }));
   if (members.every((one) => one.links.length === members[0].links.length)) return [];
-  return groups(members, (one) => familyOf(nodes[links.from[one.links[0]]])).map(([, family]) => family);
+  return groups(members, (one) => familyOf(nodes[links.from[one.links[0]]])).map(
+    ([, family]) => family,
+  );
 }
 
 /** Weighs a shortfall: is it damage, or was the fabric built so? */
@@ -107,7 +110,9 @@ class Gap {
     const own = countOf(short.total, this.isHost ? "cable" : "uplink");
     const others = `${countOf(peers.length, "peer")} ${peers.length === 1 ? "has" : "have"}`;
     const guess =
-      !model && names.length > 1 ? " They share their switches, so another switch may be gone." : "";
+      !model && names.length > 1
+        ? " They share their switches, so another switch may be gone."
+        : "";
     return {
       kind: "missing",
       severity: "notice",

@@ -85,7 +85,8 @@ export class Likes {
   }
 
   lagOf(link: number, rate: LinkRate): Lag | undefined {
-    if (this.talliesOf(link).every(({ fastest }) => fastest <= rate.bytesPerSecond)) return undefined;
+    if (this.talliesOf(link).every(({ fastest }) => fastest <= rate.bytesPerSecond))
+      return undefined;
     return this.isTrunk(link) ? this.trunkLag(link, rate) : this.hostLag(link, rate);
   }
 
@@ -104,9 +105,7 @@ export class Likes {
     if (!lag || isFallback(rate)) return lag;
     if (!isAttainable) return { ...lag, doubt: { at: slowEnd, isBatch: true, isAvoidable: false } };
     const uniform = tallies.findIndex(({ counts, total }) => counts.size === 1 && total > 1);
-    const isOutnumbered = tallies.some(
-      (tally, end) => countOf(attainable[end]) >= tally.at(rate),
-    );
+    const isOutnumbered = tallies.some((tally, end) => countOf(attainable[end]) >= tally.at(rate));
     if (uniform < 0 && isOutnumbered) return lag;
     // Half the width on every cable of a switch is how split ports look.
     const isAvoidable = isOutnumbered && rate.width === lag.expected.width;

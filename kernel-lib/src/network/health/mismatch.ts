@@ -21,7 +21,9 @@ export function checkComparable(comparison: Comparison): void {
   }
   const [then, time] = [before.survey?.time, now.survey?.time];
   if (then !== undefined && time !== undefined && then > time) {
-    refuse(`This scan of ${then} is newer than ${quote(now.name)}, of ${time}. Give the older of the two`);
+    refuse(
+      `This scan of ${then} is newer than ${quote(now.name)}, of ${time}. Give the older of the two`,
+    );
   }
 }
 
@@ -35,18 +37,28 @@ function tooLittleShared(comparison: Comparison): string | undefined {
   const isMost = (count: number, wholes: readonly { length: number }[]): boolean =>
     wholes.some(({ length }) => 2 * count >= length);
   const alike = (keyOf: (node: TopologyNode) => string): number =>
-    before.nodes.filter((node, old) => counterparts[old] >= 0 && keyOf(node) === keyOf(now.nodes[counterparts[old]])).length;
+    before.nodes.filter(
+      (node, old) => counterparts[old] >= 0 && keyOf(node) === keyOf(now.nodes[counterparts[old]]),
+    ).length;
 
   const withGuids = ofEach(({ nodes }) => nodes.filter(({ id }) => id.startsWith("0x")));
-  if (!isMost(alike(({ id }) => id), withGuids)) {
+  if (
+    !isMost(
+      alike(({ id }) => id),
+      withGuids,
+    )
+  ) {
     const guids = new Set(withGuids[1].flatMap(idsOf));
     const count = withGuids[0].filter((node) => idsOf(node).some((id) => guids.has(id))).length;
-    if (!isMost(count, withGuids)) return `${formatCount(count)} of its ${countOf(withGuids[0].length, "GUID")}`;
+    if (!isMost(count, withGuids))
+      return `${formatCount(count)} of its ${countOf(withGuids[0].length, "GUID")}`;
   }
   const switches = ofEach((topology) => hierarchyOf(topology).switches);
   const cables = ofEach((topology) => hierarchyOf(topology).cables);
   const isSame =
     isMost(switches[0].filter((node) => !comparison.isGone(node)).length, switches) &&
     (isMost(kept.size, cables) || isMost(alike(hostOf), [before.nodes, now.nodes]));
-  return isSame ? undefined : `${formatCount(kept.size)} of its ${countOf(cables[0].length, "cable")}`;
+  return isSame
+    ? undefined
+    : `${formatCount(kept.size)} of its ${countOf(cables[0].length, "cable")}`;
 }

@@ -118,7 +118,11 @@ export class TopologyBuilder {
     const ranks = new Uint32Array(portNames.length);
     portNames.forEach((port, rank) => (ranks[this.codeOf(port)] = rank));
 
-    const byPort = sortedBy(new Uint32Array(endNodes.length).map((_, end) => end), (end) => ranks[codes[end]], ranks.length);
+    const byPort = sortedBy(
+      new Uint32Array(endNodes.length).map((_, end) => end),
+      (end) => ranks[codes[end]],
+      ranks.length,
+    );
     const ends = sortedBy(byPort, (end) => endNodes[end], this.nodes.length);
     const linkOfEnd = new Uint32Array(ends.length);
     ends.forEach((end, link) => (linkOfEnd[end] = link));
@@ -152,7 +156,11 @@ export function startsOf(from: Uint32Array, nodeCount: number): Uint32Array {
 }
 
 /** A counting sort, by keys that are less than `keyCount`. It keeps the order of equals. */
-function sortedBy(items: Uint32Array, keyOf: (item: number) => number, keyCount: number): Uint32Array {
+function sortedBy(
+  items: Uint32Array,
+  keyOf: (item: number) => number,
+  keyCount: number,
+): Uint32Array {
   const keys = items.map(keyOf);
   const next = startsOf(keys, keyCount);
   const sorted = new Uint32Array(items.length);

@@ -13,7 +13,10 @@ const MISFITS: readonly (readonly [RegExp, string])[] = [
     /^(?:Errors for .*"|## Summary: \d+ nodes checked|# Port (?:extended )?counters:|# TYPE \w+ \w+$)/m,
     `This file has counters, which go in ${theOption("counters")}. ${SCAN}`,
   ],
-  [/^(?:Switch|Ca)\s+: 0x\w+ ports \d/m, "This list of nodes has no cables. Run ibnetdiscover without -l."],
+  [
+    /^(?:Switch|Ca)\s+: 0x\w+ ports \d/m,
+    "This list of nodes has no cables. Run ibnetdiscover without -l.",
+  ],
   [
     /^(?:Unicast|Multicast) m?lids \[/m,
     `This file has forwarding tables, which go in ${theOption("routes")}. ${SCAN}`,

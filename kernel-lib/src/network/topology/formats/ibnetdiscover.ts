@@ -16,7 +16,8 @@ const KINDS: Readonly<Record<string, NodeKind>> = {
 /** `Switch 36 "S-…" # "description" …` */
 const DEVICE = /^(Switch|Ca|Hca|Rt)\s+\d+\s+"([^"]+)"\s*(?:#[^"]*(?:"(.*)")?|$)/i;
 /** `[1](port GUID) "S-…"[7] # … 4xEDR`, where a chassis adds `[ext 3]`. */
-const CABLE = /^\[(\d+)\](?:\[ext \d+\])?(?:\(([\da-f]+)\))?\s*"([^"]+)"\s*\[(\d+)\](?:(?:.*")?[^"]*?\b(\d+x ?[a-z]\w*)[^"]*$)?/i;
+const CABLE =
+  /^\[(\d+)\](?:\[ext \d+\])?(?:\(([\da-f]+)\))?\s*"([^"]+)"\s*\[(\d+)\](?:(?:.*")?[^"]*?\b(\d+x ?[a-z]\w*)[^"]*$)?/i;
 /** On a switch's line, or on that of an adapter's cable. A peer's LID has no `lmc` after it. */
 const OWN_LID = /\blid (\d+) lmc \d/;
 /** Identifiers, and the headings of `--grouping`. */
