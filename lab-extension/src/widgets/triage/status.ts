@@ -9,7 +9,7 @@ export function statusOf(desk: Desk): HTMLElement[] {
   const downloads = (["changelog", "outliers"] as const).flatMap((log) => {
     const csv = desk.unsavedCsv(log);
     if (csv === undefined) return [];
-    const save = (): void => download(`new ${log}`, "csv", csv);
+    const save = (): string => download(`new ${log}`, "csv", csv);
     return button(
       `Download new ${log === "changelog" ? "changes" : log}`,
       "Save the rows as CSV",
