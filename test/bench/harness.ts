@@ -1,3 +1,6 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { formatTable } from "../../kernel-lib/src/cli/text";
 
 /** One line of the table: something measured. */
@@ -32,6 +35,21 @@ export async function medianTime(work: () => unknown, { warmUps = 1, runs = 5 } 
     if (run >= 0) times.push(performance.now() - start);
   }
   return times.sort((a, b) => a - b)[Math.floor(runs / 2)];
+}
+
+/** Does `work` in a temporary folder that holds `files`. It gets the path for a name in that folder. */
+export async function withFiles<T>(
+  files: Record<string, string | Iterable<string>>,
+  work: (pathOf: (name?: string) => string) => T | Promise<T>,
+): Promise<T> {
+  const folder = await mkdtemp(path.join(tmpdir(), "fleetlens-bench-"));
+  const pathOf = (name = "") => path.join(folder, name);
+  try {
+    for (const [name, content] of Object.entries(files)) await writeFile(pathOf(name), content);
+    return await work(pathOf);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 export function formatFigures(figures: readonly Figure[]): string {

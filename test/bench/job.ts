@@ -1,7 +1,4 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import { range, shuffler } from "d3-array";
 import { randomLcg, randomNormal } from "d3-random";
 import {
@@ -16,7 +13,7 @@ import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { fleetlensProcess } from "../support/cli-process";
 import { generatedFabric } from "../support/generated-fabric";
 import { generatedRoutes } from "../support/generated-routes";
-import { medianTime, type Benchmark, type Figure } from "./harness";
+import { medianTime, withFiles, type Benchmark, type Figure } from "./harness";
 
 const HOSTS = 20_000;
 const NIGHTS = 100;
@@ -25,12 +22,15 @@ const [NARROW, SLOW] = ["cn00002", "cn00500"];
 const nameOf = (host: number) => `cn${String(host + 1).padStart(5, "0")}`;
 const seconds = async (work: () => unknown) => (await medianTime(work, { runs: 3 })) / 1000;
 
-/** Half of the job is together and half scattered. Jobs of 1 to 256 nodes fill the rest. */
+/** Half of the job is near the sick cables and half scattered. Jobs of 1 to 256 nodes fill the rest. */
 function siteFiles() {
   const random = randomLcg(1);
-  const scattered = new Set(shuffler(random)(range(500, HOSTS)).slice(0, 500));
-  const own = [...range(500), ...scattered].map(nameOf);
-  const free = range(500, HOSTS).filter((host) => !scattered.has(host));
+  const taken = new Set([
+    ...range(1, 1000, 2),
+    ...shuffler(random)(range(1000, HOSTS)).slice(-500),
+  ]);
+  const own = [...taken].map(nameOf);
+  const free = range(HOSTS).filter((host) => !taken.has(host));
   const jobs = [own];
   while (free.length > 0) jobs.push(free.splice(0, 2 ** Math.floor(random() * 9)).map(nameOf));
   const noise = randomNormal.source(random)(1, 0.005);
@@ -71,8 +71,7 @@ async function ofCommand(cwd: string): Promise<Figure> {
   return { name: "fleetlens job, 1,000 of 20,000 hosts", value, target: 5, unit: "s", peer };
 }
 
-async function ofFunction(folder: string): Promise<Figure> {
-  const file = (name: string) => path.join(folder, name);
+async function ofFunction(file: (name: string) => string): Promise<Figure> {
   const topology = await readTopology(file("today"));
   const site = {
     topology,
@@ -89,15 +88,6 @@ async function ofFunction(folder: string): Promise<Figure> {
 
 export const jobLarge: Benchmark = {
   name: "job",
-  async run() {
-    const folder = mkdtempSync(path.join(tmpdir(), "fleetlens-bench-"));
-    try {
-      for (const [name, text] of Object.entries(siteFiles())) {
-        writeFileSync(path.join(folder, name), text);
-      }
-      return [await ofCommand(folder), await ofFunction(folder)];
-    } finally {
-      rmSync(folder, { recursive: true });
-    }
-  },
+  run: () =>
+    withFiles(siteFiles(), async (file) => [await ofCommand(file()), await ofFunction(file)]),
 };

@@ -4,6 +4,7 @@ import { alertsDahu, alertsHealthy, alertsLarge, alertsPlanted } from "./alerts"
 import { compareCoverage } from "./compare";
 import { detectDahu } from "./detect-dahu";
 import { detectMillion } from "./detect-million";
+import { fabricLarge } from "./fabric";
 import { formatFigures, isMet, type Benchmark, type Figure } from "./harness";
 import {
   incidentsBadRuns,
@@ -39,6 +40,7 @@ const BENCHMARKS: Benchmark[] = [
   networkFrame,
   mappingSearch,
   mappingPatterns,
+  fabricLarge,
   routes,
   stream,
   whatIf,

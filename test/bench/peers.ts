@@ -1,13 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import path from "node:path";
 import { range } from "d3-array";
 import { randomLcg, randomNormal } from "d3-random";
 import { alerts, historyFromRows, peers } from "../../kernel-lib/src";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { fleetlensProcess } from "../support/cli-process";
-import { medianTime, type Benchmark, type Figure } from "./harness";
+import { medianTime, withFiles, type Benchmark, type Figure } from "./harness";
 
 const NODES = 20_000;
 const SLOW_RACK = "cn[4000-4039]";
@@ -27,8 +24,7 @@ function oneRun(cpus: number) {
 
 const seconds = async (work: () => unknown) => (await medianTime(work, { runs: 3 })) / 1000;
 
-async function ofCommand(): Promise<Figure> {
-  const cwd = mkdtempSync(path.join(tmpdir(), "fleetlens-bench-"));
+async function ofCommand(cwd: string): Promise<Figure> {
   const run =
     (...args: string[]) =>
     async () => {
@@ -38,14 +34,9 @@ async function ofCommand(): Promise<Figure> {
         stdout + stderr,
       );
     };
-  try {
-    writeFileSync(path.join(cwd, "run.csv"), toCsv(["node", "time", "gflops", "triad"], oneRun(1)));
-    const value = await seconds(run("peers"));
-    const peer = { name: "fleetlens alerts", value: await seconds(run("alerts")) };
-    return { name: "fleetlens peers, 20,000 nodes × 2 metrics", value, target: 2, unit: "s", peer };
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
+  const value = await seconds(run("peers"));
+  const peer = { name: "fleetlens alerts", value: await seconds(run("alerts")) };
+  return { name: "fleetlens peers, 20,000 nodes × 2 metrics", value, target: 2, unit: "s", peer };
 }
 
 async function ofFunction(): Promise<Figure> {
@@ -57,5 +48,8 @@ async function ofFunction(): Promise<Figure> {
 
 export const peersLarge: Benchmark = {
   name: "peers",
-  run: async () => [await ofCommand(), await ofFunction()],
+  async run() {
+    const files = { "run.csv": toCsv(["node", "time", "gflops", "triad"], oneRun(1)) };
+    return [await withFiles(files, (pathOf) => ofCommand(pathOf())), await ofFunction()];
+  },
 };

@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { spawnSync } from "node:child_process";
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import path from "node:path";
 import { examineRoutes } from "../../kernel-lib/src/network/health/routes";
 import { topologyFromBytes } from "../../kernel-lib/src/network/topology/parse";
 import { linkLoads } from "../../kernel-lib/src/tuning/mapping/place";
@@ -10,7 +8,8 @@ import { pattern } from "../../kernel-lib/src/tuning/traffic/patterns";
 import { cliScript } from "../support/cli-process";
 import { generatedFabric } from "../support/generated-fabric";
 import { dumpFts, generatedRoutes } from "../support/generated-routes";
-import { medianTime, type Benchmark } from "./harness";
+import { medianTime, withFiles, type Benchmark } from "./harness";
+import { runTimed } from "./read";
 
 const HOSTS = 20_000;
 
@@ -42,23 +41,13 @@ export const routes: Benchmark = {
   },
 };
 
-async function timeCommand(cabling: string, dump: Iterable<string>) {
-  const folder = mkdtempSync(join(tmpdir(), "fleetlens-routes-"));
-  try {
-    const files = ["fabric", "tables"].map((name) => join(folder, name));
-    await writeFile(files[0], cabling);
-    await writeFile(files[1], dump);
-    const command = [cliScript, "route", "--topology", files[0], "--routes", files[1]];
-    const args = ["-r", join(__dirname, "peak-memory.cjs"), ...command, "cn00001", `cn${HOSTS}`];
-    const start = performance.now();
-    const { status, output } = spawnSync(process.execPath, args, {
-      stdio: ["ignore", "pipe", "inherit", "pipe"],
-    });
-    const seconds = (performance.now() - start) / 1000;
-    if (status !== 0 || !String(output[1]).includes("6 cables"))
-      throw new Error("It found no path.");
-    return { seconds, megabytes: statSync(files[1]).size / 1e6, peak: Number(output[3]) / 1e6 };
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+function timeCommand(fabric: string, tables: Iterable<string>) {
+  return withFiles({ fabric, tables }, (pathOf) => {
+    const preload = ["--require", path.join(__dirname, "peak-memory.cjs")];
+    const files = ["--topology", pathOf("fabric"), "--routes", pathOf("tables")];
+    const command = [cliScript, "route", ...files, "cn00001", `cn${HOSTS}`];
+    const { seconds, stdout, aside } = runTimed(process.execPath, [...preload, ...command]);
+    assert.match(stdout, /6 cables/);
+    return { seconds, megabytes: statSync(pathOf("tables")).size / 1e6, peak: Number(aside) / 1e6 };
+  });
 }

@@ -38,9 +38,8 @@ describe.skipIf(!hasShared)("the sick fabric", () => {
       ["today.ibnetdiscover", "today.iblinkinfo"].map((name) => readTopology(sick(name))),
     );
     expect([linkTexts(other), other.links.rates]).toEqual([linkTexts(one), one.links.rates]);
-    expect(other.nodes.map(({ id: _, ...node }) => node)).toEqual(
-      one.nodes.map(({ id: _, ...node }) => node),
-    );
+    const withoutId = (node) => ({ ...node, id: undefined });
+    expect(other.nodes.map(withoutId)).toEqual(one.nodes.map(withoutId));
   });
 });
 
