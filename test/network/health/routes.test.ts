@@ -17,7 +17,7 @@ const listed = ({ findings }) =>
 const found = (...entries) => listed(fabricHealth(topology, { routes: rerouted(...entries) }));
 
 test("sound tables have no finding, even if they lack what no host's path takes", () => {
-  const { findings, checked, notes } = fabricHealth(topology, { routes });
+  const { findings, checked, notes } = fabricHealth(topology, { routes, before: topology });
   expect([findings, checked.loop, checked["no-route"], notes]).toEqual([[], 18, 18, []]);
   expect(found(["spine1", "cn6", NO_PORT])).toEqual([]);
   expect(fabricHealth(topology).checked.loop).toBeUndefined();
@@ -48,7 +48,10 @@ test("stale tables name the dead port, and newer ones the cable that they avoid"
     "no-route: leaf1[5] to no cable (cn5 cn7 cn9 cn11)",
     "no-route: spine1[1] to no cable (cn1 cn3)",
   ]);
-  const newer = fabricHealth(topology, { routes: await readRoutes(topology, fileOf(broken.dump)) });
+  const newer = fabricHealth(topology, {
+    before: topology,
+    routes: await readRoutes(topology, fileOf(broken.dump)),
+  });
   expect(newer.findings).toEqual([]);
   expect(newer.notes).toEqual([
     expect.stringContaining('crosses 1 cable between switches: "leaf1[5] to spine1[1]"'),
