@@ -52,6 +52,11 @@ describe("fleetlens job", () => {
     });
   });
 
+  test("takes a list of counters after a hostlist", async () => {
+    const { stdout } = await run("--nodes", "cn[00001,00141]", ...SITE);
+    expect(stdout).toContain("(notice, congested");
+  });
+
   test.each([
     ["cn[00001-00004]", 1],
     ["cn[00101-00104],elsewhere", 0],

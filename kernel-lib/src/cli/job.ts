@@ -42,7 +42,10 @@ export function addJobCommand(program: Command): void {
     .addOption(
       new Option("--format <format>", "for a program, not a summary").choices(["json", "hostlist"]),
     );
-  addReadFlags(command).action(() => diagnose(argumentOf(command), command.opts()));
+  addReadFlags(command).action((id: string | undefined, flags: DiagnosisFlags) =>
+    // With --nodes there is no id that a list of files could have taken.
+    diagnose(flags.nodes === undefined ? argumentOf(command) : id, flags),
+  );
 }
 
 async function diagnose(id: string | undefined, flags: DiagnosisFlags): Promise<void> {
