@@ -14,6 +14,7 @@ import { describeSuspect } from "../../../kernel-lib/src/diagnose/job/summary";
 import { footprinter } from "../../../kernel-lib/src/network/routes/footprint";
 import { NO_PORT } from "../../../kernel-lib/src/network/routes/routes";
 import { endsOf } from "../../../kernel-lib/src/network/topology/cable-ends";
+import { routedFabric } from "../../support/routed-fabric";
 import { hasShared, shared } from "../../support/shared";
 import { parse } from "../../support/topologies";
 
@@ -134,6 +135,28 @@ ${[1, 2, 3].map((leaf) => `SwitchName=s${leaf} Nodes=n${leaf}[1-4]`).join("\n")}
   });
 });
 
+describe("a job's routes", () => {
+  const { topology, rerouted } = routedFabric();
+  const unrouted = rerouted(...["leaf1", "leaf2", "leaf3"].map((at) => [at, "cn5", NO_PORT]));
+
+  test.each([
+    ["a host that no switch knows", unrouted, "no-route"],
+    ["a loop", rerouted(["leaf2", "cn5", 5]), "loop"],
+  ])("have one suspect for %s, and blame no sender's cable", async (_, routes, kind) => {
+    const diagnosis = await diagnoseJob("cn[1-2,5-6,9]", { topology, routes });
+    expect(named(diagnosis)).toEqual(["routes at leaf2"]);
+    expect(diagnosis).toMatchObject({
+      summary: "Suspect the network: some of the job's routes do not arrive.",
+      suspects: [{ findings: [{ kind, evidence: expect.stringContaining("breaks 4 paths") }] }],
+      exclude: "",
+    });
+  });
+
+  test("are not suspects for what happens to another host's", async () => {
+    expect(named(await diagnoseJob("cn[1-2,6,9]", { topology, routes: unrouted }))).toEqual([]);
+  });
+});
+
 describe.skipIf(!hasShared)("on the sick fabric", () => {
   const file = (name: string) => shared("data/sick-fabric", name);
   let [topology, routes, counters, site] = [];
@@ -231,8 +254,11 @@ describe.skipIf(!hasShared)("on the sick fabric", () => {
     });
     const emptied = withSpines((table) => table.map(() => NO_PORT));
     const broken = await diagnoseJob("cn021,cn025", { topology, routes: emptied });
-    expect(broken.suspects).toHaveLength(3);
-    expect(broken.suspects[0].evidence[0]).toMatch(/50% cross it and then find no entry/);
+    expect(named(broken)).toEqual([
+      "routes at spine1",
+      "routes at spine4",
+      "cable leaf03[5] to cn021 mlx5_0[1]",
+    ]);
 
     const partial = await diagnoseJob("cn021,cn025", {
       topology,

@@ -3,6 +3,7 @@ import { compressHostlist, fitsHostlist } from "../../core/hostlist";
 import { listNames } from "../../core/names";
 import type { WatchOptions } from "../../fleet/account/watched";
 import type { History } from "../../fleet/history/history";
+import { isOfRoutes } from "../../network/health/routes";
 import type { Topology } from "../../network/topology/topology";
 import type { JobDiagnosis, ScheduledJob, Suspect } from "./diagnosis";
 import { notChecked, type Inquiry } from "./inquiry";
@@ -69,7 +70,7 @@ function rankOf(suspect: Suspect): number {
   if (suspect.kind === "neighbour") return 5;
   if (suspect.kind === "node") return suspect.wholeCluster ? 3 : 1;
   if (suspect.severity === "notice") return 4;
-  return suspect.findings.length === 0 ? 0 : 2;
+  return suspect.findings.some(isOfRoutes) ? 0 : 2;
 }
 
 function timeNotes({ start, end, zoneAssumed }: ScheduledJob, { topology }: JobEvidence): string[] {

@@ -1,6 +1,7 @@
 import { countOf } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { describeNodes } from "../../fleet/account/wording";
+import { isOfRoutes } from "../../network/health/routes";
 import { describeCable } from "../../network/topology/cable-ends";
 import type { Suspect } from "./diagnosis";
 
@@ -12,10 +13,11 @@ export function summaryOf(suspects: readonly Suspect[], checked: readonly string
       : "Nothing could be checked, so there is no answer.";
   }
   const nodes = suspects.filter((suspect) => suspect.kind === "node");
-  const links = suspects.filter((suspect) => suspect.kind === "link");
+  const network = suspects.filter((suspect) => suspect.kind === "link");
+  const links = network.filter(({ findings }) => !findings.some(isOfRoutes));
   const own = nodes.filter(({ wholeCluster }) => !wholeCluster).map(({ node }) => node);
   const sick = links.filter(({ severity }) => severity === "fault");
-  const neighbours = suspects.length - nodes.length - links.length;
+  const neighbours = suspects.length - nodes.length - network.length;
 
   const nodeFaults = [
     own.length > 0 && `${describeNodes({ nodes: own.sort(compareNaturally) })} had a fault`,
@@ -24,7 +26,8 @@ export function summaryOf(suspects: readonly Suspect[], checked: readonly string
   const way = sick.every(({ modelled }) => modelled)
     ? "on the job's modelled paths"
     : "in the job's way";
-  const cableFaults = [
+  const networkFaults = [
+    network.length > links.length && "some of the job's routes do not arrive",
     sick.length === 1 && `the cable from ${describeCable(sick[0].ends)}, ${way}, has a fault`,
     sick.length > 1 && `${countOf(sick.length, "cable")} ${way} have a fault`,
   ].filter((clause) => typeof clause === "string");
@@ -33,20 +36,23 @@ export function summaryOf(suspects: readonly Suspect[], checked: readonly string
     neighbours > 0 && countOf(neighbours, "other job"),
   ].filter((phrase) => typeof phrase === "string");
 
-  const faults = [...nodeFaults, ...cableFaults].join(", and ");
+  const faults = [...nodeFaults, ...networkFaults].join(", and ");
   if (!faults) return `No fault was found, but ${lesser.join(" and ")} may have held the job up.`;
   const subject = [
     nodes.length > 0 && (nodes.length === 1 ? "a node" : "the nodes"),
-    sick.length > 0 && "the network",
+    networkFaults.length > 0 && "the network",
   ].filter(Boolean);
   const more = lesser.length > 0 ? ` Besides, ${lesser.join(" and ")} may have held it up.` : "";
   return `Suspect ${subject.join(" and ")}: ${faults}.${more}`;
 }
 
-/** `node cn021`, `cable leaf03[5] to cn021 mlx5_0[1]`, `job 4712 (train, user u17)` */
+/** `node cn021`, `cable leaf03[5] to cn021 mlx5_0[1]`, `routes at leaf03`, `job 4712 (train)` */
 export function describeSuspect(suspect: Suspect): string {
   if (suspect.kind === "node") return `node ${suspect.node}`;
-  if (suspect.kind === "link") return `cable ${describeCable(suspect.ends)}`;
+  if (suspect.kind === "link") {
+    const { findings, ends } = suspect;
+    return findings.some(isOfRoutes) ? `routes at ${ends[0].node}` : `cable ${describeCable(ends)}`;
+  }
   const about = [suspect.name, suspect.user && `user ${suspect.user}`].filter(Boolean);
   return `job ${suspect.job}${about.length > 0 ? ` (${about.join(", ")})` : ""}`;
 }

@@ -2,8 +2,7 @@ import { groups, sort } from "d3-array";
 import { countOf, formatPercent } from "../../core/format";
 import type { CableFinding, FindingKind } from "../../network/health/finding";
 import { hierarchyOf } from "../../network/health/hierarchy";
-import type { Break, Footprint } from "../../network/routes/footprint";
-import { endsOf } from "../../network/topology/cable-ends";
+import type { Footprint } from "../../network/routes/footprint";
 import { nodeFinder } from "../../network/topology/find";
 import type { Topology } from "../../network/topology/topology";
 import type { LinkSuspect, ScheduledJob } from "./diagnosis";
@@ -34,21 +33,19 @@ interface Bearing extends Omit<CableCharge, "suspect"> {
   readonly modelled: boolean;
 }
 
-/** The cables in the job's way that have a finding, or at which its routes break. The worst first. */
+/** The cables in the job's way that have a finding. The worst first. */
 export function suspectCables(traced: Traced, findings: readonly CableFinding[]): CableCharge[] {
   const bearingOf = bearer(traced);
   const byCable = groups(
     findings.flatMap((finding) => bearingOf(finding) ?? []),
     ({ finding }) => JSON.stringify(finding.ends.map(({ id, port }) => `${id} ${port}`).sort()),
   );
-  const sick = sort(
+  return sort(
     byCable.map(([, bearings]) => chargeOf(bearings)),
     ({ suspect }) => suspect.severity === "notice",
     ({ host }) => host === undefined,
     ({ share }) => -share,
   );
-  const breaks = sort(traced.footprint.breaks, ({ share }) => -share);
-  return [...breaks.map((one) => chargeOfBreak(traced.topology, one)), ...sick];
 }
 
 function chargeOf(bearings: readonly Bearing[]): CableCharge {
@@ -146,26 +143,4 @@ function wayAround(
   if (share === 0) return undefined;
   const evidence = `The job's traffic out of ${topology.nodes[lower].name} shares the ${countOf(uplinks.length, "cable")} still there.`;
   return { links: [], share, isDirect: false, evidence };
-}
-
-const BREAKS: Readonly<Record<Break["cause"], string>> = {
-  loop: "go round in a loop",
-  "no-entry": "find no entry in the next switch's table",
-  "dead-port": "are sent to a port with no cable",
-  "wrong-host": "end at another host",
-};
-
-function chargeOfBreak(topology: Topology, { link, cause, from, to, share }: Break): CableCharge {
-  const [sender, receiver] = [from, to].map((node) => topology.nodes[node].name);
-  const suspect: LinkSuspect = {
-    ...{ kind: "link", ends: endsOf(topology, link), link, findings: [] },
-    severity: "fault",
-    evidence: [
-      `Of the routes between the job's nodes, ${formatPercent(share)} cross it and then ${BREAKS[cause]}, such as that from ${sender} to ${receiver}.`,
-    ],
-    remedy:
-      "Save the topology and the tables again, at the same time. If that changes nothing, have the subnet manager route the fabric anew.",
-    modelled: false,
-  };
-  return { suspect, links: [], share };
 }

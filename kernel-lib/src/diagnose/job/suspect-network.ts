@@ -3,7 +3,8 @@ import { countOf, formatCount, formatPercent } from "../../core/format";
 import { describeNodes } from "../../fleet/account/wording";
 import type { PortCounters } from "../../network/counters/port-counters";
 import { fabricHealth } from "../../network/health/fabric-health";
-import type { FabricHealth, FindingKind } from "../../network/health/finding";
+import type { CableFinding, FabricHealth, FindingKind } from "../../network/health/finding";
+import { followRoutes } from "../../network/health/routes";
 import { footprinter, type Footprint } from "../../network/routes/footprint";
 import { checkRoutesFit, type Routes } from "../../network/routes/routes";
 import type { Topology } from "../../network/topology/topology";
@@ -29,7 +30,7 @@ const SOUGHT: readonly (readonly [FindingKind, string])[] = [
   ["congested", "congestion"],
 ];
 
-/** The sick and the saturated cables on the job's paths. */
+/** The job's routes that do not arrive, and the sick and the saturated cables on its paths. */
 export function suspectNetwork(
   job: ScheduledJob,
   topology: Topology,
@@ -40,16 +41,32 @@ export function suspectNetwork(
   const health = fabricHealth(topology, { before, counters: readings });
   const footprintOf = footprinter(topology, routes);
   const own = footprintOf(job.nodes);
+  const broken = routes ? followRoutes(topology, routes, new Set(own.nodes)).findings : [];
   const troubled = suspectCables({ job, topology, footprint: own }, health.findings);
   const timing = timingNotes(job, readings ?? []);
   // Counters of another time clear no cable and no neighbour.
   const judged = timing.isApart ? { degraded: health.judged.degraded } : health.judged;
   const coverage = coverageOf(topology, own, judged);
   return {
-    suspects: troubled.map(({ suspect }) => suspect),
+    suspects: [...broken.map(suspectOfRoutes), ...troubled.map(({ suspect }) => suspect)],
     checked: coverage.checked,
     notes: [...pathNotes(own, routes), ...coverage.notes, ...timing.notes, ...health.notes],
     network: { footprintOf, own, troubled, watched: judged.congested },
+  };
+}
+
+function suspectOfRoutes(finding: CableFinding): LinkSuspect {
+  const { ends, link, severity, remedy } = finding;
+  const evidence = [finding.evidence, "Only the paths between the job's nodes are counted."];
+  return {
+    kind: "link",
+    ends,
+    link,
+    findings: [finding],
+    severity,
+    evidence,
+    remedy,
+    modelled: false,
   };
 }
 

@@ -4,7 +4,7 @@ import { compareNaturally, listNames } from "../../core/names";
 import { describeBreak, REMEDIES } from "../routes/breaks";
 import { follower, type Follower } from "../routes/follow";
 import { checkRoutesFit, type PathBreak, type Routes } from "../routes/routes";
-import { survey, type Breakdown } from "../routes/survey";
+import { survey, type Breakdown, type BreakListener, type Survey } from "../routes/survey";
 import { describeCable, describeEnd, endAt, endsOf, type CableEnd } from "../topology/cable-ends";
 import { linksOf } from "../topology/find";
 import type { Topology } from "../topology/topology";
@@ -23,14 +23,28 @@ interface Trouble {
   paths: number;
 }
 
+/** Such a finding is of a switch's table. Its cable only marks the place. */
+export const isOfRoutes = ({ kind }: CableFinding): boolean =>
+  kind === "loop" || kind === "no-route";
+
 const NOWHERE: CableEnd = { node: "no cable", port: null, id: "" };
 
-/** Finds the loops and dead ends on the paths between hosts. */
-export function examineRoutes(topology: Topology, routes: Routes): Examination {
+interface Followed extends Survey {
+  readonly findings: readonly CableFinding[];
+  /** The paths that the tables do not give to the end, and the last links to their destinations. */
+  readonly unknown: { readonly paths: number; readonly lasts: ReadonlySet<number> };
+}
+
+/** The loops and dead ends on the paths between all hosts, or between the adapters `among`. */
+export function followRoutes(
+  topology: Topology,
+  routes: Routes,
+  among?: ReadonlySet<number>,
+): Followed {
   checkRoutesFit(topology, routes);
   const troubles = new Map<string, Trouble>();
   const unknown = { paths: 0, lasts: new Set<number>() };
-  const { paths, crossed } = survey(topology, routes, (last, breakdowns, leaves) => {
+  const onBreak: BreakListener = (last, breakdowns, leaves) => {
     const lacking = breakdowns.filter(({ cause }) => cause === "no-entry").length;
     for (const breakdown of breakdowns) {
       const { cause, first } = breakdown;
@@ -46,12 +60,19 @@ export function examineRoutes(topology: Topology, routes: Routes): Examination {
       trouble.paths += breakdown.paths;
       troubles.set(key, trouble);
     }
-  });
+  };
+  const surveyed = survey(topology, routes, onBreak, among);
 
   const follow = follower(topology, routes);
   const findings = [...troubles.values()]
     .sort((a, b) => b.paths - a.paths)
     .map((trouble) => findingOf(topology, routes, follow, trouble));
+  return { ...surveyed, findings, unknown };
+}
+
+/** Finds the loops and dead ends of a whole fabric, and says where the tables leave that open. */
+export function examineRoutes(topology: Topology, routes: Routes): Examination {
+  const { findings, paths, crossed, unknown } = followRoutes(topology, routes);
   const { nodes, links } = topology;
   const hasNoTable = (node: number): boolean =>
     nodes[node].kind === "switch" && !routes.tables[node];

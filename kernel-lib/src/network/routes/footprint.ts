@@ -20,13 +20,9 @@ export interface Footprint {
   readonly breaks: readonly Break[];
 }
 
-/** Paths that the tables fail to bring to their ends, by the last link that they cross. */
-export interface Break {
-  readonly link: number;
-  readonly cause: Exclude<PathBreak, "no-table">;
-  /** The adapters of one such path. */
-  readonly from: number;
-  readonly to: number;
+/** The paths that the tables fail to bring to their ends for one cause. */
+interface Break {
+  readonly cause: PathBreak;
   readonly share: number;
 }
 
@@ -65,7 +61,7 @@ export function footprinter(
     return {
       ...{ nodes: [...nodes], lacking: [...lacking], shares, stranded },
       modelled: follow ? modelled : 1,
-      breaks: [...breaks.values()],
+      breaks: Array.from(breaks, ([cause, share]) => ({ cause, share })),
     };
   };
 }
@@ -87,7 +83,7 @@ function railsOf(hosts: readonly (readonly Attachment[])[]): Rail[] {
 /** Adds up one footprint. Senders under the same switch take the same way, so they go together. */
 class Tracer {
   readonly shares: Float64Array;
-  readonly breaks = new Map<number, Break>();
+  readonly breaks = new Map<PathBreak, number>();
   modelled = 0;
   stranded = 0;
 
@@ -137,18 +133,12 @@ class Tracer {
     volume: number,
     unrouted: Map<number, number>,
   ): void {
-    const { from, to } = this.topology.links;
     const { links, broken } = follow(first, last);
     for (const link of links) if (link !== first && link !== last) this.shares[link] += volume;
-    if (!broken) return;
-    const link = links[links.length - 1];
     if (broken === "no-table") {
-      unrouted.set(to[link], volume + (unrouted.get(to[link]) ?? 0));
+      const node = this.topology.links.to[links[links.length - 1]];
+      unrouted.set(node, volume + (unrouted.get(node) ?? 0));
       this.modelled += volume;
-      return;
-    }
-    const earlier = this.breaks.get(link);
-    const example = earlier ?? { link, cause: broken, from: from[first], to: to[last] };
-    this.breaks.set(link, { ...example, share: volume + (earlier?.share ?? 0) });
+    } else if (broken) this.breaks.set(broken, volume + (this.breaks.get(broken) ?? 0));
   }
 }

@@ -28,10 +28,15 @@ const ARRIVES = -1;
 const UNDER_WAY = -2;
 
 /**
- * Follows every path between hosts, and no entry that no such path takes. Paths to one port merge
- * for good where they meet, so each entry is looked at once at most.
+ * Follows every path between hosts, or between the adapters `among`, and no entry that no such path
+ * takes. Paths to one port merge for good where they meet, so each entry is looked at once at most.
  */
-export function survey(topology: Topology, routes: Routes, onBreak: BreakListener): Survey {
+export function survey(
+  topology: Topology,
+  routes: Routes,
+  onBreak: BreakListener,
+  among?: ReadonlySet<number>,
+): Survey {
   const { nodes, links } = topology;
   const step = stepper(topology, routes);
   const crossed = new Uint8Array(links.length);
@@ -67,7 +72,7 @@ export function survey(topology: Topology, routes: Routes, onBreak: BreakListene
   };
 
   let paths = 0;
-  for (const ups of hostLinksByPart(topology)) {
+  for (const ups of hostLinksByPart(topology, among)) {
     const leaves = [...group(ups, (up) => links.to[up])];
     paths += ups.length * (ups.length - 1);
     for (const own of ups) {
@@ -89,16 +94,17 @@ export function survey(topology: Topology, routes: Routes, onBreak: BreakListene
 }
 
 /** The links from hosts to switches, for each subnet. An adapter does not join two of them. */
-function hostLinksByPart(topology: Topology): number[][] {
+function hostLinksByPart(topology: Topology, among?: ReadonlySet<number>): number[][] {
   const { nodes, links } = topology;
   const isSwitch = (node: number): boolean => nodes[node].kind === "switch";
+  const isSender = (node: number): boolean => among?.has(node) ?? nodes[node].kind === "host";
   const trunksOnly = links.to.map((to, link) => (isSwitch(to) ? to : links.from[link]));
   const partOf = new Int32Array(nodes.length);
   partsOf({ ...topology, links: { ...links, to: trunksOnly } }).forEach((part, index) => {
     for (const node of part) partOf[node] = index;
   });
   const ups = [...links.from.keys()].filter(
-    (link) => nodes[links.from[link]].kind === "host" && isSwitch(links.to[link]),
+    (link) => isSender(links.from[link]) && isSwitch(links.to[link]),
   );
   return [...group(ups, (up) => partOf[links.to[up]]).values()];
 }
