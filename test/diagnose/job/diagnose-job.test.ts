@@ -16,6 +16,7 @@ import { NO_PORT } from "../../../kernel-lib/src/network/routes/routes";
 import { endsOf } from "../../../kernel-lib/src/network/topology/cable-ends";
 import { routedFabric } from "../../support/routed-fabric";
 import { hasShared, shared } from "../../support/shared";
+import { smallListing } from "../../support/small-fabric";
 import { parse } from "../../support/topologies";
 
 const day = (number: number) => new Date(Date.UTC(2026, 0, number));
@@ -132,6 +133,20 @@ ${[1, 2, 3].map((leaf) => `SwitchName=s${leaf} Nodes=n${leaf}[1-4]`).join("\n")}
     await expect(diagnoseJob("9", { jobs: [job("1", "n11")] })).rejects.toThrow(
       "Job 9 is not among the 1 started job",
     );
+  });
+});
+
+test("a switch that is gone with the job's nodes is a fault", async () => {
+  const gone = Object.fromEntries(range(1, 8).map((port) => [`leaf2[${port}]`, null]));
+  const [before, topology] = [{}, gone].map((changes) => parse(smallListing(changes)));
+  expect(await diagnoseJob("cn[1,6-7]", { topology, before })).toMatchObject({
+    suspects: [
+      {
+        severity: "fault",
+        evidence: [expect.stringContaining("leaf2 is gone"), expect.stringContaining("cn6, cn7")],
+      },
+    ],
+    exclude: "cn[6-7]",
   });
 });
 

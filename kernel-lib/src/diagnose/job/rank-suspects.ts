@@ -44,7 +44,7 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
     ...nodes.suspects.filter(({ wholeCluster }) => !wholeCluster).map(({ node }) => node),
     ...(cables?.network.troubled ?? [])
       .filter(({ suspect }) => suspect.findings.some(({ severity }) => severity === "fault"))
-      .flatMap(({ host }) => host ?? []),
+      .flatMap(({ hosts }) => hosts),
   ];
   const unsafe = avoidable.filter((name) => !fitsHostlist(name));
   return {

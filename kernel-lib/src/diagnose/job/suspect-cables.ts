@@ -1,5 +1,6 @@
 import { groups, sort } from "d3-array";
 import { countOf, formatPercent } from "../../core/format";
+import { describeNodes } from "../../fleet/account/wording";
 import type { CableFinding, FindingKind } from "../../network/health/finding";
 import { hierarchyOf } from "../../network/health/hierarchy";
 import type { Footprint } from "../../network/routes/footprint";
@@ -18,8 +19,8 @@ export interface Traced {
 /** A suspect, with what it is ranked by and what a next run could avoid. */
 export interface CableCharge {
   readonly suspect: LinkSuspect;
-  /** The job's host that the cable is plugged into, if it is. */
-  readonly host?: string;
+  /** The job's host that the cable is plugged into, if it is; or those that a gone switch had. */
+  readonly hosts: readonly string[];
   /** The directions in which the job meets the trouble. */
   readonly links: readonly number[];
   readonly share: number;
@@ -43,14 +44,14 @@ export function suspectCables(traced: Traced, findings: readonly CableFinding[])
   return sort(
     byCable.map(([, bearings]) => chargeOf(bearings)),
     ({ suspect }) => suspect.severity === "notice",
-    ({ host }) => host === undefined,
+    ({ hosts }) => hosts.length === 0,
     ({ share }) => -share,
   );
 }
 
 function chargeOf(bearings: readonly Bearing[]): CableCharge {
   const [worst] = sort(bearings, ({ severity }) => severity === "notice");
-  const { finding, severity, host, share, modelled } = worst;
+  const { finding, severity, hosts, share, modelled } = worst;
   const findings = bearings.map((bearing) => bearing.finding);
   const evidence = [
     ...findings.map((one) => one.evidence),
@@ -60,7 +61,7 @@ function chargeOf(bearings: readonly Bearing[]): CableCharge {
   return {
     suspect: { kind: "link", ends, link, findings, severity, evidence, remedy, modelled },
     links: [...new Set(bearings.flatMap(({ links }) => links))],
-    host,
+    hosts,
     share,
   };
 }
@@ -70,16 +71,16 @@ function bearer(traced: Traced): (finding: CableFinding) => Bearing | undefined 
   const findOwn = nodeFinder({ nodes: job.nodes.map((id) => ({ id, name: id, kind: "host" })) });
   const findNode = nodeFinder(topology);
   return (finding) => {
-    const { kind, ends, link, during } = finding;
+    const { kind, ends, alsoGone = [], link, during } = finding;
     const isTimely = ranDuring(job, during?.from, during?.to);
     // A cable works as well in another port, and congestion at another time is not this job's.
     if (kind === "moved" || (kind === "congested" && !isTimely)) return undefined;
-    const own = ends.flatMap(({ node }) => findOwn(node)).at(0);
-    const host = own === undefined ? undefined : job.nodes[own];
+    const own = [ends, ...alsoGone].flat().flatMap(({ node }) => findOwn(node));
+    const hosts = sort(new Set(own), (a, b) => a - b).map((index) => job.nodes[index]);
     const way =
       link === null
-        ? wayAround(traced, finding, findNode(ends[0].id).at(0), host)
-        : wayThrough(traced, directionsOf(topology, kind, link), host);
+        ? wayAround(traced, finding, findNode(ends[0].id).at(0), hosts)
+        : wayThrough(traced, directionsOf(topology, kind, link), hosts.at(0));
     if (!way) return undefined;
     const untimely =
       during && !isTimely
@@ -88,10 +89,10 @@ function bearer(traced: Traced): (finding: CableFinding) => Bearing | undefined 
     return {
       ...way,
       finding,
-      host,
+      hosts,
       severity: way.isDirect && isTimely ? finding.severity : "notice",
       evidence: [...untimely, way.evidence],
-      modelled: host === undefined && footprint.modelled > 0,
+      modelled: hosts.length === 0 && footprint.modelled > 0,
     };
   };
 }
@@ -131,10 +132,10 @@ function wayAround(
   { topology, footprint }: Traced,
   { ends, hosts }: CableFinding,
   lower: number | undefined,
-  host?: string,
+  own: readonly string[],
 ): Way | undefined {
-  if (host !== undefined) {
-    const evidence = `It is a cable of the job's node ${host}.`;
+  if (own.length > 0) {
+    const evidence = `The loss falls on the job's ${describeNodes({ nodes: own })}.`;
     return { links: [], share: 1, isDirect: true, evidence };
   }
   if (lower === undefined || hosts.includes(ends[1].node)) return undefined;
