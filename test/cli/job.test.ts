@@ -66,6 +66,13 @@ describe("fleetlens job", () => {
     expect((await run(...args)).status).toBe(status);
   });
 
+  test("with --fail-on, other jobs alone pass no job", async () => {
+    expect(await run("7", "--jobs", "jobs", "--fail-on", "fault")).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining("No node or cable could be checked, so there is no answer."),
+    });
+  });
+
   test.each([
     [[], "Give the job in one way"],
     [["7", "--nodes", "cn1"], "Give the job in one way"],

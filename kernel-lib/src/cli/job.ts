@@ -65,14 +65,14 @@ async function diagnose(id: string | undefined, flags: DiagnosisFlags): Promise<
     ...{ metrics, cluster, clusters, leastChange },
   });
 
-  const { suspects, checked, notes } = diagnosis;
+  const { suspects, judged, notes } = diagnosis;
   const tell = teller();
   if (flags.format === "hostlist") for (const note of notes) tell("note", note);
   const hasFault = suspects.some(({ severity }) => severity === "fault");
   if (flags.failOn && hasFault) process.exitCode = FAULT_FOUND;
   await writeOut([jobText(diagnosis, flags)]);
-  if (flags.failOn && !hasFault && checked.length === 0) {
-    throw new FleetlensError("Nothing could be checked, so the job cannot be passed.");
+  if (flags.failOn && !hasFault && !judged) {
+    throw new FleetlensError("No node or cable could be checked, so the job cannot be passed.");
   }
 }
 

@@ -84,7 +84,7 @@ describe("a job's nodes", () => {
       ]),
     );
     for (const diagnosis of [await on(-9), await on(300, "cn001"), await on(50, "gpu1")]) {
-      expect(diagnosis.summary).toBe("Nothing could be checked, so there is no answer.");
+      expect(diagnosis.summary).toBe("No node or cable could be checked, so there is no answer.");
     }
   });
 
@@ -126,7 +126,7 @@ ${[1, 2, 3].map((leaf) => `SwitchName=s${leaf} Nodes=n${leaf}[1-4]`).join("\n")}
       { job: "3", modelled: true, evidence: [expect.stringContaining("share 4 links")] },
       { job: "2", modelled: true, evidence: [expect.stringContaining("no counters say")] },
     ]);
-    expect(diagnosis.summary).toMatch(/^No fault was found, but 3 other jobs/);
+    expect(diagnosis.summary).toMatch(/^No node or cable could be checked, but 3 other jobs/);
   });
 
   test("must include the job, if they are given for its id", async () => {

@@ -67,6 +67,8 @@ export interface JobDiagnosis {
   readonly exclude: string;
   /** What was looked at, as phrases such as "the alerts of 8 nodes". */
   readonly checked: readonly string[];
+  /** Whether any node or cable could be checked. If not, the lack of a fault says nothing. */
+  readonly judged: boolean;
   /** What could not be checked and what is modelled, in sentences. */
   readonly notes: readonly string[];
   readonly synthetic: boolean;

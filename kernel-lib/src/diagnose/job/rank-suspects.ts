@@ -40,6 +40,7 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
     rankOf,
   );
   const checked = inquiries.flatMap((inquiry) => inquiry.checked);
+  const judged = nodes.checked.length + (cables?.checked.length ?? 0) > 0;
   const avoidable = [
     ...nodes.suspects.filter(({ wholeCluster }) => !wholeCluster).map(({ node }) => node),
     ...(cables?.network.troubled ?? [])
@@ -49,10 +50,11 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
   const unsafe = avoidable.filter((name) => !fitsHostlist(name));
   return {
     job,
-    summary: summaryOf(suspects, checked),
+    summary: summaryOf(suspects, checked, judged),
     suspects,
     exclude: compressHostlist(avoidable.filter(fitsHostlist)),
     checked,
+    judged,
     notes: [
       ...timeNotes(job, evidence),
       ...inquiries.flatMap(({ notes }) => notes),

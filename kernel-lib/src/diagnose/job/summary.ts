@@ -5,12 +5,18 @@ import { isOfRoutes } from "../../network/health/routes";
 import { describeCable } from "../../network/topology/cable-ends";
 import type { Suspect } from "./diagnosis";
 
+const UNJUDGED = "No node or cable could be checked";
+
 /** The answer to "a node or the network?", which claims no more than was checked. */
-export function summaryOf(suspects: readonly Suspect[], checked: readonly string[]): string {
+export function summaryOf(
+  suspects: readonly Suspect[],
+  checked: readonly string[],
+  judged: boolean,
+): string {
   if (suspects.length === 0) {
-    return checked.length > 0
+    return judged
       ? `No suspect was found in what could be checked: ${checked.join("; ")}.`
-      : "Nothing could be checked, so there is no answer.";
+      : `${UNJUDGED}, so there is no answer.`;
   }
   const nodes = suspects.filter((suspect) => suspect.kind === "node");
   const network = suspects.filter((suspect) => suspect.kind === "link");
@@ -37,7 +43,10 @@ export function summaryOf(suspects: readonly Suspect[], checked: readonly string
   ].filter((phrase) => typeof phrase === "string");
 
   const faults = [...nodeFaults, ...networkFaults].join(", and ");
-  if (!faults) return `No fault was found, but ${lesser.join(" and ")} may have held the job up.`;
+  if (!faults) {
+    const verdict = judged ? "No fault was found in the job's way" : UNJUDGED;
+    return `${verdict}, but ${lesser.join(" and ")} may have held the job up.`;
+  }
   const subject = [
     nodes.length > 0 && (nodes.length === 1 ? "a node" : "the nodes"),
     networkFaults.length > 0 && "the network",
