@@ -88,6 +88,23 @@ describe("a job's nodes", () => {
     }
   });
 
+  test("are not vouched for without a judged run, and the notes are of no other node", async () => {
+    const rows = [
+      ...range(1, 31).map((night) => ({
+        node: "cn001",
+        time: day(night),
+        gflops: 3000 + (night % 7),
+      })),
+      { node: "cn002", time: day(30), gflops: 3000 },
+    ];
+    const among = (nodes: string) =>
+      diagnoseJob({ nodes, start: day(30), end: day(31) }, { history: historyFromRows(rows) });
+    const [without, including] = [await among("cn001"), await among("cn[001-002]")];
+    expect(without.notes.join()).not.toContain("cn002");
+    expect(including.notes).toContainEqual(expect.stringMatching(/too few runs.* on node cn002/));
+    expect(including.checked).toEqual(["the alerts of 1 node"]);
+  });
+
   test("are found under their cluster's name", async () => {
     const diagnosis = await diagnoseJob("dahu-[4-5]", {
       history: nights(level, String, { cluster: "dahu" }),

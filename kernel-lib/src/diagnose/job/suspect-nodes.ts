@@ -2,11 +2,14 @@ import { group, max, min, sort } from "d3-array";
 import { countOf, formatDay, formatMinute } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { DAY } from "../../core/time/zones";
-import type { WatchOptions } from "../../fleet/account/watched";
+import { watchedMetrics, type WatchOptions } from "../../fleet/account/watched";
 import { afterNode, describeNodes } from "../../fleet/account/wording";
 import type { Alert, Alerts, AlertSeries } from "../../fleet/alerts/alert";
 import { describeSymptom } from "../../fleet/alerts/describe";
-import { findAlerts } from "../../fleet/alerts/find";
+import { mergeAlerts } from "../../fleet/alerts/find";
+import { notesOf } from "../../fleet/alerts/notes";
+import { judgedNodes, outcomeOf } from "../../fleet/alerts/outcome";
+import { Replay } from "../../fleet/alerts/replay";
 import { chosenSeries, timeExtent, type History, type Series } from "../../fleet/history/history";
 import { findMeasured, keyOf } from "../match-nodes";
 import type { NodeSuspect, ScheduledJob } from "./diagnosis";
@@ -41,7 +44,9 @@ export function suspectNodes(
     );
   }
   const clusters = [...new Set([...measured.values()].map(([{ cluster }]) => cluster))];
-  const found = findAlerts(history, { ...options, cluster: undefined, clusters });
+  const watched = watchedMetrics(history, options);
+  const replays = clusters.map((cluster) => new Replay(history, cluster, watched).run());
+  const found = mergeAlerts(replays.map(outcomeOf));
   const charges = [...found.open, ...found.resolved]
     .filter(({ severity }) => severity === "fault")
     .flatMap((alert) => {
@@ -57,11 +62,15 @@ export function suspectNodes(
       sizeOf(b.alert) - sizeOf(a.alert) ||
       compareNaturally(a.host, b.host),
   );
-  const { vouched, notes } = coverageOf(job, history, measured, found);
+  const judged = replays.flatMap((replay) =>
+    Array.from(judgedNodes(replay), (node) => hostOf(replay.cluster, node)),
+  );
+  const { vouched, notes } = coverageOf(job, history, measured, new Set(judged), found);
+  const isOwn = ({ cluster, node }: Series): boolean => hostOf(cluster, node) !== undefined;
   return {
     suspects: [...group(worstFirst, ({ host }) => host).values()].map((own) => suspectOf(job, own)),
     checked: vouched > 0 ? [`the alerts of ${countOf(vouched, "node")}`] : [],
-    notes: [...notes, ...found.notes],
+    notes: [...notes, ...replays.flatMap((replay) => notesOf(replay, isOwn))],
   };
 }
 
@@ -111,6 +120,7 @@ function coverageOf(
   job: ScheduledJob,
   history: History,
   measured: ReadonlyMap<string | undefined, readonly Series[]>,
+  judged: ReadonlySet<string | undefined>,
   { clusters }: Alerts,
 ): { vouched: number; notes: string[] } {
   const [absent, late, stale]: string[][] = [[], [], []];
@@ -125,7 +135,7 @@ function coverageOf(
     else if (last < start - INTERVALS_TRUSTED * Math.max(coverage.interval ?? 0, DAY)) {
       stale.push(host);
       latest = Math.max(latest, last);
-    } else if (coverage.judged > 0) vouched++;
+    } else if (judged.has(host)) vouched++;
   }
   const about = (nodes: readonly string[], say: (who: string) => string): string[] =>
     nodes.length > 0 ? [say(describeNodes({ nodes }))] : [];

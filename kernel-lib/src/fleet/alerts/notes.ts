@@ -9,12 +9,13 @@ import { isSuspect } from "./judge";
 import type { Replay } from "./replay";
 import type { Track } from "./track";
 
-/** What "no fault" does not cover in a cluster, in sentences. */
-export function notesOf(replay: Replay): string[] {
+/** What "no fault" does not cover in a cluster, or on those of its nodes that are wanted. */
+export function notesOf(replay: Replay, isWanted: (one: Series) => boolean = () => true): string[] {
   const { history, cluster, series, panels, watched, silence, ledger, changes } = replay;
   const notes: string[] = [];
   const note = (some: readonly Series[], sentence: (nodes: string) => string): void => {
-    if (some.length > 0) notes.push(sentence(describeNodesOf(some)));
+    const wanted = some.filter(isWanted);
+    if (wanted.length > 0) notes.push(sentence(describeNodesOf(wanted)));
   };
   const states = new Map(series.map((one, index) => [one, silence.stateOf(index)]));
   const isUnexplained = (one: Series): boolean =>

@@ -66,11 +66,17 @@ function seriesOf(
   }));
 }
 
-function coverageOf({ history, cluster, series, panels, watched }: Replay): Coverage {
-  const [first, latest] = timeExtent(history, series);
+/** The nodes that have had a run judged, against their own past or against peers. */
+export function judgedNodes({ panels }: Replay): Set<string> {
   const judged = panels.flatMap(({ tracks }) =>
     tracks.filter((track) => track.isJudged || track.failures.episode),
   );
+  return new Set(judged.map((track) => track.series.node));
+}
+
+function coverageOf(replay: Replay): Coverage {
+  const { history, cluster, series, watched } = replay;
+  const [first, latest] = timeExtent(history, series);
   const rerun = series.filter(
     ({ start, end }) =>
       history.time[end - 1] - history.time[start] > ORDERING_GAP * (end - 1 - start),
@@ -78,7 +84,7 @@ function coverageOf({ history, cluster, series, panels, watched }: Replay): Cove
   return {
     cluster,
     nodes: new Set(series.map(({ node }) => node)).size,
-    judged: new Set(judged.map((track) => track.series.node)).size,
+    judged: judgedNodes(replay).size,
     metrics: watched.map(({ metric }) => metric.name),
     first: new Date(first),
     latest: new Date(latest),
