@@ -57,13 +57,27 @@ describe("a job's nodes", () => {
     expect(named(await on(night))).toEqual(expected);
   });
 
-  test("have their evidence, and are to be left out", async () => {
+  test("have their evidence, and are to be left out unless they have recovered", async () => {
     const { summary, suspects, exclude } = await on(55);
     expect(summary).toBe("Suspect the nodes: nodes cn003, cn005 had a fault.");
     expect(suspects[1].evidence[0]).toMatch(
       /\(10%\), since 2026-02-09\. It was resolved on 2026-03/,
     );
-    expect(exclude).toBe("cn[003,005]");
+    expect(suspects[1].remedy).toContain("need not be left out");
+    expect(exclude).toBe("cn005");
+  });
+
+  test("may have gone bad during the job, if their next run is slow", async () => {
+    const before = (night: number) => {
+      const [start, end] = [-9, -3].map((hours) => new Date(+day(night) + hours * 3_600_000));
+      return diagnoseJob({ nodes: "cn[004-005]", start, end }, { history });
+    };
+    expect(await before(50)).toMatchObject({
+      summary: "No fault was found in the job's way, but 1 node may have held the job up.",
+      suspects: [{ node: "cn005", severity: "notice" }],
+      exclude: "cn005",
+    });
+    expect((await before(49)).suspects).toEqual([]);
   });
 
   test("with no times are judged as they stand", async () => {

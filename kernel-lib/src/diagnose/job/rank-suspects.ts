@@ -24,12 +24,10 @@ export interface JobEvidence extends NetworkEvidence, WatchOptions {
 /** Asks of the job's nodes, of its cables and of its neighbours in turn, and ranks what turns up. */
 export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagnosis {
   const { history, topology, before, routes, counters, jobs, ...watching } = evidence;
-  const nodes = history
-    ? suspectNodes(job, history, watching)
-    : notChecked("The nodes were not checked, since no history of benchmarks was given.");
+  const nodes = history && suspectNodes(job, history, watching);
   const cables = topology && suspectNetwork(job, topology, { before, routes, counters });
   const inquiries: Inquiry[] = [
-    nodes,
+    nodes ?? notChecked("The nodes were not checked, since no history of benchmarks was given."),
     cables ?? notChecked("The network was not checked, since no topology was given."),
     jobs
       ? suspectNeighbours(job, jobs, cables?.network)
@@ -40,14 +38,14 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
     rankOf,
   );
   const checked = inquiries.flatMap((inquiry) => inquiry.checked);
-  const judged = nodes.checked.length + (cables?.checked.length ?? 0) > 0;
+  const judged = [nodes, cables].some((inquiry) => inquiry && inquiry.checked.length > 0);
   const avoidable = [
-    ...nodes.suspects.filter(({ wholeCluster }) => !wholeCluster).map(({ node }) => node),
+    ...(nodes?.avoidable ?? []),
     ...(cables?.network.troubled ?? [])
       .filter(({ suspect }) => suspect.findings.some(({ severity }) => severity === "fault"))
       .flatMap(({ hosts }) => hosts),
   ];
-  const unsafe = avoidable.filter((name) => !fitsHostlist(name));
+  const unsafe = [...new Set(avoidable)].filter((name) => !fitsHostlist(name));
   return {
     job,
     summary: summaryOf(suspects, checked, judged),
@@ -70,8 +68,8 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
  */
 function rankOf(suspect: Suspect): number {
   if (suspect.kind === "neighbour") return 5;
-  if (suspect.kind === "node") return suspect.wholeCluster ? 3 : 1;
   if (suspect.severity === "notice") return 4;
+  if (suspect.kind === "node") return suspect.wholeCluster ? 3 : 1;
   return suspect.findings.some(isOfRoutes) ? 0 : 2;
 }
 

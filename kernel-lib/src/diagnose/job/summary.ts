@@ -1,3 +1,4 @@
+import { groups } from "d3-array";
 import { countOf } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { describeNodes } from "../../fleet/account/wording";
@@ -5,6 +6,7 @@ import { isOfRoutes } from "../../network/health/routes";
 import { describeCable } from "../../network/topology/cable-ends";
 import type { Suspect } from "./diagnosis";
 
+const NOUNS = { node: "node", link: "cable", neighbour: "other job" };
 const UNJUDGED = "No node or cable could be checked";
 
 /** The answer to "a node or the network?", which claims no more than was checked. */
@@ -18,12 +20,11 @@ export function summaryOf(
       ? `No suspect was found in what could be checked: ${checked.join("; ")}.`
       : `${UNJUDGED}, so there is no answer.`;
   }
-  const nodes = suspects.filter((suspect) => suspect.kind === "node");
-  const network = suspects.filter((suspect) => suspect.kind === "link");
-  const links = network.filter(({ findings }) => !findings.some(isOfRoutes));
+  const faulty = suspects.filter(({ severity }) => severity === "fault");
+  const nodes = faulty.filter((suspect) => suspect.kind === "node");
   const own = nodes.filter(({ wholeCluster }) => !wholeCluster).map(({ node }) => node);
-  const sick = links.filter(({ severity }) => severity === "fault");
-  const neighbours = suspects.length - nodes.length - network.length;
+  const network = faulty.filter((suspect) => suspect.kind === "link");
+  const sick = network.filter(({ findings }) => !findings.some(isOfRoutes));
 
   const nodeFaults = [
     own.length > 0 && `${describeNodes({ nodes: own.sort(compareNaturally) })} had a fault`,
@@ -33,25 +34,26 @@ export function summaryOf(
     ? "on the job's modelled paths"
     : "in the job's way";
   const networkFaults = [
-    network.length > links.length && "some of the job's routes do not arrive",
+    network.length > sick.length && "some of the job's routes do not arrive",
     sick.length === 1 && `the cable from ${describeCable(sick[0].ends)}, ${way}, has a fault`,
     sick.length > 1 && `${countOf(sick.length, "cable")} ${way} have a fault`,
   ].filter((clause) => typeof clause === "string");
-  const lesser = [
-    links.length > sick.length && countOf(links.length - sick.length, "cable"),
-    neighbours > 0 && countOf(neighbours, "other job"),
-  ].filter((phrase) => typeof phrase === "string");
+  const lesser = groups(
+    suspects.filter(({ severity }) => severity === "notice"),
+    ({ kind }) => kind,
+  ).map(([kind, some]) => countOf(some.length, NOUNS[kind]));
+  const others = new Intl.ListFormat("en").format(lesser);
 
   const faults = [...nodeFaults, ...networkFaults].join(", and ");
   if (!faults) {
     const verdict = judged ? "No fault was found in the job's way" : UNJUDGED;
-    return `${verdict}, but ${lesser.join(" and ")} may have held the job up.`;
+    return `${verdict}, but ${others} may have held the job up.`;
   }
   const subject = [
     nodes.length > 0 && (nodes.length === 1 ? "a node" : "the nodes"),
     networkFaults.length > 0 && "the network",
   ].filter(Boolean);
-  const more = lesser.length > 0 ? ` Besides, ${lesser.join(" and ")} may have held it up.` : "";
+  const more = lesser.length > 0 ? ` Besides, ${others} may have held it up.` : "";
   return `Suspect ${subject.join(" and ")}: ${faults}.${more}`;
 }
 

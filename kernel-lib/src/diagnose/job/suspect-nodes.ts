@@ -1,9 +1,9 @@
-import { group, max, min, sort } from "d3-array";
+import { group, groups, max, min, sort } from "d3-array";
 import { countOf, formatDay, formatMinute } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { DAY } from "../../core/time/zones";
 import { watchedMetrics, type WatchOptions } from "../../fleet/account/watched";
-import { afterNode, describeNodes } from "../../fleet/account/wording";
+import { afterNode, describeNodes, describeNodesOf } from "../../fleet/account/wording";
 import type { Alert, Alerts, AlertSeries } from "../../fleet/alerts/alert";
 import { describeSymptom } from "../../fleet/alerts/describe";
 import { mergeAlerts } from "../../fleet/alerts/find";
@@ -15,22 +15,29 @@ import { findMeasured, keyOf } from "../match-nodes";
 import type { NodeSuspect, ScheduledJob } from "./diagnosis";
 import { notChecked, ranDuring, type Inquiry } from "./inquiry";
 
-/** An alert, as far as it is of one of the job's nodes while the job ran. */
+/** An alert, as far as it is of one of the job's nodes around the time when the job ran. */
 interface Charge {
   readonly host: string;
   readonly alert: Alert;
   readonly series: readonly AlertSeries[];
+  /** It first showed in the runs that followed the job. */
+  readonly isAfter: boolean;
+}
+
+export interface NodeInquiry extends Inquiry<NodeSuspect> {
+  /** The suspects whose own fault is not resolved. */
+  readonly avoidable: readonly string[];
 }
 
 /** A node whose last run is this many of its usual intervals before the job is no longer vouched for. */
 const INTERVALS_TRUSTED = 2;
 
-/** The job's nodes that had a fault when it ran. */
+/** The job's nodes that had a fault when it ran, or just after. */
 export function suspectNodes(
   job: ScheduledJob,
   history: History,
   options: WatchOptions,
-): Inquiry<NodeSuspect> {
+): NodeInquiry {
   const all = chosenSeries(history, options);
   const nodes = job.nodes.map((name) => ({ id: name, name, kind: "host" as const }));
   const matches = findMeasured({ nodes }, all);
@@ -39,68 +46,80 @@ export function suspectNodes(
   const measured = group(all, ({ cluster, node }) => hostOf(cluster, node));
   measured.delete(undefined);
   if (measured.size === 0) {
-    return notChecked(
-      `The history has none of the job's nodes, so they were not checked. It has ${describeNodes({ nodes: [...new Set(all.map(({ node }) => node))] })}.`,
-    );
+    const note = `The history has none of the job's nodes, so they were not checked. It has ${describeNodesOf(all)}.`;
+    return { ...notChecked(note), avoidable: [] };
   }
   const clusters = [...new Set([...measured.values()].map(([{ cluster }]) => cluster))];
   const watched = watchedMetrics(history, options);
   const replays = clusters.map((cluster) => new Replay(history, cluster, watched).run());
   const found = mergeAlerts(replays.map(outcomeOf));
   const charges = [...found.open, ...found.resolved]
-    .filter(({ severity }) => severity === "fault")
+    // A node that runs a long job is not measured meanwhile, so its silence tells nothing of its speed.
+    .filter(({ severity, kind }) => severity === "fault" && kind !== "silent")
     .flatMap((alert) => {
-      const current = alert.series.filter((one) => showedDuring(job, one));
-      const byHost = group(current, ({ node }) => hostOf(alert.cluster, node));
-      return [...byHost].flatMap(([host, series]) => (host ? { host, alert, series } : []));
-    });
-  // A node that runs a long job is not measured meanwhile, so its silence tells nothing of its speed.
-  const slow = charges.filter(({ alert }) => alert.kind !== "silent");
-  const worstFirst = slow.sort(
-    (a, b) =>
-      Number(a.alert.wholeCluster) - Number(b.alert.wholeCluster) ||
-      sizeOf(b.alert) - sizeOf(a.alert) ||
-      compareNaturally(a.host, b.host),
-  );
+      // For the same reason, a fault that began during the job first shows in the next run.
+      const wait = found.clusters.find(({ cluster }) => cluster === alert.cluster)?.interval ?? 0;
+      const current = alert.series.filter((one) => showedDuring(job, one, wait));
+      return groups(current, ({ node }) => hostOf(alert.cluster, node)).flatMap(
+        ([host, series]) => {
+          const isAfter = !series.some((one) => showedDuring(job, one));
+          return host ? { host, alert, series, isAfter } : [];
+        },
+      );
+    })
+    .sort(
+      (a, b) =>
+        Number(a.isAfter) - Number(b.isAfter) ||
+        Number(a.alert.wholeCluster) - Number(b.alert.wholeCluster) ||
+        sizeOf(b.alert) - sizeOf(a.alert) ||
+        compareNaturally(a.host, b.host),
+    );
   const judged = replays.flatMap((replay) =>
     Array.from(judgedNodes(replay), (node) => hostOf(replay.cluster, node)),
   );
   const { vouched, notes } = coverageOf(job, history, measured, new Set(judged), found);
   const isOwn = ({ cluster, node }: Series): boolean => hostOf(cluster, node) !== undefined;
   return {
-    suspects: [...group(worstFirst, ({ host }) => host).values()].map((own) => suspectOf(job, own)),
+    suspects: groups(charges, ({ host }) => host).map(([, own]) => suspectOf(job, own)),
+    avoidable: charges.filter(isAvoidable).map(({ host }) => host),
     checked: vouched > 0 ? [`the alerts of ${countOf(vouched, "node")}`] : [],
     notes: [...notes, ...replays.flatMap((replay) => notesOf(replay, isOwn))],
   };
 }
 
-function showedDuring(job: ScheduledJob, { since, resolved }: AlertSeries): boolean {
+function showedDuring(job: ScheduledJob, { since, resolved }: AlertSeries, delay = 0): boolean {
   // With no start, the question is about the job's end, or about now.
   if (!job.start && resolved && resolved <= (job.end ?? resolved)) return false;
-  return ranDuring(job, since, resolved ?? undefined);
+  return ranDuring(job, new Date(+since - delay), resolved ?? undefined);
 }
+
+const isAvoidable = ({ alert, series }: Charge): boolean =>
+  !alert.wholeCluster && series.some(({ resolved }) => !resolved);
 
 /** In percent. Runs that fail are worse than any that are slow. */
 function sizeOf({ metrics }: Alert): number {
   return max(metrics, ({ percent }) => Math.abs(percent ?? Number.MAX_VALUE)) ?? 0;
 }
 
+/** `charges` are those of one node, the worst first. */
 function suspectOf(job: ScheduledJob, charges: readonly Charge[]): NodeSuspect {
-  const wholeCluster = charges.every(({ alert }) => alert.wholeCluster);
+  const [{ host, alert, isAfter }] = charges;
   return {
     kind: "node",
-    node: charges[0].host,
-    wholeCluster,
-    severity: "fault",
+    node: host,
+    wholeCluster: alert.wholeCluster,
+    severity: isAfter ? "notice" : "fault",
     evidence: charges.map((charge) => evidenceOf(job, charge)),
-    remedy: wholeCluster
-      ? "Other nodes would be no better. Ask what changed on the cluster that day."
-      : "Leave the node out of the next run, and ask for it to be drained and looked at.",
+    remedy: charges.some(isAvoidable)
+      ? "Leave the node out of the next run, and ask for it to be drained and looked at."
+      : alert.wholeCluster
+        ? "Other nodes would be no better. Ask what changed on the cluster that day."
+        : "Run the job again. The node's alert is resolved, so it need not be left out.",
     modelled: false,
   };
 }
 
-function evidenceOf({ end }: ScheduledJob, { alert, series }: Charge): string {
+function evidenceOf({ end }: ScheduledJob, { alert, series, isAfter }: Charge): string {
   const parts = new Set(series.map(afterNode));
   const where = alert.wholeCluster
     ? " on the whole cluster"
@@ -111,7 +130,11 @@ function evidenceOf({ end }: ScheduledJob, { alert, series }: Charge): string {
   const recovered = series.every(({ resolved }) => resolved)
     ? ` It was resolved on ${formatDay(max(series, ({ resolved }) => Number(resolved)) ?? NaN)}.`
     : "";
-  const late = end && alert.opened > end ? " The alert itself opened only after the job." : "";
+  const late = isAfter
+    ? " It first showed just after the job, so it may have begun while the job ran."
+    : end && alert.opened > end
+      ? " The alert itself opened only after the job."
+      : "";
   return `Alert ${alert.alert}${where}: ${describeSymptom(alert)}, since ${since}.${late}${recovered}`;
 }
 
