@@ -25,6 +25,14 @@ test.each([1, 2, 3])("with seed %i, the planted faults are found, and no others"
   expect(synthetic && frames.every((frame) => frame.synthetic)).toBe(true);
 });
 
+test.each(["topology", "jobs", "history"])(
+  "a diagnosis from its %s alone is synthetic",
+  async (part) => {
+    const job = part === "jobs" ? "4711" : "cn[9-12]";
+    expect((await diagnoseJob(job, { [part]: demoFabric()[part] })).synthetic).toBe(true);
+  },
+);
+
 test("a seed fixes the noise", () => {
   expect(demoFabric()).toEqual(demoFabric({ seed: 1 }));
   expect(demoFabric({ seed: 2 }).frames).not.toEqual(demoFabric().frames);

@@ -68,6 +68,7 @@ export function demoFabric(options: DemoOptions = {}): DemoFabric {
       state,
       start,
       end,
+      synthetic: true,
     })),
     history: benchmarks(random),
   };

@@ -66,7 +66,8 @@ export function cabling(isSick: boolean): Topology {
       });
     }),
   );
-  return builder.finish(isSick ? "Synthetic fabric" : "Synthetic fabric, as built", "fat-tree");
+  const name = isSick ? "Synthetic fabric" : "Synthetic fabric, as built";
+  return { ...builder.finish(name, "fat-tree"), synthetic: true };
 }
 
 /** D-mod-k routing: host d is reached through spine d mod k, or the next that joins the two leaves. */

@@ -18,6 +18,7 @@ export interface ScheduledJob {
   readonly end?: Date;
   /** Its times were saved with no zone, and none was given, so they are read as UTC. */
   readonly zoneAssumed?: boolean;
+  readonly synthetic?: boolean;
 }
 
 interface Suspicion {

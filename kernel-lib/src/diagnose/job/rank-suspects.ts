@@ -58,7 +58,7 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
       ...inquiries.flatMap(({ notes }) => notes),
       ...(unsafe.length > 0 ? [`A hostlist cannot safely hold ${listNames(unsafe)}.`] : []),
     ],
-    synthetic: history?.synthetic ?? false,
+    synthetic: [job, history, topology].some((source) => source?.synthetic),
   };
 }
 

@@ -70,6 +70,8 @@ export interface Topology {
   readonly grid?: Grid;
   /** For the output of ibnetdiscover or iblinkinfo. */
   readonly survey?: Survey;
+  /** The cabling of `demoFabric`, whose faults are made up. */
+  readonly synthetic?: boolean;
   /** What was odd in the input, without being wrong enough to stop. */
   readonly warnings: readonly string[];
 }
