@@ -14,9 +14,10 @@ import { describeSuspect } from "../../../kernel-lib/src/diagnose/job/summary";
 import { footprinter } from "../../../kernel-lib/src/network/routes/footprint";
 import { NO_PORT } from "../../../kernel-lib/src/network/routes/routes";
 import { endsOf } from "../../../kernel-lib/src/network/topology/cable-ends";
+import { readingsOf } from "../../support/port-counters";
 import { routedFabric } from "../../support/routed-fabric";
 import { hasShared, shared } from "../../support/shared";
-import { smallListing } from "../../support/small-fabric";
+import { errorTotals, smallListing } from "../../support/small-fabric";
 import { parse } from "../../support/topologies";
 
 const day = (number: number) => new Date(Date.UTC(2026, 0, number));
@@ -160,11 +161,39 @@ ${[1, 2, 3].map((leaf) => `SwitchName=s${leaf} Nodes=n${leaf}[1-4]`).join("\n")}
     expect(diagnosis.summary).toMatch(/^No node or cable could be checked, but 3 other jobs/);
   });
 
+  test("of another time are not those of a job with no times, and untimed ones are in doubt", async () => {
+    const jobs = [{ id: "1", nodes: ["n11"] }, job("2", "n11")];
+    expect(named(await diagnoseJob(1, { jobs }))).toEqual([]);
+    expect((await diagnoseJob(2, { jobs })).notes).toContainEqual(
+      expect.stringMatching(/may not have run at the same time: "1"/),
+    );
+  });
+
   test("must include the job, if they are given for its id", async () => {
     await expect(diagnoseJob("9", { jobs: [job("1", "n11")] })).rejects.toThrow(
       "Job 9 is not among the 1 started job",
     );
   });
+});
+
+test.each([
+  [{ start: day(10), end: day(12) }, undefined],
+  [{}, "and say nothing of the job unless it ran then"],
+  [{ start: day(11), end: day(15) }, "which is only 25% of the job's time"],
+  [{ start: day(10) }, "which is only"],
+  [{ start: day(10), end: day(11) }, "may have happened before or after the job"],
+])("the time of the counters is held against the job's: %j", async (times, expected) => {
+  const listing = smallListing();
+  const counters = readingsOf(
+    ...[10, 12].map((night) => `${day(night).toISOString()}\n${errorTotals(listing)}`),
+  );
+  const { notes } = await diagnoseJob(
+    { nodes: "cn[1,5]", ...times },
+    { topology: parse(listing), counters },
+  );
+  expect(notes.find((note) => note.startsWith("The counters"))).toEqual(
+    expected && expect.stringContaining(expected),
+  );
 });
 
 test("a switch that is gone with the job's nodes is a fault", async () => {

@@ -58,15 +58,19 @@ export function suspectNeighbours(
     checked: others.length > 0 ? [countOf(others.length, "other job")] : [],
     notes: [
       ...(others.length > 0 ? [] : ["None of the other jobs that are known ran at the same time."]),
+      ...about(
+        job.end ? suspects.filter(({ other }) => !other.start) : [],
+        "These jobs have no known start, so they may not have run at the same time",
+      ),
       ...about(suspects.slice(MOST_NEIGHBOURS), "More jobs share less with it, and are not listed"),
       ...about(cleared, "These jobs share only cables on which the counters show no trouble"),
     ],
   };
 }
 
-/** A job that is given by its nodes alone is taken to run now. */
+/** A job with no times is taken to run now. */
 function ranBeside(job: ScheduledJob, { start, end }: ScheduledJob): boolean {
-  return job.id === "" && !job.start && !job.end ? !end : ranDuring(job, start, end);
+  return !job.start && !job.end ? !end : ranDuring(job, start, end);
 }
 
 function overlapper(job: ScheduledJob, network?: SharedNetwork): (other: ScheduledJob) => Overlap {

@@ -30,6 +30,9 @@ const SOUGHT: readonly (readonly [FindingKind, string])[] = [
   ["congested", "congestion"],
 ];
 
+/** Readings are never taken exactly as a job starts and ends. */
+const MOSTLY = 0.8;
+
 /** The job's routes that do not arrive, and the sick and the saturated cables on its paths. */
 export function suspectNetwork(
   job: ScheduledJob,
@@ -82,24 +85,38 @@ function readingsAround(
   return around.length < 2 ? readings : around;
 }
 
+/** Says where the time of the readings is not that of the job. */
 function timingNotes(
   job: ScheduledJob,
   readings: readonly PortCounters[],
 ): { notes: string[]; isApart: boolean } {
+  const said = (note: string | false, isApart = false): ReturnType<typeof timingNotes> => ({
+    notes: note ? [note] : [],
+    isApart,
+  });
   const [first, last] = [readings.at(0)?.time, readings.at(-1)?.time];
-  if (readings.length < 2 || !job.start) return { notes: [], isApart: false };
+  if (readings.length < 2) return said(false);
   if (first === undefined || last === undefined) {
-    const note =
-      "The counters have no times, so they are taken to be of the time when the job ran.";
-    return { notes: [note], isApart: false };
+    return said(
+      "The counters have no times, so they are taken to be of the time when the job ran.",
+    );
   }
-  const period = describePeriod(new Date(first), new Date(last));
+  const counters = `The counters are ${describePeriod(new Date(first), new Date(last))}`;
   if (!ranDuring(job, new Date(first), new Date(last))) {
-    const note = `The counters are ${period}, when the job did not run, so they show no congestion of its.`;
-    return { notes: [note], isApart: true };
+    return said(`${counters}, when the job did not run, so they show no congestion of its.`, true);
   }
-  const isWhole = first <= +job.start && last >= +(job.end ?? last);
-  return { notes: isWhole ? [] : [`The counters cover the job only ${period}.`], isApart: false };
+  if (!job.start) return said(`${counters}, and say nothing of the job unless it ran then.`);
+  const [start, end] = [+job.start, +(job.end ?? new Date())];
+  const shared = Math.min(end, last) - Math.max(start, first);
+  if (shared < MOSTLY * (end - start)) {
+    return said(
+      `${counters}, which is only ${formatPercent(shared / (end - start))} of the job's time.`,
+    );
+  }
+  return said(
+    shared < MOSTLY * (last - first) &&
+      `${counters}, so what they show may have happened before or after the job.`,
+  );
 }
 
 function pathNotes({ lacking, modelled, stranded, shares }: Footprint, routes?: Routes): string[] {
