@@ -1,13 +1,20 @@
+import { randomBytes } from "node:crypto";
 import { FleetlensError } from "../../core/error";
 import type { ScheduledJob } from "../../diagnose/job/diagnosis";
 import { findJob } from "../../diagnose/job/find-job";
 import { jobsFromText, startedJobs } from "../../diagnose/slurm/read-jobs";
 import { NoSlurm, SlurmRefusal, slurmClient } from "./client";
 
+/**
+ * Parts the columns of Slurm's answers. A job's name may hold line breaks and so imitate a row, but
+ * its owner cannot know this mark.
+ */
+const BAR = `|${randomBytes(6).toString("hex")}|`;
 const ACCOUNTS = [
-  ...["--allusers", "--allocations", "--parsable2"],
+  ...["--allusers", "--allocations", "--parsable2", `--delimiter=${BAR}`],
   "--format=JobID,JobIDRaw,User,State,Start,End,NodeList,JobName",
 ];
+const QUEUE = ["--all", "--states=all", `--format=${"%i|%u|%T|%S|%e|%N|%j".replaceAll("|", BAR)}`];
 
 /** The scheduler's jobs, and what it would not say. */
 export interface Answer {
@@ -44,7 +51,7 @@ export async function askJob(id: string): Promise<ScheduledJob> {
 
 /** The jobs that the controller knows: those that run, and those that have just ended. */
 export function askQueue(): Promise<Answer> {
-  return ask("squeue", ["--all", "--states=all", "--format=%i|%u|%T|%S|%e|%N|%j"]);
+  return ask("squeue", QUEUE);
 }
 
 /** The jobs that ran at some time while this one did, as far as Slurm will say. */
@@ -70,7 +77,9 @@ export async function askContemporaries({
 
 async function ask(program: string, args: readonly string[]): Promise<Answer> {
   try {
-    const text = await slurmClient(program, args, { env: { SLURM_TIME_FORMAT: "%s" } });
+    const answer = await slurmClient(program, args, { env: { SLURM_TIME_FORMAT: "%s" } });
+    const rows = answer.split("\n").filter((line) => line.includes(BAR));
+    const text = rows.length > 0 ? rows.join("\n").replaceAll(BAR, "|") : answer;
     return { jobs: text.trim() ? jobsFromText({ name: `the answer of ${program}`, text }) : [] };
   } catch (error) {
     if (error instanceof NoSlurm || error instanceof SlurmRefusal) {
