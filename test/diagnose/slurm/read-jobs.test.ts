@@ -100,6 +100,7 @@ describe("saved output of Slurm", () => {
     ["JobID NodeList\n----- --------\n7     cn[1,3,+\n", /line 3: The nodes of job "7" are cut/],
     ["JOBID NODES NODELIST\n7 3 a1,b1\n", /line 2: .*"a1,b1" is not 3 nodes/],
     ["JobID|NodeList|Start\n7|cn1", /line 2: This line has 2 of the heading's 3 columns/],
+    ["Comment|JobID|JobName|NodeList\na|b.c|7|x|cn1\n", /line 2: This line has more than/],
     ["JobID|NodeList|Start\n7|cn1|10:00:00\n", /line 2: "10:00:00" is not a whole date/],
     ["JobID|JobName|State\n7|x|RUNNING\n", /line 1: There is no NodeList column/],
     ["7 batch x u1 R 1:00 1 cn1\n", /line 1: .* is not the heading of a table of jobs/],

@@ -17,7 +17,11 @@ const NOTHING = /^(?:|Unknown|None|None assigned|N\/A|\(.*\))$/i;
 /** The end that Slurm gives for such a job is only its time limit. */
 const NOT_ENDED = /^(?:R|RUNNING|S|SUSPENDE?D?|ST|STOPPED|CF|CONFIGUR\w*)$/;
 const LOCAL_TIME = /^\d{4}-\d\d-\d\dT[\d:]+$/;
-const WIDER = "Save it again with sacct --parsable2, or squeue --format=%all.";
+
+/** The forms in which nothing is cut, and the one column of free text comes last. */
+export const FORMS: string =
+  "Save scontrol show job, squeue --format='%i|%u|%T|%S|%e|%N|%j', or " +
+  "sacct --parsable2 --format=JobID,User,State,Start,End,NodeList,JobName.";
 
 const known = (text: string | undefined): string | undefined =>
   text === undefined || NOTHING.test(text) ? undefined : text;
@@ -29,7 +33,7 @@ export function jobOfRow(row: JobRow, spelling: TimeSpelling): ScheduledJob {
   const [name, user, state] = [row.name, row.user, row.state?.split(" ")[0]].map(known);
   if (nodes.length === 0) return { id, nodes, ...(state && { state }) };
   if (!isJobId(id)) {
-    throw new FleetlensError(`${quote(id)} is not a whole job id. ${WIDER}`, place);
+    throw new FleetlensError(`${quote(id)} is not a whole job id. ${FORMS}`, place);
   }
   const timeOf = (text: string | undefined): number => {
     const time = text === undefined ? NaN : readTimeText(text, spelling);
@@ -58,7 +62,7 @@ function nodesOf({ id = "", nodes: hostlist, nodeCount = "", place }: JobRow): s
   const text = known(hostlist);
   if (text === undefined) return [];
   const cut = (how: string): FleetlensError =>
-    new FleetlensError(`The nodes of job ${quote(id)} are cut short: ${how}. ${WIDER}`, place);
+    new FleetlensError(`The nodes of job ${quote(id)} are cut short: ${how}. ${FORMS}`, place);
   if (/[+,]$|\[[^\]]*$/.test(text)) throw cut(quote(text));
   const nodes = expandHostlist(text, place);
   // A job that is ending lists only the nodes that it still holds, but counts them likewise.

@@ -1,6 +1,6 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import type { TextFile } from "../../network/topology/formats/text-file";
-import type { Field, JobRow } from "./job-row";
+import { FORMS, type Field, type JobRow } from "./job-row";
 
 /** The headings of squeue and of sacct. Of two for one field, the earlier counts. */
 const HEADINGS: Readonly<Record<Field, readonly string[]>> = {
@@ -19,16 +19,16 @@ const HEADINGS: Readonly<Record<Field, readonly string[]>> = {
 const HEADER = /(?:^|[\s|])jobid(?:raw)?(?:$|[\s|])/i;
 /** The date of `squeue --long`, the name that `--clusters` adds, and a comment. */
 const ASIDE = /^\s*(?:$|#|CLUSTER: |\w{3} \w{3} +\d+ \d\d:\d\d:\d\d )/;
+/** Besides the name, these may hold a bar or a space. */
+const FREE_TEXT = /comment|command|constraints|features|dir|submitline|extra|dependency/;
 const STEP = /^\d[\d_+]*\./;
-const WAITING = /\s(?:PD|PENDING)(?:\s|$)/;
-
-const FORMS =
-  "Save scontrol show job, squeue --format=%all, or " +
-  "sacct --parsable2 --format=JobID,JobName,User,State,Start,End,NodeList.";
+const WAITING = /[\s|](?:PD|PENDING)(?:[\s|]|$)/;
 
 interface Table {
   readonly columns: readonly (readonly [Field, number])[];
   readonly width: number;
+  /** The name's column, if no other could account for a line with too many cells. */
+  readonly spillsAt?: number;
   split: (line: string) => string[];
 }
 
@@ -63,7 +63,9 @@ function tableOf(header: string, place: Place): Table {
   if (!columns.some(([field]) => field === "nodes")) {
     throw new FleetlensError(`There is no NodeList column. ${FORMS}`, place);
   }
-  return { columns, width: headings.length, split };
+  const nameAt = columns.find(([field]) => field === "name")?.[1];
+  const spillsAt = headings.some((heading) => FREE_TEXT.test(heading)) ? undefined : nameAt;
+  return { columns, width: headings.length, spillsAt, split };
 }
 
 /** sacct underlines its columns, and pads them by bytes. */
@@ -77,13 +79,13 @@ function splitUnder(rule: string): (line: string) => string[] {
   };
 }
 
-function rowOf({ columns, width, split }: Table, line: string, place: Place): JobRow | undefined {
+function rowOf(table: Table, line: string, place: Place): JobRow | undefined {
+  const { columns, width, spillsAt, split } = table;
   const cells = split(line);
-  const nameAt = columns.find(([field]) => field === "name")?.[1];
   // Slurm quotes nothing, so a name with a bar or a space in it spills into the next cells.
-  if (cells.length > width && nameAt !== undefined) {
-    const spilt = cells.splice(nameAt, cells.length - width + 1);
-    cells.splice(nameAt, 0, spilt.join(line.includes(spilt.join("|")) ? "|" : " "));
+  if (cells.length > width && spillsAt !== undefined) {
+    const spilt = cells.splice(spillsAt, cells.length - width + 1);
+    cells.splice(spillsAt, 0, spilt.join(line.includes(spilt.join("|")) ? "|" : " "));
   }
   if (cells.length === width) {
     return {
@@ -92,6 +94,9 @@ function rowOf({ columns, width, split }: Table, line: string, place: Place): Jo
     };
   }
   if (WAITING.test(line)) return undefined;
-  const cause = `This line has ${cells.length} of the heading's ${width} columns, so it may be cut.`;
+  const cause =
+    cells.length < width
+      ? `This line has ${cells.length} of the heading's ${width} columns, so it may be cut.`
+      : `This line has more than the heading's ${width} columns, as when a comment holds a bar or a space.`;
   throw new FleetlensError(`${cause} ${FORMS}`, place);
 }
