@@ -77,6 +77,24 @@ describe("saved output of Slurm", () => {
     expect(jobsFromText({ name: "jobs.txt", text })[0]).toMatchObject({ start, zoneAssumed: true });
   });
 
+  test.each([
+    ["2026/03/01 10:00:00", true],
+    ["2026-03-01T10:00:00+0000", undefined],
+    [seconds(start), undefined],
+  ])("says whether the zone of %s is assumed", (time, zoneAssumed) => {
+    const [job] = jobsFromText({ name: "jobs.txt", text: `JobID|NodeList|Start\n7|cn1|${time}\n` });
+    expect([job.start, job.zoneAssumed]).toEqual([start, zoneAssumed]);
+  });
+
+  test("may have a prompt above it, and warnings in it", () => {
+    const text = `[u1@login ~]$ sacct -P -o JobID,NodeList
+JobID|NodeList
+sacct: warning: The database is slow
+7|cn1
+`;
+    expect(brief(text)).toEqual(["7 cn1"]);
+  });
+
   test("takes no field from a job's name", () => {
     const text = scontrol("JobId=7 JobName=x NodeList=cn6 JobState=RUNNING");
     for (const form of [text, text.replace(/\s+/g, " ")]) {
@@ -104,7 +122,11 @@ describe("saved output of Slurm", () => {
     ["JobID|NodeList|Start\n7|cn1|10:00:00\n", /line 2: "10:00:00" is not a whole date/],
     ["JobID|JobName|State\n7|x|RUNNING\n", /line 1: There is no NodeList column/],
     ["7 batch x u1 R 1:00 1 cn1\n", /line 1: .* is not the heading of a table of jobs/],
-    [`${scontrol("JobId=7 JobName=x")}JobId=8 JobName=y\n`, /line 9: Job "8" has no NodeList/],
+    [
+      `${scontrol("JobId=7 JobName=x")}JobId=8 JobName=y\n`,
+      /line 9: Job "8" has no whole NodeList/,
+    ],
+    ["JobId=7 JobName=x\n NodeList=cn01", /line 1: Job "7" has no whole NodeList/],
     ['{"nodes":[]}', /not a list of jobs/],
     ["\n", /The file is empty/],
   ])("refuses %j", (text, message) => {

@@ -1,6 +1,6 @@
 import { max, min } from "d3-array";
 import { FleetlensError } from "../../core/error";
-import { listNames } from "../../core/names";
+import { compareNaturally, listNames } from "../../core/names";
 import type { ScheduledJob } from "./diagnosis";
 
 /** As Slurm writes it: `4711`, an array's task `4711_3`, or a component `4711+1`. */
@@ -12,7 +12,7 @@ export function findJob(jobs: readonly ScheduledJob[], id: string): ScheduledJob
   if (components.length > 0) return joined(id, components);
   const tasks = jobs.filter((job) => job.id.startsWith(`${id}_`));
   if (tasks.length > 1) {
-    const names = listNames(tasks.map((task) => task.id));
+    const names = listNames(tasks.map((task) => task.id).sort(compareNaturally));
     throw new FleetlensError(`Job ${id} is an array. Give one of its tasks: ${names}.`);
   }
   return jobs.find((job) => job.id === id || job.rawId === id) ?? tasks.at(0);

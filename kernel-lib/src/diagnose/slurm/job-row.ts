@@ -16,7 +16,8 @@ export interface JobRow extends Partial<Record<Field, string>> {
 const NOTHING = /^(?:|Unknown|None|None assigned|N\/A|\(.*\))$/i;
 /** The end that Slurm gives for such a job is only its time limit. */
 const NOT_ENDED = /^(?:R|RUNNING|S|SUSPENDE?D?|ST|STOPPED|CF|CONFIGUR\w*)$/;
-const LOCAL_TIME = /^\d{4}-\d\d-\d\dT[\d:]+$/;
+/** Seconds since 1970, or a time that names its zone. */
+const ABSOLUTE_TIME = /^\d+$|(?:Z|UTC|GMT|[+-]\d\d:?\d\d)$/;
 
 /** The forms in which nothing is cut, and the one column of free text comes last. */
 export const FORMS: string =
@@ -54,7 +55,9 @@ export function jobOfRow(row: JobRow, spelling: TimeSpelling): ScheduledJob {
     ...(state && { state }),
     ...(start > 0 && { start: new Date(start) }),
     ...(end > 0 && { end: new Date(end) }),
-    ...(!spelling.timeZone && LOCAL_TIME.test(row.start ?? "") && { zoneAssumed: true }),
+    ...(!spelling.timeZone &&
+      start > 0 &&
+      !ABSOLUTE_TIME.test(row.start ?? "") && { zoneAssumed: true }),
   };
 }
 

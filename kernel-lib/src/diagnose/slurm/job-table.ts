@@ -17,10 +17,11 @@ const HEADINGS: Readonly<Record<Field, readonly string[]>> = {
 };
 
 const HEADER = /(?:^|[\s|])jobid(?:raw)?(?:$|[\s|])/i;
-/** The date of `squeue --long`, the name that `--clusters` adds, and a comment. */
-const ASIDE = /^\s*(?:$|#|CLUSTER: |\w{3} \w{3} +\d+ \d\d:\d\d:\d\d )/;
+/** A comment, the name that `--clusters` adds, the date of `squeue --long`, and standard error. */
+const ASIDE = /^\s*(?:$|#|CLUSTER: |\w{3} \w{3} +\d+ \d\d:\d\d:\d\d |(?:squeue|sacct): )/;
 /** Besides the name, these may hold a bar or a space. */
 const FREE_TEXT = /comment|command|constraints|features|dir|submitline|extra|dependency/;
+const IS_ROW = /^\s*\d/;
 const STEP = /^\d[\d_+]*\./;
 const WAITING = /[\s|](?:PD|PENDING)(?:[\s|]|$)/;
 
@@ -35,20 +36,23 @@ interface Table {
 /** The tables of squeue and sacct: aligned or with bars, and one or several after each other. */
 export function* tableRows({ name: file, text }: TextFile): Generator<JobRow> {
   let table: Table | undefined;
+  let headless: FleetlensError | undefined;
   for (const [index, line] of text.split("\n").entries()) {
     const place = { file, line: index + 1 };
     if (ASIDE.test(line) || STEP.test(line.trimStart())) continue;
-    if (HEADER.test(line) && !/^\s*\d/.test(line)) table = tableOf(line, place);
+    if (HEADER.test(line) && !IS_ROW.test(line)) table = tableOf(line, place);
     else if (!table) {
       const cause = `${quote(line.trim())} is not the heading of a table of jobs.`;
-      throw new FleetlensError(`${cause} ${FORMS}`, place);
+      headless ??= new FleetlensError(`${cause} ${FORMS}`, place);
+      // A prompt or a title may stand above the heading, but no job may.
+      if (IS_ROW.test(line)) throw headless;
     } else if (/^[\s-]+$/.test(line)) table.split = splitUnder(line);
     else {
       const row = rowOf(table, line, place);
       if (row && !STEP.test(row.id ?? "")) yield row;
     }
   }
-  if (!table) throw new FleetlensError(`The file is empty. ${FORMS}`, { file });
+  if (!table) throw headless ?? new FleetlensError(`The file is empty. ${FORMS}`, { file });
 }
 
 function tableOf(header: string, place: Place): Table {

@@ -18,8 +18,9 @@ export function* scontrolRows({ name: file, text }: TextFile): Generator<JobRow>
       new RegExp(String.raw`\s${key}=(\S*)`).exec(fields)?.[1];
     const [rawId, nodes] = [field("JobId"), field("NodeList")];
     if (rawId === undefined) continue;
-    if (nodes === undefined) {
-      const cause = `Job ${quote(rawId)} has no NodeList, so the output is cut short.`;
+    // More fields follow it, so one that ends the text may have lost its last characters.
+    if (nodes === undefined || paragraph.endsWith(`NodeList=${nodes}`)) {
+      const cause = `Job ${quote(rawId)} has no whole NodeList, so the output is cut short.`;
       throw new FleetlensError(`${cause} Run scontrol show job again.`, place);
     }
     const named = NAME.exec(paragraph);
