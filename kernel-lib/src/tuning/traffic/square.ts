@@ -66,9 +66,19 @@ function matrixLines(file: TextFile): Line[] {
   return all.slice(start, end);
 }
 
+/** A program that prints a separator after every cell leaves an empty column that is no rank's. */
+function withoutLastSeparators(lines: Line[]): Line[] {
+  const top = cellsOf(lines[0]);
+  const isHeader = top.slice(0, -1).every((cell, rank) => cell === String(rank));
+  const isSurplus = top.length > lines.length || (isHeader && top.length === lines.length);
+  return isSurplus && lines.every(({ text }) => /[,;]$/.test(text))
+    ? lines.map(({ text, place }) => ({ text: text.slice(0, -1), place }))
+    : lines;
+}
+
 /** Row i has what rank i sends to each rank. Ranks may label the columns and rows, as pandas does. */
 export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions): void {
-  const lines = matrixLines(file);
+  const lines = withoutLastSeparators(matrixLines(file));
   const top = cellsOf(lines[0]);
   const ranks = lines.length - 1;
   const countsUp =
