@@ -246,6 +246,42 @@ describe("what ibqueryerrors leaves out", () => {
     expect(said).toMatch(note);
   });
 
+  describe("after a run that may have missed a node", () => {
+    const host = (count, options?) =>
+      ibqueryerrors({ "0x11 1": { PortRcvErrors: count } }, options);
+    const short = ibqueryerrors({}, { nodes: 3 });
+    const unknownLid = "ibwarn: [7] print_errors: query failed on cn1 mlx5_0, Lid 77 port 1\n";
+
+    test.each([
+      ["asked fewer nodes", short],
+      ["had a failed query", ibqueryerrors({}, { failures: 1 })],
+      ["failed at an unknown LID", unknownLid + ibqueryerrors({}, { failures: 1 })],
+    ])("its errors may be old, if the run %s", (_, earlier) => {
+      const { found, findings } = examine(earlier, host(300), host(301));
+      expect(found).toEqual([`errors notice ${CN1}`]);
+      expect(findings[0].evidence).toMatch("That may be old");
+    });
+
+    test.each([
+      ["they grow again", [short, host(300), host(320)]],
+      ["a run before was whole", [clean, short, host(300)]],
+      ["the run listed the node", [host(1, { nodes: 3 }), host(300)]],
+      ["every run lacks as many", [short, host(300, { nodes: 3 })]],
+    ])("they are new if %s", (_, runs) => {
+      expect(examine(...runs).found).toEqual([`errors fault ${CN1}`]);
+    });
+
+    test("one note tells of all the runs, and a node that is gone is not said to be reset", () => {
+      const { notes } = examine(host(300, { nodes: 5 }), short, short);
+      expect(notes.slice(0, 2)).toEqual([
+        "ibqueryerrors asked 3 to 5 nodes, and the topology has 4. A node that it did not reach looks clean.",
+        expect.stringMatching(
+          /lacks totals that cn1 mlx5_0.1. had before. Either it did not reach/,
+        ),
+      ]);
+    });
+  });
+
   test("lost lines do not pass for clean ports", () => {
     const { checked, said } = examine(clean, symbols(500).split("\n").slice(2).join("\n"));
     expect(checked).toEqual({});

@@ -158,16 +158,17 @@ class Run {
       if (!node || /Details query|classportinfo/.test(complaint)) return [];
       return [port === "255" ? { node } : { node, port }];
     });
+    const named = this.complaints.filter((one) => FAILED_QUERY.test(one)).length;
     return {
       nodes: this.count("nodes checked"),
       thresholds,
-      failures: Math.max(this.count("PMA query failures"), unread.length),
       unread,
+      unnamedFailures: Math.max(0, this.count("PMA query failures") - named),
       isWhole: this.ports.length >= this.count("ports have errors"),
     };
   }
 
-  private doubtsAbout({ failures, isWhole }: Sweep): string[] {
+  private doubtsAbout({ unnamedFailures, isWhole }: Sweep): string[] {
     const doubts: string[] = [];
     if (!isWhole) {
       doubts.push(
@@ -176,10 +177,9 @@ class Run {
           "were not checked.",
       );
     }
-    const unnamed = failures - this.complaints.filter((one) => FAILED_QUERY.test(one)).length;
-    if (unnamed > 0) {
+    if (unnamedFailures > 0) {
       doubts.push(
-        `${countOf(unnamed, "request")} for counters failed, so some ports that look clean were not ` +
+        `${countOf(unnamedFailures, "request")} for counters failed, so some ports that look clean were not ` +
           "read. Save the warnings too, with 2>&1, to learn which.",
       );
     }

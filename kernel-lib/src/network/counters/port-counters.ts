@@ -28,9 +28,9 @@ export interface Sweep {
   readonly nodes: number;
   /** The largest total that it would not have listed: 0 by default, and infinite if suppressed. */
   readonly thresholds: Readonly<Partial<Record<PortField, number>>>;
-  /** How many of its queries failed, and the ports that its warnings name. */
-  readonly failures: number;
+  /** The ports whose queries its warnings say failed, and how many more failed with no warning. */
   readonly unread: readonly PortAddress[];
+  readonly unnamedFailures: number;
   /** False if it counted more ports with errors than the file has. */
   readonly isWhole: boolean;
 }

@@ -134,7 +134,7 @@ export class PortIndex {
     return range(this.size).filter((port) => !isOut[port] && nodes.has(this.nodeOf(port)));
   }
 
-  private listedBy({ ports }: PortCounters): Set<number> {
+  listedBy({ ports }: PortCounters): Set<number> {
     const nodes = new Set<number>();
     for (const port of this.numbersOf(ports)) if (port !== undefined) nodes.add(this.nodeOf(port));
     return nodes;

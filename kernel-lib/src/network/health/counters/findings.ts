@@ -9,6 +9,7 @@ import {
   describeSymptoms,
   downsAt,
   FLAPS,
+  gainOf,
   joinsHost,
   type CounterKind,
   type Symptom,
@@ -68,22 +69,31 @@ function findingOf(symptoms: readonly Symptom[], growth: Growth, index: PortInde
   if (downs > 0)
     sentences.push(`The link also went down ${downs === 1 ? "once" : countOf(downs, "time")}.`);
 
+  const mayBeOld = symptoms.every((one) => certainWeight(one) < 1);
+  if (mayBeOld) sentences.push(MAY_BE_OLD);
+
   const steps = symptoms.flatMap((one) => (one.weight >= 1 ? one.steps : []));
   const [from, to] = [min(steps, (step) => step.from), max(steps, (step) => step.to)];
   const isTimed =
     from !== undefined && to !== undefined && steps.every((step) => step.to >= step.from);
   const finding = {
     kind,
-    severity: kind === "congested" || isLikeReboot ? "notice" : "fault",
+    severity: kind === "congested" || isLikeReboot || mayBeOld ? "notice" : "fault",
     ends: endsOf(topology, link),
     link,
     evidence: sentences.join(" "),
-    remedy: isLikeReboot
-      ? AFTER_REBOOT
-      : REMEDIES[kind](endsOf(topology, counting), isOfHost, isBackwards),
+    remedy: mayBeOld
+      ? READ_AGAIN
+      : isLikeReboot
+        ? AFTER_REBOOT
+        : REMEDIES[kind](endsOf(topology, counting), isOfHost, isBackwards),
     ...(isTimed && { during: { from: new Date(from), to: new Date(to) } }),
   } as const;
   return { finding, weight };
+}
+
+function certainWeight({ weight, steps }: Symptom): number {
+  return weight * (gainOf(steps.filter(({ mayBeOld }) => !mayBeOld)) / gainOf(steps));
 }
 
 /** Why the growth is only a least figure. A finding may be read without the notes. */
@@ -92,6 +102,9 @@ function caveatOf({ field, port }: Symptom, growth: Growth): string[] {
   if (counter?.reset.has(port)) return [`Its ${field} was reset in between.`];
   return counter?.stuck.has(port) ? [`Its ${field} is stuck at its limit.`] : [];
 }
+
+const MAY_BE_OLD = "That may be old, since the earlier run of ibqueryerrors missed some nodes.";
+const READ_AGAIN = "Read the counters again, and act only if they still grow.";
 
 const AFTER_REBOOT =
   "A link that goes down, as at a reboot, causes a burst of symbol errors. Read the counters again, " +

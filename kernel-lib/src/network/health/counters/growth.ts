@@ -2,7 +2,7 @@ import { FleetlensError } from "../../../core/error";
 import { formatMinute } from "../../../core/format";
 import { SWEPT_FIELDS } from "../../counters/ibqueryerrors";
 import type { PortField } from "../../counters/infiniband";
-import type { PortCounters } from "../../counters/port-counters";
+import type { PortCounters, Sweep } from "../../counters/port-counters";
 import type { PortIndex, Scope } from "../../counters/port-index";
 
 /** What a counter gained from one reading to the next. */
@@ -10,6 +10,8 @@ export interface Step {
   readonly by: number;
   /** A limit, a reset or a threshold may hide more. */
   readonly isLeast: boolean;
+  /** The earlier run of ibqueryerrors listed nothing of this node, but may not have reached it. */
+  readonly mayBeOld: boolean;
   /** NaN if the readings have no times. */
   readonly from: number;
   readonly to: number;
@@ -26,6 +28,8 @@ export class CounterGrowth {
   /** The ports at which it was stuck, or fell, in any reading. */
   readonly stuck: Set<number> = new Set();
   readonly reset: Set<number> = new Set();
+  /** The ports at which it had a total, and that a later run with gaps left out. */
+  readonly vanished: Set<number> = new Set();
   /** For each port, the most that one interval's growth may be understated by. */
   readonly hidden: Float64Array;
   /** For each port, how many readings had it. */
@@ -46,7 +50,7 @@ export class CounterGrowth {
     this.time = new Float64Array(ports);
   }
 
-  observe(port: number, low: number, high: number, to: number): Change {
+  observe(port: number, low: number, high: number, to: number, mayBeOld = false): Change {
     const wasLow = this.low[port];
     const wasHigh = this.high[port];
     const from = this.time[port];
@@ -64,7 +68,7 @@ export class CounterGrowth {
     if (hidden > this.hidden[port]) this.hidden[port] = hidden;
     if (by > 0) {
       const steps = this.steps.get(port) ?? [];
-      steps.push({ by, isLeast: hidden > 0, from, to });
+      steps.push({ by, isLeast: hidden > 0, mayBeOld, from, to });
       this.steps.set(port, steps);
     }
     return fell ? "fell" : by > 0 ? "rose" : low > 0 ? "kept" : "none";
@@ -76,7 +80,8 @@ export class CounterGrowth {
    */
   observeInDoubt(port: number, threshold: number, time: number): Change {
     if (this.low[port] <= threshold) return this.observe(port, 0, threshold, time);
-    this.reset.add(port);
+    this.vanished.add(port);
+    this.readings[port]++;
     this.hidden[port] = Infinity;
     return "none";
   }
@@ -87,11 +92,15 @@ export class Growth {
   readonly counters: Map<PortField, CounterGrowth> = new Map();
   /** The counters that a run of ibqueryerrors was told not to print. */
   readonly suppressed: Set<PortField> = new Set();
+  /** The nodes that some reading is known to have reached. */
+  private readonly reached = new Set<number>();
   private last?: PortCounters;
 
+  /** `mostAsked` is the most nodes that a run of ibqueryerrors among the readings asked. */
   constructor(
     private readonly index: PortIndex,
     private readonly isOneTool: boolean,
+    private readonly mostAsked: number,
   ) {}
 
   stepsOf(field: PortField, port: number): readonly Step[] {
@@ -109,19 +118,25 @@ export class Growth {
     for (const [at, port] of this.index.numbersOf(reading.ports).entries()) {
       if (port === undefined || isListed[port]++) continue;
       const { totals, stuck, time: when = time } = reading.ports[at];
+      const mayBeOld = !this.reached.has(this.index.nodeOf(port));
       for (const field of Object.keys(totals) as PortField[]) {
         const total = Number(totals[field]);
         const high = stuck?.includes(field) ? Infinity : total;
-        order.add(port, this.of(field).observe(port, total, high, when), total);
+        order.add(port, this.of(field).observe(port, total, high, when, mayBeOld), total);
       }
       for (const field of swept) {
         if (totals[field] !== undefined) continue;
         order.add(port, this.of(field).observe(port, 0, sweep?.thresholds[field] ?? 0, when), 0);
       }
     }
+    for (const node of this.index.listedBy(reading)) this.reached.add(node);
     if (sweep && scope) {
       const silent = this.index.silentPorts(reading, scope);
-      const hasGaps = scope.fit === "near" || sweep.failures > sweep.unread.length;
+      const hasFailures = this.hasUnplacedFailures(sweep);
+      const hasGaps = scope.fit === "near" || hasFailures;
+      // Hosts that are off in every run cast no doubt on the others.
+      const isShort = scope.fit === "near" && sweep.nodes < this.mostAsked;
+      if (!hasFailures && !isShort) for (const node of scope.nodes) this.reached.add(node);
       for (const field of swept) {
         const [counter, threshold] = [this.of(field), sweep.thresholds[field] ?? 0];
         for (const port of silent) {
@@ -134,6 +149,10 @@ export class Growth {
     }
     if (this.last) this.checkOrder(this.last, reading, order);
     this.last = reading;
+  }
+
+  private hasUnplacedFailures({ unnamedFailures, unread }: Sweep): boolean {
+    return unnamedFailures > 0 || this.index.numbersOf(unread).includes(undefined);
   }
 
   private of(field: PortField): CounterGrowth {

@@ -1,5 +1,4 @@
-import { group } from "d3-array";
-import { atPlace } from "../../../core/error";
+import { extent, group } from "d3-array";
 import { countOf, formatCount } from "../../../core/format";
 import { SWEPT_FIELDS } from "../../counters/ibqueryerrors";
 import { countsWords, limitOf, type PortField } from "../../counters/infiniband";
@@ -19,34 +18,34 @@ function some<Item>(items: readonly Item[], describe: (item: Item) => string): s
   return listOf(rest > 0 ? [...shown, `${formatCount(rest)} more`] : shown);
 }
 
-/** What a run of ibqueryerrors did not read, or did not print. */
-export function sweepNotes(
-  { source, sweep }: PortCounters,
-  scope: Scope,
-  index: PortIndex,
-): string[] {
-  if (!sweep) return [];
-  const notes: string[] = [];
-  if (scope.fit !== "exact") {
-    const covered =
-      scope.fit === "near"
-        ? "A node that it did not reach looks clean."
-        : "Only the nodes that it lists were checked. It may be of another fabric.";
-    const cause = `ibqueryerrors asked ${countOf(sweep.nodes, "node")}, and the topology has ${formatCount(index.topology.nodes.length)}.`;
-    notes.push(atPlace({ file: source }, `${cause} ${covered}`));
-  }
+/** What the runs of ibqueryerrors did not read, or did not print. */
+export function sweepNotes(scopes: ReadonlyMap<PortCounters, Scope>, index: PortIndex): string[] {
+  const unfit = [...scopes].filter(([, { fit }]) => fit !== "exact");
+  const alike = group(unfit, ([, { fit, nodes }]) => (fit === "near" ? nodes : undefined));
+  const sizes = [...alike].map(([expected, runs]) => {
+    const [fewest = 0, most = 0] = extent(runs, ([{ sweep }]) => sweep?.nodes);
+    const asked = (fewest < most ? `${formatCount(fewest)} to ` : "") + countOf(most, "node");
+    const all = index.topology.nodes.length;
+    const size = expected?.size ?? all;
+    const cause = `ibqueryerrors asked ${asked}, and the topology has ${formatCount(size)}${size < all ? " of that kind" : ""}.`;
+    return expected
+      ? `${cause} A node that it did not reach looks clean.`
+      : `${cause} Only the nodes that it lists were checked.`;
+  });
+  return [...sizes, ...[...scopes.keys()].flatMap(thresholdNotes)];
+}
+
+function thresholdNotes({ sweep }: PortCounters): string[] {
   const hidden = SWEPT_FIELDS.flatMap((field) => {
-    const threshold = sweep.thresholds[field];
+    const threshold = sweep?.thresholds[field];
     if (!threshold) return [];
     return threshold === Infinity ? `all of ${field}` : `${field} up to ${formatCount(threshold)}`;
   });
-  if (hidden.length > 0) {
-    notes.push(
-      `ibqueryerrors hid ${listOf(hidden)}, so growth there cannot be seen. Run it with ` +
-        "--threshold-file /dev/null and without --suppress.",
-    );
-  }
-  return notes;
+  if (hidden.length === 0) return [];
+  return [
+    `ibqueryerrors hid ${listOf(hidden)}, so growth there cannot be seen. Run it with ` +
+      "--threshold-file /dev/null and without --suppress.",
+  ];
 }
 
 /** The counters that are stuck, were reset, or were read only once. */
@@ -69,6 +68,13 @@ export function counterNotes(growth: Growth, index: PortIndex, isTimed: boolean)
       `Counters were reset on ${some(reset, named)}` +
         `${isTimed ? "" : ", or else the readings are in the wrong order"}. ` +
         "What they gained before the reset is not known.",
+    );
+  }
+  const vanished = [...new Set(counters.flatMap(([, counter]) => [...counter.vanished]))];
+  if (vanished.length > 0) {
+    notes.push(
+      `A later run of ibqueryerrors lacks totals that ${some(vanished, named)} had before. Either ` +
+        "it did not reach them, or they were reset.",
     );
   }
   const once = readOnce(counters);
