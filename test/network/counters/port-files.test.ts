@@ -56,12 +56,20 @@ describe("ibqueryerrors", () => {
     ]);
   });
 
-  test("a warning in the middle of a line is taken out", () => {
-    const [{ ports, notes }] = readingsOf(
-      RUN.replace("== 25", "== 25ibwarn: [9] mad_rpc: failed\n"),
-    );
+  test.each([
+    "ibwarn: [9] mad_rpc: failed",
+    "Query SA failed: Connection timed out",
+    "src/query_smp.c:195; umad failed",
+    "./libibnetdisc/query_smp.c:186; umad failed",
+    "/build/rdma-core-44.0/libibnetdisc/query_smp.c:195; umad failed",
+  ])("%s in the middle of a line is taken out", (warning) => {
+    const [{ ports, notes }] = readingsOf(RUN.replace("== 25", `== 25${warning}\n`));
     expect(ports).toEqual(readingsOf(RUN)[0].ports);
-    expect(notes).toEqual(['ibqueryerrors reported "mad_rpc: failed".']);
+    expect(notes).toEqual([`ibqueryerrors reported "${warning.replace("ibwarn: [9] ", "")}".`]);
+  });
+
+  test.each(["[root@sm1 ~]# ", "me@sm1:~$ "])("may be pasted with the prompt %s", (prompt) => {
+    expect(readingsOf(`${prompt}ibqueryerrors\n${RUN}${prompt}`)).toEqual(readingsOf(RUN));
   });
 
   test("a run that is cut anywhere is refused, or has a note", () => {
@@ -78,6 +86,7 @@ describe("ibqueryerrors", () => {
     [`${RUN.split("\n\n")[0]}\n${RUN}`, /line 9: .*cut short/],
     [`Thu Feb 29 18:00:00 CST 2024\n${RUN}`, /line 1: .*timeZone/],
     ["", /no totals/],
+    ["Query SA failed: Connection timed out\n", /The tool failed with "Query SA failed/],
   ])("refuses what it cannot trust", (text, message) =>
     expect(() => readingsOf(text)).toThrow(message),
   );

@@ -1,5 +1,5 @@
 import { group } from "d3-array";
-import { FleetlensError } from "../../core/error";
+import { FleetlensError, quote } from "../../core/error";
 import type { TimeSpelling } from "../../core/time/option";
 import type { TextFile } from "../topology/formats/text-file";
 import { exportedPorts, type ExportedSeries } from "./exported-ports";
@@ -11,7 +11,7 @@ import type { MetricOptions } from "./metrics";
 import { isPerfquery, readPerfquery } from "./perfquery";
 import type { PortCounters } from "./port-counters";
 import { isSavedAnswer, readSavedAnswer } from "./prometheus-answer";
-import { cutNotes } from "./tool-output";
+import { cutNotes, lastComplaint } from "./tool-output";
 
 type Options = TimeSpelling & Pick<MetricOptions, "labels" | "locate">;
 
@@ -27,11 +27,12 @@ export function readToolOutput(file: TextFile, spelling: TimeSpelling): PortCoun
 export function readPortFile(file: TextFile, options: Options): PortCounters[] {
   const readings = readToolOutput(file, options) ?? readExported(file, options);
   if (readings.some(({ ports, sweep }) => sweep ?? ports.some(hasTotals))) return readings;
-  throw new FleetlensError(
-    "It has no totals of InfiniBand ports. Give the output of ibqueryerrors or perfquery, or the " +
-      "metrics of infiniband_exporter or node_exporter as they are, without a function such as rate.",
-    { file: file.name },
-  );
+  const complaint = lastComplaint(file);
+  const remedy = complaint
+    ? `The tool failed with ${quote(complaint)}. Mend that, and run it again.`
+    : "Give the output of ibqueryerrors or perfquery, or the metrics of infiniband_exporter or " +
+      "node_exporter as they are, without a function such as rate.";
+  throw new FleetlensError(`It has no totals of InfiniBand ports. ${remedy}`, { file: file.name });
 }
 
 const hasTotals = ({ totals }: PortCounters["ports"][number]): boolean =>

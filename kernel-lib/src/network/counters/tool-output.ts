@@ -3,8 +3,11 @@ import { countOf } from "../../core/format";
 import { readTimeText, type TimeSpelling } from "../../core/time/option";
 import type { Line, TextFile } from "../topology/formats/text-file";
 
-const COMPLAINT = /(?:ibwarn|perfquery|ibqueryerrors|iberror): |src\/\w+\.c:\d+; /;
+/** libibnetdisc starts a warning with its source file, in whichever folder it was built. */
+const COMPLAINT =
+  /(?:ibwarn|perfquery|ibqueryerrors|iberror): |Query SA failed|(?:\.{0,2}\/[\w./+~-]{0,200}?)?(?:src|libibnetdisc)\/\w+\.c:\d+; /;
 const COMMAND = /(?:^|[$#%>+] )(?:sudo )?(?:\S*\/)?(?:ibqueryerrors|perfquery|date)(?: |$)/;
+const PROMPT = /[$#%>]$/;
 const COMPLAINTS_SHOWN = 3;
 
 export interface ToolLine extends Line {
@@ -32,7 +35,7 @@ export function* toolLines({ name: file, text }: TextFile): Generator<ToolLine> 
   }
 }
 
-/** The time on a line between outputs. A comment or a pasted command has none, and all else is refused. */
+/** The time on a line between outputs. A comment or a pasted prompt has none, and all else is refused. */
 export function timeOn({ text, place }: Line, spelling: TimeSpelling): number | undefined {
   const bare = text.replace(/^[#=*\s-]+|[#=*\s-]{1,200}$/g, "");
   let time = readTimeText(bare, spelling);
@@ -41,7 +44,8 @@ export function timeOn({ text, place }: Line, spelling: TimeSpelling): number | 
     time = readTimeText(bare.replace(/ [A-Z]{3,4}(?= \d{4}$|$)/, ""), spelling);
   }
   if (!Number.isNaN(time)) return time;
-  if (bare === "" || text.startsWith("#") || COMMAND.test(text)) return undefined;
+  if (bare === "" || text.startsWith("#") || COMMAND.test(text) || PROMPT.test(text))
+    return undefined;
   if (!/\d:\d\d/.test(text)) refuseLine(`${quote(text)} is not a counter or a time.`, place);
   throw new FleetlensError(
     `The zone or the date of ${quote(text)} is not clear. Give the option timeZone or dateOrder, ` +
@@ -52,6 +56,12 @@ export function timeOn({ text, place }: Line, spelling: TimeSpelling): number | 
 
 export function refuseLine(cause: string, place: Place): never {
   throw new FleetlensError(`${cause} Correct or remove the line.`, place);
+}
+
+/** Why a tool gave no output, if its last words were saved. */
+export function lastComplaint(file: TextFile): string | undefined {
+  const last = [...toolLines({ ...file, text: file.text.slice(-2000) })].at(-1);
+  return last?.isComplaint ? last.text : undefined;
 }
 
 export function complaintNotes(tool: string, complaints: readonly string[]): string[] {
