@@ -2,6 +2,7 @@ import { range } from "d3-array";
 import { describe, expect, test } from "vitest";
 import { readPortCounters } from "../../../kernel-lib/src/io/network/read-port-counters";
 import { readTopology } from "../../../kernel-lib/src/io/network/read-topology";
+import { withNodeNames } from "../../../kernel-lib/src/network/counters/port-counters";
 import { examineCounters } from "../../../kernel-lib/src/network/health/examine-counters";
 import { fabricHealth } from "../../../kernel-lib/src/network/health/fabric-health";
 import { describeCable } from "../../../kernel-lib/src/network/topology/cable-ends";
@@ -298,6 +299,23 @@ describe("mismatched readings", () => {
     expect(() => examine(perfquery(77, 1, { PortRcvErrors: 1 }))).toThrow('"Lid 77"');
     const larger = ibqueryerrors({}, { nodes: 900 });
     expect(examine(larger, larger).checked).toEqual({});
+  });
+
+  test("a GUID under another name is of another fabric only if the size differs too", () => {
+    const hosts = range(20).map((n) => `n${n}`);
+    const run = (name, nodes) =>
+      withNodeNames(readingsOf(symbols(5, { nodes }).replace('""', `"${name}"`)), { "0xa": "n3" });
+    const check = (name, nodes) => () => examineCounters(star(...hosts), run(name, nodes));
+    expect(check("other", 9)).toThrow("another fabric");
+    expect(check("other", 21)).not.toThrow();
+    expect(check("MF0;n3:MQM8700/U1", 9)).not.toThrow();
+  });
+
+  test("the only node with errors may since have left the fabric", () => {
+    const gone = ibqueryerrors({ "0xfff 1": { PortRcvErrors: 900 } }, { nodes: 5 });
+    const { checked, said } = examine(gone, clean);
+    expect(checked).toEqual(ALL);
+    expect(said).toMatch('does not have 1 port as the counters name them, on "0x0000000000000fff"');
   });
 
   test("the wrong order is refused", () => {

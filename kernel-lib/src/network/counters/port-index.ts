@@ -64,13 +64,18 @@ export class PortIndex {
     return numbers;
   }
 
-  /** Whether a port's GUID is that of one node and its name that of another, as between simulated fabrics. */
-  isMisnamed(port: number, { description }: PortTotals): boolean {
+  /**
+   * Whether a port's GUID is that of one node and its name that of another, as between simulated
+   * fabrics. Nodes do get renamed, so a name that no node has counts only if `isSuspect`.
+   */
+  isMisnamed(port: number, { description }: PortTotals, isSuspect: boolean): boolean {
     if (!description) return false;
     const node = this.nodeOf(port);
-    if (this.topology.nodes[node].name === description) return false;
+    const { name, host = name } = this.topology.nodes[node];
+    if (name === description) return false;
     const namesakes = (this.find ??= nodeFinder(this.topology))(description);
-    return namesakes.length > 0 && !namesakes.includes(node);
+    if (namesakes.length > 0) return !namesakes.includes(node);
+    return isSuspect && !description.includes(host) && !name.includes(description);
   }
 
   nodeOf(port: number): number {

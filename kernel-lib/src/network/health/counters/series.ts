@@ -78,23 +78,29 @@ export function checkFabric(
   notes: string[],
 ): void {
   const strangers = new Map<string, PortTotals>();
-  let matches = 0;
-  for (const { ports, sweep, source } of readings) {
+  const scopes = index.scopesOf(readings);
+  let isOurs = false;
+  for (const reading of readings) {
+    const { ports, sweep, source } = reading;
     const numbers = index.numbersOf(ports);
+    const hasOtherSize = scopes.get(reading)?.fit === "listed" && sweep?.nodes !== 1;
     const own = ports.filter(
-      (port, at) => numbers[at] === undefined || index.isMisnamed(numbers[at], port),
+      (port, at) => numbers[at] === undefined || index.isMisnamed(numbers[at], port, hasOtherSize),
     );
+    // The nodes that were asked beyond the topology's may be the very ones that have errors.
+    const extra = (sweep?.nodes ?? 0) - index.topology.nodes.length;
+    const areExtra = extra > 0 && new Set(own.map(({ node }) => node)).size === extra;
     // An exporter may serve several fabrics, but a run of ibqueryerrors sees only one.
-    if (sweep && own.length > ports.length / 2) throw otherFabric(own, index, source);
-    matches += ports.length - own.length;
+    if (sweep && own.length > ports.length / 2 && !areExtra) throw otherFabric(own, index, source);
+    isOurs ||= areExtra || own.length < ports.length;
     for (const port of own) strangers.set(`${nameOf(port)} ${port.port}`, port);
   }
   if (strangers.size === 0) return;
   const all = [...strangers.values()];
-  if (matches === 0) throw otherFabric(all, index, readings[0].source);
+  if (!isOurs) throw otherFabric(all, index, readings[0].source);
   notes.push(
     `The topology does not have ${countOf(all.length, "port")} as the counters name them, on ` +
-      `${someOf(all.map(nameOf))}. It may be older than they are.`,
+      `${someOf(all.map(nameOf))}. It may be from another time than they are.`,
   );
 }
 
