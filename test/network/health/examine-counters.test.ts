@@ -72,7 +72,7 @@ describe("growth", () => {
   test("growth at a port with no cable is noted, and not put on its adapter's other port", () => {
     const { found, said } = examine(clean, ibqueryerrors({ "0x11 2": { LinkDownedCounter: 9 } }));
     expect(found).toEqual([]);
-    expect(said).toMatch("no cable: cn1 mlx5_0[2] went down 9 more times");
+    expect(said).toMatch("sum over ports: cn1 mlx5_0[2] went down 9 more times");
   });
 });
 
@@ -343,6 +343,13 @@ describe("mismatched readings", () => {
     const { found, checked, said } = examine(port(1, 0) + port(2, 0), port(2, 1) + port(3, 900));
     expect([found, checked]).toEqual([[], { errors: 1 }]);
     expect(said).toMatch("Those of leaf[1] and leaf[3] are in only one of them");
+  });
+
+  test("the details of receive errors can show a fault, but cannot clear a cable", () => {
+    const details = (count) =>
+      perfquery(1, 3, { PortLocalPhysicalErrors: count }, "PortRcvErrorDetails");
+    expect(examine(details(0), details(1)).checked).toEqual({});
+    expect(examine(details(0), details(50)).found).toEqual([`errors fault ${UPLINK}`]);
   });
 
   test("two tools are compared only if neither has two readings", () => {

@@ -19,8 +19,10 @@ export function sightOf(kind: CounterKind, growth: Growth, index: PortIndex): Ui
     for (const { counter, least, isSuppressed, isDetail } of grounds) {
       if (counter && counter.hidden[port] >= least) return Sight.impaired;
       const readings = counter?.readings[port] ?? 0;
+      // The details of receive errors leave out most of what a bad cable causes.
+      if (isDetail) continue;
       if (readings > 1) isCompared = true;
-      else hasGap ||= isSuppressed || (readings === 1 && !isDetail);
+      else hasGap ||= isSuppressed || readings === 1;
     }
     if (isCompared) return hasGap ? Sight.impaired : Sight.clear;
     return kind === "congested" && hasShare(growth, index, port) ? Sight.clear : Sight.unread;

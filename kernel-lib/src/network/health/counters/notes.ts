@@ -117,7 +117,8 @@ export function leftoverNotes(symptoms: readonly Symptom[], index: PortIndex): s
   const slight = symptoms.filter(({ weight, field }) => weight < 1 && field !== "PortXmitWait");
   const usual = symptoms.filter(({ weight, field }) => weight < 1 && field === "PortXmitWait");
   return [
-    loose.length > 0 && `Counters grew where the topology has no cable: ${described(loose)}.`,
+    loose.length > 0 &&
+      `Counters grew at a port that has no cable, or in a sum over ports: ${described(loose)}.`,
     slight.length > 0 && `Too little grew to make a finding: ${described(slight)}.`,
     usual.length > 0 &&
       `Waiting is common on this fabric, and these ports do not stand out: ${described(usual)}.`,
