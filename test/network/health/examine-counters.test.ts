@@ -57,6 +57,13 @@ describe("growth", () => {
     ]);
   });
 
+  test("says when growth stopped long before the last reading, unless the counter is stuck", () => {
+    const evidence = (count) =>
+      examine(at(0, clean), at(60, symbols(count)), at(DAY, symbols(count))).findings[0].evidence;
+    expect(evidence(500)).toMatch("no more of this after 2024-03-01 00:01 UTC.");
+    expect(evidence(65535)).not.toMatch("no more");
+  });
+
   test("a cable that both ends count is one finding, with its switch first", () => {
     const { found, findings } = examine(
       clean,

@@ -1,5 +1,5 @@
 import { group, max, min } from "d3-array";
-import { countOf } from "../../../core/format";
+import { countOf, formatMinute } from "../../../core/format";
 import type { PortIndex } from "../../counters/port-index";
 import { describeEnd, endsOf, type CableEnds } from "../../topology/cable-ends";
 import type { CableFinding } from "../finding";
@@ -14,6 +14,8 @@ import {
   type CounterKind,
   type Symptom,
 } from "./rules";
+
+const QUIET_MILLISECONDS = 3_600_000;
 
 export interface Weighed {
   readonly finding: Omit<CableFinding, "hosts"> & {
@@ -71,6 +73,7 @@ function findingOf(symptoms: readonly Symptom[], growth: Growth, index: PortInde
 
   const mayBeOld = symptoms.every((one) => certainWeight(one) < 1);
   if (mayBeOld) sentences.push(MAY_BE_OLD);
+  sentences.push(...endOfGrowth(symptoms, growth));
 
   const steps = symptoms.flatMap((one) => (one.weight >= 1 ? one.steps : []));
   const [from, to] = [min(steps, (step) => step.from), max(steps, (step) => step.to)];
@@ -90,6 +93,17 @@ function findingOf(symptoms: readonly Symptom[], growth: Growth, index: PortInde
     ...(isTimed && { during: { from: new Date(from), to: new Date(to) } }),
   } as const;
   return { finding, weight };
+}
+
+/** In a long series of readings, what stopped weeks ago must not read like today's news. */
+function endOfGrowth(symptoms: readonly Symptom[], { counters }: Growth): string[] {
+  const steps = symptoms.flatMap((one) => one.steps);
+  const end = max(steps, ({ to }) => to) ?? NaN;
+  const isQuiet = symptoms.every(({ field, port }) => {
+    const counter = counters.get(field);
+    return counter && !counter.stuck.has(port) && counter.time[port] - end > QUIET_MILLISECONDS;
+  });
+  return isQuiet ? [`The readings show no more of this after ${formatMinute(end)}.`] : [];
 }
 
 function certainWeight({ weight, steps }: Symptom): number {

@@ -34,9 +34,10 @@ export class CounterGrowth {
   readonly hidden: Float64Array;
   /** For each port, how many readings had it. */
   readonly readings: Uint32Array;
+  /** For each port, when it was last read. */
+  readonly time: Float64Array;
   private readonly low: Float64Array;
   private readonly high: Float64Array;
-  private readonly time: Float64Array;
 
   /** `countsAfterReset` is false where a total that falls may only be another tool's. */
   constructor(
