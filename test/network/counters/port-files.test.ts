@@ -123,7 +123,25 @@ describe("exporters", () => {
     expect(evidence(at(0, pages[0]) + at(60, pages[1]))).toEqual(EVIDENCE);
   });
 
-  test("a saved answer, in which two jobs have the port", () => {
+  const page = (bytes) =>
+    `infiniband_switch_port_symbol_error_total{guid="0x000000000000000a",port="3"} 0
+infiniband_switch_port_transmit_data_bytes_total{guid="0x000000000000000a",port="3"} ${bytes}
+`;
+  const examined = (...totals) =>
+    examineCounters(tinyFabric, readingsOf(...totals.map((bytes, n) => at(60 * n, page(bytes)))));
+
+  test("an infiniband_exporter whose totals stand still checks nothing", () => {
+    expect(examined(400, 800).checked.errors).toBe(1);
+    expect(examined(400, 400).checked).toEqual({});
+    expect(examined(400, 800, 800).notes.join()).toMatch('Left out 1 reading of "3.txt"');
+  });
+
+  test("an infiniband_exporter that gives words for bytes has a note", () => {
+    expect(examined(400, 801).notes.join()).toMatch("Before version 0.10.0");
+    expect(examined(400, 800).notes.join()).not.toMatch("version");
+  });
+
+  test("a saved answer, in which two jobs have the port at once or in turn", () => {
     const labels = { instance: "cn1:9100", device: "mlx5_0", port: "1" };
     const answer = (...result) =>
       JSON.stringify({ status: "success", data: { resultType: "matrix", result } });
@@ -132,6 +150,8 @@ describe("exporters", () => {
       values: totals.map((total, minute) => [1.7e9 + 60 * minute, String(total)]),
     });
     expect(evidence(answer(series("a", 9, 58), series("b", 7, 57, 57)))).toEqual(EVIDENCE);
+    const renamed = { ...series("b"), values: [[1.7e9 + 600, "57"]] };
+    expect(evidence(answer(series("a", 7, 7, 7), renamed))).toEqual(EVIDENCE);
     expect(() => evidence(answer({ metric: labels, values: [[1, "0.5"]] }))).toThrow(
       "such as rate",
     );

@@ -27,8 +27,9 @@ export function exportedPorts(
   const byExporter = group(series, ({ metric }) =>
     metric.startsWith("node_") ? "node_exporter" : "infiniband_exporter",
   );
+  const common = { source, notes: [...notes, ...wordNotes(series)] };
   return [...byExporter].flatMap(([format, own]) =>
-    roundsOf(own, locate).map((ports) => ({ source, format, time: ports[0].time, ports, notes })),
+    roundsOf(own, locate).map((ports) => ({ ...common, format, time: ports[0].time, ports })),
   );
 }
 
@@ -66,10 +67,41 @@ function byPort(series: readonly ExportedSeries[], locate: Locator): Iterable<Ex
     ports.set(key, port);
     for (const { metric, points } of own) {
       const field = FIELD_OF_METRIC.get(metric);
-      // Two jobs scrape a port at different moments, so a mix of their totals might seem to fall.
-      if (field && points.length > (port.counters.get(field)?.length ?? 0))
-        port.counters.set(field, points);
+      if (field) port.counters.set(field, spliced(port.counters.get(field) ?? [], points));
     }
   }
   return ports.values();
+}
+
+/**
+ * Two series of one total, from two jobs or from before and after a label changed. Jobs scrape at
+ * different moments, and a mix might seem to fall, so the shorter adds only what lies beyond the other.
+ */
+function spliced(
+  a: readonly ExportedPoint[],
+  b: readonly ExportedPoint[],
+): readonly ExportedPoint[] {
+  const [long, short] = a.length >= b.length ? [a, b] : [b, a];
+  if (short.length === 0) return long;
+  const precedes = (one: ExportedPoint, next: ExportedPoint): boolean =>
+    one.round < next.round && one.value <= next.value;
+  return [
+    ...short.filter((point) => precedes(point, long[0])),
+    ...long,
+    ...short.filter((point) => precedes(long[long.length - 1], point)),
+  ];
+}
+
+/** Bytes come in fours, as the hardware counts words. */
+function wordNotes(series: readonly ExportedSeries[]): string[] {
+  const hasWords = series.some(
+    ({ metric, points }) =>
+      /^infiniband_.*_data_bytes_total$/.test(metric) &&
+      points.some(({ value }) => Number(value) % 4 > 0),
+  );
+  if (!hasWords) return [];
+  return [
+    "infiniband_exporter's totals of bytes are not multiples of 4. Before version 0.10.0 it gives " +
+      "a quarter of the bytes, so a full cable would not show. Upgrade it.",
+  ];
 }

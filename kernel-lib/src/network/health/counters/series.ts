@@ -40,12 +40,15 @@ export function seriesOf(readings: readonly PortCounters[], notes: string[]): Se
 function withoutCopies(readings: readonly PortCounters[], notes: string[]): PortCounters[] {
   const latest = new Map<string | undefined, PortCounters>();
   const copies: string[] = [];
+  const frozen: string[] = [];
   const distinct = readings.filter((reading) => {
     const before = latest.get(reading.ports.at(0)?.node);
     latest.set(reading.ports.at(0)?.node, reading);
-    const isCopy = before !== undefined && areAlike(before, reading);
-    if (isCopy) copies.push(reading.source);
-    return !isCopy;
+    if (!before) return true;
+    const list = before.time === reading.time ? copies : mustGrow(reading) ? frozen : undefined;
+    if (!list || !areAlike(before, reading)) return true;
+    list.push(reading.source);
+    return false;
   });
   if (copies.length > 0) {
     notes.push(
@@ -53,7 +56,18 @@ function withoutCopies(readings: readonly PortCounters[], notes: string[]): Port
         'they were left out. If nothing did grow, start each file with the line that "date -Is" prints.',
     );
   }
+  if (frozen.length > 0) {
+    notes.push(
+      `Left out ${countOf(frozen.length, "reading")} of ${someOf(frozen)} in which not even the ` +
+        "data counters grew. If infiniband_exporter writes a file, check that it still runs.",
+    );
+  }
   return distinct;
+}
+
+/** infiniband_exporter's own queries cross the fabric, and are counted as data. */
+function mustGrow({ format, ports }: PortCounters): boolean {
+  return format === "infiniband_exporter" && ports.some(({ totals }) => totals.PortXmitData);
 }
 
 function areAlike(a: PortCounters, b: PortCounters): boolean {
@@ -64,7 +78,6 @@ function areAlike(a: PortCounters, b: PortCounters): boolean {
       (field) => totals[field] === other.totals[field],
     );
   return (
-    a.time === b.time &&
     a.ports.length === b.ports.length &&
     a.ports.every((port, at) => isSame(port, b.ports[at])) &&
     a.ports.some(({ totals }) => Object.values(totals).some((total) => total > 0))
