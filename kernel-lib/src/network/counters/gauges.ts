@@ -7,9 +7,12 @@ export type Combination = (typeof COMBINATIONS)[number];
 
 /** The first that fits counts, so `power_percent` is a mean. */
 const GAUGES: readonly (readonly [RegExp, Combination])[] = [
-  [/ (?:temp|temps|temperature|celsius|fahrenheit|kelvin) |°/, "max"],
-  [/ (?:util|utili[sz]ation|occupancy|percent|pct|ratio) |%| prof .* active /, "mean"],
-  [/ (?:clocks?|freq|frequency|hertz|[kmg]?hz|rpm|volts|voltage) /, "mean"],
+  [/ (?:[a-z]*temps?|temperature|celsius|fahrenheit|kelvin) |°/, "max"],
+  [/ (?:util|utili[sz]ation|occupancy|percent|percentage|pct|ratio) |%| prof .* active /, "mean"],
+  [/ (?:busy|duty cycle|activity|[cg]pu (?:use|usage|load)) /, "mean"],
+  [/ (?:pstate|xid|(?:throttle|event) reasons) /, "max"],
+  [/ (?:clocks?|freq|frequency|hertz|[kmg]?hz|rpm|fan speed|volts|voltage) /, "mean"],
+  [/ link (?:width|gen) /, "mean"],
   [/ (?:power|watts?|[mk]?w) /, "sum"],
 ];
 
