@@ -59,6 +59,30 @@ node_infiniband_port_data_transmitted_bytes_total{device="mlx5_0",port="1"} 500
   ]);
 });
 
+test.each(['guid="0000000000000011"', 'guid="0000:0000:0000:0011"', 'device="0x0000000000000011"'])(
+  "an adapter may be named by its port's GUID, as in %s",
+  (label) => {
+    const page = `infiniband_hca_port_transmit_data_bytes_total{${label},port="1"} 500\n`;
+    expect(shown("bytes", page).links.values[linkAt(tinyFabric, cn1, "1")]).toBe(500);
+  },
+);
+
+test("a switch's temperature is not that of the exporter's host", () => {
+  const metric = "infiniband_switch_temperature_celsius";
+  const page = `${metric}{guid="0x000000000000000a"} 40\n`;
+  const { nodes } = shown("heat", page, { metrics: { heat: metric } });
+  expect([nodes.values[leaf], nodes.values[cn1]]).toEqual([40, NaN]);
+});
+
+test("a host whose InfiniBand is down shows its Ethernet, but not on that cable", () => {
+  const page = `node_infiniband_state_id{device="mlx5_0",port="1"} 1
+node_infiniband_port_data_transmitted_bytes_total{device="mlx5_0",port="1"} 0
+node_network_transmit_bytes_total{device="eth0"} 900
+`;
+  const { nodes, links } = shown("bytes", page);
+  expect([nodes.values[cn1], links.values[linkAt(tinyFabric, cn1, "1")]]).toEqual([900, 0]);
+});
+
 test("perfquery's details stand for their counter, unless that was read too", () => {
   const details = perfquery(
     1,

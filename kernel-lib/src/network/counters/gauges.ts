@@ -34,7 +34,7 @@ export function combinationOf({
   return combine ?? (cumulative ? undefined : gaugeCombination(counter, unit));
 }
 
-const INTERFACE = /^(?:mlx|hca|hfi|qib|ib|cxi|hsn|eth|en[opsx]|em\d|bond)/i;
+const FABRIC_INTERFACE = /^(?:mlx|hca|hfi|qib|ib|cxi|hsn)/i;
 const COMPONENT =
   /^(?:(?:nvidia|gpu|card|renderd|accel|hl|cpu|psu|nvme|md|dm|loop|sr)[-_:]?\d|gpu-|(?:sd|vd|xvd)[a-z]+\d*$|\/dev\/|tmpfs$)/i;
 
@@ -43,5 +43,7 @@ const COMPONENT =
  * such a part unless it is named like a network interface.
  */
 export function isComponent(device: string, isOfGauge: boolean): boolean {
-  return isOfGauge ? !INTERFACE.test(device) : COMPONENT.test(device);
+  return isOfGauge ? !FABRIC_INTERFACE.test(device) && !isEthernet(device) : COMPONENT.test(device);
 }
+
+export const isEthernet = (device: string): boolean => /^(?:eth|en[opsx]|em\d|bond)/i.test(device);

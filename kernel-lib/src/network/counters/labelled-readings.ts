@@ -1,5 +1,6 @@
 import { aFunction, checkValues, rejectUnknownOptions } from "../../core/options";
 import type { ChosenMetric, Labels, MetricOptions } from "./metrics";
+import { isGuid } from "./port-counters";
 import type { Reading } from "./source";
 
 type Address = Pick<Reading, "node" | "device" | "port">;
@@ -22,9 +23,9 @@ export function locator({ labels: names = {}, locate }: MetricOptions): Locator 
   };
 }
 
-/** infiniband_exporter runs on one host, and speaks for every port of the fabric. */
-function usualNode({ guid, port, instance }: Labels): string | undefined {
-  return guid?.startsWith("0x") && port ? guid : instance;
+/** infiniband_exporter runs on one host, and speaks for every switch and port of the fabric. */
+function usualNode({ guid = "", instance }: Labels): string | undefined {
+  return isGuid(guid) ? guid : instance;
 }
 
 /** The scrape that a series comes from, among those of one exporter. */

@@ -38,7 +38,7 @@ export interface MetricOptions {
   readonly devices?: readonly string[];
   /** Further counters by name, each a metric or its name. */
   readonly metrics?: Readonly<Record<string, string | MetricCounter>>;
-  /** The labels that hold these. Default: `instance` or a port's `guid`, `device` and `port`. */
+  /** The labels that hold these. Default: `guid` or else `instance`, `device` and `port`. */
   readonly labels?: { readonly node?: string; readonly device?: string; readonly port?: string };
   /** Places a series by its labels, in place of `labels`. Undefined leaves the series out. */
   readonly locate?: (

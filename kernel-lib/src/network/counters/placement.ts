@@ -1,6 +1,7 @@
 import { nodeFinder } from "../topology/find";
 import type { Topology } from "../topology/topology";
-import { isComponent } from "./gauges";
+import { isComponent, isEthernet } from "./gauges";
+import { isGuid } from "./port-counters";
 import type { Reading } from "./source";
 
 /** Where a reading belongs. */
@@ -28,6 +29,11 @@ export function placer(topology: Topology): (address: Address, isGauge?: boolean
       const isNamed = (index: number): boolean =>
         Boolean(topology.nodes[index].device) || namedLink(topology, index, address) !== undefined;
       if (!nodes.some(isNamed)) return { nodes: find(node) };
+    }
+    if (nodes.length === 0 && device && isGuid(device)) nodes = find(device);
+    // The cable of an InfiniBand adapter does not carry what its host sends by Ethernet.
+    if (nodes.length === 0 && device && isEthernet(device) && find(node).length === 1) {
+      return { nodes: find(node), isOfPort: true };
     }
     if (nodes.length === 0) nodes = find(node).filter((index) => !topology.nodes[index].device);
     // One port's traffic cannot be shared out among several adapters.

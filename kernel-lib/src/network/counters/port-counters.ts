@@ -74,6 +74,11 @@ export function setTotal(
   else if (port.stuck) port.stuck = port.stuck.filter((one) => one !== field);
 }
 
+/** As the tools write one, or as sysfs does. */
+export function isGuid(name: string): boolean {
+  return /^(?:0x[\da-f]{1,16}|(?:[\da-f]{4}:?){3}[\da-f]{4})$/i.test(name);
+}
+
 /** ibqueryerrors leaves out a GUID's leading zeros. Any other name stays as it is. */
 export function withWholeGuid(name: string): string {
   return /^0x[\da-f]{1,16}$/i.test(name)
