@@ -116,6 +116,15 @@ test.each([
 });
 
 test.each([
+  ["node_infiniband_vl15_dropped_total", 65535, Gap.saturated],
+  ["infiniband_hca_port_receive_constraint_errors_total", 255, Gap.saturated],
+  ["node_network_receive_drop_total", 65535, undefined],
+])("%s, chosen by name, at %d", (metric, total, gap) => {
+  const page = `${metric}{device="mlx5_0",port="1"} ${total}\n`;
+  expect(shown("x", page, { metrics: { x: metric } }).nodes.gaps?.[cn1]).toBe(gap);
+});
+
+test.each([
   ["milliseconds", 1700000000000, 1700000010000, ""],
   ["OpenMetrics' seconds", 100, 110, "# EOF\n"],
   ["seconds with a fraction, and no last line", 1700000000.5, 1700000010.5, ""],

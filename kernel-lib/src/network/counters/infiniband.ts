@@ -67,10 +67,17 @@ export const FIELD_OF_METRIC: ReadonlyMap<string, PortField> = new Map(
   PORT_FIELDS.flatMap((field) => metricsOf(field).map((metric) => [metric, field] as const)),
 );
 
-/** The value at which an exporter's metric sticks, if it is one of these counters. */
+/** The limits of the error counters that no finding rests on, but that may be chosen to be shown. */
+const OTHER_LIMITS: readonly (readonly [RegExp, number])[] = [
+  [/infiniband_.*constraint_?errors/, 255],
+  [/infiniband_.*(?:error|dropped|discard)/, 65535],
+];
+
+/** The value at which an exporter's metric sticks, if it is one of InfiniBand's counters. */
 export function limitOfMetric(metric: string): number | undefined {
   const field = FIELD_OF_METRIC.get(metric);
-  return field && limitOf(field) * (countsWords(field) ? 4 : 1);
+  if (field) return limitOf(field) * (countsWords(field) ? 4 : 1);
+  return OTHER_LIMITS.find(([pattern]) => pattern.test(metric))?.[1];
 }
 
 /** One of those counters that the viewer shows. */
