@@ -76,6 +76,7 @@ test.each([
   [401, "", /401.*FLEETLENS_PROMETHEUS_TOKEN/],
   [401, "no org id\n", /several tenants.*FLEETLENS_PROMETHEUS_TENANT/],
   [422, '{"status":"error","errorType":"422","error":"cannot parse"}', /Correct the query/],
+  [422, "cannot parse", /refused the query. Correct it/],
   [302, "", /302/],
   [200, "<html>Sign in</html>", /not one of Prometheus's/],
 ])("explains %d %s", async (status, body, message) => {
@@ -89,6 +90,7 @@ test("a partial answer has a warning", async () => {
   const url = await answering(() => vector([]).replace("{", '{"isPartial":true,'));
   const { notes } = await prometheus(url, { queries }).read(signal);
   expect(notes?.[0]).toMatch("answer is partial");
+  await expect(readPortCounters({ prometheus: url })).rejects.toThrow("answer is partial");
 });
 
 test("tries again after a 429, but not for ever", async () => {

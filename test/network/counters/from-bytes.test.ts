@@ -42,6 +42,10 @@ describe.each([
   });
 });
 
+test("a page of other metrics says how to choose them", () => {
+  expect(() => shown("x", 'DCGM_FI_DEV_GPU_TEMP{gpu="0"} 60\n')).toThrow("option metrics");
+});
+
 test("a table's temperatures do not add up either", () => {
   const table = "node,device,temperature (°C)\ncn1,a,60\ncn1,b,65\n";
   expect(shown("temperature", table).nodes.values[cn1]).toBe(65);

@@ -145,6 +145,7 @@ export class PrometheusClient {
 
 function explainRefusal(status: number, body: string): string {
   if (status === 200) return "The answer is not one of Prometheus's. Check the address.";
+  if (status === 422) return "The server refused the query. Correct it, or ask for fewer series.";
   if (/no org id/i.test(body)) {
     return `The server has several tenants. Name yours in the environment variable ${PREFIX}_TENANT.`;
   }

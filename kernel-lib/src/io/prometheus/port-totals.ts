@@ -43,15 +43,17 @@ export async function readPrometheusPorts(
   const client = new PrometheusClient(source.prometheus, options.timeoutSeconds);
   const steps = stepsOf(source, options);
   const matchers = `{${targetMatchers(source).join(",")}}`;
-  const ask = (query: string): Promise<PrometheusAnswer> =>
-    client.range(query, steps, options.signal);
+  const warnings = new Set<string>();
+  const ask = async (query: string): Promise<PrometheusAnswer> => {
+    const answer = await client.range(query, steps, options.signal);
+    for (const warning of answer.warnings) warnings.add(warning);
+    return answer;
+  };
 
   const clocks = metricsOf("PortXmitData").map((metric) => `timestamp(${metric}${matchers})`);
   const scrapes = scrapeTimes(await ask(clocks.join(" or ")));
-  const warnings = new Set<string>();
   const seriesOf = async (metric: string): Promise<ExportedSeries[]> => {
     const answer = await ask(metric + matchers);
-    for (const warning of answer.warnings) warnings.add(warning);
     return answer.series.map(({ labels, points }) => {
       const times = scrapes.get(portKey(labels));
       const timed = points.map(([round, value]) => ({
@@ -74,11 +76,12 @@ export async function readPrometheusPorts(
   const readings = exportedPorts(series, locator(options), { source: client.name, notes });
   if (readings.length > 0) return readings;
   const period = `${formatMinute(steps.start)} to ${formatMinute(lastOf(steps))}`;
-  throw new FleetlensError(
-    `There are no totals of InfiniBand ports from ${period}. Check the period, and that ` +
-      "Prometheus scrapes infiniband_exporter or node_exporter.",
-    { file: client.name },
-  );
+  const remedy =
+    [...warnings].at(0) ??
+    "Check the period, and that Prometheus scrapes infiniband_exporter or node_exporter.";
+  throw new FleetlensError(`There are no totals of InfiniBand ports from ${period}. ${remedy}`, {
+    file: client.name,
+  });
 }
 
 const lastOf = ({ start, step, count }: Steps): number => start + step * (count - 1);

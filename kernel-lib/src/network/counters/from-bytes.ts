@@ -81,8 +81,10 @@ export function recordedFrames(
     })),
   }));
   const joined = joinSamples(renamed.filter(({ readings }) => readings.length > 0));
-  if (joined.length === 0)
-    throw new FleetlensError("There are no counters in it. Check the file.", { file });
+  if (joined.length === 0) {
+    const remedy = "Check the file. For an exporter's other metrics, give the option metrics.";
+    throw new FleetlensError(`There are no counters in it. ${remedy}`, { file });
+  }
   const place = placer(topology);
   const matches = (one: Reading): boolean =>
     place(one, combinationOf(one) !== undefined).nodes.length > 0;
