@@ -4,13 +4,17 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { createRequire } from "node:module";
 import path from "node:path";
 import { promisify } from "node:util";
+import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import ts from "typescript";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { topologyFromBytes } from "../../kernel-lib/src/network/topology/parse";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { cliScript, fleetlens } from "../support/cli";
 import { blocks, pages, readPage, snippets, type Block } from "../support/docs";
 import { writeParquet } from "../support/duckdb";
+import { generatedFabric } from "../support/generated-fabric";
+import { dumpFts } from "../support/generated-routes";
 import { writeNotebook } from "../support/jupyter";
 import { startKernel, type TestKernel } from "../support/kernel";
 import { startMockMonitoring } from "../support/mock-monitoring";
@@ -27,6 +31,8 @@ const CANNOT_RUN = {
   "fleetlens alerts results": "It follows that too.",
   "mpirun ": "It needs Open MPI and the reader's application.",
   "while sleep 10; do date +%s.%N; perfquery": "It needs an InfiniBand fabric.",
+  "ibnetdiscover > fabric": "It needs an InfiniBand fabric. The page is given a generated one.",
+  "dump_fts | ": "So does this, and the page is given that fabric's tables.",
   "ibnetdiscover > today": "It needs an InfiniBand fabric, on which sick-cable.test.ts runs it.",
   "fleetlens fabric today.ibnetdiscover --before planned": "It follows that.",
   "#!/bin/sh\nset -eu\ncd": "It needs an InfiniBand fabric too.",
@@ -97,6 +103,15 @@ describe("the examples", () => {
       const rows = `FROM '${inKernelFolder("demo/synthetic-measurements.csv")}'`;
       const twoClusters = `${rows} WHERE cluster IN ('synthetic-elm', 'synthetic-maple')`;
       await writeParquet(twoClusters, path.join(folder, "archive/all.parquet"));
+    }
+    if (text.includes("fabric.dump_fts.gz")) {
+      const { before } = generatedFabric({ hosts: 80 });
+      const topology = topologyFromBytes({ name: "fabric", bytes: Buffer.from(before) });
+      save(path.join(folder, "fabric.ibnetdiscover"), before);
+      writeFileSync(
+        path.join(folder, "fabric.dump_fts.gz"),
+        gzipSync([...dumpFts(topology)].join("")),
+      );
     }
     return folder;
   }
