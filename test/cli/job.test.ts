@@ -1,4 +1,6 @@
+import { range } from "d3-array";
 import { describe, expect, test } from "vitest";
+import { jobText } from "../../kernel-lib/src/cli/job-output";
 import { fleetlens } from "../support/cli";
 import { generatedFabric } from "../support/generated-fabric";
 import { folderOf } from "../support/table-files";
@@ -30,6 +32,26 @@ describe("fleetlens job", () => {
     expect(stdout).toContain("For the next run: sbatch --exclude='cn00002'\n");
     expect(stdout).toContain("Note: The nodes were not checked");
     expect(stdout).not.toContain("\u001b");
+  });
+
+  test("lists ten suspects of each kind, so that many nodes hide no cable", () => {
+    const suspect = (kind, rank, more) => ({
+      ...{ kind, severity: "fault", evidence: [`Evidence ${rank}.`], remedy: "", ...more },
+    });
+    const ends = ["leaf", "spine"].map((node) => ({ node, port: "1" }));
+    const suspects = [
+      ...range(12).map((rank) => suspect("node", rank, { node: `cn${rank}` })),
+      suspect("link", 12, { ends, findings: [] }),
+    ];
+    const diagnosis = {
+      job: { id: "7", nodes: [] },
+      summary: "",
+      suspects,
+      checked: [],
+      notes: [],
+    };
+    expect(jobText(diagnosis, {})).toMatch(/10\. node cn9 [^]*13\. cable [^]*And 2 more suspects/);
+    expect(jobText(diagnosis, { all: true })).toContain("12. node cn11");
   });
 
   test("writes for a program", async () => {

@@ -7,6 +7,7 @@ import { describeSuspect } from "../diagnose/job/summary";
 import { describeNodes } from "../fleet/account/wording";
 import { printable } from "./text";
 
+/** Of each kind, so that a rack of slow nodes hides no cable. */
 const SUSPECTS_SHOWN = 10;
 
 export function jobText(
@@ -16,16 +17,20 @@ export function jobText(
   const { job, summary, suspects, exclude, checked, notes, synthetic } = diagnosis;
   if (format === "json") return `${JSON.stringify(diagnosis, null, 2)}\n`;
   if (format === "hostlist") return exclude && `${exclude}\n`;
-  // Nodes that one alert has taken are told together.
+  // Nodes with the same evidence, as from an alert of the whole cluster, are told together.
   const entries = groups(suspects, (suspect) =>
     suspect.kind === "node" ? suspect.evidence.join() : suspect,
   ).map(([, alike]) => alike);
-  const shown = all ? entries : entries.slice(0, SUSPECTS_SHOWN);
-  const hidden = entries.slice(shown.length).flat().length;
+  const hidden = new Set(
+    groups(all ? [] : entries, ([{ kind }]) => kind).flatMap(([, some]) =>
+      some.slice(SUSPECTS_SHOWN),
+    ),
+  );
+  const more = [...hidden].flat().length;
   const paragraphs = [
     [headingOf(job), ...(synthetic ? ["The data is synthetic."] : []), summary],
-    ...shown.map(entryOf),
-    hidden > 0 ? [`And ${countOf(hidden, "more suspect")}, which --all lists.`] : [],
+    ...entries.map((alike, index) => (hidden.has(alike) ? [] : entryOf(alike, index))),
+    more > 0 ? [`And ${countOf(more, "more suspect")}, which --all lists.`] : [],
     exclude ? [`For the next run: sbatch --exclude='${exclude}'`] : [],
     [
       ...(suspects.length > 0 && checked.length > 0 ? [`Checked: ${checked.join("; ")}.`] : []),

@@ -68,6 +68,20 @@ describe("a job's nodes", () => {
     expect(exclude).toBe("cn005");
   });
 
+  test("of one alert are each told and ranked by their own change", async () => {
+    const together = nights((node, night) => (night > 80 && { 1: 0.93, 2: 0.85 }[node]) || 1);
+    const { suspects } = await diagnoseJob("cn[001-002]", { history: together });
+    const [worse, better] = suspects.map(({ evidence }) =>
+      /^Alert (\w+).*\((\d+)/.exec(evidence[0]),
+    );
+    expect(worse[1]).toBe(better[1]);
+    expect([suspects[0].node, +worse[2], +better[2]]).toEqual([
+      "cn002",
+      15,
+      expect.closeTo(7, -0.5),
+    ]);
+  });
+
   test("may have gone bad during the job, if their next run is slow", async () => {
     const before = (night: number) => {
       const [start, end] = [-9, -3].map((hours) => new Date(+day(night) + hours * 3_600_000));

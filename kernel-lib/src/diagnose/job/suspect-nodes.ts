@@ -10,6 +10,7 @@ import { mergeAlerts } from "../../fleet/alerts/find";
 import { notesOf } from "../../fleet/alerts/notes";
 import { judgedNodes, outcomeOf } from "../../fleet/alerts/outcome";
 import { Replay } from "../../fleet/alerts/replay";
+import { metricsOf } from "../../fleet/alerts/sizes";
 import { chosenSeries, timeExtent, type History, type Series } from "../../fleet/history/history";
 import { findMeasured, keyOf } from "../match-nodes";
 import type { NodeSuspect, ScheduledJob } from "./diagnosis";
@@ -18,6 +19,7 @@ import { notChecked, ranDuring, type Inquiry } from "./inquiry";
 /** An alert, as far as it is of one of the job's nodes around the time when the job ran. */
 interface Charge {
   readonly host: string;
+  /** With the sizes of this node's changes, unless it is of the whole cluster. */
   readonly alert: Alert;
   readonly series: readonly AlertSeries[];
   /** It first showed in the runs that followed the job. */
@@ -52,21 +54,9 @@ export function suspectNodes(
   const clusters = [...new Set([...measured.values()].map(([{ cluster }]) => cluster))];
   const watched = watchedMetrics(history, options);
   const replays = clusters.map((cluster) => new Replay(history, cluster, watched).run());
-  const found = mergeAlerts(replays.map(outcomeOf));
-  const charges = [...found.open, ...found.resolved]
-    // A node that runs a long job is not measured meanwhile, so its silence tells nothing of its speed.
-    .filter(({ severity, kind }) => severity === "fault" && kind !== "silent")
-    .flatMap((alert) => {
-      // For the same reason, a fault that began during the job first shows in the next run.
-      const wait = found.clusters.find(({ cluster }) => cluster === alert.cluster)?.interval ?? 0;
-      const current = alert.series.filter((one) => showedDuring(job, one, wait));
-      return groups(current, ({ node }) => hostOf(alert.cluster, node)).flatMap(
-        ([host, series]) => {
-          const isAfter = !series.some((one) => showedDuring(job, one));
-          return host ? { host, alert, series, isAfter } : [];
-        },
-      );
-    })
+  const outcomes = replays.map(outcomeOf);
+  const charges = replays
+    .flatMap((replay, index) => chargesOf(job, replay, outcomes[index], hostOf))
     .sort(
       (a, b) =>
         Number(a.isAfter) - Number(b.isAfter) ||
@@ -77,7 +67,13 @@ export function suspectNodes(
   const judged = replays.flatMap((replay) =>
     Array.from(judgedNodes(replay), (node) => hostOf(replay.cluster, node)),
   );
-  const { vouched, notes } = coverageOf(job, history, measured, new Set(judged), found);
+  const { vouched, notes } = coverageOf(
+    job,
+    history,
+    measured,
+    new Set(judged),
+    mergeAlerts(outcomes),
+  );
   const isOwn = ({ cluster, node }: Series): boolean => hostOf(cluster, node) !== undefined;
   return {
     suspects: groups(charges, ({ host }) => host).map(([, own]) => suspectOf(job, own)),
@@ -85,6 +81,38 @@ export function suspectNodes(
     checked: vouched > 0 ? [`the alerts of ${countOf(vouched, "node")}`] : [],
     notes: [...notes, ...replays.flatMap((replay) => notesOf(replay, isOwn))],
   };
+}
+
+function chargesOf(
+  job: ScheduledJob,
+  { cluster, ledger }: Replay,
+  { open, resolved, clusters: [{ interval }] }: Alerts,
+  hostOf: (cluster: string, node: string) => string | undefined,
+): Charge[] {
+  const episodes = group(
+    ledger.entries.flatMap(({ id, batches }) =>
+      batches.flatMap((batch) => batch.episodes.map((episode) => ({ id, episode }))),
+    ),
+    ({ id, episode }) => `${id} ${episode.series.node}`,
+  );
+  // A node that runs a long job is not measured meanwhile. So its silence tells nothing of its speed,
+  // and a fault that began during the job first shows in the next run.
+  const slow = [...open, ...resolved].filter(
+    ({ severity, kind }) => severity === "fault" && kind !== "silent",
+  );
+  return slow.flatMap((alert) => {
+    const current = alert.series.filter((one) => showedDuring(job, one, interval ?? 0));
+    return groups(current, ({ node }) => node).flatMap(([node, series]) => {
+      const host = hostOf(cluster, node);
+      if (host === undefined) return [];
+      const own = (episodes.get(`${alert.alert} ${node}`) ?? [])
+        .map(({ episode }) => episode)
+        .filter(({ since }) => series.some((one) => +one.since === since));
+      const metrics = alert.wholeCluster ? alert.metrics : metricsOf(own);
+      const isAfter = !series.some((one) => showedDuring(job, one));
+      return { host, alert: { ...alert, metrics }, series, isAfter };
+    });
+  });
 }
 
 function showedDuring(job: ScheduledJob, { since, resolved }: AlertSeries, delay = 0): boolean {
