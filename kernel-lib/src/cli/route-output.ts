@@ -13,7 +13,7 @@ const gigabits = ({ bytesPerSecond }: LinkRate): string =>
 export function describeRoute(route: Route, tables: string | undefined): string {
   const { from, to, cables, finding, notes } = route;
   const outcome = finding ? OUTCOMES[finding.kind] : countOf(cables.length, "cable");
-  const basis = tables === undefined ? "modelled" : `by the tables of ${tables}`;
+  const basis = route.modelled ? "modelled" : `by the tables of ${tables}`;
   const rows = cables.map(({ ends, rate }) => [
     describeEnd(ends[0]),
     "→",

@@ -210,6 +210,11 @@ test.each([
   );
 });
 
+test("what was odd in the topology's file is passed on", async () => {
+  const topology = { ...parse("SwitchName=s1 Nodes=a,b"), warnings: ["Only one was read."] };
+  expect((await diagnoseJob("a,b", { topology })).notes).toContain("Only one was read.");
+});
+
 test("a switch that is gone with the job's nodes is a fault", async () => {
   const gone = Object.fromEntries(range(1, 8).map((port) => [`leaf2[${port}]`, null]));
   const [before, topology] = [{}, gone].map((changes) => parse(smallListing(changes)));

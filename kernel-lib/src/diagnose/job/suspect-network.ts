@@ -50,10 +50,19 @@ export function suspectNetwork(
   // Counters of another time clear no cable and no neighbour.
   const judged = timing.isApart ? { degraded: health.judged.degraded } : health.judged;
   const coverage = coverageOf(topology, own, judged);
+  const warnings = topology.warnings.filter(
+    (one) => !health.notes.some((note) => note.includes(one)),
+  );
   return {
     suspects: [...broken.map(suspectOfRoutes), ...troubled.map(({ suspect }) => suspect)],
     checked: coverage.checked,
-    notes: [...pathNotes(own, routes), ...coverage.notes, ...timing.notes, ...health.notes],
+    notes: [
+      ...warnings,
+      ...pathNotes(own, routes),
+      ...coverage.notes,
+      ...timing.notes,
+      ...health.notes,
+    ],
     network: { footprintOf, own, troubled, watched: judged.congested },
   };
 }
