@@ -112,9 +112,24 @@ test("a lone slow leaf is one notice, unless it fell, or is slow as none is on p
   expect(healthOf(edited(tree, [/^leaf2\[/, at("4xSDR")])).findings).toMatchObject(twelveFaults);
 });
 
-test("all the uplinks of a leaf are faults if its hosts show that it can do better", () => {
-  const { findings } = healthOf(edited(tree, [/^leaf2\[.*spine/, at("4xEDR")]));
-  expect(findings).toMatchObject(Array(4).fill({ severity: "fault" }));
+test.each([
+  [/^leaf2\[.*spine/, 4],
+  [/^leaf[25]\[.*spine/, 8],
+])("all the uplinks of %s are faults, as its hosts show that it can do better", (which, count) => {
+  const { findings } = healthOf(edited(tree, [which, at("4xEDR")]));
+  expect(findings).toMatchObject(Array(count).fill({ severity: "fault" }));
+});
+
+test("hosts that have no like are not taken to run at SDR on purpose", () => {
+  const [login, oss] = storage("4xSDR", 1, 2);
+  const { findings } = healthOf([...tree, { ...login, to: "login mlx5_0" }, oss]);
+  expect(findings).toMatchObject(Array(2).fill({ severity: "fault" }));
+  expect(findings[0].evidence).toContain("It runs at 4xSDR, which carries 4% of 4xHDR.");
+});
+
+test("a fabric that has fallen back as a whole is said to have", () => {
+  const { findings, notes } = healthOf(edited(tree, [/./, at("4xSDR")]));
+  expect([findings, notes[0]]).toEqual([[], expect.stringContaining("is only 4xSDR")]);
 });
 
 test.each([
@@ -127,7 +142,7 @@ test.each([
 
 test("a mix that is taken as planned is noted", () => {
   expect(healthOf(twoGenerations).notes).toContainEqual(
-    expect.stringMatching(/^36 cables on 3 switches run at 4xEDR/),
+    expect.stringMatching(/^36 cables on "leaf1", "leaf2", "leaf3" run at 4xEDR/),
   );
 });
 

@@ -1,13 +1,17 @@
-import { groups, sum } from "d3-array";
+import { groups } from "d3-array";
 import { countOf, formatPercent } from "../../core/format";
+import { listSome } from "../topology/builder";
 import { endsOf } from "../topology/cable-ends";
 import { describeRate, type LinkRate } from "../topology/rate";
 import { judging } from "./examination";
 import type { CableFinding, Examination } from "./finding";
 import { inOrder, type Hierarchy } from "./hierarchy";
-import { Likes, type Doubt, type Lag } from "./likes";
+import { isFallback, Likes, type Doubt, type Lag } from "./likes";
+import { commonestOf } from "./twins";
 
 type DoubtfulLag = Lag & { readonly doubt: Doubt };
+
+const FALLS_BACK = "A link falls back to one lane, or to SDR, when it fails to train.";
 
 /** Finds the cables that run slower than their like, or than they did by `earlierRates`. */
 export function examineRates(
@@ -20,46 +24,40 @@ export function examineRates(
   const judged: number[] = [];
   const faults: Slowness[] = [];
   const doubtful: DoubtfulLag[] = [];
-  const isOneLaneOdd = 2 * rates.filter((rate) => rate?.width === 1).length < rates.length;
+  const known = cables.flatMap((link) => rates.at(link) ?? []);
+  const usual = commonestOf(known, (rate) => rate).at(0);
   for (const link of cables) {
     const [rate, earlier] = [rates.at(link), earlierRates.at(link)];
     if (!rate) continue;
     const lag = likes.lagOf(link, rate);
     if (earlier && earlier.bytesPerSecond > rate.bytesPerSecond) {
-      faults.push({
-        link,
-        rate,
-        expected: earlier,
-        reason: `It ran at ${describeRate(earlier)} before.`,
-      });
+      const reason = `It ran at ${describeRate(earlier)} before.`;
+      faults.push({ link, rate, expected: earlier, reason });
     } else if (lag && !lag.doubt) faults.push({ ...lag, rate, reason: describeLikes(lag) });
-    else if (rate.width === 1 && isOneLaneOdd) {
-      const expected = { ...rate, width: 4, bytesPerSecond: 4 * rate.bytesPerSecond };
-      faults.push({
-        link,
-        rate,
-        expected,
-        reason: "A link falls back to one lane when others fail.",
-      });
+    else if (isFallback(rate) && usual && usual.bytesPerSecond > rate.bytesPerSecond) {
+      const reason = `That is the fabric's commonest rate. ${FALLS_BACK}`;
+      faults.push({ link, rate, expected: usual, reason });
     } else if (lag?.doubt) doubtful.push({ ...lag, doubt: lag.doubt });
     else if (!earlier && !likes.hasLike(link)) continue;
     judged.push(link);
   }
 
   const notices: CableFinding[] = [];
-  const notes = unjudgedNotes(cables.length, rates.filter(Boolean).length / 2, judged.length);
+  const notes = unjudgedNotes(cables.length, known.length, judged.length);
+  if (usual && isFallback(usual))
+    notes.push(`The fabric's commonest rate is only ${describeRate(usual)}. ${FALLS_BACK}`);
   for (const [rate, lags] of groups(doubtful, ({ link }) => rates[link])) {
     if (!rate) continue;
-    const bySwitch = groups(lags, ({ doubt }) => doubt.at).map(([, some]) => some);
-    const batches = bySwitch.filter((some) => some.every(({ doubt }) => doubt.isBatch));
-    // What is done alike on several switches was planned.
-    const planned = new Set(batches.length > 1 ? batches : []);
-    if (planned.size > 0) notes.push(plannedNote(batches, rate));
-    for (const some of bySwitch.filter((one) => !planned.has(one))) {
-      if (some.every(({ doubt }) => doubt.isAvoidable)) {
+    const batches: DoubtfulLag[][] = [];
+    for (const [, some] of groups(lags, ({ doubt }) => doubt.at)) {
+      if (some.every(({ doubt }) => doubt.isAvoidable))
         faults.push(...some.map((lag) => ({ ...lag, rate, reason: describeLikes(lag) })));
-      } else notices.push(noticeOf(hierarchy, some, rate));
+      else if (some.every(({ doubt }) => doubt.isBatch)) batches.push(some);
+      else notices.push(noticeOf(hierarchy, some, rate));
     }
+    // What is done alike on several switches was planned.
+    if (batches.length > 1) notes.push(plannedNote(hierarchy, batches, rate));
+    else notices.push(...batches.map((some) => noticeOf(hierarchy, some, rate)));
   }
   faults.sort((a, b) => shareOf(a) - shareOf(b));
   return {
@@ -129,14 +127,11 @@ function describeLikes({ witnesses, likes, expected }: Lag): string {
   return `${countOf(witnesses, "cable")} ${likes} ${verb} at ${describeRate(expected)}.`;
 }
 
-function plannedNote(batches: readonly Lag[][], rate: LinkRate): string {
-  const cables = countOf(
-    sum(batches, ({ length }) => length),
-    "cable",
-  );
+function plannedNote({ topology }: Hierarchy, batches: DoubtfulLag[][], rate: LinkRate): string {
+  const switches = inOrder(batches.map(([{ doubt }]) => topology.nodes[doubt.at].name));
   return (
-    `${cables} on ${batches.length} switches run at ${describeRate(rate)}, slower than others of ` +
-    "their tier. So regular a mix is taken to be on purpose."
+    `${countOf(batches.flat().length, "cable")} on ${listSome(switches)} run at ` +
+    `${describeRate(rate)}, slower than others of their tier. So regular a mix is taken to be on purpose.`
   );
 }
 

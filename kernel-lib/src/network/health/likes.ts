@@ -202,7 +202,7 @@ export function familyOf(node: TopologyNode): string {
 }
 
 /** What a link comes up at when it fails to train at anything better. */
-const isFallback = ({ width, speed }: LinkRate): boolean => width === 1 || speed === "SDR";
+export const isFallback = ({ width, speed }: LinkRate): boolean => width === 1 || speed === "SDR";
 
 const laneOf = ({ width, bytesPerSecond }: LinkRate): number => bytesPerSecond / width;
 
