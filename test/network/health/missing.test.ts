@@ -61,7 +61,7 @@ describe("with no earlier file", () => {
   });
 
   test.each([
-    ["a tapered leaf", without(tree, /leaf8.*spine[34]/)],
+    ["a part-filled leaf that is tapered", without(tree, /^leaf8\[([678]|11|12)\]/)],
     ["half the leaves tapered", without(tree, /leaf[5-8].*spine4/)],
     ["fewer uplinks for fewer hosts", without(tree, /^leaf8\[([5-8]|12)\]/)],
     [
@@ -81,6 +81,16 @@ describe("with no earlier file", () => {
     ],
   ])("%s is one notice", (_, cables) => {
     expect(healthOf(cables).findings).toMatchObject([{ kind: "missing", severity: "notice" }]);
+  });
+
+  test.each([
+    ["a full leaf with two", tree, /leaf8.*spine[34]/, 2],
+    ["a full leaf with three", tree, /leaf8.*spine[234]/, 3],
+    ["a host with two", rails, / cn3 mlx5_[01]/, 2],
+  ])("%s of its four cables gone is no less at fault than with one", (_, cables, gone, count) => {
+    const found = verdicts(healthOf(without(cables, gone)));
+    expect(found).toEqual(verdicts(healthOf(without(cables, gone), cables)));
+    expect(found).toEqual(Array(count).fill(expect.stringMatching(/^missing fault/)));
   });
 
   test("a port that the pattern does not tell is left open", () => {
@@ -120,6 +130,7 @@ describe("with an earlier file", () => {
       8,
       "All 8 hosts of leaf2 are gone, though the switch is up.",
     ],
+    [rails, / cn[1-8] /, "fault", 8, "All 8 hosts of leaf1 are gone, though the switch is up."],
     [tree, / cn3 /, "fault", 1, expect.stringContaining("Either the host is off")],
     [
       rails,
@@ -132,6 +143,11 @@ describe("with an earlier file", () => {
     expect(healthOf(without(cables, gone), cables).findings).toMatchObject([
       { kind: "missing", link: null, severity, evidence, hosts: { length } },
     ]);
+  });
+
+  test("a scan from a leaf that is cut off does not blame the other switches' power", () => {
+    const [{ remedy }] = healthOf(without(tree, /spine|^leaf[^2]/), tree).findings;
+    expect(remedy).toContain("scan again from another host");
   });
 
   test("a gap that it had too is still told, beside a new one", () => {

@@ -19,6 +19,8 @@ import { vacanciesOf, type Vacancy } from "./vacancies";
 
 /** Several with the very same gap were built so, unless their peers are this many times more. */
 const COINCIDENCE = 10;
+/** A switch with this share of its peers' hosts was meant to be full, and has some that are off. */
+const NEARLY_FULL = 0.75;
 
 /** The cables that the fabric's own pattern says should be there. */
 export function gapsOf(hierarchy: Hierarchy): CableFinding[] {
@@ -84,18 +86,21 @@ class Gap {
       .flatMap((member) => vacanciesOf(topology, member, model).map((one) => ({ member, ...one })))
       .filter((vacancy) => !this.isHost || !this.mayHoldNamelessAdapter(vacancy));
     if (vacancies.length === 0) return [];
-    const isSlight = usual - short.total <= Math.max(1, usual / (MAJORITY + 1));
-    if (!isSlight || (members.length > 1 && peers.length < MAJORITY * members.length)) {
-      return [this.notice(members, this.endsOf(vacancies[0].member, vacancies[0]))];
-    }
     const isAlone = members.length === 1 || peers.length >= COINCIDENCE * members.length;
+    const isDamage =
+      isRare && isAlone && (this.isHost || members.every((one) => this.isLikeItsPeers(one)));
+    const isSlight =
+      usual - short.total <= Math.max(1, usual / (MAJORITY + 1)) &&
+      (members.length === 1 || peers.length >= MAJORITY * members.length);
+    if (!isDamage && !isSlight)
+      return [this.notice(members, this.endsOf(vacancies[0].member, vacancies[0]))];
     return vacancies.map(({ member, ...vacancy }) => {
       const { far, socket, farPort, occupant } = vacancy;
-      const isTold = farPort !== undefined || (!this.isHost && socket && occupant === undefined);
-      const isSure = isRare && isAlone && isTold && (this.isHost || this.isLikeItsPeers(member));
+      const hasFreePort =
+        farPort !== undefined || (!this.isHost && socket && occupant === undefined);
       const notice = this.notice([member], this.endsOf(member, vacancy));
-      const evidence = `${notice.evidence} It is short of one to ${topology.nodes[far].name}.`;
-      if (!isSure) return { ...notice, evidence };
+      const evidence = `${notice.evidence} It lacks one to ${topology.nodes[far].name}.`;
+      if (!isDamage || !hasFreePort) return { ...notice, evidence };
       const remedy = this.isHost
         ? `Check with ibstat that the host sees the adapter. ${RESEAT}`
         : RESEAT;
@@ -136,11 +141,12 @@ class Gap {
     };
     const kindsUnder = (one: Member): string[] =>
       below(one).map((node) => (levels[node] === 0 ? familyOf(topology.nodes[node]) : ""));
-    const loadOf = (one: Member): number => below(one).length / one.links.length;
-    const { peers } = this.shortfall;
+    const { peers, short, usual } = this.shortfall;
+    const fullness = below(member).length / (median(peers, (one) => below(one).length) ?? 0);
     const families = new Set(peers.flatMap(kindsUnder));
     return (
-      loadOf(member) > (median(peers, loadOf) ?? 0) &&
+      fullness >= NEARLY_FULL &&
+      fullness > short.total / usual &&
       kindsUnder(member).some((one) => families.has(one))
     );
   }

@@ -59,20 +59,26 @@ function causeFinder(comparison: Comparison): (link: number) => Cause {
     ([host, some]) =>
       !comparison.hasHost(host) && some.every((link) => comparison.isGone(links.to[link])),
   );
-  const cablesOfOffHost = new Map(
-    offHosts.flatMap(([, some]) => some.map((link) => [link, some.length])),
+  // A host that has cables to several switches goes with the first of them.
+  const homes = new Map(
+    offHosts.flatMap(([, some]) => {
+      const home = Math.min(...some.map((link) => links.from[link]));
+      return some.map((link) => [link, home]);
+    }),
   );
   const isEmptied = (node: number): boolean => {
     const own = linksOf(before, node).filter((link) => nodes[links.to[link]].kind === "host");
-    return own.length >= RACK && own.every((link) => cablesOfOffHost.get(link) === 1);
+    const hosts = new Set(own.map((link) => hostOf(nodes[links.to[link]])));
+    return hosts.size >= RACK && own.every((link) => homes.get(link) === node);
   };
   return (link) => {
     const [near, far] = [links.from[link], links.to[link]];
     const outage = outages.get(near) ?? outages.get(far);
     if (outage !== undefined) return { type: "switch", key: outage };
-    if (!cablesOfOffHost.has(link)) return { type: "cable", key: link };
-    return isEmptied(near)
-      ? { type: "rack", key: near }
+    const home = homes.get(link);
+    if (home === undefined) return { type: "cable", key: link };
+    return isEmptied(home)
+      ? { type: "rack", key: home }
       : { type: "host", key: hostOf(nodes[far]) };
   };
 }
@@ -104,6 +110,7 @@ const ACCOUNTS: Record<Cause["type"], (comparison: Comparison, links: number[]) 
     const switches = inOrder(gone.filter(({ kind }) => kind === "switch").map(hostOf));
     const hosts = inOrder(gone.filter(({ kind }) => kind === "host").map(hostOf));
     const cutOff = hosts.filter((host) => !comparison.hasHost(host)).length;
+    const isMostOfIt = 2 * switches.length > hierarchyOf(comparison.before).switches.length;
     const subject =
       switches.length === 1
         ? `The whole switch ${switches[0]} is gone, with its`
@@ -113,14 +120,21 @@ const ACCOUNTS: Record<Cause["type"], (comparison: Comparison, links: number[]) 
       evidence:
         `${subject} ${countOf(links.length, "cable")}.` +
         (cutOff > 0 ? ` That cuts off ${countOf(cutOff, "host")}.` : ""),
-      remedy: "Check the switch's power, its lights and its management port before any cable.",
+      remedy: isMostOfIt
+        ? "The part that was scanned may be the one that is cut off. Check its uplinks, and scan again from another host."
+        : "Check the switch's power, its lights and its management port before any cable.",
     };
   },
-  rack: ({ before }, links) => ({
-    severity: "fault",
-    evidence: `All ${links.length} hosts of ${before.nodes[before.links.from[links[0]]].name} are gone, though the switch is up.`,
-    remedy: "Check whether their rack or chassis is switched off or has lost power.",
-  }),
+  rack({ before }, links) {
+    const { nodes, links: all } = before;
+    const hosts = new Set(links.map((link) => hostOf(nodes[all.to[link]])));
+    const home = nodes[Math.min(...links.map((link) => all.from[link]))];
+    return {
+      severity: "fault",
+      evidence: `All ${hosts.size} hosts of ${home.name} are gone, though the switch is up.`,
+      remedy: "Check whether their rack or chassis is switched off or has lost power.",
+    };
+  },
   host({ before }, links) {
     const host = hostOf(before.nodes[before.links.to[links[0]]]);
     const remedy = `Check that ${host} is on and that its driver is loaded.`;
