@@ -2,7 +2,6 @@ import { Option, type Command } from "commander";
 import { FleetlensError } from "../core/error";
 import type { PortCountersSource } from "../io/network/read-port-counters";
 import type { FabricHealthOptions } from "../network/health/fabric-health";
-import type { Routes } from "../network/routes/routes";
 import type { Topology } from "../network/topology/topology";
 
 export interface FabricFlags {
@@ -18,7 +17,6 @@ export interface FabricFlags {
 
 export interface Fabric extends FabricHealthOptions {
   readonly topology: Topology;
-  readonly routes?: Routes;
 }
 
 /** Those that take many files, so that a shell's glob can follow them. */
@@ -71,6 +69,6 @@ export async function fabricFrom(file: string, flags: FabricFlags): Promise<Fabr
     topology,
     before: before === undefined ? undefined : await readTopology(before, { encoding }),
     counters: readings && (await readPortCounters(readings, { timeZone, encoding })),
-    ...(routes && { routes: await readRoutes(topology, routes) }),
+    routes: routes && (await readRoutes(topology, routes)),
   };
 }

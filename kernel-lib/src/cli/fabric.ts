@@ -73,7 +73,10 @@ async function judge(file: string | undefined, flags: Flags): Promise<void> {
   const printsNews = format !== "csv" && format !== "prometheus";
   const { topology, ...known } = await fabricFrom(file, flags);
   const told = await tellFabric(topology, {
-    ...{ ...known, ...outlets, name, quietHours },
+    ...known,
+    ...outlets,
+    name,
+    quietHours,
     print: printsNews ? print : undefined,
   });
   if (!printsNews) await print(told);

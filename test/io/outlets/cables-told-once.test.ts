@@ -10,7 +10,7 @@ import {
   tellFabric,
   unacknowledgeCable,
 } from "../../../kernel-lib/src";
-import { writeIbnetdiscover } from "../../support/fabric-text";
+import { edited, twoLevels, writeIbnetdiscover } from "../../support/fabric-text";
 import { errorTotals, saved, smallCabling, smallListing } from "../../support/small-fabric";
 import { halvedRows, receiver, scratch } from "../../support/telling";
 
@@ -196,6 +196,49 @@ describe("a switch that is gone", () => {
       expect(await news(without(port), { before: without(...hosts) })).toEqual([]);
     expect(await news(healthy)).toEqual(["mended missing"]);
   });
+});
+
+describe("on a fabric with two rails", () => {
+  const rails = twoLevels({ leaves: 8, spines: 2, hosts: 4, rails: 2 });
+  const without = (...gone) => writeIbnetdiscover(edited(rails, ...gone.map((one) => [one, null])));
+
+  test("a lost leaf is not told again when the earlier file lacks it too", async () => {
+    const { news } = operator();
+    const [whole, broken] = [without(), without(/^leaf3/)];
+    expect(await news(broken, { before: whole })).toEqual(["opened missing"]);
+    expect(await news(broken, { before: broken })).toEqual([]);
+    expect(await news(whole, { before: broken })).toEqual(["mended missing"]);
+  });
+
+  test("a cable that comes back while its host lacks the other is mended", async () => {
+    const { run, news } = operator();
+    expect(await news(without(/cn1 mlx5_1/))).toEqual(["opened missing"]);
+    expect(await news(without(/^leaf1/))).toEqual(["mended missing", "opened missing"]);
+    expect((await run(without())).findings).toEqual([]);
+  });
+
+  test("a port that is known is not given up for one that the pattern suggests", async () => {
+    const { run } = operator();
+    const moved = edited(rails, [/cn1 mlx5_0/, { fromPort: 21 }]);
+    const pulled = writeIbnetdiscover(edited(moved, [/cn1 mlx5_1/, null]));
+    await run(pulled, { before: writeIbnetdiscover(moved) });
+    expect((await run(pulled)).findings).toMatchObject([
+      { ends: [{ port: "1" }, { node: "cn1" }] },
+    ]);
+    expect((await run(without())).findings).toEqual([]);
+  });
+});
+
+test("a switch that vanishes with no earlier file is news once, for the chat too", async () => {
+  const [{ run }, chat] = [operator(), await receiver()];
+  const rest = writeIbnetdiscover(smallCabling().filter(({ from }) => from !== "leaf2"));
+  const options = { webhook: chat.url, routes: undefined };
+  expect((await run(healthy, options)).newNotes).toEqual(["ib is new to this state."]);
+  expect((await run(rest, options)).newNotes).toEqual([
+    expect.stringMatching(/ib has lost the switch "0x\w{16}"/),
+  ]);
+  expect((await run(rest, options)).newNotes).toEqual([]);
+  expect(chat.bodies).toEqual([{ text: expect.stringContaining("has lost the switch") }]);
 });
 
 test("an adapter that its host's peers have is the one that an earlier file names", async () => {

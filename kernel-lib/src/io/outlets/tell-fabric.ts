@@ -35,16 +35,12 @@ export async function tellFabric(
 ): Promise<ToldFabric> {
   checkOptions(options, RULES, ["before", "counters", "routes", ...OUTLET_OPTIONS]);
   const outlets = new Outlets<CableEvent, FabricStanding>(options, fabricPrometheusText);
-  const { before, counters, name, quietHours = 24, state: file } = options;
-  const health = fabricHealth(topology, {
-    before,
-    counters,
-    ...("routes" in options && { routes: options.routes }),
-  });
+  const { before, counters, routes, name, quietHours = 24, state: file } = options;
+  const health = fabricHealth(topology, { before, counters, routes });
   const runOf = (usualName = health.fabric): Run => ({
     topology,
     health,
-    given: { counters: counters !== undefined, routes: "routes" in options },
+    given: { before: Boolean(before), counters: Boolean(counters), routes: Boolean(routes) },
     read: periodOf(counters),
     quiet: (quietHours * DAY) / 24,
     fabric: name ?? usualName,

@@ -39,7 +39,8 @@ export class CableFinder {
   /** The cable that joins these very ports. */
   exactly([near, far]: CableEnds): number | undefined {
     return this.leaving(near).find(
-      ({ ends }) => ends[0].port === near.port && portKey(ends[1]) === portKey(far),
+      ({ ends }) =>
+        ends[0].port === near.port && ends[1].port === far.port && mayBeAt(far, ends[1]),
     )?.cable;
   }
 

@@ -1,6 +1,6 @@
 import { group, rollup, sort } from "d3-array";
 import type { CableFinding } from "../health/finding";
-import type { CableEnd, CableEnds } from "../topology/cable-ends";
+import { describeEnd, type CableEnd, type CableEnds } from "../topology/cable-ends";
 import { isKnown, mayBeAt, portKey, type CableFinder } from "./cable-finder";
 import { cablesOf, type ToldFinding, type Trouble } from "./state";
 
@@ -117,6 +117,9 @@ function isSameGap(finding: CableFinding, told: ToldFinding): boolean {
   // The loss of a whole switch is news, even if one of its cables was gone before.
   if (finding.kind !== trouble.kind || !finding.alsoGone !== !trouble.alsoGone) return false;
   if (sharedPorts(finding, trouble) > 0) return true;
+  // An adapter's port has one cable, whichever port of the switch a pattern suggests for it.
+  const adapter = finding.ends.find(({ device }) => device !== undefined);
+  if (adapter && trouble.ends.map(describeEnd).includes(describeEnd(adapter))) return true;
   const mayBe = (a: CableEnd, b: CableEnd): boolean =>
     (mayBeAt(a, b) || mayBeAt(b, a)) && (a.port ?? b.port) === (b.port ?? a.port);
   const agree = ([a, b]: CableEnds, [c, d]: CableEnds): boolean =>

@@ -3,7 +3,7 @@ import { DAY } from "../../core/time/zones";
 import type { CableFinding, FabricHealth, FindingKind } from "../health/finding";
 import type { CableEnds } from "../topology/cable-ends";
 import type { Topology } from "../topology/topology";
-import { CableFinder, isKnown, portKey } from "./cable-finder";
+import { CableFinder, isKnown, mayBeAt, portKey } from "./cable-finder";
 import { match, portsOf } from "./match";
 import {
   cablesOf,
@@ -19,7 +19,7 @@ export interface Run {
   readonly topology: Topology;
   readonly health: FabricHealth;
   /** What it was given besides the cabling. */
-  readonly given: { readonly counters: boolean; readonly routes: boolean };
+  readonly given: Readonly<Record<"before" | "counters" | "routes", boolean>>;
   /** The times of the first and the last reading of the counters, if they have any. */
   readonly read?: { readonly from: Date; readonly to: Date };
   /** How long counters must stand still before their cable is mended, in milliseconds. */
@@ -50,6 +50,7 @@ export function reconcile(state: FabricState, run: Run): Map<ToldFinding, CableF
   const found = new Map<ToldFinding, CableFinding>();
   for (const finding of health.findings) {
     const before = told.get(finding);
+    if (!before && isTraceOfOutage(finding, state)) continue;
     const one = before ?? enrolled(finding, ids, run);
     if (!before) state.findings.push(one);
     confirm(one, finding, run, span.to);
@@ -78,6 +79,19 @@ export function reconcile(state: FabricState, run: Run): Map<ToldFinding, CableF
     ({ alert, ended }) => !ended || +now - +ended.time < MEMORY || firing.has(alert),
   );
   return found;
+}
+
+/** Once the earlier file lacks a lost switch too, its hosts still have a cable fewer than their peers. */
+function isTraceOfOutage({ kind, ends }: CableFinding, { findings }: FabricState): boolean {
+  if (kind !== "missing" || ends[0].port !== null || isKnown(ends[1])) return false;
+  return findings.some(
+    ({ trouble, ended }) =>
+      !ended &&
+      trouble.alsoGone &&
+      cablesOf(trouble)
+        .flat()
+        .some((end) => mayBeAt(ends[0], end)),
+  );
 }
 
 function enrolled(finding: CableFinding, ids: Set<string>, { fabric, now }: Run): ToldFinding {
@@ -110,12 +124,16 @@ function confirm(one: ToldFinding, finding: CableFinding, run: Run, readTo: Date
   if (one.ended || isWorse || isWider || (isSlower && isQuieted))
     Object.assign(one, opening(run.now));
   const known = (some: Trouble["ends"]): number => some.filter(({ port }) => port !== null).length;
+  // A pattern only guesses at the ports of a missing cable, so it does not overrule what is known.
+  const keepsEnds = link === null && !alsoGone && known(ends) <= known(one.trouble.ends);
   one.trouble = {
     kind,
     severity: isFault ? "fault" : "notice",
-    ends: known(ends) < known(one.trouble.ends) ? one.trouble.ends : ends,
+    ends: keepsEnds ? one.trouble.ends : ends,
     ...(alsoGone && { alsoGone }),
-    ...{ hosts, evidence, remedy },
+    hosts,
+    evidence,
+    remedy,
   };
   const { since, watched, longest } = one.calm;
   const pause = watched > 0 ? +readTo - +since : 0;

@@ -1,9 +1,11 @@
 import { group, sort } from "d3-array";
 import { FleetlensError, quote } from "../../core/error";
 import { countOf, formatCount } from "../../core/format";
+import { theOption } from "../../core/options";
 import type { News } from "../../core/telling/news";
 import { DAY } from "../../core/time/zones";
 import type { FindingKind } from "../health/finding";
+import { listSome } from "../topology/builder";
 import { describeCable } from "../topology/cable-ends";
 import type { Topology } from "../topology/topology";
 import { COUNTED_KINDS, reconcile, ROUTE_KINDS, type Run } from "./reconcile";
@@ -65,17 +67,27 @@ export function takeStock(state: FabricState, run: Run, file?: string): Stock {
     lastRun?.lapses.includes(name) ? [] : note,
   );
   state.lastRun = { time: now, fabric, switches, scan, lapses: [...lapses.keys()] };
-  const urgentNotes = [...newLapses, ...newDoubts(inOrder.filter(isOpen))];
+  const urgentNotes = [
+    ...newLapses,
+    ...lostSwitchNotes(run, lastRun?.switches ?? [], switches),
+    ...newDoubts(inOrder.filter(isOpen)),
+  ];
   const first = lastRun ? [] : [`${fabric} is new to this state.`];
   const shown = (holds: (one: ToldFinding) => boolean): OpenFinding[] =>
     inOrder.filter(holds).map((one) => openFinding(one, found.get(one)));
   const { cables, checked } = health;
+  const stale = lapses.get("stale");
   return {
     standing: {
-      ...{ fabric, cables, findings: shown(isOpen), checked },
-      notes: [...health.notes, ...[lapses.get("stale") ?? []].flat()],
+      fabric,
+      cables,
+      checked,
+      findings: shown(isOpen),
+      notes: stale === undefined ? health.notes : [...health.notes, stale],
       accepted: shown(({ ended, accepted }) => !ended && accepted !== null),
-      ...{ events, newNotes: [...first, ...urgentNotes], now },
+      events,
+      newNotes: [...first, ...urgentNotes],
+      now,
     },
     urgentNotes,
     backlog: { events: backlog, notes: [...lapses.values()] },
@@ -128,6 +140,22 @@ function lapsesOf({ health, given, fabric, now }: Run, scan: LastRun["scan"]): M
     );
   }
   return lapses;
+}
+
+/** Without an earlier file, a switch that goes with all of its cables breaks no pattern. */
+function lostSwitchNotes(
+  { given, fabric }: Run,
+  earlier: readonly string[],
+  switches: readonly string[],
+): string[] {
+  const present = new Set(switches);
+  const lost = earlier.filter((id) => !present.has(id));
+  if (given.before || lost.length === 0) return [];
+  const which = lost.length === 1 ? "the switch" : "the switches";
+  return [
+    `Since the last run, ${fabric} has lost ${which} ${listSome(lost)}. ` +
+      `Give ${theOption("before")} to have such a loss told as a fault, with its hosts.`,
+  ];
 }
 
 function scanOf({ survey }: Topology, lastRun: LastRun | null, now: Date): LastRun["scan"] {
