@@ -68,6 +68,8 @@ test("names both ends, the hosts behind, what to try and what was not checked", 
   );
   expect(stdout).toContain("fault: degraded, leaf1[2] to cn2 mlx5_0[1]\n");
   expect(stdout).toMatch(/^Not checked: .*loop, no-route/m);
+  expect(stdout).toContain("every cable: missing (by pattern only), flapping");
+  expect((await site().fabric("sick --before well")).stdout).toContain("cable: missing, degraded");
 });
 
 test.each([
