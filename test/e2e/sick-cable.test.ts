@@ -109,6 +109,23 @@ test.skipIf(!hasIbsim)(
   },
 );
 
+test.skipIf(!hasIbsim)("each form of a whole scan on ibsim gives the same findings", async () => {
+  const [at, ib] = [scratch(), await simulator({ rates: { "leaf2[1]": "1xEDR" } })];
+  await ib.type('Unlink "leaf3"[5]');
+  await ib.route();
+  const forms = [
+    ...["", "--ports", "--grouping", "--full", "--show"].map((flag) => `ibnetdiscover ${flag}`),
+    ...["", "--line", "--switches-only", "--additional"].map((flag) => `iblinkinfo ${flag}`),
+  ];
+  for (const form of forms) {
+    await ib.sh(`(date; ${form}) > scan 2>&1`, at());
+    expect(await commandIn(at()).findings("scan"), form).toEqual([
+      "missing leaf3[5] spine2[3]",
+      "degraded leaf2[1] cn4[1]",
+    ]);
+  }
+});
+
 test.skipIf(!hasIbsim)("the guide's commands and its cron script run on ibsim", async () => {
   const [at, ib] = [scratch(), await simulator({ rates: { "leaf2[1]": "1xEDR" } })];
   await ib.sh(

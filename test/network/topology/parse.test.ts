@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { jsonLines } from "../../../kernel-lib/src/network/topology/formats/json";
 import { fatTree, mesh, torus } from "../../../kernel-lib/src/network/topology/generators";
 import { topologyFromBytes } from "../../../kernel-lib/src/network/topology/parse";
+import { describeRate } from "../../../kernel-lib/src/network/topology/rate";
 import { countedReads, mutationsOf } from "../../support/mutations";
 import { census, expectSound, fileOf, linkTexts, parse, SAMPLES } from "../../support/topologies";
 
@@ -23,6 +24,32 @@ describe("Slurm", () => {
   test("scontrol's listing cables hosts to their leaves only", () => {
     const text = "SwitchName=s Level=0 Nodes=n[1-2]\nSwitchName=t Level=1 Nodes=n[1-2] Switches=s";
     expect(census(parse(text))).toEqual([2, 2, 0, 3]);
+  });
+
+  test.each([
+    "BlockName=a Nodes=n[1-2]\nBlockName=pad\nBlockName=b Nodes=n[3-4]\nBlockName=c Nodes=n[5-6]\nBlockSizes=2,4",
+    "- topology: t\n  block:\n    block_sizes: [2, 4]\n    blocks:\n" +
+      "      - { block: a, nodes: 'n[1-2]' }\n      - { block: pad }\n" +
+      "      - { block: b, nodes: 'n[3-4]' }\n      - { block: c, nodes: 'n[5-6]' }",
+  ])("block sizes gather blocks in a row, in which an empty one keeps a place: %#", (text) => {
+    const blocks = parse(text);
+    expect(census(blocks)).toEqual([6, 5, 0, 10]);
+    expect(linkTexts(blocks)).toEqual(
+      expect.arrayContaining(["a [3] → a to c", "b [3] → b to c", "c [3] → b to c"]),
+    );
+  });
+
+  test("a torus's regions may wrap around, but must cover each place once", () => {
+    const region = (x, nodes) =>
+      `{ anchor: { x: ${x}, y: 0, z: 0 }, dims: { x: 2, y: 1, z: 1 }, nodes: '${nodes}' }`;
+    const ring = (...regions) =>
+      parse(
+        `- topology: t\n  torus3d:\n    toruses:\n      - { name: p, dims: { x: 4, y: 1, z: 1 }, regions: [${regions}] }`,
+      );
+    const { nodes } = ring(region(1, "a[1-2]"), region(3, "b[1-2]"));
+    expect(nodes.map(({ id }) => id)).toEqual(["b2", "a1", "a2", "b1"]);
+    expect(() => ring(region(1, "a[1-2]"))).toThrow(/no host at 0,0,0/);
+    expect(() => ring(region(0, "a[1-2]"), region(1, "b[1-2]"))).toThrow(/two hosts at 1,0,0/);
   });
 
   test("YAML gives the default topology and names the others", () => {
@@ -58,6 +85,45 @@ describe("ibnetdiscover", () => {
     ]);
     expect(fabric.nodes.at(-1)).toMatchObject({ host: "ash", device: "mlx5_1" });
     expect(fabric.warnings).toEqual([]);
+  });
+
+  test.each(["ash.mlx5_1", "ash_mlx5_1", "ash:mlx5_1"])("%s is a host and a device", (joined) => {
+    const { nodes } = parse(SAMPLES.fabric.replaceAll("ash mlx5_1", joined));
+    expect(nodes).toContainEqual(expect.objectContaining({ host: "ash", device: "mlx5_1" }));
+  });
+
+  test("a warning from the scan is passed on", () => {
+    const warning = "./libibnetdisc/query_smp.c:186; umad (DR path 0,5) bad status 110\n";
+    const fabric = parse(warning + SAMPLES.fabric);
+    expect(linkTexts(fabric)).toEqual(linkTexts(parse(SAMPLES.fabric)));
+    expect(fabric.warnings).toEqual([expect.stringContaining("gave 1 warning")]);
+  });
+
+  test.each([
+    ["[root@head ~]# ibnetdiscover", "[root@head ~]#"],
+    ["me@head:~$ sudo /usr/sbin/ibnetdiscover -p", "me@head:~$ "],
+    ["2026-03-02T08:00:00+01:00", "Mon Mar  2 08:00:01 CET 2026"],
+  ])("reads the same between %j and %j", (first, last) => {
+    for (const sample of [SAMPLES.fabric, SAMPLES.ports])
+      expect(parse(`${first}\n${sample}${last}`)).toEqual(parse(sample));
+  });
+
+  test.each([
+    ["4xHDR", "4xHDR", "4xHDR", 0],
+    ["4xHDR", "1xHDR", "1xHDR", 1],
+    ["4xFDR10", "4xQDR", "4xFDR10", 1],
+    ["4x???", "4xEDR", "4xEDR", 0],
+  ])("a cable whose ends say %s and %s runs at %s", (one, other, rate, warnings) => {
+    const fabric = parse(
+      SAMPLES.fabric
+        .replace('mlx5_1" lid 3 4xHDR', `mlx5_1" lid 3 ${one}`)
+        .replace(/4xHDR\n$/, `${other}\n`),
+    );
+    const link = linkTexts(fabric).indexOf("edge-1 [2] → ash mlx5_1");
+    expect([describeRate(fabric.links.rates[link]), fabric.warnings.length]).toEqual([
+      rate,
+      warnings,
+    ]);
   });
 
   test("adapters with one description stay apart, and localhost is no host", () => {

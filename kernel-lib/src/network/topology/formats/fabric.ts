@@ -8,7 +8,7 @@ import type { OddPort, PortState } from "../survey";
 import type { AdapterPort, NodeKind, Topology, TopologyNode } from "../topology";
 import { isAggregationNode, nodeOfDevice, withDistinctNames } from "./device-names";
 import { titleOf, type Line, type TextFile } from "./text-file";
-import { isToolMessage, isTroubleMessage } from "./tool-messages";
+import { isShellLine, isToolMessage, isTroubleMessage } from "./tool-messages";
 
 /** Known by its id from its first mention, which may come before its description. */
 export class Device {
@@ -96,10 +96,10 @@ export class Fabric {
     this.oddPorts.push({ id, port: `${port}`, state });
   }
 
-  /** Takes a line that is neither a device nor a port. Only the tool's own messages may be so. */
+  /** Takes a line that is neither a device nor a port. Only a message or a prompt may be so. */
   addAside(line: Line, expected: string): void {
     if (isTroubleMessage(line.text)) this.troubles.push(line);
-    if (isToolMessage(line.text)) return;
+    if (isToolMessage(line.text) || isShellLine(line.text)) return;
     const remedy = this.isUnfinished(line.place)
       ? `The file ends there, so it may be cut short: run ${this.tool} again.`
       : "Save its output again, unedited.";

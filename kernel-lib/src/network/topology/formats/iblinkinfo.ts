@@ -52,6 +52,7 @@ export function readIblinkinfo(file: TextFile): Topology {
     }
     fabric.addCable({ near: device, port: near.port, far: other, farPort: far.port, rate, place });
   }
+  checkFirstSection(fabric, sections);
   checkLastSection(fabric, sections, listsAdapters);
   return fabric.finish();
 }
@@ -145,6 +146,13 @@ function addUnlistedAdapter(fabric: Fabric, own: Port, far: Address): Device {
   return device;
 }
 
+/** `--line` has no headings, so it still reads when a terminal has lost its first lines. */
+function checkFirstSection(fabric: Fabric, sections: readonly Section[]): void {
+  const [first, ...others] = sections.filter(({ kind }) => kind === "switch");
+  if (others.length === 0 || others.some(isFiltered) || !isFiltered(first)) return;
+  fabric.gap = `The file lacks some ports of its first switch, ${quote(first.description)}.`;
+}
+
 /**
  * A cable that a cut takes from one end still shows at the other, unless that is an unlisted adapter.
  * Only the number of the last switch's ports can tell of those.
@@ -158,10 +166,9 @@ function checkLastSection(
   if (last?.ports.length === 0)
     fabric.gap = `The file ends before the ports of ${quote(last.description)}.`;
   if (last?.kind !== "switch" || last.ports.length === 0) return;
-  const sizeOf = ({ ports }: Section): number => max(ports, ({ near }) => near.port) ?? 0;
   const [size, others] = [sizeOf(last), sections.slice(0, -1).map(sizeOf)];
-  const isFiltered = sections.some((section) => section.ports.length < sizeOf(section));
-  if (others.includes(size) || isFiltered) return;
+  // Where some ports were filtered out, the last ones may have been too.
+  if (others.includes(size) || sections.some(isFiltered)) return;
   const sentence = `The file ends at port ${size} of ${quote(last.description)}`;
   const isMade = SWITCH_SIZES.includes(size);
   if (!isMade && !listsAdapters) fabric.gap = `${sentence}, and no switch is of that size.`;
@@ -169,6 +176,12 @@ function checkLastSection(
     fabric.doubts.push(`${sentence}. If that switch has more ports, the file is cut short.`);
   }
 }
+
+const sizeOf = ({ ports }: Section): number => max(ports, ({ near }) => near.port) ?? 0;
+
+/** An adapter lists only the ports that the scan came in by, whereas a switch lists all. */
+const isFiltered = (section: Section): boolean =>
+  section.kind === "switch" && section.ports.length < sizeOf(section);
 
 function seemsSwitch({ port, description }: Address): boolean {
   const { device } = nodeOfDevice({ id: "", kind: "host", description });

@@ -39,7 +39,8 @@ export function slurmTopology(
   for (const unit of expanded) {
     const hosts = unit.hosts.flatMap((id) => builder.indexOf(id) ?? []);
     if (unit.type === "ring") addRing(builder, hosts);
-    else {
+    // An empty block only keeps a place among the others.
+    else if (unit.type === "switch" || hosts.length > 0) {
       const index = addSwitch(builder, unit);
       switches.set(keyOf(unit), index);
       for (const host of hosts) builder.addCable(host, index);
@@ -58,7 +59,7 @@ export function slurmTopology(
   const blocks = expanded.filter(({ type }) => type === "block");
   joinBlocks(
     builder,
-    blocks.map((unit) => (unit.hosts.length > 0 ? switches.get(keyOf(unit)) : undefined)),
+    blocks.map((unit) => switches.get(keyOf(unit))),
     blockSizes,
   );
   refuseCycles(expanded.filter(({ type }) => type === "switch"));

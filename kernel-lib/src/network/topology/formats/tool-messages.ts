@@ -12,3 +12,15 @@ export function isToolMessage(line: string): boolean {
 export function isTroubleMessage(line: string): boolean {
   return isToolMessage(line) && !/^DR path |\bsim_connect: attached/.test(line);
 }
+
+/** A prompt, with the command or with none, and a line from `date`. */
+const SHELL_LINES = [
+  /(?:^|[$#%>+] )(?:sudo )?(?:\S{0,256}\/)?(?:ibnetdiscover|iblinkinfo)(?: |$)/,
+  /^\[?[\w.-]+@[\w.-]+[ :].{0,256}[$#%>]$/,
+  /^[\w ,.-]{0,40}\d\d:\d\d:\d\d[\w ,:+.-]{0,40}$/,
+];
+
+/** What comes with a tool's output when it is copied from a terminal, or dated by a script. */
+export function isShellLine(line: string): boolean {
+  return SHELL_LINES.some((pattern) => pattern.test(line));
+}
