@@ -128,8 +128,13 @@ test("--fail-on gives 0 only for what was judged", async () => {
 
 test("a switch that is gone takes a few lines", async () => {
   const dead = writeIbnetdiscover(smallCabling().filter(({ to }) => to !== "spine2"));
-  const { stdout } = await site({ dead }).fabric("dead --before well");
-  expect(stdout.match(/^fault: .*/gm)).toEqual([expect.stringContaining("spine2")]);
+  const { fabric, run } = site({ dead });
+  const { stdout } = await fabric("dead --before well");
+  const cables = "missing, leaf1[6] to spine2[1] with 3 other cables";
+  expect(stdout.match(/^fault: .*/gm)).toEqual([`fault: ${cables}`]);
+  await fabric("dead --before well --state s");
+  expect((await run("ack --state s")).stdout).toContain(cables);
+  expect((await fabric("well --state s")).stdout).toContain(`${cables}: mended`);
   expect(stdout).toContain("Hosts behind it: cn[1-16]\n");
 });
 

@@ -8,12 +8,12 @@ import {
   bundled,
   describeCables,
   describeHosts,
+  describeTrouble,
   HOLD_WORDS,
   hostlistOf,
   itemsOf,
   type Bundle,
 } from "../network/told/wording";
-import { describeCable } from "../network/topology/cable-ends";
 import type { FabricFlags } from "./fabric-flags";
 import { linesOf, printable } from "./text";
 import { writeOut, writeOutSurely } from "./write-out";
@@ -153,9 +153,9 @@ function coverageOf({ cables, checked }: FabricStanding): string[] {
 
 /** A finding of a state, as `fleetlens ack` lists it. */
 export function findingLine(finding: OpenFinding): string {
-  const { alert, kind, severity, ends, since, hold, acknowledged, accepted } = finding;
+  const { alert, kind, severity, since, hold, acknowledged, accepted } = finding;
   return [
-    `${severity} ${alert}: ${kind}, ${describeCable(ends)}, since ${formatMinute(+since)}.`,
+    `${severity} ${alert}: ${kind}, ${describeTrouble(finding)}, since ${formatMinute(+since)}.`,
     hold && HOLD_WORDS[hold],
     acknowledged &&
       `Acknowledged until ${formatMinute(+acknowledged.until)}: ${acknowledged.reason}`,

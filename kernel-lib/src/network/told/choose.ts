@@ -1,6 +1,7 @@
 import { FleetlensError, quote } from "../../core/error";
-import { describeCable, describeEnd } from "../topology/cable-ends";
+import { describeEnd } from "../topology/cable-ends";
 import type { ToldFinding } from "./state";
+import { describeTrouble } from "./wording";
 
 /** A shorter start of an id could be a mistyped node. */
 const SHORTEST_PREFIX = 3;
@@ -27,7 +28,7 @@ export function chooseFindings(
   if (byId.length === 1) return byId;
   const listed = (byId.length > 0 ? byId : all)
     .slice(0, LISTED)
-    .map(({ alert, trouble }) => `${alert} for ${quote(describeCable(trouble.ends))}`);
+    .map(({ alert, trouble }) => `${alert} for ${quote(describeTrouble(trouble))}`);
   const cause =
     byId.length > 0
       ? `${quote(name)} starts ${byId.length} ids.`

@@ -1,10 +1,10 @@
 import { lapseOf, startOf } from "../../core/telling/alertmanager";
 import { countsBySeverity, gaugeText, type Sample } from "../../core/telling/prometheus";
 import { FINDING_KINDS } from "../health/finding";
-import { describeCable, describeEnd } from "../topology/cable-ends";
+import { describeEnd } from "../topology/cable-ends";
 import type { FabricStanding } from "./standing";
 import { isOpen, type ToldFinding } from "./state";
-import { hostlistOf } from "./wording";
+import { describeTrouble, hostlistOf } from "./wording";
 
 export const ALERT_NAME = "FleetlensCableFault";
 
@@ -31,12 +31,12 @@ export function fabricPrometheusText(standing: FabricStanding): string {
 /** For `POST /api/v2/alerts`: firing while the fault is open, and otherwise ended. */
 export function alertmanagerAlert(told: ToldFinding, interval: number, clock: Date): object {
   const { alert, fabric, since, trouble } = told;
-  const { kind, ends, hosts, evidence, remedy } = trouble;
+  const { kind, hosts, evidence, remedy } = trouble;
   return {
     // Alertmanager knows an alert by its labels, so they hold nothing that can change.
     labels: { alertname: ALERT_NAME, alert, fabric, kind, severity: "fault" },
     annotations: {
-      summary: `${fabric}: ${kind}, ${describeCable(ends)}`,
+      summary: `${fabric}: ${kind}, ${describeTrouble(trouble)}`,
       description: evidence,
       remedy,
       hosts: hostlistOf(hosts),

@@ -60,14 +60,20 @@ export function bundled<One extends Trouble>(
   ];
 }
 
+/** Its cable, and how many went with that, so that a lost switch is not taken for one cable. */
+export function describeTrouble({ ends, alsoGone }: Trouble): string {
+  return describeCable(ends) + (alsoGone ? ` with ${countOf(alsoGone.length, "other cable")}` : "");
+}
+
 /** `leaf03[5] to cn021 mlx5_0[1]`, or `12 cables of leaf02, such as …` */
 export function describeCables({ all, hub }: Bundle<Trouble>): string {
-  const named = all.slice(0, CABLES_NAMED).map(({ ends }) => describeCable(ends));
+  const named = all.slice(0, CABLES_NAMED).map(describeTrouble);
   if (all.length === 1) return named[0];
   const whose = hub ? ` of ${describeEnd({ ...hub, port: null })}` : "";
   const more =
     all.length > named.length ? ` and ${formatCount(all.length - named.length)} more` : "";
-  return `${countOf(all.length, hub ? "cable" : "more cable")}${whose} (${named.join(", ")}${more})`;
+  const noun = all.some(({ alsoGone }) => alsoGone) ? "finding" : "cable";
+  return `${countOf(all.length, hub ? noun : `more ${noun}`)}${whose} (${named.join(", ")}${more})`;
 }
 
 /** All of the names, for a program. Any that a hostlist cannot hold are quoted after it. */
