@@ -29,23 +29,26 @@ describe.skipIf(!hasShared)("on a simulated fabric's real files", () => {
   const fabric = (line) =>
     fleetlens(["fabric", ...line.split(" ")], { cwd: shared("data/sick-fabric") });
   const REST =
-    "--before healthy.ibnetdiscover --routes today.dump_fts --counters earlier.ibqueryerrors --counters later.ibqueryerrors";
+    "--before healthy.ibnetdiscover --routes today.dump_fts --counters earlier.ibqueryerrors";
 
-  test.each(["today.ibnetdiscover", "today.iblinkinfo"])(
-    "%s gives what was planted",
-    async (file) => {
-      const { status, stdout } = await fabric(`${file} ${REST} --format json --fail-on fault`);
-      expect(briefly(stdout).sort()).toEqual([
-        "fault degraded cn021[1] leaf03[5]",
-        "fault degraded leaf06[10] spine2[6]",
-        "fault errors leaf05[9] spine1[5]",
-        "fault flapping cn051[1] leaf07[3]",
-        "fault missing leaf02[12] spine4[2]",
-        "notice congested leaf01[9] spine1[1]",
-      ]);
-      expect(status).toBe(1);
-    },
-  );
+  test.each([
+    ["today.ibnetdiscover", "later.ibqueryerrors"],
+    ["today.iblinkinfo", "later.ibqueryerrors"],
+    ["today.ibnetdiscover", "later-ports.ibqueryerrors"],
+  ])("%s with %s gives what was planted", async (file, later) => {
+    const { status, stdout } = await fabric(
+      `${file} ${REST} --counters ${later} --format json --fail-on fault`,
+    );
+    expect(briefly(stdout).sort()).toEqual([
+      "fault degraded cn021[1] leaf03[5]",
+      "fault degraded leaf06[10] spine2[6]",
+      "fault errors leaf05[9] spine1[5]",
+      "fault flapping cn051[1] leaf07[3]",
+      "fault missing leaf02[12] spine4[2]",
+      "notice congested leaf01[9] spine1[1]",
+    ]);
+    expect(status).toBe(1);
+  });
 
   test("a state takes either tool's listing for the same cables", async () => {
     const state = `--state ${scratch()("state.json")} --format json`;
