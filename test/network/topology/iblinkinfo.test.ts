@@ -13,7 +13,7 @@ const ACTIVE = "4X        53.125 Gbps Active/  LinkUp";
 /** As iblinkinfo prints switches of 12 ports. `states` is by port, as in `leaf1[3]`. */
 function listing(cables, { line = false, switchesOnly = false, states = {} } = {}) {
   const names = [...new Set(cables.flatMap(({ from, to }) => [from, to]))];
-  const lidOf = (name) => names.indexOf(name) + 1;
+  const lidOf = (name) => 100 * name.charCodeAt(0) + Number(/\d+/.exec(name)[0]);
   const guidOf = (name) => `0x${String(lidOf(name)).padStart(16, "0")}`;
   const ends = cables.flatMap(({ from, fromPort, to, toPort }) => [
     [from, fromPort, to, toPort],
@@ -78,6 +78,14 @@ describe("a port's state", () => {
     ["leaf2[9]", ACTIVE, "notice: leaf2[9] to an unknown node"],
   ])("%s at %s is a finding", (port, state, verdict) => {
     expect(verdicts(healthOf(wide, { [port]: state }))).toEqual([`missing ${verdict}`]);
+  });
+
+  test("adds no notices to the fault of a switch that has hung", () => {
+    const states = { "spine1[2]": ACTIVE, "spine2[2]": ACTIVE };
+    const hung = parse(listing(edited(wide, [/^leaf2/, null]), { states }));
+    expect(fabricHealth(hung, { before: parse(listing(wide)) }).findings).toMatchObject([
+      { evidence: expect.stringMatching(/leaf2 is gone.* did not answer\.$/) },
+    ]);
   });
 
   test("is one fault for all if no link is active", () => {

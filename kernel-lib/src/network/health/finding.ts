@@ -33,6 +33,10 @@ export interface CableFinding {
   readonly during?: { readonly from: Date; readonly to: Date };
 }
 
+export function cablesNamedBy(finding: Pick<CableFinding, "ends" | "alsoGone">): CableEnds[] {
+  return [finding.ends, ...(finding.alsoGone ?? [])];
+}
+
 /** The outcome of looking for some kinds of finding. */
 export interface Examination {
   /** Faults before notices, and the worst first. */

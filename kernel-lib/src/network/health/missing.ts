@@ -6,7 +6,7 @@ import type { PortState } from "../topology/survey";
 import type { Comparison } from "./comparison";
 import { hasRealPorts } from "./counterparts";
 import { judging } from "./examination";
-import type { CableFinding, Examination } from "./finding";
+import { cablesNamedBy, type CableFinding, type Examination } from "./finding";
 import { gapsOf } from "./gaps";
 import { inOrder, type Hierarchy } from "./hierarchy";
 import { lossesOf } from "./losses";
@@ -88,13 +88,16 @@ function withPortStates(
     const [end, link] = [endAt(topology, node, port), linkAt(topology, node, port)];
     const { seen, remedy } = STATES[state];
     const evidence = `The port ${describeEnd(end)} ${seen}.`;
-    const at = absent.findIndex(({ ends }) =>
-      ends.some((one) => one.id === id && one.port === port),
+    const at = absent.findIndex((finding) =>
+      cablesNamedBy(finding)
+        .flat()
+        .some((one) => one.id === id && one.port === port),
     );
     if (link !== undefined) inactive.add(hierarchy.facing(link));
-    else if (at >= 0)
-      findings[at] = { ...findings[at], evidence: `${findings[at].evidence} ${evidence}`, remedy };
-    else if (state === "disabled") disabled.push(describeEnd(end));
+    else if (at >= 0) {
+      // One port speaks for all those that lead to a switch that is gone.
+      findings[at] = { ...absent[at], evidence: `${absent[at].evidence} ${evidence}`, remedy };
+    } else if (state === "disabled") disabled.push(describeEnd(end));
     else {
       const ends: CableEnds = [end, UNKNOWN_END];
       findings.push({

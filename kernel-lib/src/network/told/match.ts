@@ -1,8 +1,8 @@
 import { group, rollup, sort } from "d3-array";
-import type { CableFinding } from "../health/finding";
+import { cablesNamedBy, type CableFinding } from "../health/finding";
 import { describeEnd, type CableEnd, type CableEnds } from "../topology/cable-ends";
 import { isKnown, mayBeAt, portKey, type CableFinder } from "./cable-finder";
-import { cablesOf, type ToldFinding, type Trouble } from "./state";
+import type { ToldFinding, Trouble } from "./state";
 
 export interface Matching {
   /** What was told before of each finding of this run that is not new. */
@@ -62,7 +62,7 @@ export function match(
 
 /** The ports of a finding's cables, where they are known. */
 export const portsOf = (trouble: Trouble): string[] =>
-  cablesOf(trouble)
+  cablesNamedBy(trouble)
     .flat()
     .flatMap((end) => (end.port === null ? [] : portKey(end)));
 
@@ -92,7 +92,7 @@ function sameGaps(found: readonly CableFinding[], absent: readonly ToldFinding[]
   // A host's name, too, since it stands in for an adapter that was never seen.
   const nodesOf = (trouble: Trouble): Set<string> =>
     new Set(
-      cablesOf(trouble)
+      cablesNamedBy(trouble)
         .flat()
         .filter(isKnown)
         .flatMap(({ id, node, device }) => (device ? [id, node] : id)),

@@ -1,19 +1,16 @@
 import { hashOf } from "../../core/hash";
 import { DAY } from "../../core/time/zones";
-import type { CableFinding, FabricHealth, FindingKind } from "../health/finding";
+import {
+  cablesNamedBy,
+  type CableFinding,
+  type FabricHealth,
+  type FindingKind,
+} from "../health/finding";
 import type { CableEnds } from "../topology/cable-ends";
 import type { Topology } from "../topology/topology";
 import { CableFinder, isKnown, mayBeAt, portKey } from "./cable-finder";
 import { match, portsOf } from "./match";
-import {
-  cablesOf,
-  type Calm,
-  type Ending,
-  type FabricState,
-  type Hold,
-  type ToldFinding,
-  type Trouble,
-} from "./state";
+import type { Calm, Ending, FabricState, Hold, ToldFinding, Trouble } from "./state";
 
 export interface Run {
   readonly topology: Topology;
@@ -88,7 +85,7 @@ function isTraceOfOutage({ kind, ends }: CableFinding, { findings }: FabricState
     ({ trouble, ended }) =>
       !ended &&
       trouble.alsoGone &&
-      cablesOf(trouble)
+      cablesNamedBy(trouble)
         .flat()
         .some((end) => mayBeAt(ends[0], end)),
   );
@@ -150,7 +147,10 @@ function verdictOnOutage(
 ): Verdict {
   const isBack = (ends: CableEnds): boolean =>
     finder.exactly(ends) !== undefined || finder.successors(ends).length > 0;
-  const [all, absent] = [cablesOf(trouble), cablesOf(trouble).filter((ends) => !isBack(ends))];
+  const [all, absent] = [
+    cablesNamedBy(trouble),
+    cablesNamedBy(trouble).filter((ends) => !isBack(ends)),
+  ];
   const isOver =
     absent.length < all.length &&
     absent.every((ends) => ends.some((end) => reported.has(portKey(end))));

@@ -1,11 +1,8 @@
 import type { Acknowledgement, Outboxes } from "../../core/telling/news";
 import type { CableFinding } from "../health/finding";
-import type { CableEnds } from "../topology/cable-ends";
 
 /** What is kept of a finding. Its link means nothing in another topology. */
 export type Trouble = Omit<CableFinding, "link" | "during">;
-
-export const cablesOf = ({ ends, alsoGone = [] }: Trouble): CableEnds[] => [ends, ...alsoGone];
 
 /** Why a finding stays open although a run did not find it. */
 export const HOLDS = ["absent", "quiet", "unchecked", "gone", "no-faster"] as const;
