@@ -44,12 +44,12 @@ test.skipIf(!hasIbsim)(
       ib.sh(
         `ibnetdiscover > ${name}.net; iblinkinfo > ${name}.links; dump_fts > ${name}.routes
       (date -Ins; ibqueryerrors --skip-sl) > ${name}.errors || [ $? = 1 ]
-      perfquery --Direct 0 5 > ${name}.perf`,
+      perfquery $(sed -n 's/^Switch.*"leaf1".* lid \\([0-9]*\\) .*/\\1/p' ${name}.net) 5 > ${name}.perf`,
         at(),
       );
     const cron = (now, before) =>
       run(
-        `fabric ${now}.net --before ${before}.net --counters ${before}.errors ${now}.errors --state state.json --quiet-hours 0 --fail-on new --webhook ${chat.url}`,
+        `fabric ${now}.net --before ${before}.net --counters ${before}.errors ${now}.errors --state state.json --name ib0 --quiet-hours 0 --fail-on new --webhook ${chat.url}`,
       );
     const told = () =>
       chat.bodies.splice(0).flatMap(({ text }) => text.match(/(opened|resolved) on \w+: \w+/g));
@@ -91,21 +91,21 @@ test.skipIf(!hasIbsim)(
     );
     expect((await cron("t2", "t1")).status).toBe(1);
     expect(told()).toEqual(
-      ["missing", "flapping", "errors"].map((kind) => `opened on t1: ${kind}`),
+      ["missing", "flapping", "errors"].map((kind) => `opened on ib0: ${kind}`),
     );
     expect(await cron("t2", "t1")).toEqual({ status: 0, stdout: "", stderr: "" });
 
     // The errors stop, and the earlier file now lacks the cable too.
     await save("t3");
     await cron("t3", "t2");
-    expect(told()).toEqual(["flapping", "errors"].map((kind) => `resolved on t1: ${kind}`));
+    expect(told()).toEqual(["flapping", "errors"].map((kind) => `resolved on ib0: ${kind}`));
 
     await ib.type('ReLink "leaf2"[4]');
     await ib.route();
     await save("t4");
     expect((await cron("t4", "t3")).stdout).toContain("leaf2[4] to spine1[2]: mended");
     expect(await cron("t4", "t3")).toEqual({ status: 0, stdout: "", stderr: "" });
-    expect(told()).toEqual(["resolved on t1: missing"]);
+    expect(told()).toEqual(["resolved on ib0: missing"]);
   },
 );
 
