@@ -7,9 +7,11 @@ import { Gap } from "../../kernel-lib/src/network/counters/frame";
 import { FrameBuilder } from "../../kernel-lib/src/network/counters/frame-builder";
 import { fabricHealth } from "../../kernel-lib/src/network/health/fabric-health";
 import { describeCable } from "../../kernel-lib/src/network/topology/cable-ends";
+import { fleetlens } from "../support/cli";
 import { counterIn, star } from "../support/counters";
-import { tinyFabric } from "../support/port-counters";
+import { TINY_SCAN, tinyFabric } from "../support/port-counters";
 import { hasPrometheus, startSite, type Site } from "../support/prometheus";
+import { folderOf } from "../support/table-files";
 
 const { signal } = new AbortController();
 const slowly = { interval: 700 };
@@ -107,5 +109,19 @@ describe.skipIf(!hasPrometheus)("a real Prometheus that scrapes each node_export
     await expect(readPortCounters(empty)).rejects.toThrow(
       "no totals of InfiniBand ports from 2019-12-31 23:00",
     );
+  });
+
+  test("is asked for the time of a job, and for no other", async () => {
+    const cwd = folderOf({ fabric: TINY_SCAN });
+    const suspects = async (start: Date) => {
+      const flags = ["--topology", "fabric", "--prometheus", site.url, "--format", "json"];
+      const job = ["job", "--nodes", "cn[1-2]", "--start", start.toISOString()];
+      const { stdout } = await fleetlens([...job, ...flags], { cwd });
+      return stdout && JSON.parse(stdout).suspects.map(({ ends }) => describeCable(ends));
+    };
+    const before = new Date(Date.now() - 1000);
+    site.hosts.cn2.set("link_downed", 9);
+    await expect.poll(() => suspects(before), slowly).toContain("leaf[2] to cn2 mlx5_0[1]");
+    await expect.poll(() => suspects(new Date(Date.now() - 1000)), slowly).toEqual([]);
   });
 });

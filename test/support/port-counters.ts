@@ -10,9 +10,7 @@ const host = (n: number) =>
  * The switch 0xa (leaf, LID 1) has cn1 and cn2 on its ports 1 and 2, and on port 3 the switch 0xb
  * (spine, LID 2). The adapter of cn1 is 0x10, and its port 0x11 with LID 11.
  */
-export const tinyFabric = topologyFromBytes({
-  name: "tiny",
-  bytes: Buffer.from(`Switch 8 "S-${guid("a")}" # "leaf" base port 0 lid 1 lmc 0
+export const TINY_SCAN = `Switch 8 "S-${guid("a")}" # "leaf" base port 0 lid 1 lmc 0
 [1] "H-${guid("10")}"[1](11) # "cn1 mlx5_0" lid 11 4xEDR
 [2] "H-${guid("20")}"[1](21) # "cn2 mlx5_0" lid 12 4xEDR
 [3] "S-${guid("b")}"[1] # "spine" lid 2 4xEDR
@@ -23,8 +21,8 @@ Switch 8 "S-${guid("b")}" # "spine" base port 0 lid 2 lmc 0
 ${host(1)}
 
 ${host(2)}
-`),
-});
+`;
+export const tinyFabric = topologyFromBytes({ name: "tiny", bytes: Buffer.from(TINY_SCAN) });
 
 type Totals = Record<string, number | string>;
 

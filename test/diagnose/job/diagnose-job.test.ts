@@ -14,7 +14,7 @@ import { describeSuspect } from "../../../kernel-lib/src/diagnose/job/summary";
 import { footprinter } from "../../../kernel-lib/src/network/routes/footprint";
 import { NO_PORT } from "../../../kernel-lib/src/network/routes/routes";
 import { endsOf } from "../../../kernel-lib/src/network/topology/cable-ends";
-import { readingsOf } from "../../support/port-counters";
+import { at, perfquery, readingsOf, tinyFabric } from "../../support/port-counters";
 import { routedFabric } from "../../support/routed-fabric";
 import { hasShared, shared } from "../../support/shared";
 import { errorTotals, smallListing } from "../../support/small-fabric";
@@ -227,6 +227,19 @@ test("a switch that is gone with the job's nodes is a fault", async () => {
     ],
     exclude: "cn[6-7]",
   });
+});
+
+test("each host's counters have their own last reading before the job", async () => {
+  const read = (seconds: number, lid: number, LinkDownedCounter: number) =>
+    at(seconds, perfquery(lid, 1, { LinkDownedCounter }));
+  const counters = readingsOf(
+    ...[read(0, 11, 0), read(5, 12, 0), read(60, 11, 0), read(65, 12, 9)],
+    ...[read(120, 11, 9), read(125, 12, 9)],
+  );
+  const [start, end] = [70, 100].map((seconds) => new Date(Date.UTC(2024, 2, 1, 0, 0, seconds)));
+  const job = { nodes: "cn[1-2]", start, end };
+  const { suspects } = await diagnoseJob(job, { topology: tinyFabric, counters });
+  expect(suspects.map(describeSuspect)).toEqual([expect.stringContaining("cn1")]);
 });
 
 describe("a job's routes", () => {

@@ -1,4 +1,4 @@
-import { groups } from "d3-array";
+import { groups, sort } from "d3-array";
 import { countOf, formatCount, formatPercent } from "../../core/format";
 import { describeNodes } from "../../fleet/account/wording";
 import type { PortCounters } from "../../network/counters/port-counters";
@@ -40,7 +40,7 @@ export function suspectNetwork(
   { before, routes, counters }: NetworkEvidence,
 ): Inquiry<LinkSuspect> & { readonly network: SharedNetwork } {
   if (routes) checkRoutesFit(topology, routes);
-  const readings = counters && readingsAround(job, counters);
+  const readings = counters && readingsOfJob(job, counters);
   const health = fabricHealth(topology, { before, counters: readings });
   const footprintOf = footprinter(topology, routes);
   const own = footprintOf(job.nodes);
@@ -80,6 +80,16 @@ function suspectOfRoutes(finding: CableFinding): LinkSuspect {
     remedy,
     modelled: false,
   };
+}
+
+/** Each tool, and each host's own page, is read at its own times and needs its own baseline. */
+function readingsOfJob(job: ScheduledJob, readings: readonly PortCounters[]): PortCounters[] {
+  if (readings.some(({ time }) => time === undefined)) return [...readings];
+  const inOrder = (some: PortCounters[]): PortCounters[] => sort(some, ({ time }) => time);
+  const kept = groups(readings, ({ format, sweep, ports }) =>
+    sweep ? format : `${format} ${ports.at(0)?.node}`,
+  ).flatMap(([, alike]) => readingsAround(job, inOrder(alike)));
+  return inOrder(kept);
 }
 
 /** From the last reading before the job to the first after it. All, if fewer than two are left. */
