@@ -68,7 +68,7 @@ export function readSlurmYaml(file: TextFile, wanted?: string): Topology {
   if (!chosen) throw unknownName("topology", wanted ?? "", [...names], { file: file.name });
 
   const others = usable.filter((choice) => choice !== chosen).map(({ name }) => quote(name));
-  const remedy = `Choose among ${others.join(", ")} with ${theOption("name")}.`;
+  const remedy = `Choose among ${others.join(", ")} with ${theOption("name")}. For a command that lacks it, save one with fleetlens topology --format json.`;
   if (!chosen.build) {
     const cause = `The topology ${quote(chosen.name)} is flat, so it names no nodes or switches.`;
     throw new FleetlensError(others.length > 0 ? `${cause} ${remedy}` : cause, chosen.place);
