@@ -275,7 +275,7 @@ describe("in JupyterLab", () => {
     };
     const whole = await open("today.ibnetdiscover", today);
     expect(await whole.findings()).toMatch(/Not checked: .*errors.*cn00002.* Fault · degraded/);
-    const cut = await open("cut.ibnetdiscover", today.slice(0, today.lastIndexOf("\nvendid")));
+    const cut = await open("cut.ibnetdiscover", today.slice(0, today.lastIndexOf("HDR")));
     expect(await cut.widget.innerText()).toContain("Its cables were not checked.");
     expect(await cut.rows.count()).toBe(0);
   });
