@@ -17,6 +17,7 @@ import { openNetworkPayload } from "../../../kernel-lib/src/views/network/payloa
 import { drawStill, parsePayload } from "../../../kernel-lib/src/views/registry";
 import { pack, unpack } from "../../../kernel-lib/src/views/shared/pack";
 import { generatedRoutes } from "../../support/generated-routes";
+import { slurmShapes } from "../../support/slurm-shapes";
 import { surface } from "../../support/small-fleet";
 
 const { frames, ...site } = demoFabric();
@@ -76,9 +77,17 @@ describe("findings", () => {
     expect(clean.notes).not.toEqual([]);
     const text = words({ findings: clean }, before);
     expect(text).toMatch(
-      /No finding among 96 cables\. Checked: .*degraded.* Not checked: .*errors/,
+      /No finding among 96 cables\. Checked on .*degraded.* Not checked: .*errors/,
     );
     for (const note of clean.notes) expect(text).toContain(note);
+  });
+
+  test("a kind that was checked on a few cables says so, and no check gives no all-clear", () => {
+    const findings = { ...fabricHealth(before), checked: { degraded: 96, errors: 3 } };
+    expect(words({ findings }, before)).toContain("on all: degraded. Checked on only 3: errors.");
+    const text = words({ findings: fabricHealth(slurmShapes.tree) }, slurmShapes.tree);
+    expect(text).toContain("Nothing could be checked");
+    expect(text).not.toContain("No finding");
   });
 
   test("those of another topology are refused", () => {

@@ -1,4 +1,5 @@
 // A fabric's findings and a job's suspects, in the one form that a view stores, lists and marks.
+import { flatGroup } from "d3-array";
 import { FleetlensError, quote } from "../../../core/error";
 import { countOf, formatCount } from "../../../core/format";
 import { compressHostlist } from "../../../core/hostlist";
@@ -7,6 +8,7 @@ import {
   FINDING_KINDS,
   type CableFinding,
   type FabricHealth,
+  type FindingKind,
 } from "../../../network/health/finding";
 import { adapterFinder } from "../../../network/routes/attachments";
 import { describeCable } from "../../../network/topology/cable-ends";
@@ -83,19 +85,23 @@ function listHealth(topology: Topology, health: FabricHealth): FindingList {
   };
 }
 
-/** It names what was looked for, so that "no finding" claims no more than that. */
+/** It says what was looked for and on how many cables, so that "no finding" claims no more than that. */
 function summarise({ findings, checked, cables }: FabricHealth): string {
-  const faults = findings.filter(({ severity }) => severity === "fault").length;
-  const counts = `${countOf(faults, "fault")} and ${countOf(findings.length - faults, "notice")}`;
-  const kinds = (label: string, isChecked: boolean): string[] => {
-    const names = FINDING_KINDS.filter((kind) => Boolean(checked[kind]) === isChecked);
-    return names.length > 0 ? [`${label}: ${names.join(", ")}.`] : [];
-  };
-  return [
-    `${findings.length > 0 ? counts : "No finding"} among ${countOf(cables, "cable")}.`,
-    ...(findings.length > 0 ? [] : kinds("Checked", true)),
-    ...kinds("Not checked", false),
-  ].join(" ");
+  const countFor = (kind: FindingKind): number => checked[kind] ?? 0;
+  if (findings.length === 0 && !FINDING_KINDS.some(countFor)) {
+    return "Nothing could be checked, so the health of the cables is not known.";
+  }
+  const counts = flatGroup(findings, ({ severity }) => severity).map(([severity, some]) =>
+    countOf(some.length, severity),
+  );
+  const coverage = flatGroup(FINDING_KINDS, countFor)
+    .sort(([a], [b]) => b - a)
+    .map(([count, kinds]) => {
+      const where = count < cables ? `only ${formatCount(count)}` : "all";
+      return `${count > 0 ? `Checked on ${where}` : "Not checked"}: ${kinds.join(", ")}.`;
+    });
+  const found = counts.join(" and ") || "No finding";
+  return [`${found} among ${countOf(cables, "cable")}.`, ...coverage].join(" ");
 }
 
 function describeHosts(hosts: readonly string[]): string[] {
