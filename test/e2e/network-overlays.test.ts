@@ -99,9 +99,7 @@ describe("in a page", () => {
     await viewer.rows.first().click();
     await viewer.drawn();
     expect(await viewer.findings()).toContain(missing.remedy);
-    expect(await viewer.caption()).toContain(
-      "1: leaf4[10] to spine2[4]. The topology lacks the dashed cable.",
-    );
+    expect(await viewer.caption()).toContain("1: leaf4[10] to spine2[4]. What is dashed is gone.");
     expect(await viewer.area(INKS.fault)).toBeGreaterThan(200);
 
     await host.page.keyboard.press("ArrowDown");

@@ -29,8 +29,8 @@ const saved = (options: NetworkOptions, fabric = topology) =>
 const words = (...args: Parameters<typeof saved>) => drawStill(saved(...args), surface).description;
 
 /** The rows of the still picture's marks of one role. */
-const drawn = (options: NetworkOptions, role: string) =>
-  drawStill(saved(options), surface)
+const drawn = (options: NetworkOptions, role: string, fabric = topology) =>
+  drawStill(saved(options, fabric), surface)
     .spec.marks.filter(({ marks }) => marks[0].name === `fl-${role}`)
     .flatMap(({ data }) => data[0].values);
 
@@ -70,6 +70,18 @@ describe("findings", () => {
     expect(numbers).toEqual(health.findings.map((_, index) => String(index + 1)));
     const dashed = drawn({ findings: health }, "mark").filter((one) => one.strokeDash.length > 0);
     expect(dashed.map(({ path }) => path.match(/M/g).length)).toEqual([1]);
+  });
+
+  test("a switch that is gone is marked at each switch that it was cabled to", () => {
+    const [today, earlier] = [3, 4].map((spines) =>
+      fatTree({ leaves: 6, spines, hostsPerLeaf: 4 }),
+    );
+    const findings = fabricHealth(today, { before: earlier });
+    expect(words({ findings }, today)).toMatch(
+      /1\. Fault · missing · .*spine3.*, and 5 more cables/,
+    );
+    const dashed = drawn({ findings }, "mark", today).filter((one) => one.strokeDash.length > 0);
+    expect(dashed.map(({ path }) => path.match(/M/g).length)).toEqual([6]);
   });
 
   test("no finding is never said without what was not checked", () => {

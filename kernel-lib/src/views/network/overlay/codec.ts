@@ -81,6 +81,7 @@ function listsSchema({ nodes, links }: Topology): v.GenericSchema<unknown, Overl
     job: v.optional(v.string()),
     nodes: v.array(node),
     link: v.nullish(link),
+    gaps: v.optional(v.array(v.array(node))),
   });
   const list = v.object({
     title: v.string(),

@@ -11,7 +11,7 @@ import {
   type FindingKind,
 } from "../../../network/health/finding";
 import { adapterFinder } from "../../../network/routes/attachments";
-import { describeCable } from "../../../network/topology/cable-ends";
+import { describeCable, type CableEnds } from "../../../network/topology/cable-ends";
 import type { Topology } from "../../../network/topology/topology";
 import { takeWithin } from "../../shared/pack";
 import { shorten } from "../../shared/text-layout";
@@ -25,6 +25,8 @@ export interface Site {
   readonly nodes: readonly number[];
   /** For a cable, its link, or null if it is gone. */
   readonly link?: number | null;
+  /** If several cables are gone together, the ends that the topology has of each. */
+  readonly gaps?: readonly (readonly number[])[];
 }
 
 export interface ListedFinding extends Site {
@@ -76,7 +78,7 @@ function listHealth(topology: Topology, health: FabricHealth): FindingList {
     findings: health.findings.map((finding) => ({
       severity: finding.severity,
       kind: finding.kind,
-      subject: describeCable(finding.ends),
+      subject: describeCables(finding),
       evidence: [finding.evidence, ...describeHosts(finding.hosts)],
       remedy: finding.remedy,
       ...siteOf(finding),
@@ -118,8 +120,9 @@ function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList 
       case "node":
         return { kind: "node", subject: suspect.node, nodes: adaptersOf(suspect.node) };
       case "link": {
-        const kind = suspect.findings.at(0)?.kind ?? "cable";
-        return { kind, subject: describeCable(suspect.ends), ...siteOf(suspect) };
+        const { kind = "cable", alsoGone } = suspect.findings.at(0) ?? {};
+        const cables = { ...suspect, alsoGone };
+        return { kind, subject: describeCables(cables), ...siteOf(cables) };
       }
       case "neighbour": {
         const { job, nodes } = suspect;
@@ -141,11 +144,22 @@ function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList 
   };
 }
 
-function cableLocator(topology: Topology): (cable: Pick<CableFinding, "ends" | "link">) => Site {
+type Cables = Pick<CableFinding, "ends" | "link" | "alsoGone">;
+
+function describeCables({ ends, alsoGone }: Cables): string {
+  return describeCable(ends) + (alsoGone ? `, and ${countOf(alsoGone.length, "more cable")}` : "");
+}
+
+function cableLocator(topology: Topology): (cables: Cables) => Site {
   const { nodes, links } = topology;
   const indices = new Map(nodes.map(({ id }, index) => [id, index]));
-  return ({ ends, link }) => {
-    const present = ends.flatMap(({ id }) => indices.get(id) ?? []);
+  const nodesAt = (ends: CableEnds): number[] => ends.flatMap(({ id }) => indices.get(id) ?? []);
+  return ({ ends, link, alsoGone }) => {
+    if (alsoGone) {
+      const gaps = [ends, ...alsoGone].map(nodesAt).filter((present) => present.length > 0);
+      return { nodes: [...new Set(gaps.flat())], link: null, gaps };
+    }
+    const present = nodesAt(ends);
     const [from, to] = [present.at(0), present.at(1)];
     if (link !== null && (to === undefined || links.from[link] !== from || links.to[link] !== to)) {
       throw new FleetlensError(

@@ -58,16 +58,20 @@ export function sketchMarks({ findings, picked, route, light }: Marks, backdrop:
 }
 
 /** A cable that is gone would have carried the job's traffic if it joined two lit nodes. */
-function isLit({ nodes, link }: Site, light: JobLight, topology: Topology): boolean {
+function isLit(
+  { nodes, link, gaps = [nodes] }: Site,
+  light: JobLight,
+  topology: Topology,
+): boolean {
   if (link === undefined) return true;
   if (nodes.some((node) => light.nodes[node] && topology.nodes[node].kind === "host")) return true;
-  if (link === null) return nodes.every((node) => light.nodes[node]);
+  if (link === null) return gaps.some((ends) => ends.every((node) => light.nodes[node]));
   return light.links[link] + light.links[topology.links.reverse[link]] > 0;
 }
 
-function drawSite(pen: Pen, { nodes, link }: Site, stroke: Stroke): void {
+function drawSite(pen: Pen, { nodes, link, gaps = [nodes] }: Site, stroke: Stroke): void {
   if (link === undefined) for (const node of nodes) pen.ring(node, stroke);
-  else if (link === null) pen.gap(nodes, stroke);
+  else if (link === null) for (const ends of gaps) pen.gap(ends, stroke);
   else {
     pen.cable(link, stroke);
     pen.ringHost(link, stroke);

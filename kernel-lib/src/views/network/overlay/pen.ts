@@ -190,9 +190,9 @@ export class Pen {
     return offset(middle, towards, Math.min(clearance, 0.45 * distance(middle, towards)), 0);
   }
 
-  private spotsOf({ nodes, link }: Site): Point[] {
+  private spotsOf({ nodes, link, gaps }: Site): Point[] {
     if (link === undefined) return nodes.slice(0, MOST_TRIED).flatMap((node) => this.around(node));
-    const runs = link === null ? this.gapOf(nodes) : this.runsOf(link);
+    const runs = link === null ? this.gapOf(gaps?.at(0) ?? nodes) : this.runsOf(link);
     if (runs.length === 0) return [];
     const along = BADGE_SPOTS.map((share) => {
       const position = share * runs.length;

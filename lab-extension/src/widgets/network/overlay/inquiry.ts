@@ -106,7 +106,7 @@ export class Inquiry {
       nodes.length === 0
         ? " It is not in the topology."
         : link === null
-          ? " The topology lacks the dashed cable."
+          ? " What is dashed is gone."
           : job !== undefined && links.length > 0
             ? " Its nodes are ringed, and the cables that both jobs use are marked."
             : "";
