@@ -12,6 +12,9 @@ import {
   type View,
 } from "../../kernel-lib/src";
 import { NO_PORT } from "../../kernel-lib/src/network/routes/routes";
+import { startStudy } from "../../kernel-lib/src/tuning/trials/start-study";
+import { packTopology } from "../../kernel-lib/src/views/network/topology-codec";
+import { packJob, packTrial } from "../../kernel-lib/src/views/tuning/study-codec";
 import { barePage } from "../support/bare-page";
 import { openBrowser } from "../support/browser";
 import { generatedFabric } from "../support/generated-fabric";
@@ -179,6 +182,18 @@ describe("in a page", () => {
     const broken = await trace({ routes: { ...routes, tables } });
     expect(await broken.route()).toMatch(/→ spine1\[1\] 4xHDR .*spine1.*no entry/);
     expect(await broken.area(INKS.fault)).toBeGreaterThan(50);
+  });
+
+  test("the what-if panel traces a route by the tables that its loads follow", async () => {
+    const study = startStudy(topology, undefined, { routes });
+    const trials = study.trials.map(packTrial);
+    const job = packJob(study.plan);
+    const viewer = await open({
+      payload: { kind: "tuning", topology: packTopology(topology), job, trials },
+    });
+    await viewer.control("Route from").fill("cn01");
+    await viewer.enter("Route to", "cn64");
+    expect(await viewer.route()).toMatch(/spine4\[1\].*The path is real/);
   });
 
   test("without WebGL, the flat picture has the marks", async () => {

@@ -4,6 +4,7 @@ import {
   isSamePlacing,
   messageOf,
   MODEL_LABEL,
+  NO_OVERLAYS,
   openStudy,
   quote,
   SETTING_TITLES,
@@ -48,10 +49,17 @@ export class TuningPanel implements Widget {
 
   constructor(payload: TuningPayload) {
     this.study = openStudy(payload);
-    const { topology } = this.study.plan;
+    const { topology, routes } = this.study.plan;
     this.shown = this.study.trials.length - 1;
     const look = { range: "fixed" } as const;
-    this.viewer = createNetworkViewer({ topology, frames: [], look, title: payload.title });
+    const overlays = { ...NO_OVERLAYS, routes };
+    this.viewer = createNetworkViewer({
+      topology,
+      frames: [],
+      look,
+      title: payload.title,
+      overlays,
+    });
     this.node = this.viewer.node;
     this.comparison = new Comparison(topology);
     this.sync = new KernelSync(this.study, () => this.list());
