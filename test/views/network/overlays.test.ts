@@ -142,6 +142,11 @@ describe("a job", () => {
     expect(words({ job: "cn01,cn10" })).toContain("The paths are modelled");
   });
 
+  test("the doubts about the tables come with its real paths", () => {
+    const warnings = ["Entries that name no GUID were matched by their LIDs."];
+    expect(words({ job: "cn01,cn10", routes: { ...routes, warnings } })).toContain(warnings[0]);
+  });
+
   test("a host that the topology lacks gets a note, and an unknown job an error", () => {
     expect(words({ job: "cn[63-66]" })).toMatch(/Lit: 2 hosts.*lacks 2 hosts: cn\[65-66\]/);
     expect(() => saved({ jobs, job: "4712" })).toThrow('"4712" is neither the id');

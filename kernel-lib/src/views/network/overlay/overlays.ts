@@ -27,7 +27,7 @@ export interface Overlays {
   /** The id of the job that is lit at first. */
   readonly job?: string;
   readonly routes?: Routes;
-  /** What was left out, in sentences. */
+  /** What was left out, and the doubts about the tables, in sentences. */
   readonly notes: readonly string[];
 }
 
@@ -64,16 +64,12 @@ export function overlaysOf(topology: Topology, options: OverlayOptions): Overlay
   const others = distinct(all).filter(({ id }) => id !== chosen?.id);
   const kept = takeWithin(others, MOST_CHARACTERS);
   const leftOut = formatCount(others.length - kept.length);
-  return {
-    list: findings && listFindings(topology, findings),
-    jobs: chosen ? [chosen, ...kept] : kept,
-    job: chosen?.id,
-    routes,
-    notes:
-      kept.length < others.length
-        ? [`To keep the notebook small, the menu of jobs leaves out the last ${leftOut}.`]
-        : [],
-  };
+  const list = findings && listFindings(topology, findings);
+  const notes = routes?.warnings.filter((doubt) => !list?.notes.join().includes(doubt)) ?? [];
+  if (kept.length < others.length) {
+    notes.push(`To keep the notebook small, the menu of jobs leaves out the last ${leftOut}.`);
+  }
+  return { list, jobs: chosen ? [chosen, ...kept] : kept, job: chosen?.id, routes, notes };
 }
 
 /** Its own job, and then its neighbours. */
