@@ -142,6 +142,13 @@ describe("a job", () => {
     expect(words({ job: "cn01,cn10" })).toContain("The paths are modelled");
   });
 
+  test("a cable that it uses one way is lit from end to end", () => {
+    // The tables send by spine2 one way and by spine1 the other, so 4 of the 6 cables are one-way.
+    const links = drawn({ job: "cn01,cn10", routes }, "link");
+    const lit = links.filter(({ stroke }) => stroke !== links[0].stroke);
+    expect(lit).toHaveLength(2 * 6);
+  });
+
   test("the doubts about the tables come with its real paths", () => {
     const warnings = ["Entries that name no GUID were matched by their LIDs."];
     expect(words({ job: "cn01,cn10", routes: { ...routes, warnings } })).toContain(warnings[0]);

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { countOf, formatPercent } from "../../../core/format";
 import { compressHostlist } from "../../../core/hostlist";
 import { adapterFinder } from "../../../network/routes/attachments";
@@ -16,6 +17,10 @@ import type { JobPaths, ListedJob } from "./job-list";
 /** A job's part of the network: 1 for each of its nodes, and each switch and link on its paths. */
 export interface JobLight extends Readonly<Record<Element, Uint8Array>> {
   readonly job: ListedJob;
+  /** Both links of each cable on its paths. Half a cable would seem to lead nowhere. */
+  readonly cables: Uint8Array;
+  /** Whether any of its paths is modelled. */
+  readonly isModelled: boolean;
   /** What is lit, and how far to trust it, in sentences. */
   readonly description: string;
 }
@@ -24,11 +29,11 @@ const LONGEST_HOSTLIST = 120;
 
 export function pathsOf({ shares, modelled, stranded, breaks }: Footprint): JobPaths {
   const links = Array.from(shares.keys()).filter((link) => shares[link] > 0);
-  return { links, modelled, broken: breaks.reduce((sum, { share }) => sum + share, stranded) };
+  return { links, modelled, broken: stranded + sum(breaks, ({ share }) => share) };
 }
 
 export function jobLighter(topology: Topology, routes?: Routes): (job: ListedJob) => JobLight {
-  const { from, to, length } = topology.links;
+  const { from, to, reverse, length } = topology.links;
   const footprintOf = footprinter(topology, routes);
   const adaptersOf = adapterFinder(topology);
   return (job) => {
@@ -37,18 +42,19 @@ export function jobLighter(topology: Topology, routes?: Routes): (job: ListedJob
     for (const link of paths.links) links[link] = nodes[from[link]] = nodes[to[link]] = 1;
     for (const adapter of job.nodes.flatMap(adaptersOf)) nodes[adapter] = 1;
     const lacking = job.nodes.filter((name) => adaptersOf(name).length === 0);
-    return { job, nodes, links, description: describe(topology, job, paths, lacking) };
+    const cables = links.map((isUsed, link) => isUsed | links[reverse[link]]);
+    const description = describe(job, paths, sum(cables) / 2, lacking);
+    return { job, nodes, links, cables, isModelled: paths.modelled > 0, description };
   };
 }
 
 function describe(
-  { links }: Topology,
   job: ListedJob,
   paths: JobPaths,
+  cables: number,
   lacking: readonly string[],
 ): string {
   const hosts = countOf(job.nodes.length - lacking.length, "host");
-  const cables = new Set(paths.links.map((link) => Math.min(link, links.reverse[link]))).size;
   const absent = shorten(compressHostlist(lacking), LONGEST_HOSTLIST);
   return [
     cables > 0
@@ -76,15 +82,13 @@ export function dimAround(light: JobLight, shades: Shades, shown: Shown, theme: 
   for (const element of ELEMENTS) {
     const dimmed = word(toRgb(DIMMED[element][Number(theme.dark)]), FADED);
     const isPlain = element === "links" && !shown.links;
-    const words = shades[element];
+    const [words, lit] = [shades[element], element === "links" ? light.cables : light.nodes];
     const bytes = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
     for (let index = 0; index < words.length; index++) {
       if (words[index] === HIDDEN) continue;
-      if (!light[element][index]) words[index] = dimmed;
+      if (!lit[index]) words[index] = dimmed;
       else if (isPlain) words[index] = plain;
-      else
-        bytes[4 * index + 3] =
-          LEAST_IN_FOCUS + (bytes[4 * index + 3] * (255 - LEAST_IN_FOCUS)) / 255;
+      else bytes[4 * index + 3] = Math.max(bytes[4 * index + 3], LEAST_IN_FOCUS);
     }
   }
 }

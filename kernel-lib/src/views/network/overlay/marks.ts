@@ -66,7 +66,7 @@ function isLit(
   if (link === undefined) return true;
   if (nodes.some((node) => light.nodes[node] && topology.nodes[node].kind === "host")) return true;
   if (link === null) return gaps.some((ends) => ends.every((node) => light.nodes[node]));
-  return light.links[link] + light.links[topology.links.reverse[link]] > 0;
+  return light.cables[link] > 0;
 }
 
 function drawSite(pen: Pen, { nodes, link, gaps = [nodes] }: Site, stroke: Stroke): void {
