@@ -63,6 +63,16 @@ function overlaysIn(widget: Locator) {
     remark: () => words(".fl-inquiry-status"),
     caption: () => words(".fl-focus-bar"),
     route: () => words(".fl-route"),
+    /** What is written on the picture that PNG saves. */
+    savedWords: () =>
+      widget.getByRole("button", { name: "PNG" }).evaluate((button: HTMLElement) => {
+        const [{ prototype }, written] = [CanvasRenderingContext2D, []];
+        const { fillText } = prototype;
+        prototype.fillText = (text) => void written.push(text);
+        button.click();
+        prototype.fillText = fillText;
+        return written.join(" ");
+      }),
   };
 }
 
@@ -175,7 +185,9 @@ describe("in a page", () => {
       await viewer.enter("Route to", to);
       return viewer;
     };
-    expect(await (await trace({})).route()).toContain("The path is modelled");
+    const modelled = await trace({});
+    expect(await modelled.route()).toContain("The path is modelled");
+    expect(await modelled.savedWords()).toContain("A modelled route from cn01 to cn09.");
     expect(await (await trace({}, "leaf1")).remark()).toContain("is a switch");
 
     const tables = routes.tables.with(0, routes.tables[0].slice().fill(NO_PORT));

@@ -229,6 +229,9 @@ class Viewer implements NetworkViewer, NetworkSession {
     const caption = [subject, reel.current && describeFrame(reel.current)]
       .filter(Boolean)
       .join(" · ");
-    downloadCanvas(subject, snapshot(screen.viewport.canvas, caption, picture));
+    downloadCanvas(
+      subject,
+      snapshot(screen.viewport.canvas, [caption, this.inquiry.account], picture),
+    );
   }
 }

@@ -15,6 +15,9 @@ import {
 } from "../../../../../kernel-lib/src/browser";
 import type { NetworkSession } from "../session";
 
+const describeRoute = ({ from, to, modelled }: Route): string =>
+  `${modelled ? "A modelled" : "The real"} route from ${from} to ${to}.`;
+
 /** The job, finding and route that the user has chosen. They outlast frames, layouts and themes. */
 export class Inquiry {
   light: JobLight | undefined;
@@ -47,6 +50,15 @@ export class Inquiry {
     return { findings: this.overlays.list?.findings ?? [], light, picked, route };
   }
 
+  /** What is lit or in focus, in sentences. */
+  get account(): string {
+    const { focus } = this.session.state();
+    const { light, route } = this;
+    const ofFocus = focus === this.routeFocus ? undefined : focus?.caption;
+    const ofJob = light && `Job ${light.job.id}. ${light.description}`;
+    return [focus ? ofFocus : ofJob, route && describeRoute(route)].filter(Boolean).join(" ");
+  }
+
   /** Lights a job by its id or its hosts, or nothing for no text. */
   chooseJob(text: string): void {
     const { session, overlays } = this;
@@ -74,7 +86,7 @@ export class Inquiry {
     this.attempt(() => {
       this.route = route(session.topology, from, to, { routes: overlays.routes });
       const links = this.route.cables.map(({ link }) => link);
-      const caption = this.route.modelled ? "A modelled route." : "The real route.";
+      const caption = describeRoute(this.route);
       this.routeFocus = links.length > 0 ? { nodes: [], links, caption } : undefined;
       session.update({ selected: undefined, focus: this.routeFocus });
     });
@@ -101,23 +113,29 @@ export class Inquiry {
   }
 
   private focusOn({ nodes, link, job, subject }: ListedFinding, index: number): Focus {
-    const links = typeof link === "number" ? [link] : this.sharedWith(job);
-    const remark =
+    const { links, remark } =
+      job === undefined ? { links: typeof link === "number" ? [link] : [] } : this.sharedWith(job);
+    const sentences = [
+      `${index + 1}: ${subject}.`,
       nodes.length === 0
-        ? " It is not in the topology."
-        : link === null
-          ? " What is dashed is gone."
-          : job !== undefined && links.length > 0
-            ? " Its nodes are ringed, and the cables that both jobs use are marked."
-            : "";
-    return { nodes, links, caption: `${index + 1}: ${subject}.${remark}` };
+        ? "It is not in the topology."
+        : link === null && "What is dashed is gone.",
+      links.length > 0 && remark,
+    ];
+    return { nodes, links, caption: sentences.filter(Boolean).join(" ") };
   }
 
-  private sharedWith(neighbour: string | undefined): number[] {
+  private sharedWith(neighbour: string): { links: number[]; remark?: string } {
     const { jobs, list } = this.overlays;
-    const [own, other] = [list?.job?.id, neighbour].map((id) => jobs.find((job) => job.id === id));
-    if (!own || !other) return [];
-    return sharedLinks(this.session.topology, this.lightOn(own), this.lightOn(other));
+    const lights = [list?.job?.id, neighbour]
+      .flatMap((id) => jobs.find((job) => job.id === id) ?? [])
+      .map((job) => this.lightOn(job));
+    if (lights.length < 2) return { links: [] };
+    const use = lights.some(({ isModelled }) => isModelled) ? "may use, by the model" : "use";
+    return {
+      links: sharedLinks(this.session.topology, lights[0], lights[1]),
+      remark: `Marked: its nodes, and the cables that both jobs ${use}.`,
+    };
   }
 
   private lightOn(job: ListedJob): JobLight {
