@@ -72,6 +72,19 @@ describe("findings", () => {
     expect(dashed.map(({ path }) => path.match(/M/g).length)).toEqual([1]);
   });
 
+  test("no number covers a node", async () => {
+    for (const findings of [health, await diagnoseJob("4711", site)]) {
+      const nodes = drawn({ findings }, "node");
+      const numbers = drawn({ findings }, "mark-name");
+      const covers = ({ x, y }) =>
+        nodes.some(
+          ({ xc, yc, width }) => Math.max(Math.abs(xc - x), Math.abs(yc - y)) < width / 2 + 8,
+        );
+      expect(numbers.length).toBeGreaterThan(3);
+      expect(numbers.filter(covers)).toEqual([]);
+    }
+  });
+
   test("a switch that is gone is marked at each switch that it was cabled to", () => {
     const [today, earlier] = [3, 4].map((spines) =>
       fatTree({ leaves: 6, spines, hostsPerLeaf: 4 }),

@@ -70,11 +70,11 @@ function isLit(
 }
 
 function drawSite(pen: Pen, { nodes, link, gaps = [nodes] }: Site, stroke: Stroke): void {
-  if (link === undefined) for (const node of nodes) pen.ring(node, stroke);
+  if (link === undefined) for (const node of nodes) pen.frame(node, stroke);
   else if (link === null) for (const ends of gaps) pen.gap(ends, stroke);
   else {
     pen.cable(link, stroke);
-    pen.ringHost(link, stroke);
+    pen.frameHost(link, stroke);
   }
 }
 
@@ -85,7 +85,7 @@ function drawRoute(pen: Pen, { links }: Topology, route: Route, theme: Theme): v
   for (const link of path) pen.arrow(link, stroke);
   const [first, last] = [path.at(0), path.at(-1)];
   if (first === undefined || last === undefined) return;
-  pen.ring(links.from[first], stroke);
+  pen.frame(links.from[first], stroke);
   if (route.finding) pen.cross(links.to[last], { ...stroke, colour: severityInk("fault", theme) });
-  else pen.ring(links.to[last], stroke);
+  else pen.frame(links.to[last], stroke);
 }

@@ -5,6 +5,7 @@ import { textWidth } from "../../shared/text-layout";
 import type { Theme } from "../../shared/theme";
 import type { Shown } from "../shading";
 import type { Site } from "./finding-list";
+import { Room } from "./room";
 import {
   arrow,
   between,
@@ -13,7 +14,6 @@ import {
   distance,
   line,
   offset,
-  Room,
   type Plane,
   type Point,
   type Shape,
@@ -41,6 +41,8 @@ type Run = readonly [Point, Point];
 
 const BADGE = 17;
 const RAIL = 4;
+/** From a node to the middle of its frame's line. */
+const MARGIN = 2.5;
 /** A badge for many nodes goes beside one of the first so many. */
 const MOST_TRIED = 16;
 /** How much of a cable to draw when its other end is not in the topology. */
@@ -55,11 +57,9 @@ export class Pen {
   private readonly lines: Shape[] = [];
   private readonly signs: Shape[] = [];
   private readonly words: Word[] = [];
-  private readonly room: Room;
+  private room: Room | undefined;
 
-  constructor(private readonly on: Backdrop) {
-    this.room = new Room(on.plane);
-  }
+  constructor(private readonly on: Backdrop) {}
 
   cable(link: number, stroke: Stroke): void {
     const runs = this.runsOf(link);
@@ -78,21 +78,15 @@ export class Pen {
     this.stroke(this.gapOf(ends).map(line), { ...stroke, width }, [6, 7]);
   }
 
-  ring(node: number, stroke: Stroke): void {
+  frame(node: number, stroke: Stroke): void {
     const place = this.placeOf(node);
     const width = Math.min(stroke.width, 2.5);
-    if (!place) return;
-    this.stroke([circle(place, place.reach)], { ...stroke, width });
-    this.room.take(place, 2 * place.reach, 2 * place.reach);
+    if (place) this.stroke([box(place, 2 * place.reach, 2 * place.reach)], { ...stroke, width });
   }
 
-  /** Rings the host at a cable's end, if the line to it runs past other hosts. */
-  ringHost(link: number, stroke: Stroke): void {
-    const { nodes, links, grid } = this.on.topology;
-    if (grid || !this.on.layout.isStub[link] || !this.on.plane.link(link)) return;
-    for (const end of [links.from[link], links.to[link]]) {
-      if (nodes[end].kind === "host") this.ring(end, stroke);
-    }
+  /** Frames the host at a cable's end, if the line to it runs past other hosts. */
+  frameHost(link: number, stroke: Stroke): void {
+    for (const host of this.hostsAmongOthers(link)) this.frame(host, stroke);
   }
 
   cross(node: number, stroke: Stroke): void {
@@ -118,7 +112,9 @@ export class Pen {
     const { colour, opacity, isSolid } = style;
     const { background } = this.on.theme;
     const width = Math.max(BADGE, Math.ceil(textWidth(text)) + 8);
-    const place = this.room.claim(this.spotsOf(site), width + 1, BADGE + 1);
+    const size = { halfWidth: width / 2, halfHeight: BADGE / 2 };
+    this.room ??= new Room(this.on.plane, this.on.topology.nodes.length);
+    const place = this.room.claim(this.spotsOf(site, width).map((spot) => ({ ...spot, ...size })));
     if (!place) return;
     const path = isSolid ? box(place, width, BADGE) : circle(place, width / 2);
     this.signs.push(
@@ -126,7 +122,8 @@ export class Pen {
       { path, fill: isSolid ? colour : background, stroke: colour, strokeWidth: 1.5, opacity },
     );
     this.words.push({
-      ...place,
+      x: place.x,
+      y: place.y,
       text,
       ...(isSolid ? { fill: background } : { fill: colour, opacity }),
     });
@@ -155,10 +152,16 @@ export class Pen {
     this.lines.push({ path: paths.join(""), stroke: colour, strokeWidth, strokeDash, opacity });
   }
 
-  /** `reach` is the radius of a ring that clears the node. */
+  private hostsAmongOthers(link: number): number[] {
+    const { nodes, links, grid } = this.on.topology;
+    if (grid || !this.on.layout.isStub[link] || !this.on.plane.link(link)) return [];
+    return [links.from[link], links.to[link]].filter((end) => nodes[end].kind === "host");
+  }
+
+  /** `reach` is half the side of the node's frame. */
   private placeOf(node: number): (Point & { reach: number }) | undefined {
     const place = this.on.plane.node(node);
-    return place && { x: place.xc, y: place.yc, reach: Math.round(place.size * 0.75) + 4 };
+    return place && { x: place.xc, y: place.yc, reach: Math.round(place.size / 2 + MARGIN) };
   }
 
   /** A cable's two halves, in the link's direction. Stubs are joined, except around a torus. */
@@ -190,26 +193,29 @@ export class Pen {
     return offset(middle, towards, Math.min(clearance, 0.45 * distance(middle, towards)), 0);
   }
 
-  private spotsOf({ nodes, link, gaps }: Site): Point[] {
-    if (link === undefined) return nodes.slice(0, MOST_TRIED).flatMap((node) => this.around(node));
+  private spotsOf({ nodes, link, gaps }: Site, width: number): Point[] {
+    const around = (some: readonly number[]): Point[] =>
+      some.slice(0, MOST_TRIED).flatMap((node) => this.around(node, width));
+    if (link === undefined) return around(nodes);
     const runs = link === null ? this.gapOf(gaps?.at(0) ?? nodes) : this.runsOf(link);
     if (runs.length === 0) return [];
     const along = BADGE_SPOTS.map((share) => {
       const position = share * runs.length;
       return between(...runs[Math.floor(position)], position % 1);
     });
-    return [...along, ...nodes.flatMap((node) => this.around(node))];
+    const hosts = link === null ? [] : this.hostsAmongOthers(link);
+    return [...around(hosts), ...along, ...around(nodes)];
   }
 
   /** The places for a badge to the right of a node, to its left, under it and over it. */
-  private around(node: number): Point[] {
+  private around(node: number, width: number): Point[] {
     const place = this.placeOf(node);
     if (!place) return [];
     const { x, y, reach } = place;
-    const away = reach + 3 + BADGE / 2;
+    const [aside, away] = [width, BADGE].map((size) => reach + 2 + size / 2);
     return [
-      { x: x + away, y },
-      { x: x - away, y },
+      { x: x + aside, y },
+      { x: x - aside, y },
       { x, y: y + away },
       { x, y: y - away },
     ];

@@ -1,4 +1,5 @@
 // Marks as plain shapes in pixels, so that the still picture and the viewer draw the very same ones.
+import type { ScreenBox } from "../occupancy";
 
 export interface Point {
   readonly x: number;
@@ -9,6 +10,8 @@ export interface Point {
 export interface Plane {
   readonly width: number;
   readonly height: number;
+  /** Those that were placed before the marks. */
+  readonly labels?: readonly ScreenBox[];
   node(index: number): { xc: number; yc: number; size: number } | undefined;
   link(index: number): { x: number; y: number; x2: number; y2: number } | undefined;
 }
@@ -74,31 +77,4 @@ export function arrow(a: Point, b: Point, share: number): string {
   ];
   const start = distance(a, b) * share;
   return `${line(corners.map(([ahead, aside]) => offset(a, b, start + ahead, aside)))}Z`;
-}
-
-/** Hands out places on a picture, so that no badge covers another. */
-export class Room {
-  private readonly taken: (Point & { width: number; height: number })[] = [];
-
-  constructor(private readonly plane: Pick<Plane, "width" | "height">) {}
-
-  /** Takes the first of the places at which a box of this size is free and wholly in sight. */
-  claim(places: readonly Point[], width: number, height: number): Point | undefined {
-    const isInside = ({ x, y }: Point): boolean =>
-      Math.min(x, this.plane.width - x) >= width / 2 &&
-      Math.min(y, this.plane.height - y) >= height / 2;
-    const isFree = ({ x, y }: Point): boolean =>
-      this.taken.every(
-        (other) =>
-          Math.abs(other.x - x) >= (other.width + width) / 2 ||
-          Math.abs(other.y - y) >= (other.height + height) / 2,
-      );
-    const place = places.find((one) => isInside(one) && isFree(one));
-    if (place) this.take(place, width, height);
-    return place;
-  }
-
-  take({ x, y }: Point, width: number, height: number): void {
-    this.taken.push({ x, y, width, height });
-  }
 }

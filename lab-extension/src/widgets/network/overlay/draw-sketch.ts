@@ -25,8 +25,8 @@ export function planeOf(
       const shade = shades.nodes[index];
       if (shade === HIDDEN || (focus && isFaded(shade))) return;
       if (!projection.project(positions, index * 3)) return;
-      const { x, y, depth, pixelSize } = projection;
-      return { xc: x, yc: y, size: layout.sizes[index] / (depth * pixelSize) };
+      const { x, y, halfWidth, halfHeight } = projection.box(layout.sizes[index]);
+      return { xc: x, yc: y, size: halfWidth + halfHeight };
     },
     link(index) {
       if (shades.links[index] === HIDDEN || !projection.project(segments, index * 6)) return;
