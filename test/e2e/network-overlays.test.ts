@@ -141,6 +141,18 @@ describe("in a page", () => {
     expect(await viewer.widget.locator("img").count()).toBe(0);
   });
 
+  test("a hot link's ports come into sight above the findings, and closing them keeps the keyboard", async () => {
+    const findings = { ...health, findings: Array(20).fill(health.findings[1]) };
+    const viewer = await open(network(topology, frames, { findings }));
+    await viewer.hottest("links").first().click();
+    await viewer.drawn();
+    const [side, close] = [viewer.widget.locator(".fl-side"), viewer.control("Close")];
+    expect((await close.boundingBox()).y).toBeGreaterThan((await side.boundingBox()).y);
+    await close.press("Enter");
+    await viewer.drawn();
+    expect(await viewer.canvas.evaluate((canvas) => canvas === document.activeElement)).toBe(true);
+  });
+
   test("a job from the menu or a hostlist is lit, and the hot lists keep to it", async () => {
     const viewer = await open(network(topology, frames, { jobs, routes, flat: true }));
     expect(await viewer.area(INKS.dimmed)).toBeLessThan(100);

@@ -3,6 +3,7 @@ import { button, element, keepKeys } from "../shared/dom";
 import { factList } from "../shared/tooltip";
 import { nodeLink } from "./node-link";
 import { createPortTable } from "./port-table";
+import { reveal } from "./reveal";
 import type { NetworkSession, Panel, Picture } from "./session";
 import { sparkline } from "./sparkline";
 
@@ -32,6 +33,7 @@ export function createInspector(session: NetworkSession): Panel {
     ports.replaceChildren(shown.table.node);
     // The link that led here is gone, so the keyboard goes on from the new title.
     if (hadFocus) title.focus();
+    reveal(node);
   };
   return {
     node,

@@ -214,8 +214,11 @@ class Viewer implements NetworkViewer, NetworkSession {
     hideFiltered(shades, topology, layout, shown, filters);
     if (marks.light && !focus) dimAround(marks.light, shades, shown, theme);
     const picture = { shown, shades, layout, theme, marks };
+    const active = this.node.querySelector(":focus");
     for (const panel of this.panels) panel.refresh(picture);
     this.screen.load(picture);
+    // A button that hides itself would leave the keyboard at the top of the page.
+    if (active?.closest("[hidden]")) this.screen.viewport?.canvas.focus({ preventScroll: true });
     return picture;
   }
 

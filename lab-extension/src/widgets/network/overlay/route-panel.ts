@@ -5,6 +5,7 @@ import {
   type Route,
 } from "../../../../../kernel-lib/src/browser";
 import { button, element, keepKeys } from "../../shared/dom";
+import { reveal } from "../reveal";
 import type { NetworkSession, Panel } from "../session";
 import type { Inquiry } from "./inquiry";
 
@@ -62,7 +63,7 @@ export function createRoutePanel(session: NetworkSession, inquiry: Inquiry): Pan
       node.hidden = !route;
       if (route && route !== listed) {
         list(route);
-        node.parentElement?.scrollTo({ top: 0 });
+        reveal(node);
       }
       listed = route;
       for (const value of route ? values : []) {
