@@ -185,7 +185,9 @@ describe("in a page", () => {
       /cn01 to cn64.*leaf1\[12\] → spine4\[1\].*spine4\[8\] → leaf8\[12\].*The path is real/,
     );
     expect(await viewer.control("Route to").inputValue()).toBe("cn64");
+    expect(await viewer.selection()).toMatch(/^cn64/);
     await viewer.control("Close the route").click();
+    await viewer.control("Close").click();
     await viewer.drawn();
     expect(await viewer.area(INKS.lit)).toBe(hosts.length);
   });

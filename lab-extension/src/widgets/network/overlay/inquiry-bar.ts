@@ -5,6 +5,11 @@ import type { Inquiry } from "./inquiry";
 
 const INVITATION = "Click two hosts to see the route between them.";
 
+/** A screen reader would repeat a text that is written with every live frame. */
+function write(node: HTMLElement, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 /** The controls that light a job and trace a route, and a line that says what came of them. */
 export class InquiryBar implements Panel {
   readonly node: HTMLElement;
@@ -12,7 +17,9 @@ export class InquiryBar implements Panel {
   private readonly hosts = this.field("Hosts to light", "id or hostlist", () => this.lightHosts());
   private readonly from = this.field("Route from", "host", () => this.trace());
   private readonly to = this.field("Route to", "host", () => this.trace());
-  private readonly status = element("div", { className: "fl-inquiry-status", role: "status" });
+  private readonly usual = element("span");
+  /** Takes the place of the usual line for a while. */
+  private readonly passing = element("span");
   /** What the route's fields were last filled from. They are left alone while the user types. */
   private filledFrom: Route | number | undefined;
 
@@ -30,7 +37,13 @@ export class InquiryBar implements Panel {
     job.append(this.hosts);
     const route = element("label", {}, "Route", this.from, "to", this.to);
     const controls = element("div", { className: "fl-controls" }, job, route);
-    this.node = element("div", { className: "fl-inquiry" }, controls, this.status);
+    const status = element(
+      "div",
+      { className: "fl-inquiry-status", role: "status" },
+      this.usual,
+      this.passing,
+    );
+    this.node = element("div", { className: "fl-inquiry" }, controls, status);
     keepKeys(this.node);
   }
 
@@ -40,11 +53,11 @@ export class InquiryBar implements Panel {
     if (this.menu.value !== id) this.menu.value = id;
     this.fillRoute();
     const hint = origin === undefined ? "" : "Click another host to see the route to it.";
+    write(this.usual, light?.description ?? INVITATION);
+    write(this.passing, refusal || hint);
+    this.passing.classList.toggle("fl-is-refusal", refusal !== "");
     // A focus takes the place of the job's light, and has a caption of its own.
-    const usual = this.session.state().focus ? "" : (light?.description ?? INVITATION);
-    const text = refusal || hint || usual;
-    if (this.status.textContent !== text) this.status.textContent = text;
-    this.status.classList.toggle("fl-is-refusal", refusal !== "");
+    this.usual.style.visibility = refusal || hint || this.session.state().focus ? "hidden" : "";
   }
 
   private fillRoute(): void {

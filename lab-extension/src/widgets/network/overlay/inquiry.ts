@@ -65,6 +65,8 @@ export class Inquiry {
     this.attempt(() => {
       this.light = text ? this.lightOn(jobNamed(session.topology, overlays.jobs, text)) : undefined;
       if (session.state().focus) session.resetView();
+      session.update({ selected: undefined });
+      this.origin = undefined;
     });
   }
 
@@ -80,7 +82,7 @@ export class Inquiry {
     if (this.picked) this.session.resetView();
   }
 
-  trace(from: string, to: string): void {
+  trace(from: string, to: string, selected?: Target): void {
     const { session, overlays } = this;
     this.route = this.origin = undefined;
     this.attempt(() => {
@@ -88,7 +90,7 @@ export class Inquiry {
       const links = this.route.cables.map(({ link }) => link);
       const caption = describeRoute(this.route);
       this.routeFocus = links.length > 0 ? { nodes: [], links, caption } : undefined;
-      session.update({ selected: undefined, focus: this.routeFocus });
+      session.update({ selected, focus: this.routeFocus });
     });
   }
 
@@ -105,8 +107,9 @@ export class Inquiry {
     const { nodes } = this.session.topology;
     const { origin } = this;
     const isHost = target?.element === "nodes" && nodes[target.index].kind === "host";
-    if (isHost && origin !== undefined && origin !== target.index) {
-      return this.trace(nodes[origin].id, nodes[target.index].id);
+    const machineOf = (node: number): string => nodes[node].host ?? nodes[node].id;
+    if (isHost && origin !== undefined && machineOf(origin) !== machineOf(target.index)) {
+      return this.trace(nodes[origin].id, nodes[target.index].id, target);
     }
     if (isHost || !target) this.closeRoute();
     this.origin = isHost ? target.index : undefined;
