@@ -313,6 +313,12 @@ describe("in JupyterLab", () => {
       return viewer;
     };
     const whole = await open("today.ibnetdiscover", today);
+    const offered = await lab.page.evaluate(() =>
+      window.jupyterapp.docRegistry
+        .preferredWidgetFactories("a.iblinkinfo")
+        .map(({ name }) => name),
+    );
+    expect(offered).toContain("fleetlens Network");
     expect(await whole.findings()).toMatch(/Not checked: .*errors.*cn00002.* Fault · degraded/);
     const cut = await open("cut.ibnetdiscover", today.slice(0, today.lastIndexOf("HDR")));
     expect(await cut.widget.innerText()).toContain("Its cables were not checked.");

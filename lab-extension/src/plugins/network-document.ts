@@ -8,10 +8,14 @@ import { networkIcon } from "./icons";
 import { WidgetHost } from "./widget-host";
 
 const [TOPOLOGY, STREAM] = ["fleetlens-topology", "fleetlens-stream"];
-const COUNTER_FILE = /\.(csv|tsv|txt|log|perfquery)(\.gz)?$/i;
+const COUNTER_FILE = /\.(csv|tsv|txt|log|prom|perfquery|ibqueryerrors)(\.gz)?$/i;
 
 export const NETWORK_FILE_TYPES: Partial<DocumentRegistry.IFileType>[] = [
-  { name: TOPOLOGY, displayName: "Topology", extensions: [".conf", ".ibnetdiscover", ".topo"] },
+  {
+    name: TOPOLOGY,
+    displayName: "Topology",
+    extensions: [".conf", ".ibnetdiscover", ".iblinkinfo", ".topo"],
+  },
   {
     name: STREAM,
     displayName: "Saved stream",
