@@ -83,6 +83,11 @@ test("a sliced torus keeps its axes, and Flat keeps the slice, there and back", 
     expect(await viewer.hottest("nodes").first().innerText()).toMatch(/^3,4,2/);
     await toggleFlat(viewer);
   }
+  await viewer.choose("Slice by", "x");
+  await viewer.slide("Plane", 1);
+  expect((await viewer.labels()).texts).toEqual(
+    expect.arrayContaining([..."01234y", "x = 1", "z=5"]),
+  );
 });
 
 test("a node that is found shows its neighbours through a slice, and where its stubs lead", async () => {

@@ -74,7 +74,7 @@ interface Slice {
 }
 
 /**
- * The axes' names, then each block's coordinates or, if one block is shown, numbers along its edges.
+ * The axes' names, each block's coordinates, and numbers along the edges of a lone block or a slice.
  * In a slice they move to its plane.
  */
 function gridLabels(
@@ -85,7 +85,7 @@ function gridLabels(
 ): AxisLabel[] {
   const straight = axes.filter(({ isFolded }) => !isFolded);
   const folded = axes.filter(({ isFolded }) => isFolded);
-  const isOneBlock = folded.every((axis) => axis === slice?.axis);
+  const isNumbered = folded.length === 0 || slice !== undefined;
   const last = (axis: Axis | undefined): number => (axis ? (axis.size - 1) * axis.stride : 0);
   const inSlice = (node: number): number =>
     slice ? node + (slice.plane - coordinateOn(slice.axis, node)) * slice.axis.stride : node;
@@ -102,7 +102,7 @@ function gridLabels(
       node: inSlice(start + at * axis.stride),
       offset: times(sides[index], distance * margin),
     });
-    const distance = isOneBlock ? 1.9 : 1;
+    const distance = isNumbered ? 1.9 : 1;
     if (axis === slice?.axis)
       return { name: label(`${axis.name} = ${slice.plane}`, 0, distance), numbers: [] };
     return {
@@ -121,6 +121,6 @@ function gridLabels(
       node: inSlice(start + last(straight.at(1)) + last(straight.at(2))),
       offset: [middle, 1.1 * margin, 0],
     }));
-  const numbers = isOneBlock ? edges.flatMap((edge) => edge.numbers) : [];
+  const numbers = isNumbered ? edges.flatMap((edge) => edge.numbers) : [];
   return [...edges.map(({ name }) => name), ...blocks, ...numbers];
 }
