@@ -2,6 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { shortenApart, shortNames } from "../../../kernel-lib/src/network/layout/short-names";
 import { TopologyBuilder } from "../../../kernel-lib/src/network/topology/builder";
+import { writeIbnetdiscover } from "../../support/fabric-text";
+import { smallCabling } from "../../support/small-fabric";
+import { parse } from "../../support/topologies";
 
 test("a long name keeps its start and its end, and a short one is left alone", () => {
   const names = ["b06-p1-dgx-06-c01", "b06-p1-dgx-06-c02", "spine"];
@@ -22,6 +25,14 @@ test("names that differ never come to read the same", () => {
     expect(short.every((text) => text.isWellFormed())).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("adapters are named only in a fabric where some host has several", () => {
+  const namesOf = (changes = {}) => shortNames(parse(writeIbnetdiscover(smallCabling(changes))));
+  expect(namesOf()).toContain("cn3");
+  expect(namesOf({ "leaf1[2]": { to: "cn1 mlx5_1" } })).toEqual(
+    expect.arrayContaining(["cn1 mlx5_0", "cn1 mlx5_1", "cn3 mlx5_0"]),
+  );
 });
 
 test("nodes with one name are told apart by their ids", () => {

@@ -15,7 +15,8 @@ export function shortNames(topology: Topology): readonly string[] {
   return names;
 }
 
-function distinctNames({ nodes }: Topology): string[] {
+function distinctNames(topology: Topology): string[] {
+  const nodes = withoutLoneDevices(topology.nodes);
   const counts = rollup(
     nodes,
     (same) => same.length,
@@ -32,6 +33,13 @@ function distinctNames({ nodes }: Topology): string[] {
     return `${name} #${endings.get(ending) === 1 ? ending : id}`;
   });
   return shortenApart(names, LONGEST_NAME);
+}
+
+/** Where every host has one adapter, the adapter's name tells nothing. */
+function withoutLoneDevices(nodes: Topology["nodes"]): Topology["nodes"] {
+  const hosts = nodes.flatMap(({ host }) => host ?? []);
+  if (new Set(hosts).size < hosts.length) return nodes;
+  return nodes.map((node) => (node.device && node.host ? { ...node, name: node.host } : node));
 }
 
 /**

@@ -19,7 +19,7 @@ export function createFocusBar(session: NetworkSession): {
       node.hidden = !focus;
       const text = [focus?.caption, isCloseUp && CLOSE_UP].filter(Boolean).join(" ");
       // A screen reader would repeat it with every live frame.
-      if (text !== words.textContent) words.textContent = words.title = text;
+      if (text !== words.textContent) words.textContent = text;
     },
   };
 }

@@ -31,10 +31,11 @@ export function createHotList(session: NetworkSession, kind: Element): Panel {
     return { row, ...parts };
   });
   const title = `Hottest ${kind}`;
+  const unit = element("span", { className: "fl-muted" });
   const node = element(
     "section",
     { className: "fl-hottest", ariaLabel: title },
-    element("strong", {}, title),
+    element("header", {}, element("strong", {}, title), unit),
     ...rows.map(({ row }) => row),
   );
   keepKeys(node);
@@ -44,6 +45,7 @@ export function createHotList(session: NetworkSession, kind: Element): Panel {
       const among = marks?.light ? onlyLit(marks.light, shades) : shades;
       targets = hottest(shown, kind, among, LISTED).map((index) => ({ element: kind, index }));
       node.hidden = targets.length === 0;
+      unit.textContent = shown.counter?.unit ?? "";
       rows.forEach(({ row, sample, name, value }, rank) => {
         const target = targets.at(rank);
         row.hidden = !target;
