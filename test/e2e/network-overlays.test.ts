@@ -240,7 +240,7 @@ describe("in a page", () => {
     await viewer.rows.filter({ hasText: "job 4718" }).click();
     await viewer.drawn();
     expect(await viewer.caption()).toContain("the cables that both jobs use");
-    expect(await viewer.findings()).toContain("--exclude=cn12");
+    expect(await viewer.findings()).toContain("--exclude='cn12'");
   });
 });
 
@@ -258,7 +258,10 @@ describe("in JupyterLab", () => {
   test("the job notebook finds the slow node, and still works with no kernel", async () => {
     const file = copyNotebook("job.ipynb", path.join(folder, "job.ipynb"));
     await lab.openNotebook("job.ipynb");
-    expect(JSON.stringify(await lab.runAllCells())).toContain("sbatch --exclude=cn12");
+    const printed = (await lab.runAllCells()).flat().map(({ text }) => text ?? "");
+    expect(printed.join("")).toMatch(
+      /1\. node cn12 \(fault\).*2\. leaf2\[11\] to spine3\[2\].*\. job 4718 .*sbatch --exclude='cn12'/s,
+    );
     await lab.save();
     await lab.shutDownKernels();
     await lab.save();

@@ -51,7 +51,7 @@ test("overlays saved in format 1 open whole", () => {
   const { hops } = route(topology, "cn01", "cn35", { routes: overlays.routes });
   expect(hops.map(({ node }) => node)).toEqual(["leaf1", "spine3", "leaf5"]);
   expect(drawStill(payload, surface).description).toMatch(
-    /share of capacity.*Lit: 16 hosts.*real.*1\. Fault · node · cn12.*job 4718.*--exclude=cn12/s,
+    /share of capacity.*Lit: 16 hosts.*real.*1\. Fault · node · cn12.*job 4718.*--exclude='cn12'/s,
   );
 });
 

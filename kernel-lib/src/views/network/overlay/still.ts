@@ -53,6 +53,6 @@ function addFindings(column: Column, list: FindingList): void {
   });
   const more = list.findings.length - MOST_LISTED;
   if (more > 0) column.note(`The viewer lists ${countOf(more, "more finding")}.`);
-  if (list.job?.exclude) column.note(`For the next run: --exclude=${list.job.exclude}`);
+  if (list.job?.exclude) column.note(`For the next run: --exclude='${list.job.exclude}'`);
   for (const note of list.notes) column.note(note);
 }

@@ -132,7 +132,7 @@ function account({ evidence, remedy }: ListedFinding): HTMLElement {
 }
 
 function exclusion(hostlist: string): HTMLElement {
-  return element("p", {}, "For the next run: ", element("code", {}, `--exclude=${hostlist}`));
+  return element("p", {}, "For the next run: ", element("code", {}, `--exclude='${hostlist}'`));
 }
 
 function caveats(notes: readonly string[]): HTMLElement {
