@@ -86,7 +86,7 @@ test("a sliced torus keeps its axes, and Flat keeps the slice, there and back", 
   await viewer.choose("Slice by", "x");
   await viewer.slide("Plane", 1);
   expect((await viewer.labels()).texts).toEqual(
-    expect.arrayContaining([..."01234y", "x = 1", "z=5"]),
+    expect.arrayContaining([..."01234y", "x = 1", ...[0, 1, 2, 3, 4, 5].map((z) => `z=${z}`)]),
   );
 });
 

@@ -102,11 +102,13 @@ function gridLabels(
       node: inSlice(start + at * axis.stride),
       offset: times(sides[index], distance * margin),
     });
-    const distance = isNumbered ? 1.9 : 1;
-    if (axis === slice?.axis)
+    if (axis === slice?.axis) {
+      // Further out, it would take the place of the next block's name.
+      const distance = folded.length > 0 ? 1 : 1.9;
       return { name: label(`${axis.name} = ${slice.plane}`, 0, distance), numbers: [] };
+    }
     return {
-      name: label(axis.name, Math.floor(axis.size / 2), distance),
+      name: label(axis.name, Math.floor(axis.size / 2), isNumbered ? 1.9 : 1),
       numbers: axis.offsets.slice(0, MOST_BLOCK_LABELS).map((_, at) => label(`${at}`, at, 1)),
     };
   });
