@@ -162,6 +162,12 @@ describe("a job", () => {
     expect(lit).toHaveLength(2 * 6);
   });
 
+  test("the way that it does not use has no counter's colour", () => {
+    const { payload } = network(topology, frames, { job: "cn01,cn10", routes });
+    const picture = JSON.stringify(drawStill(payload, surface).spec);
+    expect(picture.match(/#c3c7cb|rgb\(195, ?199, ?203\)/g)).toHaveLength(4);
+  });
+
   test("the doubts about the tables come with its real paths", () => {
     const warnings = ["Entries that name no GUID were matched by their LIDs."];
     expect(words({ job: "cn01,cn10", routes: { ...routes, warnings } })).toContain(warnings[0]);

@@ -75,10 +75,13 @@ function describeOrigin(modelled: number): string {
 }
 
 const DIMMED = { nodes: ["#dadde0", "#2b2e32"], links: ["#eef0f1", "#1f2124"] } as const;
+/** The half of a lit cable on which the job sends nothing. Its counter is of others' traffic. */
+const UNUSED = ["#c3c7cb", "#4a4f55"] as const;
 
 /** Dims all but the job to a plain grey, so that whatever has a colour is the job's. */
 export function dimAround(light: JobLight, shades: Shades, shown: Shown, theme: Theme): void {
   const plain = word(toRgb(inksOf(theme).accent), LEAST_IN_FOCUS);
+  const unused = word(toRgb(UNUSED[Number(theme.dark)]), LEAST_IN_FOCUS);
   for (const element of ELEMENTS) {
     const dimmed = word(toRgb(DIMMED[element][Number(theme.dark)]), FADED);
     const isPlain = element === "links" && !shown.links;
@@ -88,6 +91,7 @@ export function dimAround(light: JobLight, shades: Shades, shown: Shown, theme: 
       if (words[index] === HIDDEN) continue;
       if (!lit[index]) words[index] = dimmed;
       else if (isPlain) words[index] = plain;
+      else if (!light[element][index]) words[index] = unused;
       else bytes[4 * index + 3] = Math.max(bytes[4 * index + 3], LEAST_IN_FOCUS);
     }
   }
