@@ -72,6 +72,10 @@ describe("findings", () => {
     expect(dashed.map(({ path }) => path.match(/M/g).length)).toEqual([1]);
   });
 
+  test("those of the synthetic fabric are labelled so, under any title", () => {
+    expect(words({ findings: health, title: "Ours" })).toMatch(/^Synthetic data/);
+  });
+
   test("no number covers a node", async () => {
     for (const findings of [health, await diagnoseJob("4711", site)]) {
       const nodes = drawn({ findings }, "node");

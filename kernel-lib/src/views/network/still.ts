@@ -50,7 +50,7 @@ export function networkColumn(
   const frame = frames.at(look.frame ?? -1);
   const counter = counterOf(frame, look.counter);
   const column = new Column(surface);
-  if (look.synthetic || frame?.synthetic) column.synthetic();
+  if (look.synthetic || topology.synthetic || frame?.synthetic) column.synthetic();
   column.heading([look.title ?? topology.name, counter?.name].filter(Boolean).join(" · "));
   const position = `frame ${formatCount((look.frame ?? frames.length - 1) + 1)} of ${formatCount(frames.length)}`;
   const facts = [

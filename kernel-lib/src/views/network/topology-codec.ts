@@ -38,6 +38,7 @@ const topologySchema = v.object({
   warnings: texts,
   grid: v.optional(v.object({ sizes: v.array(natural), wraps: v.boolean() })),
   survey: v.optional(surveySchema),
+  synthetic: v.optional(v.boolean()),
   nodes: v.optional(nodesSchema),
   links: v.optional(linksSchema),
 });
@@ -47,7 +48,7 @@ type StoredLinks = v.InferOutput<typeof linksSchema>;
 
 /** A grid's links follow from its sizes, and so do its nodes unless they have names of their own. */
 export function packTopology(topology: Topology): Packed {
-  const { name, kind, warnings, grid, survey, nodes, links } = topology;
+  const { name, kind, warnings, grid, survey, synthetic, nodes, links } = topology;
   const isPlain = grid && nodes.every((node, index) => isSame(node, gridNode(grid.sizes, index)));
   return pack({
     name,
@@ -55,6 +56,7 @@ export function packTopology(topology: Topology): Packed {
     warnings,
     grid,
     survey,
+    synthetic,
     nodes: isPlain ? undefined : storeNodes(nodes),
     links: grid ? undefined : storeLinks(links),
   });

@@ -5,7 +5,11 @@ import type { NetworkSession, Panel } from "./session";
 const STATE_WORDS = { live: "Live", stale: "Stale", ended: "Stopped" };
 
 /** The title, the size of the machine, and the state of its stream. */
-export function createHeader(session: NetworkSession, title: string, isSynthetic = false): Panel {
+export function createHeader(
+  session: NetworkSession,
+  title: string,
+  isSynthetic: () => boolean,
+): Panel {
   const { nodes, links } = session.topology;
   const size = `${countOf(nodes.length, "node")}, ${countOf(links.length / 2, "cable")}`;
   const synthetic = element("strong", { className: "fl-synthetic", hidden: true }, SYNTHETIC_LABEL);
@@ -23,7 +27,7 @@ export function createHeader(session: NetworkSession, title: string, isSynthetic
     refresh() {
       const { state, message } = session.state().status ?? {};
       const text = [state && STATE_WORDS[state], message].filter(Boolean).join(": ");
-      synthetic.hidden = !isSynthetic && !session.reel.current?.synthetic;
+      synthetic.hidden = !isSynthetic();
       status.dataset.state = state ?? "";
       if (status.textContent !== text) status.textContent = text;
     },

@@ -184,7 +184,7 @@ class Viewer implements NetworkViewer, NetworkSession {
     if (this.screen.viewport) this.addAction("PNG", "Save the view as PNG", () => this.savePng());
     this.node.classList.toggle("fl-no-webgl", !this.screen.viewport);
     this.node.append(
-      add(createHeader(this, this.title, list?.synthetic)),
+      add(createHeader(this, this.title, () => this.isSynthetic())),
       add(createToolbar(this)),
       add(createFilterBar(this)),
       add(new InquiryBar(this, inquiry)),
@@ -222,12 +222,16 @@ class Viewer implements NetworkViewer, NetworkSession {
     return picture;
   }
 
+  private isSynthetic(): boolean {
+    const sources = [this.topology, this.inquiry.overlays.list, this.reel.current];
+    return sources.some((source) => source?.synthetic);
+  }
+
   private savePng(): void {
     this.draw();
     const { picture, reel, screen } = this;
     if (!picture || !screen.viewport) return;
-    const isSynthetic = this.inquiry.overlays.list?.synthetic || reel.current?.synthetic;
-    const label = isSynthetic ? SYNTHETIC_LABEL : "";
+    const label = this.isSynthetic() ? SYNTHETIC_LABEL : "";
     const subject = [label, this.title, picture.shown.counter?.name].filter(Boolean).join(" · ");
     const caption = [subject, reel.current && describeFrame(reel.current)]
       .filter(Boolean)
