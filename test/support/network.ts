@@ -12,6 +12,7 @@ export function networkIn(widget: Locator) {
   const drawn = async () => {
     await widget
       .locator(".fl-screen")
+      .first()
       .evaluate((screen) => screen.scrollIntoView({ block: "nearest" }));
     await widget.evaluate(
       (root: HTMLElement) =>
