@@ -254,6 +254,14 @@ describe("what ibqueryerrors leaves out", () => {
     expect(said).toMatch(note);
   });
 
+  test("a failed query of a switch covers its ports that have no cable", () => {
+    const warning = "ibwarn: [7] print_errors: query failed on leaf, Lid 1 port 255\n";
+    const later = ibqueryerrors({ "0xa 7": { SymbolErrorCounter: 311 } });
+    const { said } = examine(warning + ibqueryerrors({}, { failures: 1 }), later);
+    expect(said).toMatch("leaf[1], leaf[2], leaf[3] and leaf[7] are in only one");
+    expect(said).not.toMatch("311");
+  });
+
   describe("after a run that may have missed a node", () => {
     const host = (count, options?) =>
       ibqueryerrors({ "0x11 1": { PortRcvErrors: count } }, options);

@@ -1,9 +1,9 @@
 import { group, least, range, union } from "d3-array";
 import { endAt, type CableEnd } from "../topology/cable-ends";
-import { linkAt, linksOf, nodeFinder, type NodeFinder } from "../topology/find";
+import { linkAt, nodeFinder, type NodeFinder } from "../topology/find";
 import type { Topology } from "../topology/topology";
 import { placer } from "./placement";
-import type { PortAddress, PortCounters, PortTotals } from "./port-counters";
+import type { PortAddress, PortCounters, PortTotals, Sweep } from "./port-counters";
 
 /** A port that is not known to be the end of one of the topology's cables. */
 interface LoosePort {
@@ -128,15 +128,17 @@ export class PortIndex {
     if (!sweep?.isWhole) return [];
     const isOut = new Uint8Array(this.size);
     for (const port of this.numbersOf(ports)) if (port !== undefined) isOut[port] = 1;
-    for (const address of sweep.unread) {
-      const node = this.nodeAt(address);
-      if (node === undefined) continue;
-      const failed = address.port
-        ? [linkAt(this.topology, node, address.port)]
-        : linksOf(this.topology, node);
-      for (const link of failed) if (link !== undefined) isOut[link] = 1;
-    }
-    return range(this.size).filter((port) => !isOut[port] && nodes.has(this.nodeOf(port)));
+    const failed = group(sweep.unread, (address) => this.nodeAt(address));
+    const hasFailed = (port: number): boolean | undefined =>
+      failed.get(this.nodeOf(port))?.some((one) => !one.port || one.port === this.endOf(port).port);
+    return range(this.size).filter(
+      (port) => !isOut[port] && nodes.has(this.nodeOf(port)) && !hasFailed(port),
+    );
+  }
+
+  /** Whether some query of a run failed at a port that cannot be told. */
+  hasUnplacedFailures({ unnamedFailures, unread }: Sweep): boolean {
+    return unnamedFailures > 0 || unread.some((address) => this.nodeAt(address) === undefined);
   }
 
   listedBy({ ports }: PortCounters): Set<number> {

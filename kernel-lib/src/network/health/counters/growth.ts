@@ -2,7 +2,7 @@ import { FleetlensError } from "../../../core/error";
 import { formatMinute } from "../../../core/format";
 import { SWEPT_FIELDS } from "../../counters/ibqueryerrors";
 import type { PortField } from "../../counters/infiniband";
-import type { PortCounters, Sweep } from "../../counters/port-counters";
+import type { PortCounters } from "../../counters/port-counters";
 import type { PortIndex, Scope } from "../../counters/port-index";
 
 /** What a counter gained from one reading to the next. */
@@ -133,7 +133,7 @@ export class Growth {
     for (const node of this.index.listedBy(reading)) this.reached.add(node);
     if (sweep && scope) {
       const silent = this.index.silentPorts(reading, scope);
-      const hasFailures = this.hasUnplacedFailures(sweep);
+      const hasFailures = this.index.hasUnplacedFailures(sweep);
       const hasGaps = scope.fit === "near" || hasFailures;
       // Hosts that are off in every run cast no doubt on the others.
       const isShort = scope.fit === "near" && sweep.nodes < this.mostAsked;
@@ -150,10 +150,6 @@ export class Growth {
     }
     if (this.last) this.checkOrder(this.last, reading, order);
     this.last = reading;
-  }
-
-  private hasUnplacedFailures({ unnamedFailures, unread }: Sweep): boolean {
-    return unnamedFailures > 0 || this.index.numbersOf(unread).includes(undefined);
   }
 
   private of(field: PortField): CounterGrowth {
