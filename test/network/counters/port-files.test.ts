@@ -108,6 +108,14 @@ test("perfquery's outputs for one port make one reading, and the next round anot
   expect(second.notes).toEqual([expect.stringContaining("may be cut short")]);
 });
 
+test.each([RUN, perfquery(1, 3, { PortRcvErrors: 7 })])(
+  "colour codes and spaces that do not break change nothing",
+  (text) => {
+    expect(readingsOf(text.replace(/^.+$/gm, "\x1b[32m$&\x1b[0m"))).toEqual(readingsOf(text));
+    expect(readingsOf(text.replaceAll(" ", "\u00a0"))).toEqual(readingsOf(text));
+  },
+);
+
 describe("exporters", () => {
   const evidence = (...texts) =>
     examineCounters(tinyFabric, readingsOf(...texts)).findings.map((one) => one.evidence);

@@ -11,14 +11,18 @@ import type { MetricOptions } from "./metrics";
 import { isPerfquery, readPerfquery } from "./perfquery";
 import type { PortCounters } from "./port-counters";
 import { isSavedAnswer, readSavedAnswer } from "./prometheus-answer";
-import { cutNotes, lastComplaint } from "./tool-output";
+import { asTyped, cutNotes, lastComplaint } from "./tool-output";
 
 type Options = TimeSpelling & Pick<MetricOptions, "labels" | "locate">;
 
 const HOST_METRIC = "node_uname_info";
 
 /** The readings in the output of ibqueryerrors or perfquery; undefined for any other text. */
-export function readToolOutput(file: TextFile, spelling: TimeSpelling): PortCounters[] | undefined {
+export function readToolOutput(
+  { name, text }: TextFile,
+  spelling: TimeSpelling,
+): PortCounters[] | undefined {
+  const file = { name, text: asTyped(text) };
   if (isPerfquery(file.text)) return readPerfquery(file, spelling);
   return isIbqueryerrors(file.text) ? readIbqueryerrors(file, spelling) : undefined;
 }
