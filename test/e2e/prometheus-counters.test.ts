@@ -105,6 +105,14 @@ describe.skipIf(!hasPrometheus)("a real Prometheus that scrapes each node_export
     expect(findings[0].evidence).toBe("cn1 mlx5_0[1] went down 7 more times.");
     expect(notes.join()).toMatch("PortRcvErrors is stuck at its limit of 65,535 on cn2 mlx5_0[1]");
 
+    // The usual hour is mostly before this server's first scrape.
+    const young = async () =>
+      fabricHealth(tinyFabric, { counters: await readPortCounters({ prometheus: site.url }) });
+    await expect
+      .poll(async () => (await young()).findings.map(({ evidence }) => evidence), slowly)
+      .toContain("cn1 mlx5_0[1] went down 7 more times.");
+    expect((await young()).notes.join()).toMatch("Prometheus has no totals before");
+
     const empty = { prometheus: site.url, until: "2020-01-01" };
     await expect(readPortCounters(empty)).rejects.toThrow(
       "no totals of InfiniBand ports from 2019-12-31 23:00",

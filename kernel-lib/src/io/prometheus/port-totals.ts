@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { FleetlensError } from "../../core/error";
 import { countOf, formatCount, formatMinute } from "../../core/format";
 import { checkOptions, isRecord, rule } from "../../core/options";
@@ -33,6 +34,7 @@ const FIELDS: readonly PortField[] = [...SWEPT_FIELDS, "PortXmitData", "PortRcvD
 const HOUR = 3_600_000;
 const USUAL_INTERVALS = 12;
 const MOST_READINGS = 1000;
+const FINE_STEPS = 300;
 
 export async function readPrometheusPorts(
   source: PrometheusPorts,
@@ -41,19 +43,24 @@ export async function readPrometheusPorts(
   const rules = { step: someSeconds, match: rule('labels, such as { job: "ib" }', isRecord) };
   checkOptions(source, rules, ["prometheus", "since", "until"]);
   const client = new PrometheusClient(source.prometheus, options.timeoutSeconds);
-  const steps = stepsOf(source, options);
+  const period = stepsOf(source, options);
   const matchers = `{${targetMatchers(source).join(",")}}`;
   const warnings = new Set<string>();
-  const ask = async (query: string): Promise<PrometheusAnswer> => {
+  const ask = async (query: string, steps: Steps): Promise<PrometheusAnswer> => {
     const answer = await client.range(query, steps, options.signal);
     for (const warning of answer.warnings) warnings.add(warning);
     return answer;
   };
 
-  const clocks = metricsOf("PortXmitData").map((metric) => `timestamp(${metric}${matchers})`);
-  const scrapes = scrapeTimes(await ask(clocks.join(" or ")));
+  const clocks = metricsOf("PortXmitData")
+    .map((metric) => `timestamp(${metric}${matchers})`)
+    .join(" or ");
+  const start = await startOfData(period, (steps) => ask(`count(${clocks})`, steps));
+  const [since, until] = [new Date(start), new Date(lastOf(period))];
+  const steps = start > period.start ? stepsOf({ ...source, since, until }, options) : period;
+  const scrapes = scrapeTimes(await ask(clocks, steps));
   const seriesOf = async (metric: string): Promise<ExportedSeries[]> => {
-    const answer = await ask(metric + matchers);
+    const answer = await ask(metric + matchers, steps);
     return answer.series.map(({ labels, points }) => {
       const times = scrapes.get(portKey(labels));
       const timed = points.map(([round, value]) => ({
@@ -73,13 +80,14 @@ export async function readPrometheusPorts(
   const metrics = FIELDS.flatMap(metricsOf);
   const series = (await pMap(metrics, seriesOf, { concurrency: QUERIES_AT_ONCE })).flat();
   const notes = [...warnings, ...gapNotes(scrapes, steps)];
+  if (start > period.start) notes.push(`Prometheus has no totals before ${formatMinute(start)}.`);
   const readings = exportedPorts(series, locator(options), { source: client.name, notes });
   if (readings.length > 0) return readings;
-  const period = `${formatMinute(steps.start)} to ${formatMinute(lastOf(steps))}`;
+  const times = `${formatMinute(period.start)} to ${formatMinute(lastOf(period))}`;
   const remedy =
     [...warnings].at(0) ??
     "Check the period, and that Prometheus scrapes infiniband_exporter or node_exporter.";
-  throw new FleetlensError(`There are no totals of InfiniBand ports from ${period}. ${remedy}`, {
+  throw new FleetlensError(`There are no totals of InfiniBand ports from ${times}. ${remedy}`, {
     file: client.name,
   });
 }
@@ -106,6 +114,20 @@ function stepsOf({ since, until, step }: PrometheusPorts, spelling: TimeSpelling
   return { start: end - spacing * intervals, step: spacing, count: intervals + 1 };
 }
 
+/** Where scraping began between two steps, what grew up to the second would otherwise be lost. */
+async function startOfData(
+  period: Steps,
+  ask: (steps: Steps) => Promise<PrometheusAnswer>,
+): Promise<number> {
+  const firstOf = async (steps: Steps): Promise<number | undefined> =>
+    (await ask(steps)).series.at(0)?.points.at(0)?.[0];
+  const first = (await firstOf(period)) ?? period.start;
+  if (first <= period.start) return period.start;
+  const step = Math.ceil(period.step / FINE_STEPS);
+  const start = await firstOf({ start: first - step * FINE_STEPS, step, count: FINE_STEPS + 1 });
+  return start !== undefined && start < lastOf(period) ? start : period.start;
+}
+
 const portKey = ({ job, instance, guid, device, port }: Labels): string =>
   [job, instance, guid, device, port].join("\0");
 
@@ -122,7 +144,9 @@ function scrapeTimes({ series }: PrometheusAnswer): ScrapeTimes {
 }
 
 function gapNotes(scrapes: ScrapeTimes, { count }: Steps): string[] {
-  const partial = [...scrapes.values()].filter(({ size }) => size < count).length;
+  // A key starts with its job, and two jobs may have one port.
+  const ports = group(scrapes, ([key]) => key.slice(key.indexOf("\0"))).values();
+  const partial = [...ports].filter((jobs) => jobs.every(([, { size }]) => size < count)).length;
   if (partial === 0) return [];
   return [
     `Prometheus has the totals of ${countOf(partial, "port")} for only a part of the period.`,
