@@ -18,6 +18,10 @@ export async function startMockMonitoring() {
       response.end(`node_network_transmit_packets_total{device="eth0"} ${Date.now()}\n`);
       return;
     }
+    if (pathname.endsWith("/metadata")) {
+      response.end(JSON.stringify({ status: "success", data: {} }));
+      return;
+    }
     const given = new URLSearchParams((await text(request)) || search);
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ status: "success", data: answer(given) }));
