@@ -52,6 +52,11 @@ test.each([
     /1 warning.*mad_rpc/,
   ],
   [
+    "a warning from a source file",
+    dump.replace("0x0003 0", "0x0003 0./libibnetdisc/query_smp.c:186; umad bad status 110\n"),
+    /1 warning.*query_smp/,
+  ],
+  [
     "multicast tables",
     `${dump}Multicast mlids [0xc000-0xc3ff] of switch Lid 1 guid 0x1 (a):\n MLid\n0xc000  x x\n1 valid mlids dumped\n`,
     /Skipped 1 multicast table/,

@@ -2,10 +2,8 @@ import { atPlace, FleetlensError, quote, type Place } from "../../core/error";
 import { countOf } from "../../core/format";
 import { readTimeText, type TimeSpelling } from "../../core/time/option";
 import type { Line, TextFile } from "../topology/formats/text-file";
+import { interruptionIn } from "../topology/formats/tool-messages";
 
-/** libibnetdisc starts a warning with its source file, in whichever folder it was built. */
-const COMPLAINT =
-  /(?:ibwarn|perfquery|ibqueryerrors|iberror): |Query SA failed|(?:\.{0,2}\/[\w./+~-]{0,200}?)?(?:src|libibnetdisc)\/\w+\.c:\d+; /;
 const COMMAND = /(?:^|[$#%>+] )(?:sudo )?(?:\S*\/)?(?:ibqueryerrors|perfquery|date)(?: |$)/;
 const PROMPT = /[$#%>]$/;
 const COMPLAINTS_SHOWN = 3;
@@ -23,7 +21,7 @@ export function* toolLines({ name: file, text }: TextFile): Generator<ToolLine> 
   let interrupted = "";
   for (const [index, raw] of text.split("\n").entries()) {
     const place = { file, line: index + 1 };
-    const start = raw.search(COMPLAINT);
+    const start = interruptionIn(raw);
     if (start >= 0) {
       interrupted += raw.slice(0, start);
       yield { text: raw.slice(start).trim(), place, isComplaint: true };

@@ -1,5 +1,7 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import { countOf, formatCount } from "../../core/format";
+import { idOf } from "../topology/formats/device-names";
+import { interruptionIn } from "../topology/formats/tool-messages";
 import { LineMemory } from "./line-memory";
 import { NO_PORT, UNREAD } from "./routes";
 
@@ -36,8 +38,6 @@ const COLUMNS = /^(?:Lid\s+Out\s+Destination|Port\s+Info)$/;
 const ENTRY = /^(0x[\da-f]{4})\s+(\d{1,3})(?:\s*[:#](.*))?$/i;
 const OWNER = /portguid (0x[\da-f]{1,16})(?:: '(.*)')?/i;
 const FOOTER = /^(\d+) (?:valid )?m?lids dumped$/;
-/** Standard error is not buffered, so with `2>&1` these can start in the middle of a line. */
-const WARNING = /ibwarn: \[|SubnGet\(\w*\) failed|(?:ibroute|dump_fts): iberror|src\/\w+\.c:\d+;/;
 const UNANSWERED = /^SubnGet\(LFT\) failed .* Node GUID (0x[\da-f]+)/;
 
 const AGAIN = "Save the tables again, unedited.";
@@ -50,8 +50,6 @@ interface OpenTable extends DumpedTable {
 }
 
 const utf8 = new TextDecoder();
-
-const asId = (guid: string): string => `0x${guid.slice(2).toLowerCase().padStart(16, "0")}`;
 
 /** Reads dump_fts, ibroute and opensm-lfts.dump a chunk at a time, and one file after another. */
 export class DumpScanner {
@@ -117,7 +115,7 @@ export class DumpScanner {
 
   /** Returns the LID, if the line is an entry. */
   private readText(raw: string): number | undefined {
-    const warningAt = raw.search(WARNING);
+    const warningAt = interruptionIn(raw);
     if (warningAt >= 0) {
       this.interrupted += raw.slice(0, warningAt);
       this.readWarning(raw.slice(warningAt).trim());
@@ -133,13 +131,13 @@ export class DumpScanner {
     }
     const [lid, owner] = [Number(entry[1]), OWNER.exec(entry.at(3) ?? "")];
     this.enter(table, lid, Number(entry[2]));
-    this.listener.name(lid, owner ? asId(owner[1]) : undefined, owner?.at(2));
+    this.listener.name(lid, owner ? idOf(owner[1]) : undefined, owner?.at(2));
     return lid;
   }
 
   private readWarning(text: string): void {
     const guid = UNANSWERED.exec(text)?.[1];
-    if (guid) this.listener.distrust(asId(guid));
+    if (guid) this.listener.distrust(idOf(guid));
     else this.listener.aside("warning", text);
   }
 
@@ -172,7 +170,7 @@ export class DumpScanner {
     if (isMulticast) this.listener.aside("multicast", text);
     this.hasTable = true;
     this.table = {
-      guid: asId(guid),
+      guid: idOf(guid),
       name: name.replace(/^'(.*)'$/, "$1"),
       place: { file: this.file, line: this.line },
       isDirected: way.startsWith("DR path"),

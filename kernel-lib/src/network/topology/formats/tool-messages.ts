@@ -8,6 +8,15 @@ export function isToolMessage(line: string): boolean {
   return MESSAGE.test(line);
 }
 
+/** Standard error is not buffered, so with `2>&1` these can start in the middle of another line. */
+const INTERRUPTION =
+  /(?:ibwarn|perfquery|ibqueryerrors|ibroute|dump_fts|iberror): |(?:Query SA|SubnGet\(\w*\)) failed|(?:\.{0,2}\/[\w./+~-]{0,200}?)?(?:src|libibnetdisc)\/\w+\.c:\d+;/;
+
+/** Where a tool's message starts in a line, or −1. */
+export function interruptionIn(line: string): number {
+  return line.search(INTERRUPTION);
+}
+
 /** The simulator's greeting and the progress that `--show` prints tell of no trouble. */
 export function isTroubleMessage(line: string): boolean {
   return isToolMessage(line) && !/^DR path |\bsim_connect: attached/.test(line);
