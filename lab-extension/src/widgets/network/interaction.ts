@@ -51,6 +51,8 @@ export function interactWith(
     const moved = pressed ? Math.hypot(event.x - pressed.x, event.y - pressed.y) : 0;
     if (moved >= SHORTEST_DRAG) return;
     const target = viewport.pick(event);
+    // The camera may fly off, and leave the tooltip over something else.
+    leave();
     // A click on nothing is also how the wheel is made to zoom, so it does not end a focus.
     if (target || !viewport.hasFocus) reactions.select(target);
   };

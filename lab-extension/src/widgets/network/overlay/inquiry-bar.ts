@@ -65,10 +65,12 @@ export class InquiryBar implements Panel {
     if ((route ?? origin) === this.filledFrom) return;
     this.filledFrom = route ?? origin;
     if (refusal || [this.from, this.to].some((one) => one === document.activeElement)) return;
-    const sender = route?.cables.at(0)?.ends[0];
     const clicked = origin === undefined ? "" : this.session.topology.nodes[origin].name;
+    // With their adapters, so that Enter gives the same route again.
+    const sender = route?.cables.at(0)?.ends[0];
+    const receiver = route?.finding ? undefined : route?.cables.at(-1)?.ends[1];
     this.from.value = sender ? describeEnd({ ...sender, port: null }) : (route?.from ?? clicked);
-    this.to.value = route?.to ?? "";
+    this.to.value = receiver ? describeEnd({ ...receiver, port: null }) : (route?.to ?? "");
   }
 
   private lightHosts(): void {

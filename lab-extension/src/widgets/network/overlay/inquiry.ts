@@ -55,7 +55,7 @@ export class Inquiry {
     const { focus } = this.session.state();
     const { light, route } = this;
     const ofFocus = focus === this.routeFocus ? undefined : focus?.caption;
-    const ofJob = light && `Job ${light.job.id}. ${light.description}`;
+    const ofJob = light && `Job ${light.job.label}. ${light.description}`;
     return [focus ? ofFocus : ofJob, route && describeRoute(route)].filter(Boolean).join(" ");
   }
 
