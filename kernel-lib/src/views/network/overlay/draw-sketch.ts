@@ -5,7 +5,7 @@ import { WORD_SIZE, type Sketch } from "./sketch";
 export function drawSketch({ shapes, words }: Sketch, top: number): object[] {
   const plain = { fill: "transparent", opacity: 1 };
   const paths = shapes.map((shape) => ({ ...plain, ...shape, strokeDash: shape.strokeDash ?? [] }));
-  const texts = words.map((word) => ({ opacity: 1, ...word, y: word.y + top }));
+  const texts = words.map((word) => ({ ...word, y: word.y + top }));
   return [
     marks("path", "mark", paths, { x: 0, y: top, strokeCap: "round" }),
     marks("text", "mark-name", texts, {

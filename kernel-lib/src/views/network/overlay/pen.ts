@@ -110,7 +110,7 @@ export class Pen {
   /** A solid square or a hollow circle, so that the two differ without colour. */
   badge(site: Site, text: string, style: Stroke & { readonly isSolid: boolean }): void {
     const { colour, opacity, isSolid } = style;
-    const { background } = this.on.theme;
+    const { background, mutedText } = this.on.theme;
     const width = Math.max(BADGE, Math.ceil(textWidth(text)) + 8);
     const size = { halfWidth: width / 2, halfHeight: BADGE / 2 };
     this.room ??= new Room(this.on.plane, this.on.topology.nodes.length);
@@ -125,7 +125,7 @@ export class Pen {
       x: place.x,
       y: place.y,
       text,
-      ...(isSolid ? { fill: background } : { fill: colour, opacity }),
+      fill: opacity < 1 ? mutedText : isSolid ? background : colour,
     });
   }
 

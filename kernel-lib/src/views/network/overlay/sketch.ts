@@ -30,7 +30,6 @@ export interface Shape {
 export interface Word extends Point {
   readonly text: string;
   readonly fill: string;
-  readonly opacity?: number;
 }
 
 /** Shapes in the order in which they are drawn, and the words that go over them all. */

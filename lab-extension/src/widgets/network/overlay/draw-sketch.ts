@@ -60,9 +60,9 @@ export function drawSketch(
     context.stroke(outline);
   }
   context.font = `bold ${WORD_SIZE}px ${theme.font}`;
-  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
-  for (const { text, x, y, fill, opacity = 1 } of words) {
-    Object.assign(context, { fillStyle: fill, globalAlpha: opacity }).fillText(text, x, y + 0.5);
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", globalAlpha: 1 });
+  for (const { text, x, y, fill } of words) {
+    Object.assign(context, { fillStyle: fill }).fillText(text, x, y + 0.5);
   }
   context.restore();
 }
