@@ -25,7 +25,7 @@ export const packedOverlaysSchema: v.GenericSchema<unknown, PackedOverlays> = v.
 /** What the tables may add to a notebook. */
 const MOST_SAVED = 1_000_000;
 /** Tables with more entries are not even tried, as packing them takes seconds. */
-const MOST_ENTRIES = 16_000_000;
+const MOST_ENTRIES = 50_000_000;
 /** How many jobs keep their real paths when the tables cannot be kept. */
 const MOST_TRACED = 5;
 
