@@ -172,6 +172,15 @@ describe("a job", () => {
     expect(picture.match(/#c3c7cb|rgb\(195, ?199, ?203\)/g)).toHaveLength(4);
   });
 
+  test("an uplink that its switch has lost is marked boldly, and that of another switch faintly", () => {
+    const opacityFor = (job: string) =>
+      drawn({ findings: health, jobs, job, routes }, "mark").find(
+        (one) => one.strokeDash.length > 0,
+      ).opacity;
+    expect(opacityFor("4720")).toBe(1);
+    expect(opacityFor("4726")).toBeLessThan(1);
+  });
+
   test("the doubts about the tables come with its real paths", () => {
     const warnings = ["Entries that name no GUID were matched by their LIDs."];
     expect(words({ job: "cn01,cn10", routes: { ...routes, warnings } })).toContain(warnings[0]);

@@ -1,5 +1,6 @@
 import { sort } from "d3-array";
 import type { Route } from "../../../network/routes/route";
+import { linksOf } from "../../../network/topology/find";
 import type { Topology } from "../../../network/topology/topology";
 import { inksOf, type Theme } from "../../shared/theme";
 import type { ListedFinding, Severity, Site } from "./finding-list";
@@ -57,16 +58,21 @@ export function sketchMarks({ findings, picked, route, light }: Marks, backdrop:
   return pen.finish();
 }
 
-/** A cable that is gone would have carried the job's traffic if it joined two lit nodes. */
+/** A cable that is gone would have carried the job's traffic if it joined two lit nodes, or was an uplink of a lit host's switch. */
 function isLit(
   { nodes, link, gaps = [nodes] }: Site,
   light: JobLight,
   topology: Topology,
 ): boolean {
   if (link === undefined) return true;
-  if (nodes.some((node) => light.nodes[node] && topology.nodes[node].kind === "host")) return true;
-  if (link === null) return gaps.some((ends) => ends.every((node) => light.nodes[node]));
-  return light.cables[link] > 0;
+  const isHost = (node: number): boolean => topology.nodes[node].kind === "host";
+  if (nodes.some((node) => light.nodes[node] && isHost(node))) return true;
+  if (link !== null) return light.cables[link] > 0;
+  const hasLitHost = (node: number): boolean =>
+    linksOf(topology, node).some((out) => light.links[out] && isHost(topology.links.to[out]));
+  const isUplink = (ends: readonly number[]): boolean =>
+    !ends.some(isHost) && ends.some(hasLitHost);
+  return gaps.some((ends) => ends.every((node) => light.nodes[node]) || isUplink(ends));
 }
 
 function drawSite(pen: Pen, { nodes, link, gaps = [nodes] }: Site, stroke: Stroke): void {
