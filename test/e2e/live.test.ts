@@ -275,7 +275,8 @@ test("the page had no error", () => expect(lab.pageErrors).toEqual([]));
 
 test("nbconvert is not held up, and saves real frames of the manual's streams", async () => {
   const pushing = `(await watch(torus([3, 1]))).push({ counters: { load: { nodes: [1, 2, 3] } } });`;
-  const codes = [...snippets("docs/guides/watch-a-network.md", "ts").slice(0, 2), pushing];
+  const examples = snippets("docs/guides/watch-a-network.md", "ts");
+  const codes = [examples[0], examples.find((code) => code.includes("feed.push")), pushing];
   const notebook = await nbconvert(writeNotebook(inFolder("batch.ipynb"), codes));
   const [simulation, feed, pushed] = codes.map((_, cell) => savedFrames(notebook, cell));
   expect(simulation[0].counters[0].nodes.values[0]).toBeGreaterThan(0);
