@@ -95,7 +95,7 @@ describe("findings", () => {
     );
     const findings = fabricHealth(today, { before: earlier });
     expect(words({ findings }, today)).toMatch(
-      /1\. Fault · missing · .*spine3.*, and 5 more cables/,
+      /1\. Fault · missing · .*spine3.* with 5 other cables/,
     );
     const dashed = drawn({ findings }, "mark", today).filter((one) => one.strokeDash.length > 0);
     expect(dashed.map(({ path }) => path.match(/M/g).length)).toEqual([6]);
@@ -113,7 +113,9 @@ describe("findings", () => {
 
   test("a kind that was checked on a few cables says so, and no check gives no all-clear", () => {
     const findings = { ...fabricHealth(before), checked: { degraded: 96, errors: 3 } };
-    expect(words({ findings }, before)).toContain("on all: degraded. Checked on only 3: errors.");
+    expect(words({ findings }, before)).toContain(
+      "every cable: degraded. Checked on 3 of 96 cables: errors.",
+    );
     const text = words({ findings: fabricHealth(slurmShapes.tree) }, slurmShapes.tree);
     expect(text).toContain("Nothing could be checked");
     expect(text).not.toContain("No finding");

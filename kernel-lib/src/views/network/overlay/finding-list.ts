@@ -2,19 +2,14 @@
 import { flatGroup } from "d3-array";
 import { FleetlensError, quote } from "../../../core/error";
 import { countOf, formatCount } from "../../../core/format";
-import { compressHostlist } from "../../../core/hostlist";
 import type { JobDiagnosis, Suspect } from "../../../diagnose/job/diagnosis";
-import {
-  FINDING_KINDS,
-  type CableFinding,
-  type FabricHealth,
-  type FindingKind,
-} from "../../../network/health/finding";
+import { describeCoverage } from "../../../network/health/describe-coverage";
+import type { CableFinding, FabricHealth } from "../../../network/health/finding";
 import { adapterFinder } from "../../../network/routes/attachments";
+import { describeHosts, describeTrouble } from "../../../network/told/wording";
 import { describeCable, type CableEnds } from "../../../network/topology/cable-ends";
 import type { Topology } from "../../../network/topology/topology";
 import { takeWithin } from "../../shared/pack";
-import { shorten } from "../../shared/text-layout";
 import { idOf } from "./job-list";
 
 export type Severity = CableFinding["severity"];
@@ -56,7 +51,6 @@ export interface FindingList {
 
 /** Some ten thousand findings, which deflate to a few hundred kilobytes. */
 const MOST_CHARACTERS = 5_000_000;
-const LONGEST_HOSTLIST = 200;
 
 export const isDiagnosis = (found: FabricHealth | JobDiagnosis): found is JobDiagnosis =>
   "suspects" in found;
@@ -78,8 +72,11 @@ function listHealth(topology: Topology, health: FabricHealth): FindingList {
     findings: health.findings.map((finding) => ({
       severity: finding.severity,
       kind: finding.kind,
-      subject: describeCables(finding),
-      evidence: [finding.evidence, ...describeHosts(finding.hosts)],
+      subject: describeTrouble(finding),
+      evidence: [
+        finding.evidence,
+        ...(finding.hosts.length > 0 ? [`${describeHosts([finding])}.`] : []),
+      ],
       remedy: finding.remedy,
       ...siteOf(finding),
     })),
@@ -88,28 +85,16 @@ function listHealth(topology: Topology, health: FabricHealth): FindingList {
 }
 
 /** It says what was looked for and on how many cables, so that "no finding" claims no more than that. */
-function summarise({ findings, checked, cables }: FabricHealth): string {
-  const countFor = (kind: FindingKind): number => checked[kind] ?? 0;
-  if (findings.length === 0 && !FINDING_KINDS.some(countFor)) {
+function summarise(health: FabricHealth): string {
+  const { findings, checked, cables } = health;
+  if (findings.length === 0 && !Object.values(checked).some(Boolean)) {
     return "Nothing could be checked, so the health of the cables is not known.";
   }
   const counts = flatGroup(findings, ({ severity }) => severity).map(([severity, some]) =>
     countOf(some.length, severity),
   );
-  const coverage = flatGroup(FINDING_KINDS, countFor)
-    .sort(([a], [b]) => b - a)
-    .map(([count, kinds]) => {
-      const where = count < cables ? `only ${formatCount(count)}` : "all";
-      return `${count > 0 ? `Checked on ${where}` : "Not checked"}: ${kinds.join(", ")}.`;
-    });
   const found = counts.join(" and ") || "No finding";
-  return [`${found} among ${countOf(cables, "cable")}.`, ...coverage].join(" ");
-}
-
-function describeHosts(hosts: readonly string[]): string[] {
-  if (hosts.length === 0) return [];
-  const list = shorten(compressHostlist(hosts), LONGEST_HOSTLIST);
-  return [`Behind it: ${list}${hosts.length > 1 ? ` (${countOf(hosts.length, "host")})` : ""}.`];
+  return [`${found} among ${countOf(cables, "cable")}.`, ...describeCoverage(health)].join(" ");
 }
 
 function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList {
@@ -120,9 +105,10 @@ function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList 
       case "node":
         return { kind: "node", subject: suspect.node, nodes: adaptersOf(suspect.node) };
       case "link": {
-        const { kind = "cable", alsoGone } = suspect.findings.at(0) ?? {};
-        const cables = { ...suspect, alsoGone };
-        return { kind, subject: describeCables(cables), ...siteOf(cables) };
+        const { ends, link } = suspect;
+        const finding = suspect.findings.at(0);
+        const subject = finding ? describeTrouble({ ...finding, ends }) : describeCable(ends);
+        return { kind: finding?.kind ?? "cable", subject, ...siteOf({ ...finding, ends, link }) };
       }
       case "neighbour": {
         const { job, nodes } = suspect;
@@ -145,10 +131,6 @@ function listSuspects(topology: Topology, diagnosis: JobDiagnosis): FindingList 
 }
 
 type Cables = Pick<CableFinding, "ends" | "link" | "alsoGone">;
-
-function describeCables({ ends, alsoGone }: Cables): string {
-  return describeCable(ends) + (alsoGone ? `, and ${countOf(alsoGone.length, "more cable")}` : "");
-}
 
 function cableLocator(topology: Topology): (cables: Cables) => Site {
   const { nodes, links } = topology;
