@@ -1,7 +1,6 @@
-import { flatGroup } from "d3-array";
 import { countOf, formatCount, formatMinute } from "../core/format";
 import { toCsv } from "../core/table/write-csv";
-import { FINDING_KINDS, type FindingKind } from "../network/health/finding";
+import { describeCoverage } from "../network/health/describe-coverage";
 import { fabricPrometheusText } from "../network/told/outlets";
 import { isAnyJudged, type FabricStanding, type OpenFinding } from "../network/told/standing";
 import {
@@ -32,7 +31,7 @@ const COLUMNS =
 export async function printFabric(standing: FabricStanding, flags: OutputFlags): Promise<void> {
   const { state, format, all = false } = flags;
   if (format === "csv" || format === "prometheus") {
-    for (const note of [...coverageOf(standing), ...standing.notes])
+    for (const note of [...describeCoverage(standing), ...standing.notes])
       console.error(`note: ${printable(note)}`);
   }
   let text: string;
@@ -96,7 +95,7 @@ function summaryOf(standing: FabricStanding, flags: OutputFlags): string[] {
     ...blocks,
     "",
     ...(bundles.length < findings.length ? ["--all lists each finding by itself."] : []),
-    ...coverageOf(standing),
+    ...describeCoverage(standing),
     ...(lacking.length > 0 ? [`To check more, add ${lacking.join(", ")}.`] : []),
     ...notes.map((note) => `Note: ${note}`),
   ];
@@ -114,7 +113,7 @@ function newsOf(standing: FabricStanding, isWhole: boolean): string[] {
     ...(items.length < events.length
       ? ["fleetlens ack --state FILE lists each open finding."]
       : []),
-    ...coverageOf(standing),
+    ...describeCoverage(standing),
     ...[...new Set([...newNotes, ...notes])].map((note) => `Note: ${note}`),
   ];
 }
@@ -134,21 +133,6 @@ function headline(standing: FabricStanding): string {
     accepted.length > 0 && countOf(accepted.length, "accepted finding"),
   ];
   return `${fabric}, ${countOf(cables, "cable")}: ${parts.filter(Boolean).join(", ")}.`;
-}
-
-/** Which kinds were looked for, on how many cables. The notes say why not on more. */
-function coverageOf({ cables, checked }: FabricStanding): string[] {
-  const countFor = (kind: FindingKind): number => Math.min(checked[kind] ?? 0, cables);
-  // Moves are looked for whenever there is an earlier file.
-  const nameOf = (kind: FindingKind): string =>
-    kind === "missing" && checked.missing && !checked.moved ? "missing (by pattern only)" : kind;
-  return flatGroup(FINDING_KINDS, countFor)
-    .sort(([a], [b]) => b - a)
-    .map(([count, kinds]) => {
-      const where =
-        count === cables ? "every cable" : `${formatCount(count)} of ${countOf(cables, "cable")}`;
-      return `${count === 0 ? "Not checked" : `Checked on ${where}`}: ${kinds.map(nameOf).join(", ")}.`;
-    });
 }
 
 /** A finding of a state, as `fleetlens ack` lists it. */

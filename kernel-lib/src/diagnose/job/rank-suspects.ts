@@ -1,6 +1,7 @@
 import { sort } from "d3-array";
 import { compressHostlist, fitsHostlist } from "../../core/hostlist";
 import { listNames } from "../../core/names";
+import { theOption } from "../../core/options";
 import type { WatchOptions } from "../../fleet/account/watched";
 import type { History } from "../../fleet/history/history";
 import { isOfRoutes } from "../../network/health/routes";
@@ -77,7 +78,7 @@ function timeNotes({ start, end, zoneAssumed }: ScheduledJob, { topology }: JobE
   return [
     !start && !end && "The job's times are not known, so it is taken to be running now.",
     zoneAssumed &&
-      "Slurm's saved times name no zone, and were read as UTC. If the site has another, give it (--time-zone).",
+      `Slurm's saved times name no zone, and were read as UTC. If the site has another, give ${theOption("timeZone")}.`,
     end && topology && "The job has ended, and the cabling is taken to have been as it was saved.",
   ].filter((note) => typeof note === "string");
 }

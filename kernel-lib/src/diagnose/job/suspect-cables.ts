@@ -123,7 +123,8 @@ function wayThrough({ footprint }: Traced, directions: number[], host?: string):
   }
   if (!isDirect) return undefined;
   const paths = footprint.modelled > 0 ? "the modelled paths" : "the routes";
-  const evidence = `Of ${paths} between the job's nodes, ${formatPercent(share)} cross it.`;
+  const way = directions.length === 1 ? " in the direction that is congested" : "";
+  const evidence = `Of ${paths} between the job's nodes, ${formatPercent(share)} cross it${way}.`;
   return { links, share, isDirect, evidence };
 }
 
