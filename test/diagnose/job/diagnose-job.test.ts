@@ -14,7 +14,7 @@ import { describeSuspect } from "../../../kernel-lib/src/diagnose/job/summary";
 import { footprinter } from "../../../kernel-lib/src/network/routes/footprint";
 import { NO_PORT } from "../../../kernel-lib/src/network/routes/routes";
 import { endsOf } from "../../../kernel-lib/src/network/topology/cable-ends";
-import { at, perfquery, readingsOf, tinyFabric } from "../../support/port-counters";
+import { at, ibqueryerrors, perfquery, readingsOf, tinyFabric } from "../../support/port-counters";
 import { routedFabric } from "../../support/routed-fabric";
 import { hasShared, shared } from "../../support/shared";
 import { errorTotals, smallListing } from "../../support/small-fabric";
@@ -192,7 +192,8 @@ ${[1, 2, 3].map((leaf) => `SwitchName=s${leaf} Nodes=n${leaf}[1-4]`).join("\n")}
 
 test.each([
   [{ start: day(10), end: day(12) }, undefined],
-  [{}, "and say nothing of the job unless it ran then"],
+  [{}, "when the job did not run"],
+  [{ end: day(12) }, "and say nothing of the job unless it ran then"],
   [{ start: day(11), end: day(15) }, "which is only 25% of the job's time"],
   [{ start: day(10) }, "which is only"],
   [{ start: day(10), end: day(11) }, "may have happened before or after the job"],
@@ -226,7 +227,26 @@ test("a switch that is gone with the job's nodes is a fault", async () => {
       },
     ],
     exclude: "cn[6-7]",
+    summary: expect.stringContaining("with 6 other cables"),
   });
+});
+
+test("a spine that is gone is a suspect of a job under any of its leaves", async () => {
+  const gone = Object.fromEntries(range(1, 5).map((leaf) => [`leaf${leaf}[7]`, null]));
+  const [before, topology] = [{}, gone].map((changes) => parse(smallListing(changes)));
+  expect((await diagnoseJob("cn[9-16]", { topology, before })).suspects).toMatchObject([
+    { evidence: [expect.stringContaining("spine3 is gone"), expect.stringContaining("leaf3")] },
+  ]);
+  expect((await diagnoseJob("cn[9-12]", { topology, before })).suspects).toEqual([]);
+});
+
+test("old counters neither clear nor condemn a job that runs now", async () => {
+  const counters = readingsOf(
+    ...[0, 9].map((downs) => at(downs, ibqueryerrors({ "0x11 1": { LinkDownedCounter: downs } }))),
+  );
+  const diagnosis = await diagnoseJob("cn[1-2]", { topology: tinyFabric, counters });
+  expect(diagnosis).toMatchObject({ suspects: [{ severity: "notice" }], exclude: "" });
+  expect(diagnosis.checked.join()).not.toMatch("flapping");
 });
 
 test("each host's counters have their own last reading before the job", async () => {

@@ -1,4 +1,5 @@
 import { formatMinute } from "../../core/format";
+import { DAY } from "../../core/time/zones";
 import type { ScheduledJob, Suspect } from "./diagnosis";
 
 /** What one line of inquiry brings to a diagnosis. */
@@ -16,9 +17,13 @@ export const notChecked = (note: string): Inquiry<never> => ({
   notes: [note],
 });
 
-/** Whether the job ran at some time in a period. Where a time is not known, it may have. */
+/**
+ * Whether the job ran at some time in a period. Where a time is not known, it may have, but a job
+ * with no times at all runs now, and is given a day.
+ */
 export function ranDuring({ start, end }: ScheduledJob, from?: Date, to?: Date): boolean {
-  return !(end && from && from >= end) && !(start && to && to <= start);
+  const since = start ?? (end ? undefined : new Date(Date.now() - DAY));
+  return !(end && from && from >= end) && !(since && to && to <= since);
 }
 
 /** `from 2026-03-01 10:00 UTC to 2026-03-01 12:30 UTC` */

@@ -4,10 +4,11 @@ import { listNames } from "../../core/names";
 import { theOption } from "../../core/options";
 import type { WatchOptions } from "../../fleet/account/watched";
 import type { History } from "../../fleet/history/history";
+import type { CableFinding } from "../../network/health/finding";
 import { isOfRoutes } from "../../network/health/routes";
 import type { Topology } from "../../network/topology/topology";
 import type { JobDiagnosis, ScheduledJob, Suspect } from "./diagnosis";
-import { notChecked, type Inquiry } from "./inquiry";
+import { notChecked, ranDuring, type Inquiry } from "./inquiry";
 import { summaryOf } from "./summary";
 import { suspectNeighbours } from "./suspect-neighbours";
 import { suspectNetwork, type NetworkEvidence } from "./suspect-network";
@@ -40,10 +41,13 @@ export function rankSuspects(job: ScheduledJob, evidence: JobEvidence): JobDiagn
   );
   const checked = inquiries.flatMap((inquiry) => inquiry.checked);
   const judged = [nodes, cables].some((inquiry) => inquiry && inquiry.checked.length > 0);
+  // Errors that had stopped before the job are no reason to avoid a host.
+  const isLasting = ({ severity, during }: CableFinding): boolean =>
+    severity === "fault" && ranDuring(job, undefined, during?.to);
   const avoidable = [
     ...(nodes?.avoidable ?? []),
     ...(cables?.network.troubled ?? [])
-      .filter(({ suspect }) => suspect.findings.some(({ severity }) => severity === "fault"))
+      .filter(({ suspect }) => suspect.findings.some(isLasting))
       .flatMap(({ hosts }) => hosts),
   ];
   const unsafe = [...new Set(avoidable)].filter((name) => !fitsHostlist(name));

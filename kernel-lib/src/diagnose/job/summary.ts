@@ -3,8 +3,8 @@ import { countOf } from "../../core/format";
 import { compareNaturally } from "../../core/names";
 import { describeNodes } from "../../fleet/account/wording";
 import { isOfRoutes } from "../../network/health/routes";
-import { describeCable } from "../../network/topology/cable-ends";
-import type { Suspect } from "./diagnosis";
+import { describeTrouble } from "../../network/told/wording";
+import type { LinkSuspect, Suspect } from "./diagnosis";
 
 const NOUNS = { node: "node", link: "cable", neighbour: "other job" };
 const UNJUDGED = "No node or cable could be checked";
@@ -35,7 +35,7 @@ export function summaryOf(
     : "in the job's way";
   const networkFaults = [
     network.length > sick.length && "some of the job's routes do not arrive",
-    sick.length === 1 && `the cable from ${describeCable(sick[0].ends)}, ${way}, has a fault`,
+    sick.length === 1 && `the cable from ${cablesOf(sick[0])}, ${way}, has a fault`,
     sick.length > 1 && `${countOf(sick.length, "cable")} ${way} have a fault`,
   ].filter((clause) => typeof clause === "string");
   const lesser = groups(
@@ -57,12 +57,16 @@ export function summaryOf(
   return `Suspect ${subject.join(" and ")}: ${faults}.${more}`;
 }
 
+function cablesOf({ ends, findings }: LinkSuspect): string {
+  return describeTrouble({ ...findings[0], ends });
+}
+
 /** `node cn021`, `cable leaf03[5] to cn021 mlx5_0[1]`, `routes at leaf03`, `job 4712 (train)` */
 export function describeSuspect(suspect: Suspect): string {
   if (suspect.kind === "node") return `node ${suspect.node}`;
   if (suspect.kind === "link") {
     const { findings, ends } = suspect;
-    return findings.some(isOfRoutes) ? `routes at ${ends[0].node}` : `cable ${describeCable(ends)}`;
+    return findings.some(isOfRoutes) ? `routes at ${ends[0].node}` : `cable ${cablesOf(suspect)}`;
   }
   const about = [suspect.name, suspect.user && `user ${suspect.user}`].filter(Boolean);
   return `job ${suspect.job}${about.length > 0 ? ` (${about.join(", ")})` : ""}`;

@@ -1,10 +1,10 @@
-import { groups, sort } from "d3-array";
+import { greatest, groups, sort, sum } from "d3-array";
 import { countOf, formatPercent } from "../../core/format";
 import { describeNodes } from "../../fleet/account/wording";
-import type { CableFinding, FindingKind } from "../../network/health/finding";
+import { cablesNamedBy, type CableFinding, type FindingKind } from "../../network/health/finding";
 import { hierarchyOf } from "../../network/health/hierarchy";
 import type { Footprint } from "../../network/routes/footprint";
-import { nodeFinder } from "../../network/topology/find";
+import { nodeFinder, type NodeFinder } from "../../network/topology/find";
 import type { Topology } from "../../network/topology/topology";
 import type { LinkSuspect, ScheduledJob } from "./diagnosis";
 import { describePeriod, ranDuring } from "./inquiry";
@@ -71,15 +71,17 @@ function bearer(traced: Traced): (finding: CableFinding) => Bearing | undefined 
   const findOwn = nodeFinder({ nodes: job.nodes.map((id) => ({ id, name: id, kind: "host" })) });
   const findNode = nodeFinder(topology);
   return (finding) => {
-    const { kind, ends, alsoGone = [], link, during } = finding;
+    const { kind, link, during } = finding;
     const isTimely = ranDuring(job, during?.from, during?.to);
     // A cable works as well in another port, and congestion at another time is not this job's.
     if (kind === "moved" || (kind === "congested" && !isTimely)) return undefined;
-    const own = [ends, ...alsoGone].flat().flatMap(({ node }) => findOwn(node));
+    const own = cablesNamedBy(finding)
+      .flat()
+      .flatMap(({ node }) => findOwn(node));
     const hosts = sort(new Set(own), (a, b) => a - b).map((index) => job.nodes[index]);
     const way =
       link === null
-        ? wayAround(traced, finding, findNode(ends[0].id).at(0), hosts)
+        ? wayAround(traced, finding, findNode, hosts)
         : wayThrough(traced, directionsOf(topology, kind, link), hosts.at(0));
     if (!way) return undefined;
     const untimely =
@@ -128,21 +130,26 @@ function wayThrough({ footprint }: Traced, directions: number[], host?: string):
   return { links, share, isDirect, evidence };
 }
 
-/** No path crosses a cable that is gone, but the other uplinks of its `lower` switch carry its load. */
+/** No path crosses a cable that is gone, but the other uplinks of its lower switch carry its load. */
 function wayAround(
   { topology, footprint }: Traced,
-  { ends, hosts }: CableFinding,
-  lower: number | undefined,
+  finding: CableFinding,
+  findNode: NodeFinder,
   own: readonly string[],
 ): Way | undefined {
   if (own.length > 0) {
     const evidence = `The loss falls on the job's ${describeNodes({ nodes: own })}.`;
     return { links: [], share: 1, isDirect: true, evidence };
   }
-  if (lower === undefined || hosts.includes(ends[1].node)) return undefined;
-  const uplinks = hierarchyOf(topology).uplinksOf(lower);
-  const share = uplinks.reduce((total, link) => total + footprint.shares[link], 0);
-  if (share === 0) return undefined;
+  const hierarchy = hierarchyOf(topology);
+  const shareOut = (node: number): number =>
+    sum(hierarchy.uplinksOf(node), (link) => footprint.shares[link]);
+  const lowers = cablesNamedBy(finding)
+    .filter(([, far]) => !finding.hosts.includes(far.node))
+    .flatMap(([near]) => findNode(near.id));
+  const lower = greatest(lowers, shareOut);
+  if (lower === undefined || shareOut(lower) === 0) return undefined;
+  const [uplinks, share] = [hierarchy.uplinksOf(lower), shareOut(lower)];
   const evidence = `The job's traffic out of ${topology.nodes[lower].name} shares the ${countOf(uplinks.length, "cable")} still there.`;
   return { links: [], share, isDirect: false, evidence };
 }
