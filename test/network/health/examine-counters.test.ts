@@ -283,8 +283,20 @@ describe("what ibqueryerrors leaves out", () => {
       ["a run before was whole", [clean, short, host(300)]],
       ["the run listed the node", [host(1, { nodes: 3 }), host(300)]],
       ["every run lacks as many", [short, host(300, { nodes: 3 })]],
+      [
+        "every run fails as often",
+        [ibqueryerrors({}, { failures: 1 }), host(300, { failures: 1 })],
+      ],
     ])("they are new if %s", (_, runs) => {
       expect(examine(...runs).found).toEqual([`errors fault ${CN1}`]);
+    });
+
+    test.each([
+      [17, "fault"],
+      [9, "notice"],
+    ])("with %i of 18 ports asked, a switch's errors are a %s", (ports, severity) => {
+      const earlier = short.replace("18 ports checked", `${ports} ports checked`);
+      expect(examine(earlier, symbols(300)).findings).toMatchObject([{ severity }]);
     });
 
     test("one note tells of all the runs, and a node that is gone is not said to be reset", () => {
@@ -312,6 +324,8 @@ describe("mismatched readings", () => {
     );
     expect(() => examine(symbols(5).replace('""', '"spine"'))).toThrow("another fabric");
     expect(() => examine(perfquery(77, 1, { PortRcvErrors: 1 }))).toThrow('"Lid 77"');
+    const oneMore = ibqueryerrors({ "0xfff 7": { PortRcvErrors: 1 } }, { nodes: 5 });
+    expect(() => examine(oneMore, oneMore.replace("== 1]", "== 99]"))).toThrow("another fabric");
     const larger = ibqueryerrors({}, { nodes: 900 });
     expect(examine(larger, larger).checked).toEqual({});
   });

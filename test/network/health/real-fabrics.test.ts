@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fabricHealth, readPortCounters, readTopology } from "../../../kernel-lib/src";
+import { topologyFromBytes } from "../../../kernel-lib/src/network/topology/parse";
 import { hasShared, shared } from "../../support/shared";
 import { linkTexts } from "../../support/topologies";
 import { verdicts } from "./verdicts";
@@ -56,5 +58,17 @@ test.skipIf(!hasShared)(
     expect(verdicts({ findings })).toContain(
       "missing notice: A09-P1-IBLEAF-01-01[40] to A10-P1-IBSPINE-04[2]",
     );
+  },
+);
+
+test.skipIf(!hasShared).each(["today.ibnetdiscover", "today.iblinkinfo"])(
+  "%s is the same from a terminal's log or a ticket",
+  (name) => {
+    const text = readFileSync(sick(name), "utf8");
+    const logged = `${text}\x1b[01;32mroot@sm1\x1b[00m:~# `;
+    const [clean, ...pasted] = [text, logged, text.replaceAll("  ", " \u00a0")].map((one) =>
+      linkTexts(topologyFromBytes({ name, bytes: Buffer.from(one) })),
+    );
+    expect(pasted).toEqual([clean, clean]);
   },
 );

@@ -161,6 +161,7 @@ class Run {
     const named = this.complaints.filter((one) => FAILED_QUERY.test(one)).length;
     return {
       nodes: this.count("nodes checked"),
+      ports: this.count("ports checked"),
       thresholds,
       unread,
       unnamedFailures: Math.max(0, this.count("PMA query failures") - named),

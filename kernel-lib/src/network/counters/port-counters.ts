@@ -24,8 +24,9 @@ export interface PortTotals extends PortAddress {
 
 /** What a run of ibqueryerrors says about the ports and counters that it leaves out. */
 export interface Sweep {
-  /** How many nodes it asked. */
+  /** How many nodes it asked, and how many ports those have. */
   readonly nodes: number;
+  readonly ports: number;
   /** The largest total that it would not have listed: 0 by default, and infinite if suppressed. */
   readonly thresholds: Readonly<Partial<Record<PortField, number>>>;
   /** The ports whose queries its warnings say failed, and how many more failed with no warning. */

@@ -11,7 +11,8 @@ import type { MetricOptions } from "./metrics";
 import { isPerfquery, readPerfquery } from "./perfquery";
 import type { PortCounters } from "./port-counters";
 import { isSavedAnswer, readSavedAnswer } from "./prometheus-answer";
-import { asTyped, cutNotes, lastComplaint } from "./tool-output";
+import { asTyped } from "../topology/formats/tool-messages";
+import { cutNotes, lastComplaint } from "./tool-output";
 
 type Options = TimeSpelling & Pick<MetricOptions, "labels" | "locate">;
 

@@ -136,9 +136,9 @@ export class PortIndex {
     );
   }
 
-  /** Whether some query of a run failed at a port that cannot be told. */
-  hasUnplacedFailures({ unnamedFailures, unread }: Sweep): boolean {
-    return unnamedFailures > 0 || unread.some((address) => this.nodeAt(address) === undefined);
+  /** How many queries of a run failed at a port that cannot be told. */
+  unplacedFailures({ unnamedFailures, unread }: Sweep): number {
+    return unnamedFailures + unread.filter((one) => this.nodeAt(one) === undefined).length;
   }
 
   listedBy({ ports }: PortCounters): Set<number> {

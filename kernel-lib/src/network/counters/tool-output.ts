@@ -33,12 +33,6 @@ export function* toolLines({ name: file, text }: TextFile): Generator<ToolLine> 
   }
 }
 
-/** A terminal's log has colour codes, and a ticket or a mail has spaces that do not break. */
-export function asTyped(text: string): string {
-  // eslint-disable-next-line no-control-regex -- colour codes start with an escape
-  return text.replace(/\x1b\[[\d;?]*[a-z]/gi, "").replaceAll("\u00a0", " ");
-}
-
 /** The time on a line between outputs. A comment or a pasted prompt has none, and all else is refused. */
 export function timeOn({ text, place }: Line, spelling: TimeSpelling): number | undefined {
   const bare = text.replace(/^[#=*\s-]+|[#=*\s-]{1,200}$/g, "");

@@ -1,4 +1,4 @@
-import { greatest, group, max, sum } from "d3-array";
+import { greatest, group, sum } from "d3-array";
 import type { PortCounters } from "../counters/port-counters";
 import { PortIndex } from "../counters/port-index";
 import type { Topology } from "../topology/topology";
@@ -70,7 +70,7 @@ function growthOver(series: Series, index: PortIndex, notes: string[]): Growth {
   const growth = new Growth(
     index,
     series.every(({ format }) => format === series[0].format),
-    max(series, ({ sweep }) => sweep?.nodes) ?? 0,
+    series.flatMap(({ sweep }) => sweep ?? []),
   );
   const scopes = index.scopesOf(series);
   for (const reading of series) growth.add(reading, scopes.get(reading));

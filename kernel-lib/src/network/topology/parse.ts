@@ -11,7 +11,7 @@ import { linkLayout, nodeLayout, topologyFromTables } from "./formats/node-link"
 import { isSlurmConf, readSlurmConf } from "./formats/slurm-conf";
 import { isSlurmYaml, readSlurmYaml } from "./formats/slurm-yaml";
 import { decodeFile, linesOf, titleOf, type TextFile } from "./formats/text-file";
-import { isToolMessage } from "./formats/tool-messages";
+import { asTyped, isToolMessage } from "./formats/tool-messages";
 import { misfitOf } from "./misfits";
 import type { Topology } from "./topology";
 
@@ -39,8 +39,11 @@ const LINES_SEARCHED = 200;
 
 /** Reads a topology file of any format, which is found from its content. */
 export function topologyFromBytes(bytes: NamedBytes, options: ParseOptions = {}): Topology {
-  const file = decodeFile(bytes);
-  const format = formatOf(file);
+  const saved = decodeFile(bytes);
+  const typed = { ...saved, text: asTyped(saved.text) };
+  const format = formatOf(typed);
+  // In a table, such characters may be part of a name.
+  const file = format === "csv" || format === "json" ? saved : typed;
   const refuse = (cause: string): never => {
     throw new FleetlensError(cause, { file: file.name });
   };

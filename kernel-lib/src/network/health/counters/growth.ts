@@ -1,9 +1,11 @@
+import { greatest } from "d3-array";
 import { FleetlensError } from "../../../core/error";
 import { formatMinute } from "../../../core/format";
 import { SWEPT_FIELDS } from "../../counters/ibqueryerrors";
 import type { PortField } from "../../counters/infiniband";
-import type { PortCounters } from "../../counters/port-counters";
+import type { PortCounters, Sweep } from "../../counters/port-counters";
 import type { PortIndex, Scope } from "../../counters/port-index";
+import { linksOf } from "../../topology/find";
 
 /** What a counter gained from one reading to the next. */
 export interface Step {
@@ -97,11 +99,11 @@ export class Growth {
   private readonly reached = new Set<number>();
   private last?: PortCounters;
 
-  /** `mostAsked` is the most nodes that a run of ibqueryerrors among the readings asked. */
+  /** `sweeps` are all the runs of ibqueryerrors among the readings. */
   constructor(
     private readonly index: PortIndex,
     private readonly isOneTool: boolean,
-    private readonly mostAsked: number,
+    private readonly sweeps: readonly Sweep[],
   ) {}
 
   stepsOf(field: PortField, port: number): readonly Step[] {
@@ -133,11 +135,8 @@ export class Growth {
     for (const node of this.index.listedBy(reading)) this.reached.add(node);
     if (sweep && scope) {
       const silent = this.index.silentPorts(reading, scope);
-      const hasFailures = this.index.hasUnplacedFailures(sweep);
-      const hasGaps = scope.fit === "near" || hasFailures;
-      // Hosts that are off in every run cast no doubt on the others.
-      const isShort = scope.fit === "near" && sweep.nodes < this.mostAsked;
-      if (!hasFailures && !isShort) for (const node of scope.nodes) this.reached.add(node);
+      const hasGaps = scope.fit === "near" || this.index.unplacedFailures(sweep) > 0;
+      for (const node of this.surelyReached(sweep, scope)) this.reached.add(node);
       for (const field of swept) {
         const [counter, threshold] = [this.of(field), sweep.thresholds[field] ?? 0];
         for (const port of silent) {
@@ -150,6 +149,22 @@ export class Growth {
     }
     if (this.last) this.checkOrder(this.last, reading, order);
     this.last = reading;
+  }
+
+  /** Hosts that are off, or queries that fail, in every run cast no doubt on the others. */
+  private surelyReached(sweep: Sweep, { nodes, fit }: Scope): number[] {
+    const { index, sweeps } = this;
+    const failures = index.unplacedFailures(sweep);
+    if (sweeps.some((other) => index.unplacedFailures(other) < failures)) return [];
+    const fullest = greatest(sweeps, (other) => other.nodes) ?? sweep;
+    if (fit !== "near" || fullest.nodes === sweep.nodes) return [...nodes];
+    // A switch cannot be what was missed if it has more ports than the run lacks.
+    const { topology } = index;
+    return [...nodes].filter(
+      (node) =>
+        topology.nodes[node].kind === "switch" &&
+        linksOf(topology, node).length > fullest.ports - sweep.ports,
+    );
   }
 
   private of(field: PortField): CounterGrowth {

@@ -5,6 +5,7 @@ import type { PortField } from "../../counters/infiniband";
 import { someOf } from "../../counters/notes";
 import type { PortCounters, PortTotals } from "../../counters/port-counters";
 import type { PortIndex } from "../../counters/port-index";
+import { MOST_ADAPTER_PORTS } from "../../topology/formats/device-names";
 import { listOf } from "./rules";
 
 /** Readings that may be compared with each other, in the order of time. */
@@ -100,9 +101,12 @@ export function checkFabric(
     const own = ports.filter(
       (port, at) => numbers[at] === undefined || index.isMisnamed(numbers[at], port, hasOtherSize),
     );
-    // The nodes that were asked beyond the topology's may be the very ones that have errors.
+    // The adapters that were asked beyond the topology's may be the very ones that have errors.
     const extra = (sweep?.nodes ?? 0) - index.topology.nodes.length;
-    const areExtra = extra > 0 && new Set(own.map(({ node }) => node)).size === extra;
+    const areExtra =
+      extra > 0 &&
+      own.every(({ port }) => Number(port) <= MOST_ADAPTER_PORTS) &&
+      new Set(own.map(({ node }) => node)).size === extra;
     // An exporter may serve several fabrics, but a run of ibqueryerrors sees only one.
     if (sweep && own.length > ports.length / 2 && !areExtra) throw otherFabric(own, index, source);
     isOurs ||= areExtra || own.length < ports.length;

@@ -12,6 +12,7 @@ const VENDOR = /\b(?:Mellanox Technologies|Mellanox|NVIDIA|Voltaire|QLogic)$/i;
 /** `cn01.mlx5_0`, where a site's template joins the host and the device without a space. */
 const JOINED = /^(\S+?)[-_.:/@]((?:mlx\d_(?:bond_)?|hfi1_|mthca|qib|HCA-|ib[op]\d\w*?)\d+)$/i;
 const GUID_DIGITS_SHOWN = 6;
+export const MOST_ADAPTER_PORTS: number = 2;
 
 /** One spelling of a GUID for every tool. A simulator's files have plain names instead. */
 export function idOf(name: string): string {

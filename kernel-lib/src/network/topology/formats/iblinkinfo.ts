@@ -1,7 +1,7 @@
 import { group, groups, max } from "d3-array";
 import { FleetlensError, quote } from "../../../core/error";
 import type { NodeKind, Topology } from "../topology";
-import { idOf, nodeOfDevice } from "./device-names";
+import { idOf, nodeOfDevice, MOST_ADAPTER_PORTS } from "./device-names";
 import { Fabric, type Device } from "./fabric";
 import { portLineOf, type Address, type PortLine } from "./iblinkinfo-line";
 import { linesOf, type TextFile } from "./text-file";
@@ -10,7 +10,6 @@ import { linesOf, type TextFile } from "./text-file";
 const HEADING = /^(?:Switch:? +(0x[\da-f]+) ?|(CA|Router): ?)(.*):$/i;
 const SWITCH_NAME =
   /^MF\d+;|switch|quantum|infiniscale|(?:^|[^a-z])(?:(?:ib)?(?:sw|leaf|spine)|core)(?:[^a-z]|$)/i;
-const MOST_ADAPTER_PORTS = 2;
 /** The port counts that switches are made with. One more leads to the aggregation node. */
 const SWITCH_SIZES = [8, 12, 18, 24, 32, 36, 37, 40, 41, 64, 65, 80, 81, 128, 129, 144, 145];
 const USUAL_SIZE = 36;

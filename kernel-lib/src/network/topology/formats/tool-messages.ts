@@ -33,3 +33,9 @@ const SHELL_LINES = [
 export function isShellLine(line: string): boolean {
   return SHELL_LINES.some((pattern) => pattern.test(line));
 }
+
+/** A terminal's log has colour codes, and a ticket or a mail has spaces that do not break. */
+export function asTyped(text: string): string {
+  // eslint-disable-next-line no-control-regex -- colour codes start with an escape
+  return text.replace(/\x1b\[[\d;?]*[a-z]/gi, "").replaceAll("\u00a0", " ");
+}
