@@ -36,7 +36,9 @@ export class Endpoint {
       comm.onMessage((data) => void this.receive(comm, data));
     });
     host.currentCell().onDiscard(() => {
-      this.close("Its cell was run again or deleted, or the kernel has ended.");
+      this.close(
+        "Its cell was run again or deleted, or the kernel has ended. Run the cell for a new view.",
+      );
     });
   }
 
@@ -75,7 +77,8 @@ export class Endpoint {
   private async receive(comm: Comm, data: unknown): Promise<void> {
     const { success, output: message } = v.safeParse(pageMessage, data);
     if (!success) return;
-    if (message.type === "discard") return this.close("Its output was cleared.");
+    if (message.type === "discard")
+      return this.close("Its output was cleared. Run its cell again.");
     const { id, method, params } = message;
     try {
       const answer = this.methods.get(method);

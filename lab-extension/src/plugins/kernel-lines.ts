@@ -2,8 +2,15 @@ import type { Kernel } from "@jupyterlab/services";
 import { commTarget, KERNEL_NAME, type KernelMessage } from "../../../kernel-lib/src/browser";
 import { ChannelConnection, ENDPOINT_GONE } from "../widgets/shared/connection";
 
-const GONE: readonly Kernel.Status[] = ["restarting", "autorestarting", "terminating", "dead"];
-const KERNEL_ENDED = "Its kernel has ended.";
+export const KERNEL_ENDED = "Its kernel has ended. Start a kernel, and run its cell again.";
+export const KERNEL_CHANGED = "Its notebook has changed kernels. Run its cell again.";
+/** Why a line closes, for each status that a kernel's endpoints do not outlive. */
+export const GONE: Partial<Record<Kernel.Status, string>> = {
+  restarting: "Its kernel was restarted. Run its cell again.",
+  autorestarting: "Its kernel died and was restarted. Run its cell again.",
+  terminating: KERNEL_ENDED,
+  dead: KERNEL_ENDED,
+};
 const LINGER_MS = 5000;
 
 /** Connects widgets to endpoints. A socket of our own per kernel lets a tab outlive its notebook. */
@@ -28,31 +35,49 @@ export class KernelLines {
     }
     return line.open(endpointId);
   }
+
+  /** Closes every connection to a kernel. Jupyter tells only who asked for a restart or a shutdown. */
+  end(kernelId: string, reason: string): void {
+    this.lines.get(kernelId)?.end(reason);
+  }
 }
 
 /** One socket to a kernel. It closes with the last of its connections. */
 class Line {
-  private readonly connections = new Set<ChannelConnection>();
+  private readonly connections = new Map<ChannelConnection, Kernel.IComm>();
+  private readonly speakers = new Set<string>();
 
   constructor(private readonly kernel: Kernel.IKernelConnection) {
     kernel.disposed.connect(() => this.closeAll(KERNEL_ENDED));
     kernel.statusChanged.connect((_, status) => {
-      if (GONE.includes(status)) this.closeAll(KERNEL_ENDED);
+      const reason = GONE[status];
+      if (reason) this.closeAll(reason);
+    });
+    // A restart from another page shows only in that a new process speaks.
+    kernel.iopubMessage.connect((_, { header }) => {
+      if (this.speakers.has(header.session)) return;
+      this.speakers.add(header.session);
+      this.probe();
     });
     kernel.connectionStatusChanged.connect((_, status) => {
       if (status === "disconnected")
         this.closeAll("Jupyter is out of reach. Reload the page once it is back.");
       if (status !== "connecting") return;
-      for (const connection of this.connections) connection.interrupt("Reconnecting to Jupyter.");
+      for (const connection of this.connections.keys())
+        connection.interrupt("Reconnecting to Jupyter.");
     });
+  }
+
+  end(reason: string): void {
+    this.closeAll(reason);
+    this.kernel.dispose();
   }
 
   open(endpointId: string): ChannelConnection {
     const comm = this.kernel.createComm(commTarget(endpointId));
     let isOpen = true;
     const connection = new ChannelConnection({
-      // The kernel sends no status for a quiet message, so nothing would end its future.
-      send: (message) => comm.send(message as never, { quiet: true }).dispose(),
+      send: (message) => sendQuietly(comm, message),
       close: () => {
         this.connections.delete(connection);
         if (isOpen && !comm.isDisposed && !this.kernel.isDisposed) comm.close();
@@ -69,12 +94,17 @@ class Line {
       connection.close(ENDPOINT_GONE);
     };
     comm.open();
-    this.connections.add(connection);
+    this.connections.set(connection, comm);
     return connection;
   }
 
   private closeAll(reason: string): void {
-    for (const connection of this.connections) connection.close(reason);
+    for (const connection of this.connections.keys()) connection.close(reason);
+  }
+
+  /** An endpoint ignores this, and a kernel that does not know the comm hangs up. */
+  private probe(): void {
+    for (const comm of this.connections.values()) sendQuietly(comm, {});
   }
 
   /** Waits a moment, since a cell that is run again brings a new connection. */
@@ -83,6 +113,11 @@ class Line {
       if (this.connections.size === 0) this.kernel.dispose();
     }, LINGER_MS);
   }
+}
+
+/** The kernel sends no status for a quiet message, so nothing else would end its future. */
+function sendQuietly(comm: Kernel.IComm, message: object): void {
+  comm.send(message as never, { quiet: true }).dispose();
 }
 
 function toBytes(buffer: ArrayBuffer | ArrayBufferView): Uint8Array {

@@ -1,8 +1,9 @@
+import type { ISessionContext } from "@jupyterlab/apputils";
 import type { INotebookTracker } from "@jupyterlab/notebook";
 import type { Session } from "@jupyterlab/services";
 import type { Widget as LuminoWidget } from "@lumino/widgets";
 import type { Connection } from "../widgets/shared/connection";
-import type { KernelLines } from "./kernel-lines";
+import { GONE, KERNEL_CHANGED, KERNEL_ENDED, type KernelLines } from "./kernel-lines";
 import { panelAround, showsEndpoint, type SessionPanel } from "./output-place";
 
 /** A cell that moves loses its outputs for a moment. */
@@ -10,6 +11,8 @@ const SETTLE_MS = 300;
 
 /** Finds the kernel behind an output, and tells it when the output is cleared. */
 export class OutputKernels {
+  private readonly watched = new WeakSet<ISessionContext>();
+
   constructor(
     private readonly lines: KernelLines,
     private readonly sessions: Session.IManager,
@@ -27,6 +30,7 @@ export class OutputKernels {
 
   async connect(output: LuminoWidget, endpointId: string): Promise<Connection | undefined> {
     const panel = this.panelOf(output, endpointId);
+    if (panel) this.watch(panel.sessionContext);
     const kernelId = await this.kernelOf(output, endpointId);
     const discardIfCleared = async (): Promise<void> => {
       // A notebook that is closed leaves its kernel, and so its streams, running.
@@ -38,6 +42,20 @@ export class OutputKernels {
     if (output.isDisposed) onGone();
     else output.disposed.connect(onGone);
     return this.lines.connect(kernelId, endpointId);
+  }
+
+  /** A notebook knows first what is done to its kernel. */
+  private watch(context: ISessionContext): void {
+    if (this.watched.has(context)) return;
+    this.watched.add(context);
+    context.statusChanged.connect((_, status) => {
+      const [id, reason] = [context.session?.kernel?.id, GONE[status]];
+      if (id && reason) this.lines.end(id, reason);
+    });
+    context.kernelChanged.connect((_, { oldValue, newValue }) => {
+      if (context.isDisposed || !oldValue || oldValue.id === newValue?.id) return;
+      this.lines.end(oldValue.id, newValue ? KERNEL_CHANGED : KERNEL_ENDED);
+    });
   }
 
   /** A second view of a cell's output stands outside its notebook. */

@@ -6,7 +6,7 @@ export interface Connection {
   request(method: string, params?: unknown): Promise<Parcel>;
   onNotice(name: string, listener: (value: unknown) => void): void;
   onClose(listener: () => void): void;
-  /** Why the line is closed for good; undefined while it is open. */
+  /** Why the line is closed for good, and what to do; undefined while it is open. */
   readonly closeReason: string | undefined;
   /** Hangs up. The endpoint and its other views go on. */
   close(): void;

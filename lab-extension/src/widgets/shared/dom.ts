@@ -15,8 +15,28 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return node;
 }
 
+/** A button that acts. A double click on it, or a held Enter, counts once. */
 export function button(label: string, title: string, onclick: () => void): HTMLButtonElement {
+  return actingOnce(stepButton(label, title, onclick));
+}
+
+/** A button that is meant to be pressed again at once, such as "Next page". Every press counts. */
+export function stepButton(label: string, title: string, onclick: () => void): HTMLButtonElement {
   return element("button", { type: "button", title, onclick }, label);
+}
+
+/**
+ * Makes any button, such as one that submits a form, deaf to repeats. The browser counts clicks by
+ * place and time, so this also holds for a button that the first click put there.
+ */
+export function actingOnce(node: HTMLButtonElement): HTMLButtonElement {
+  const drop = (event: Event): void => {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  node.addEventListener("click", (event) => event.detail > 1 && drop(event), { capture: true });
+  node.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event));
+  return node;
 }
 
 export type Choice<Value extends string = string> = readonly [value: Value, label: string];

@@ -1,5 +1,5 @@
 import { formatCount } from "../../../../kernel-lib/src/browser";
-import { button, element } from "./dom";
+import { element, stepButton } from "./dom";
 
 /** Buttons that turn the pages of a list. They are hidden while it all fits on one. */
 export class Pager {
@@ -56,7 +56,7 @@ export class Pager {
       this.page = Math.max(target(), 0);
       this.onTurn();
     };
-    return Object.assign(button(label, name, turn), { ariaLabel: name });
+    return Object.assign(stepButton(label, name, turn), { ariaLabel: name });
   }
 }
 

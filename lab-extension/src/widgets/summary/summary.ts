@@ -9,7 +9,7 @@ import {
 import { createControls, type Controls } from "../overview/controls";
 import { createFleet, type FleetWidget } from "../overview/fleet";
 import type { Connection } from "../shared/connection";
-import { button, element, errorBox } from "../shared/dom";
+import { button, element, errorBox, stepButton } from "../shared/dom";
 import type { Widget } from "../shared/widget";
 import { GridView } from "./grid-view";
 import { Navigator, type Ask } from "./navigator";
@@ -27,7 +27,7 @@ export class SummaryWidget implements Widget {
   private readonly status = element("span", { className: "fl-help", role: "status" });
   private readonly failure = element("div");
   private readonly backButtons = [
-    button("Back", "Go back to the last summary", () => this.back(false)),
+    stepButton("Back", "Go back to the last summary", () => this.back(false)),
     button("Whole summary", "Go back to the first summary", () => this.back(true)),
   ];
 
