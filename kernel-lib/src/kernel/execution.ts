@@ -63,7 +63,7 @@ export class ExecutionQueue {
     if (failure) {
       outputs.publish("error", failure);
     } else if (result !== undefined && !silent) {
-      outputs.publish("execute_result", { ...count, data: { "text/plain": result }, metadata: {} });
+      outputs.publish("execute_result", { ...count, data: result, metadata: {} });
     }
 
     // Waiting before the reply, not after, spares whatever is sent in answer to the failure.

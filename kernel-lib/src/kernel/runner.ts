@@ -1,14 +1,15 @@
-import { format } from "node:util";
 import { createConverter, type Converter, type ConvertResult } from "tslab/dist/converter";
 import { createExecutor, type Executor } from "tslab/dist/executor";
 import { compile, compileFailure } from "./compile";
 import { failureOf, INTERRUPTED, type Failure } from "./failure";
+import type { MimeBundle } from "./host";
 import { shielded } from "./interrupts";
 import { declaredNames, gateAwaits } from "./rewrite";
+import { present } from "./value";
 
 export interface Outcome {
-  /** The value of the cell's last expression, as text. */
-  result?: string;
+  /** The value of the cell's last expression. */
+  result?: MimeBundle;
   failure?: Failure;
 }
 
@@ -58,7 +59,7 @@ export class Runner {
     this.current = run;
     try {
       await this.executor.execute(source);
-      if (!run.failure && run.resultName) run.result = describe(this.variables[run.resultName]);
+      if (!run.failure && run.resultName) run.result = present(this.variables[run.resultName]);
     } catch (error) {
       this.fail(error);
     }
@@ -119,11 +120,4 @@ export class Runner {
     run.interrupted ||= code === "ERR_SCRIPT_EXECUTION_INTERRUPTED";
     run.failure ??= run.interrupted ? INTERRUPTED : failureOf(thrown);
   }
-}
-
-function describe(value: unknown): string | undefined {
-  if (value === undefined || value === null) return undefined;
-  // A danfo DataFrame or Series draws itself as a table; inspected, it shows its insides.
-  const isDanfo = typeof value === "object" && "$isSeries" in value;
-  return isDanfo ? (value as { toString(): string }).toString() : format(value);
 }
