@@ -34,6 +34,16 @@ describe.each([...LESSONS])("%s", (name, taught) => {
     expect(printed(name)).toContain(`${taught.exercise().question} Not answered yet.`);
   });
 
+  test("its exercise takes the precision that it asks for, and no less", () => {
+    const { question, answer } = taught.exercise();
+    const steps = { "one decimal": 0.1, "two decimals": 0.01, "within two": 3 };
+    const step = Object.entries(steps).find(([words]) => question.includes(words))?.[1] ?? 1;
+    expect(printed(name, answer)).toContain(" Right. ");
+    for (const off of [-step, step]) {
+      expect(printed(name, ANSWERS[name].right + off)).toContain(" Not yet. ");
+    }
+  });
+
   test("no foreseen mistake passes for the answer", () => {
     for (const { answer } of taught.exercise().mistakes) {
       expect(printed(name, answer)).toContain("Not yet.");
@@ -74,6 +84,11 @@ describe.each([...LESSONS])("%s", (name, taught) => {
 test("the notebooks' links to each other lead somewhere", () => {
   const links = notebooks.flatMap((name) => [...sourceOf(name).matchAll(/\]\(([^/)]+)\)/g)]);
   expect(notebooks).toEqual(expect.arrayContaining(links.map(([, target]) => target)));
+});
+
+test("11 is close to 10.48, but is not its nearest whole number", () => {
+  expect(printed("why-f", 11)).toContain("Not yet. That is close");
+  expect(printed("why-f", 10.5)).toContain(" Right. ");
 });
 
 test("an answer that is no number, and a name that is no lesson, are explained", () => {

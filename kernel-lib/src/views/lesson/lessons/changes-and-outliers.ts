@@ -120,7 +120,7 @@ function exercise(): Exercise {
   return {
     question: `Take a change of ${degrees(given.change)} and an outlier of ${degrees(given.outlier)}. You log the change, but forget the outlier. How much hotter must the fault be before it is seen than if you had logged both? Answer in °C, to one decimal.`,
     answer: cost,
-    tolerance: 0.15,
+    tolerance: 0.05,
     moral: `One forgotten measurement hides ${degrees(cost)} more of a fault, ${DAY_OF.fault - DAY_OF.outlier} days later. When you can explain an alarm, log it.`,
     mistakes: [
       { answer: -cost, hint: "The size is right. Which of the two regions reaches higher?" },

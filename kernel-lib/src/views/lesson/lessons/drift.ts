@@ -101,7 +101,7 @@ function exercise(): Exercise {
   return {
     question: `Take away the noise, and let the CPU warm by ${degrees(given.rise)}. How many of its reference's standard deviations is the last measurement above the reference's mean? Answer to two decimals.`,
     answer: distance,
-    tolerance: 0.02,
+    tolerance: 0.005,
     moral: `Only ${formatNumber(distance, 3)} deviations, far inside the region. Try a smaller rise: the answer is the same, because σ grows in step with the drift.`,
     mistakes: [
       { answer: value - mean, hint: "That is the distance in degrees. Divide it by σ." },

@@ -124,7 +124,7 @@ function exercise(): Exercise {
   return {
     question: `Let ${formatPercent(given.share)} of the runs be disturbed, with ${given.factor} times the noise. At a confidence of ${formatPercent(confidenceOf(given.nines), 6)}, how many false alarms does the figure see for each one expected? Answer to the nearest whole number.`,
     answer: excess(trial),
-    tolerance: 1,
+    tolerance: 0.5,
     moral: `${formatCount(seen)} false alarms, where the confidence promised ${formatNumber(trial.expected, 3)}. The further out in the tail, the more the promise rests on the bell curve.`,
     mistakes: [
       { answer: seen, hint: "That is the number seen. Divide it by the number expected." },

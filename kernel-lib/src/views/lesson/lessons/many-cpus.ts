@@ -81,7 +81,7 @@ function exercise(): Exercise {
   return {
     question: `Every night you test ${cpus} healthy CPUs on ${metrics} metrics, one at a time, at a confidence of ${formatPercent(confidence, 6)}. Take the tests as independent. What is the chance of at least one false alarm in ${nights} nights? Answer in per cent, to one decimal.`,
     answer: percent(tests),
-    tolerance: 0.2,
+    tolerance: 0.05,
     moral: `With ${formatCount(tests)} tests, the chance is ${formatNumber(percent(tests), 3)}%. A lone alarm that does not come back is what a healthy fleet looks like.`,
     mistakes: [
       {

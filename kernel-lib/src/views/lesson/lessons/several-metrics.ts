@@ -102,7 +102,7 @@ function exercise(): Exercise {
   return {
     question: `Set the correlation to ${given.correlation}. The CPU draws only ${watts(given.power)}, and its fan is failing. Above what temperature does the joint test raise an alarm? Answer in °C, to one decimal.`,
     answer: upper,
-    tolerance: 0.2,
+    tolerance: 0.05,
     moral: `The joint test speaks at ${degrees(upper)}. Temperature alone would stay silent up to ${degrees(alone)}.`,
     mistakes: [
       {

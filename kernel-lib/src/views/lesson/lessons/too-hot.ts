@@ -144,7 +144,7 @@ function exercise(): Exercise {
   return {
     question: `Another CPU runs at a mean of ${degrees(given.mean)}, with a standard deviation of ${degrees(given.sd)}. At a confidence of ${formatPercent(confidence, 6)}, above what temperature is it too hot? Answer in °C, to one decimal.`,
     answer: upper,
-    tolerance: 0.11,
+    tolerance: 0.05,
     moral: `The region ends ${formatNumber(alpha, 3)} deviations above the mean, at ${degrees(upper)}. Too hot depends on the CPU: there is no one threshold for a fleet.`,
     mistakes: [
       {

@@ -129,7 +129,7 @@ function exercise(): Exercise {
   return {
     question: `A script estimates μ and σ from ${given.n} measurements, and tests the next one with the normal distribution at a confidence of ${formatPercent(given.confidence)}. What percentage of healthy CPUs does it flag? Answer to the nearest whole number.`,
     answer: share * 100,
-    tolerance: 1,
+    tolerance: 0.5,
     moral: `That is about ${formatNumber(share / promised, 2)} times what it promised. With F, the same CPUs give ${formatPercent(alarmShare(given))}.`,
     mistakes: [
       {
