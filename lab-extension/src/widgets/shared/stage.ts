@@ -93,7 +93,7 @@ export class Stage<Figure extends Drawing> {
     const theme = pageTheme();
     const figure = this.draw({ width, theme, rasterToUrl });
     // Off the page until it is whole, so that nothing flickers or jumps.
-    const holder = element("div", { role: "img", ariaLabel: figure.description });
+    const holder = element("div");
     const embedded = await embed(holder, figure.spec, {
       mode: figure.language,
       renderer: "svg",
@@ -103,6 +103,12 @@ export class Stage<Figure extends Drawing> {
       defaultStyle: false,
       // Interprets Vega's expressions instead of compiling them, as a strict CSP demands.
       ast: true,
+    });
+    // Only now, since Vega gives the holder a role and a label of its own.
+    Object.assign(holder, {
+      role: "img",
+      ariaLabel: figure.description,
+      ariaRoleDescription: null,
     });
     if (this.isDisposed) return embedded.finalize();
     this.replace({ figure, embedded }, holder);
