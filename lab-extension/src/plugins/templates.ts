@@ -18,6 +18,12 @@ const ARGUMENTS = {
 /** The numbered lessons are reached from the course's index. */
 const hasCard = ({ path }: Template): boolean => !/\/[1-9]/.test(path);
 
+/** A title is a question, which may lack the word that people search for. */
+function labelOf({ path, title }: Template): string {
+  const topic = path.startsWith("learn/") ? "course" : path.replace(/\.ipynb$/, "");
+  return `${topic[0].toUpperCase()}${topic.slice(1)} · ${title}`;
+}
+
 export const templatesPlugin: JupyterFrontEndPlugin<void> = {
   id: "fleetlens:templates",
   description: "Offers the ready-made notebooks and the course as templates.",
@@ -35,8 +41,10 @@ export const templatesPlugin: JupyterFrontEndPlugin<void> = {
       templates.find(({ path }) => path === name);
 
     app.commands.addCommand(command, {
-      label: ({ template, isPalette }) =>
-        `${isPalette ? "New Notebook: " : ""}${named(template)?.title ?? "From a Template"}`,
+      label: ({ template, isPalette }) => {
+        const chosen = named(template);
+        return `${isPalette ? "New Notebook: " : ""}${chosen ? labelOf(chosen) : "From a Template"}`;
+      },
       caption: ({ template }) => `Copy ${named(template)?.path ?? "it"} to this folder and open it`,
       icon: ({ isPalette }) => (isPalette ? undefined : notebookIcon),
       describedBy: { args: { type: "object", properties: ARGUMENTS } },
