@@ -2,11 +2,17 @@ import { Widget as LuminoWidget } from "@lumino/widgets";
 import { messageOf } from "../../../kernel-lib/src/browser";
 import { errorBox } from "../widgets/shared/dom";
 import type { Widget } from "../widgets/shared/widget";
+import { keepKeys } from "./keep-keys";
 
 /** Holds one of our widgets for JupyterLab, and disposes of it. */
 export class WidgetHost extends LuminoWidget {
   protected widget: Widget | undefined;
   private latestRequest = 0;
+
+  constructor() {
+    super();
+    keepKeys(this.node);
+  }
 
   /** Shows the widget once it is made, unless a later one has been asked for by then. */
   async present(create: () => Promise<Widget>): Promise<void> {

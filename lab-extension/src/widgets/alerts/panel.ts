@@ -8,7 +8,7 @@ import {
   type AlertBoardPayload,
 } from "../../../../kernel-lib/src/browser";
 import type { Connection } from "../shared/connection";
-import { element, errorBox, keepKeys, syntheticLabel } from "../shared/dom";
+import { element, errorBox, syntheticLabel } from "../shared/dom";
 import { factList } from "../shared/tooltip";
 import type { Widget } from "../shared/widget";
 import { TablePart } from "../table/table-part";
@@ -47,7 +47,6 @@ export class AlertPanel implements Widget {
     this.actions = new AlertActions(this.desk, payload.files);
     this.card.append(this.words, this.plot.node, this.actions.node);
     this.node.append(this.head, this.table.node, this.timeline.node, this.card, this.problem);
-    keepKeys(this.node);
     // If an action made the board shorter, the second click of a double click would hit the next cell.
     this.actions.node.onpointerdown = () =>
       (this.node.style.minHeight = `${this.node.offsetHeight}px`);

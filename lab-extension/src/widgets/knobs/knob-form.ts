@@ -1,5 +1,5 @@
 import type { Knob, Knobs, KnobValue, KnobValues } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys, labelled, select } from "../shared/dom";
+import { element, labelled, select } from "../shared/dom";
 
 export interface KnobForm {
   readonly node: HTMLElement;
@@ -26,7 +26,6 @@ export function createKnobForm(knobs: Knobs, onApply: (values: KnobValues) => vo
     apply,
   );
   const node = element("form", { className: "fl-controls fl-knob-form" }, fields);
-  keepKeys(node);
   node.onsubmit = (event) => {
     event.preventDefault();
     onApply(Object.fromEntries(controls.map(({ name, read }) => [name, read()])));

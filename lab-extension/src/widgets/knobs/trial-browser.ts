@@ -9,7 +9,7 @@ import {
   type Topology,
   type TrialMeans,
 } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys, labelled, select, setChoices, warningBox } from "../shared/dom";
+import { element, labelled, select, setChoices, warningBox } from "../shared/dom";
 import type { Widget } from "../shared/widget";
 import { Comparison, type Compared } from "../tuning/comparison";
 import { createTrialTable, type TrialTable } from "../tuning/trial-table";
@@ -60,7 +60,6 @@ export class TrialBrowser implements Widget {
       { className: "fl-controls" },
       labelled("Trials of", this.counters),
     );
-    keepKeys(choice);
     this.node.append(choice, this.table.node, this.report, this.note, this.comparison.node);
   }
 

@@ -7,7 +7,7 @@ import {
   type LessonPayload,
   type Values,
 } from "../../../../kernel-lib/src/browser";
-import { button, element, keepKeys, slider } from "../shared/dom";
+import { button, element, slider } from "../shared/dom";
 import { Stage } from "../shared/stage";
 import type { Widget } from "../shared/widget";
 import { Grips } from "./grips";
@@ -54,6 +54,5 @@ export function mount({ name }: LessonPayload): Widget {
     element("div", { className: "fl-lesson-figure" }, stage.node, grips.node, spoken),
     element("div", { className: "fl-controls" }, ...sliders.map(({ node }) => node), reset),
   );
-  keepKeys(node);
   return { node, dispose: () => stage.dispose() };
 }

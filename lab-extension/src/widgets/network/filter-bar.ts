@@ -1,13 +1,5 @@
 import type { Filters, Layout } from "../../../../kernel-lib/src/browser";
-import {
-  element,
-  keepKeys,
-  labelled,
-  select,
-  setChoices,
-  slider,
-  type Choice,
-} from "../shared/dom";
+import { element, labelled, select, setChoices, slider, type Choice } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const ALL_PLANES = -1;
@@ -36,7 +28,6 @@ export function createFilterBar(session: NetworkSession): Panel {
     ...sliceControls,
     labelled("Links", directions),
   );
-  keepKeys(node);
 
   let listed: Layout | undefined;
   return {

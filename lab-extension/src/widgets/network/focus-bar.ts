@@ -1,4 +1,4 @@
-import { button, element, keepKeys } from "../shared/dom";
+import { button, element } from "../shared/dom";
 import type { NetworkSession } from "./session";
 import type { Staging } from "./staging";
 
@@ -12,7 +12,6 @@ export function createFocusBar(session: NetworkSession): {
   const words = element("span", { className: "fl-muted", role: "status" });
   const back = button("Show all", "Show the whole machine again", () => session.resetView());
   const node = element("div", { className: "fl-controls fl-focus-bar", hidden: true }, back, words);
-  keepKeys(node);
   return {
     node,
     show({ focus, isCloseUp }) {

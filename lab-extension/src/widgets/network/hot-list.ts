@@ -9,7 +9,7 @@ import {
   type Shades,
   type Target,
 } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys, swatch } from "../shared/dom";
+import { element, swatch } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 const LISTED = 8;
@@ -38,7 +38,6 @@ export function createHotList(session: NetworkSession, kind: Element): Panel {
     element("header", {}, element("strong", {}, title), unit),
     ...rows.map(({ row }) => row),
   );
-  keepKeys(node);
   return {
     node,
     refresh({ shown, shades, marks }) {

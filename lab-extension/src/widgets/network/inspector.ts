@@ -1,5 +1,5 @@
 import { counterOf, targetDetails, type Target } from "../../../../kernel-lib/src/browser";
-import { button, element, keepKeys } from "../shared/dom";
+import { button, element } from "../shared/dom";
 import { factList } from "../shared/tooltip";
 import { nodeLink } from "./node-link";
 import { createPortTable } from "./port-table";
@@ -22,7 +22,6 @@ export function createInspector(session: NetworkSession): Panel {
     facts,
     ports,
   );
-  keepKeys(node);
 
   // The links are made once for each selection, since a replaced one would lose a click.
   let shown: { target: Target; table: Panel } | undefined;

@@ -7,7 +7,7 @@ import {
   type Element,
   type Scale,
 } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys, slider, swatch } from "../shared/dom";
+import { element, slider, swatch } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 
 export const ELEMENT_TITLES: Readonly<Record<Element, string>> = { nodes: "Nodes", links: "Links" };
@@ -22,7 +22,6 @@ export function createLegendBar(session: NetworkSession): Panel {
     ...rows.map((r) => r.node),
     meaning,
   );
-  keepKeys(node);
   return {
     node,
     refresh(picture) {

@@ -1,5 +1,5 @@
 import { describeFrame } from "../../../../kernel-lib/src/browser";
-import { button, element, keepKeys, slider } from "../shared/dom";
+import { button, element, slider } from "../shared/dom";
 import type { NetworkSession, Panel } from "./session";
 import { createTicks } from "./ticks";
 
@@ -43,7 +43,6 @@ export function createPlayer(session: NetworkSession): Panel {
   const ticks = createTicks(session, jump);
   const timeline = element("span", { className: "fl-timeline" }, position, ticks.node);
   const node = element("span", { className: "fl-player" }, toggle, timeline, live, caption);
-  keepKeys(node);
 
   return {
     node,

@@ -3,7 +3,6 @@ import {
   button,
   checkbox,
   element,
-  keepKeys,
   labelled,
   select,
   setChoices,
@@ -45,7 +44,6 @@ export function createToolbar(session: NetworkSession): Panel {
   ];
   for (const control of spatial) control.classList.add("fl-needs-webgl");
   const node = element("div", { className: "fl-controls" }, ...colouring, ...spatial);
-  keepKeys(node);
 
   let listed = "";
   return {

@@ -9,7 +9,7 @@ import type {
   Theme,
   Topology,
 } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys } from "../shared/dom";
+import { element } from "../shared/dom";
 import { drawMarker } from "./annotations";
 import { linkBatch, nodeBatch, type Batch } from "./batches";
 import { setFlatControls, type Rig } from "./camera";
@@ -60,7 +60,6 @@ export class Viewport {
   ) {
     const { canvas } = this;
     this.labeller = new Labeller(topology, shades);
-    keepKeys(canvas);
     // The wheel scrolls the notebook until the canvas is clicked.
     canvas.addEventListener("wheel", (event) => {
       if (document.activeElement !== canvas && !event.ctrlKey) event.stopImmediatePropagation();

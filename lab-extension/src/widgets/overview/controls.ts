@@ -4,7 +4,7 @@ import {
   metricLabel,
   type Mode,
 } from "../../../../kernel-lib/src/browser";
-import { button, checkbox, element, keepKeys, labelled, select, type Choice } from "../shared/dom";
+import { button, checkbox, element, labelled, select, type Choice } from "../shared/dom";
 import type { Controlled } from "./session";
 
 const CONFIDENCES = [0.9, 0.95, 0.99, 0.999, 0.9999, 0.99999, 0.999999];
@@ -41,7 +41,6 @@ export function createControls(session: Controlled): Controls {
       : []),
     resetZoom,
   );
-  keepKeys(node);
   // They keep their place, so that the figure does not jump under the pointer.
   const refresh = (): void => {
     cluster.value = session.state().cluster;

@@ -8,7 +8,7 @@ import {
   type Series,
 } from "../../../../kernel-lib/src/browser";
 import { createSteps } from "../explanation/steps";
-import { element, keepKeys } from "../shared/dom";
+import { element } from "../shared/dom";
 import type { Widget } from "../shared/widget";
 
 /** Offers the calculation for the measurement last chosen. Once unfolded, it follows each choice. */
@@ -22,7 +22,6 @@ export class Explainer {
     private readonly model: () => FleetModel,
     private readonly onChoose?: (cursor: Cursor | undefined) => void,
   ) {
-    keepKeys(this.node);
     this.node.ontoggle = () => {
       this.refresh();
       if (this.node.open) this.node.scrollIntoView({ block: "nearest" });

@@ -9,7 +9,7 @@ import {
   type RankingPayload,
   type Surface,
 } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys, labelled, select, syntheticLabel, warningBox } from "../shared/dom";
+import { element, labelled, select, syntheticLabel, warningBox } from "../shared/dom";
 import { Stage } from "../shared/stage";
 import type { Widget } from "../shared/widget";
 import { TablePart } from "../table/table-part";
@@ -41,7 +41,6 @@ export function mount(payload: RankingPayload): Widget {
     ...(panels.length > 1 ? [labelled("Figure", chooser)] : []),
     save,
   );
-  keepKeys(controls);
   const rows = new TablePart({ name: "ranking", pageSize: 8 });
   rows.show(table);
   const node = element(

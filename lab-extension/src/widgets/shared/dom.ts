@@ -76,15 +76,6 @@ export function checkbox(
   return element("label", {}, box, text);
 }
 
-/** Lets keys reach `node`, and the controls in it, rather than the shortcuts of the page around it. */
-export function keepKeys(node: HTMLElement): void {
-  node.dataset.lmSuppressShortcuts = "true";
-  // A notebook's shortcuts match whatever has the focus, before they look at its ancestors.
-  node.addEventListener("focusin", ({ target }) => {
-    (target as HTMLElement).dataset.lmSuppressShortcuts = "true";
-  });
-}
-
 export function errorBox(message: string): HTMLElement {
   return element("div", { className: "fl-error", role: "alert" }, message);
 }

@@ -1,5 +1,5 @@
 import { FIGURE_PADDING, type Box, type Details } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys, placeAt } from "./dom";
+import { element, placeAt } from "./dom";
 import { Tooltip } from "./tooltip";
 
 /** What moves over the figure without a redraw: the cursor, its tooltip and the brush. */
@@ -20,7 +20,6 @@ export class FigureOverlay<Cursor extends { readonly box: Box }> {
   protected isKeyboards = false;
 
   constructor(stage: HTMLElement) {
-    keepKeys(this.node);
     this.node.append(
       stage,
       this.foot,

@@ -8,7 +8,7 @@ import {
   type Sorting,
   type Table,
 } from "../../../../kernel-lib/src/browser";
-import { button, element, keepKeys, warningBox } from "../shared/dom";
+import { button, element, warningBox } from "../shared/dom";
 import { download } from "../shared/download";
 import { Pager, positionAfter } from "../shared/pager";
 
@@ -57,7 +57,6 @@ export class TablePart {
       element("div", { className: "fl-controls" }, ...foot),
       this.notice,
     );
-    keepKeys(this.node);
   }
 
   /** The sorting and the page stay, as long as the columns do. */

@@ -16,7 +16,7 @@ import {
 } from "../../../../kernel-lib/src/browser";
 import { createFleet, type FleetWidget } from "../overview/fleet";
 import type { Connection } from "../shared/connection";
-import { button, element, keepKeys } from "../shared/dom";
+import { button, element } from "../shared/dom";
 import type { Widget } from "../shared/widget";
 import { Desk } from "./desk";
 import { incidentCard } from "./incident-card";
@@ -65,7 +65,6 @@ export class TriagePanel implements Widget {
     const bar = element("div", { className: "fl-controls" }, this.alarms, this.undo);
     const parts = [bar, this.status, this.list.node, this.card, form.node];
     const side = element("div", { className: "fl-triage-side" }, ...parts);
-    keepKeys(side);
     this.node = element("div", { className: "fl-widget fl-triage" }, side, this.fleet.node);
     this.list.show(this.board);
     this.refresh();

@@ -17,7 +17,7 @@ import {
   type Panel,
   type Picture,
 } from "../network/session";
-import { button, checkbox, element, keepKeys, labelled, select, setChoices } from "../shared/dom";
+import { button, checkbox, element, labelled, select, setChoices } from "../shared/dom";
 import { pageTheme } from "../shared/page-theme";
 import type { Widget } from "../shared/widget";
 import { Pane } from "./pane";
@@ -127,7 +127,6 @@ export class Comparison implements Widget {
     for (const control of spatial) control.classList.add("fl-needs-webgl");
     const choices = [labelled("Compare", modes), labelled("Compared counter", this.counters)];
     const node = element("div", { className: "fl-controls" }, ...choices, ...spatial);
-    keepKeys(node);
     return node;
   }
 

@@ -18,7 +18,7 @@ import {
 import { createNetworkViewer } from "../network/viewer";
 import type { NetworkViewer } from "../network/viewer-types";
 import type { Connection } from "../shared/connection";
-import { element, errorBox, keepKeys, warningBox } from "../shared/dom";
+import { element, errorBox, warningBox } from "../shared/dom";
 import type { Widget } from "../shared/widget";
 import { Comparison, type Compared } from "./comparison";
 import { createExportControls } from "./export-controls";
@@ -103,7 +103,6 @@ export class TuningPanel implements Widget {
       element("strong", {}, `What if: ${countOf(ranks, "rank")}`),
       ...[this.setup.node, this.optimiser.node, exporter, this.messages],
     );
-    keepKeys(controls);
     this.viewer.addPanel(controls);
     for (const node of [this.table.node, this.unsaved, this.comparison.node]) {
       this.viewer.addBelow(node);

@@ -4,7 +4,7 @@ import {
   formatValue,
   type TrialRow,
 } from "../../../../kernel-lib/src/browser";
-import { element, keepKeys } from "../shared/dom";
+import { element } from "../shared/dom";
 
 export interface TrialTableOptions {
   /** The titles of the columns. */
@@ -38,7 +38,6 @@ export function createTrialTable(options: TrialTableOptions): TrialTable {
   const body = element("tbody");
   const table = element("table", { ariaLabel: "Trials" }, element("thead", {}, head), body);
   const node = element("div", { className: "fl-trials" }, table);
-  keepKeys(node);
 
   const lines: Line[] = [];
   let ticked: number[] = [];

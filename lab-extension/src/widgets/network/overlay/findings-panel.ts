@@ -6,7 +6,7 @@ import {
   type FindingList,
   type ListedFinding,
 } from "../../../../../kernel-lib/src/browser";
-import { element, keepKeys, select, type Choice } from "../../shared/dom";
+import { element, select, type Choice } from "../../shared/dom";
 import { Pager, positionAfter } from "../../shared/pager";
 import type { Panel, Picture } from "../session";
 import type { Inquiry } from "./inquiry";
@@ -43,7 +43,6 @@ export class FindingsPanel implements Panel {
       ...(job?.exclude ? [exclusion(job.exclude)] : []),
       ...(notes.length > 0 ? [caveats(notes)] : []),
     );
-    keepKeys(this.node);
     this.fill();
   }
 

@@ -1,5 +1,5 @@
 import { describeEnd, type Route } from "../../../../../kernel-lib/src/browser";
-import { element, keepKeys, labelled, select, type Choice } from "../../shared/dom";
+import { element, labelled, select, type Choice } from "../../shared/dom";
 import type { NetworkSession, Panel } from "../session";
 import type { Inquiry } from "./inquiry";
 
@@ -44,7 +44,6 @@ export class InquiryBar implements Panel {
       this.passing,
     );
     this.node = element("div", { className: "fl-inquiry" }, controls, status);
-    keepKeys(this.node);
   }
 
   refresh(): void {

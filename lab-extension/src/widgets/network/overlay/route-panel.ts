@@ -4,7 +4,7 @@ import {
   describeValue,
   type Route,
 } from "../../../../../kernel-lib/src/browser";
-import { button, element, keepKeys } from "../../shared/dom";
+import { button, element } from "../../shared/dom";
 import { reveal } from "../reveal";
 import type { NetworkSession, Panel } from "../session";
 import type { Inquiry } from "./inquiry";
@@ -17,7 +17,6 @@ export function createRoutePanel(session: NetworkSession, inquiry: Inquiry): Pan
   const node = element("section", { className: "fl-route", ariaLabel: "Route" });
   const close = button("×", "Close the route", () => inquiry.closeRoute());
   close.ariaLabel = close.title;
-  keepKeys(node);
   let listed: Route | undefined;
   let values: { link: number; node: HTMLElement }[] = [];
 
