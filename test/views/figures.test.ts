@@ -24,6 +24,7 @@ const figures = Object.entries(savedPayloads).flatMap(([name, payload]) =>
 // After a change that is meant, run this file with --update, and look at the figures that changed.
 test.each(figures)("the figure $file is as it was", async ({ file, payload, theme }) => {
   const drawing = drawStill(parsePayload(payload), { width: 700, theme, rasterToUrl });
+  expect(drawing.description, "what a screen reader says of it").not.toBe("");
   await expect(reviewableSvg(await toSvg(drawing))).toMatchFileSnapshot(path.join(snapshots, file));
 });
 

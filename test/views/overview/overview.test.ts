@@ -1,10 +1,14 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { detect, evolution, overview, type History } from "../../../kernel-lib/src";
 import { historyFromRows } from "../../../kernel-lib/src/fleet/history/from-rows";
 import { toSvg } from "../../../kernel-lib/src/io/picture";
+import { drawPicture } from "../../../kernel-lib/src/views/explanation/picture";
+import { traceRow } from "../../../kernel-lib/src/browser";
 import { fleetCsv } from "../../../kernel-lib/src/views/overview/export";
 import { DEFAULT_LOOK } from "../../../kernel-lib/src/views/overview/overview";
 import { paintCells } from "../../../kernel-lib/src/views/shared/fleet/cells";
+import { changeLabels } from "../../../kernel-lib/src/views/shared/fleet/change-labels";
 import { cursorAt } from "../../../kernel-lib/src/views/shared/fleet/cursor";
 import { detailsOf } from "../../../kernel-lib/src/views/shared/fleet/details";
 import { drawFleet, type FleetFigure } from "../../../kernel-lib/src/views/shared/fleet/figure";
@@ -129,6 +133,68 @@ test("the CSV has the rows on screen, and says that they are synthetic", () => {
   expect(lines).toHaveLength(3);
   expect(lines[0]).toMatch(/verdict,measured temperature,synthetic$/);
   expect(lines[1]).toMatch(/^tiny,b,0,job20,2024-01-21T00:00:00.000Z,false,82,20,.*,high,82,true$/);
+});
+
+test("a zoomed figure counts what is on screen, as its CSV does", () => {
+  const zoomed = (from: number, to: number, change: Partial<FleetState> = {}) =>
+    figureOf(smallFleet(), { zoom: [day(from), day(to)], ...change });
+  // Three nodes on four days, with b's hot one among them.
+  expect(zoomed(19, 23).description).toContain(
+    "From 2024-01-20 00:00 UTC to 2024-01-24 00:00 UTC: 1 of 12 scored measurements",
+  );
+  expect(fleetCsv(zoomed(19, 23).model).trim().split("\n")).toHaveLength(1 + 12);
+  expect(zoomed(19, 23, { mode: "raw" }).description).toContain("UTC: 12 measurements");
+  expect(zoomed(0, 2).description).toContain("UTC: No measurement here has a verdict.");
+});
+
+describe("a logged outlier far from the rest", () => {
+  const rows = rowsOf(1, 40, (_, index) => ({ 20: 6000, 39: 70 })[index] ?? 60 + (index % 3));
+  const history = historyFromRows(
+    rows.map((row, jobid) => ({ ...row, jobid })),
+    { outliers: [{ date: "2024-01-21", cluster: "all", node: "0", jobid: 20, description: "" }] },
+  );
+  const NOTE = "1 outlier off the scale, drawn at its edge";
+
+  test("leaves an evolution its scale, and is drawn at the edge", async () => {
+    const figure = figureOf(history, { selected: "0" });
+    const [{ box, pointOf }] = figure.panels;
+    expect(pointOf(0).y - pointOf(39).y).toBeGreaterThan(box.height / 3);
+    expect(pointOf(20).y).toBe(box.top);
+    expect(await toSvg(figure)).toContain(NOTE);
+    const later = figureOf(history, { selected: "0", zoom: [day(25), day(40)] });
+    expect(await toSvg(later)).not.toContain("off the scale");
+  });
+
+  test("leaves an explanation its scale", async () => {
+    const { settings } = detect(history, { metric: "temperature" });
+    const trace = traceRow(history, settings, history.series[0], 39);
+    expect(await toSvg(drawPicture(trace, surface))).toContain(NOTE);
+  });
+});
+
+test("no change's label is crossed by a stem or by another label", () => {
+  const change = fc.tuple(fc.integer({ min: 0, max: 39 * 24 }), fc.integer({ min: 1, max: 90 }));
+  const fleet = figureOf(smallFleet(), { selected: "a" });
+  const property = fc.property(fc.array(change, { minLength: 1, maxLength: 12 }), (given) => {
+    const changes = given.map(([hour, length]) => ({
+      ...fleet.model.history.changes[0],
+      time: day(hour / 24) + (hour % 24) * 3_600_000,
+      description: "x".repeat(length),
+    }));
+    const model = { ...fleet.model, history: { ...fleet.model.history, changes } };
+    const drawn = changeLabels(model, fleet.timeline, 0, LIGHT_THEME).marks as {
+      data: { values }[];
+    }[];
+    const [stems, labels] = drawn.map(({ data }) => data[0].values);
+    if (changes.length === 1) expect(labels).toHaveLength(1);
+    // As far as each may reach, whatever the font.
+    for (const { x, y, align, limit } of labels) {
+      const [from, to] = align === "left" ? [x, x + limit] : [x - limit, x];
+      expect(stems.filter((stem) => stem.x > from && stem.x < to && stem.y < y)).toEqual([]);
+      expect(labels.filter((other) => other.y === y && other.x > from && other.x < to)).toEqual([]);
+    }
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 test("the keyboard's cursor walks over rows, time and anomalies", () => {

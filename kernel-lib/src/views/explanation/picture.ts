@@ -3,7 +3,7 @@ import type { Trace } from "../../fleet/detect/trace";
 import { appliesTo, findMetric, type Metric } from "../../fleet/history/history";
 import { Column } from "../shared/column";
 import type { Drawing, Surface } from "../shared/drawing";
-import { paddedRange, pointStyles, valueAxis } from "../shared/fleet/panel";
+import { pointStyles, valueAxis, valueScale } from "../shared/fleet/panel";
 import { Timeline } from "../shared/fleet/timeline";
 import { drawKey, glyph, swatch } from "../shared/key";
 import { marks, type Part } from "../shared/marks";
@@ -101,10 +101,9 @@ function drawStrip(
   const { value, mean } = joint || result;
   const { lower, upper } = result;
   const region = lower === null || upper === null ? [] : [[lower, upper]];
-  const shown = groups.flatMap(({ rows }) => rows.map((one) => metric.values[one]));
-  const domain = paddedRange([...shown, ...region.flat()]);
-  const y = (level: number): number =>
-    box.top + (height * (domain[1] - level)) / (domain[1] - domain[0]);
+  const valuesOf = (rows: readonly number[]): number[] => rows.map((one) => metric.values[one]);
+  const kept = groups.flatMap(({ rows }) => (rows === trace.leftOut ? [] : valuesOf(rows)));
+  const { domain, y, note } = valueScale(box, [...kept, ...region.flat()], valuesOf(trace.leftOut));
   const across = { x: box.left, x2: box.left + box.width };
   const changes = history.changes
     .filter((change) => appliesTo(change, series) && timeline.shows(change.time))
@@ -127,7 +126,9 @@ function drawStrip(
       marks("rule", "explained-mean", mean === null ? [] : [{ ...across, y: y(mean) }], { stroke }),
       marks("rule", "explained-change", changes, { stroke, strokeDash: [3, 3] }),
       ...points,
-      marks("text", "explained-metric", [{ x: 0, y: box.top - 9, text: metricLabel(metric) }]),
+      marks("text", "explained-metric", [
+        { x: 0, y: box.top - 9, text: metricLabel(metric) + note },
+      ]),
     ],
   };
 }

@@ -3,6 +3,7 @@ import type { Settings } from "../../fleet/detect/settings";
 import type { Summary } from "../../fleet/detect/summary";
 
 export const SYNTHETIC_LABEL = "Synthetic data";
+export const NO_VERDICT_HERE = "No measurement here has a verdict.";
 
 export function formatConfidence(confidence: number): string {
   return formatPercent(confidence, 14);

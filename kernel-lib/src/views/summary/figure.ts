@@ -1,6 +1,6 @@
 import { countOf, formatCount } from "../../core/format";
 import { Outcome } from "../../fleet/detect/scores";
-import { describeShare, describeTest } from "../shared/captions";
+import { describeShare, describeTest, NO_VERDICT_HERE } from "../shared/captions";
 import { Column } from "../shared/column";
 import type { Drawing, Surface } from "../shared/drawing";
 import { NO_ROW, paintCells, TALLEST_BAND, USUAL_HEIGHT, type Cells } from "../shared/fleet/cells";
@@ -72,7 +72,7 @@ function notesOn({ grid, state }: SummaryModel): string[] {
     abnormal,
     abnormalShare: abnormal / scored,
     expectedShare: 1 - state.confidence,
-    notes: ["No measurement here has a verdict."],
+    notes: [NO_VERDICT_HERE],
   });
   return [
     `Summary of ${countOf(measurements, "measurement")} in ${formatCount(series)} series, up to ` +

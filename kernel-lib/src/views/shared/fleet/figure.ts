@@ -1,8 +1,8 @@
 import { difference } from "d3-array";
-import { countOf, metricLabel } from "../../../core/format";
+import { countOf, formatMinute, metricLabel } from "../../../core/format";
 import { summarise, type Summary } from "../../../fleet/detect/summary";
 import type { Metric, Series } from "../../../fleet/history/history";
-import { describeShare, describeTest } from "../captions";
+import { describeShare, describeTest, NO_VERDICT_HERE } from "../captions";
 import { Column } from "../column";
 import type { Drawing, Surface } from "../drawing";
 import { drawKey } from "../key";
@@ -10,7 +10,7 @@ import { textWidth } from "../text-layout";
 import type { Theme } from "../theme";
 import { changeLabels } from "./change-labels";
 import { drawHeatmap, heatmapKey, labelsAllRows, seriesLabel, type Heatmap } from "./heatmap";
-import { MOST_IN_ORDER, type FleetModel } from "./model";
+import { MOST_IN_ORDER, visibleRows, type FleetModel } from "./model";
 import { paletteOf } from "./palette";
 import { drawPanel, panelKey, type Panel } from "./panel";
 import { Timeline } from "./timeline";
@@ -57,15 +57,31 @@ function addOverview(
     return undefined;
   }
   const summary = summarise(history, settings, scores, tracks);
-  const facts =
-    state.mode === "raw" ? countOf(summary.measurements, "measurement") : describeShare(summary);
-  column.note([facts, ...caveatsOn(summary, model)].join(" · "));
+  const caveats = caveatsOn(summary, model);
+  if (state.zoom) {
+    column.note(describeZoom(model));
+    if (caveats.length > 0) column.note(`At the end of the history: ${caveats.join(" · ")}`);
+  } else column.note([describeCounts(summary, model), ...caveats].join(" · "));
 
   const palette = paletteOf(model, theme);
   column.add(drawKey(heatmapKey(model, palette, theme), column.top, column.width));
   const heatmap = column.add(drawHeatmap(model, palette, timeline, column.top, surface));
   column.add(timeline.drawAxis(column.top));
   return heatmap;
+}
+
+function describeCounts(summary: Summary, { state }: FleetModel): string {
+  return state.mode === "raw"
+    ? countOf(summary.measurements, "measurement")
+    : describeShare(summary);
+}
+
+/** Counts the cells on screen, which are also the rows of the CSV file. */
+function describeZoom(model: FleetModel): string {
+  const { history, settings, scores, tracks, period } = model;
+  const shown = tracks.map((track) => ({ ...track, rows: visibleRows(model, track) }));
+  const summary = { ...summarise(history, settings, scores, shown), notes: [NO_VERDICT_HERE] };
+  return `From ${formatMinute(period[0])} to ${formatMinute(period[1])}: ${describeCounts(summary, model)}`;
 }
 
 function addEvolution(

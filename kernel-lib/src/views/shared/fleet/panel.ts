@@ -1,9 +1,10 @@
-import { metricLabel } from "../../../core/format";
+import { countOf, metricLabel } from "../../../core/format";
 import type { Track } from "../../../fleet/account/cadence";
 import { isAbnormal, isScored, verdictOf } from "../../../fleet/detect/scores";
 import { describePart, type Metric } from "../../../fleet/history/history";
 import { glyph, swatch, type KeyEntry } from "../key";
 import { framed, marks, type Box, type Part } from "../marks";
+import { textWidth } from "../text-layout";
 import { inksOf, type Theme } from "../theme";
 import type { FleetModel } from "./model";
 import { visibleChanges, type Timeline } from "./timeline";
@@ -18,6 +19,8 @@ export interface Panel extends Part {
 }
 
 const TITLE_HEIGHT = 22;
+/** The title is bold, and about as wide as plain text of this size. */
+const BOLD_SIZE = 13;
 /** Past this many, ordinary measurements are a line instead of points. */
 const MOST_POINTS = 1500;
 
@@ -65,14 +68,14 @@ export function drawPanel(
   const lower = (row: number): number => scores.mean[row] - scores.margin[row];
   const upper = (row: number): number => scores.mean[row] + scores.margin[row];
 
-  const domain = paddedRange(
+  const { domain, y, note } = valueScale(
+    box,
     rows.flatMap((row) => [
-      metric.values[row],
+      ...(scores.marked[row] ? [] : [metric.values[row]]),
       ...(hasRegion(row) ? [lower(row), upper(row)] : []),
     ]),
+    rows.filter((row) => scores.marked[row]).map((row) => metric.values[row]),
   );
-  const y = (value: number): number =>
-    box.top + (height * (domain[1] - value)) / (domain[1] - domain[0]);
   const x = (row: number): number => timeline.x(history.time[row]);
   const measuredAt = (row: number): { x: number; y: number } => ({
     x: x(row),
@@ -92,9 +95,6 @@ export function drawPanel(
         defined: hasRegion(row),
       })),
     );
-  const changes = visibleChanges(model, timeline, [track.series]).map(({ time }) => ({
-    x: Math.round(timeline.x(time)) - 0.5,
-  }));
 
   const styles = pointStyles(theme);
   const isWindowed = settings.window > 1 && settings.metrics.length === 1;
@@ -104,7 +104,11 @@ export function drawPanel(
   const points = (name: string, subset: readonly number[], place = pointOf): object =>
     marks("symbol", `point-${name}`, subset.map(place), styles[name]);
   const part = describePart(track.series);
-  const title = `${part && `${part} · `}${metricLabel(metric)}`;
+  const title = `${part && `${part} · `}${metricLabel(metric)}${note}`;
+  const changes = visibleChanges(model, timeline, [track.series]).map(({ time }) => {
+    const x = Math.round(timeline.x(time)) - 0.5;
+    return { x, y: x < textWidth(title, BOLD_SIZE) ? box.top : top };
+  });
 
   return {
     box,
@@ -116,7 +120,6 @@ export function drawPanel(
       marks("area", "region", region, { fill: inksOf(theme).region, interpolate: "step" }),
       valueAxis(box, domain),
       marks("rule", "panel-change", changes, {
-        y: top,
         y2: box.top + height,
         stroke: theme.mutedText,
         strokeDash: [3, 3],
@@ -138,6 +141,32 @@ export function drawPanel(
       ),
       marks("text", "panel-title", [{ x: 0, y: box.top - 8, text: title, fontWeight: "bold" }]),
     ],
+  };
+}
+
+interface ValueScale {
+  readonly domain: [number, number];
+  readonly y: (value: number) => number;
+  /** To follow the title. It is empty if all is on the scale. */
+  readonly note: string;
+}
+
+/** Fits `values`, and the logged outliers near them. Those farther off would flatten the rest. */
+export function valueScale(
+  { top, height }: Box,
+  values: readonly number[],
+  outliers: readonly number[],
+): ValueScale {
+  const [low, high] = paddedRange(values.length > 0 ? values : outliers);
+  const reach = (high - low) / 4;
+  const near = outliers.filter((value) => value >= low - reach && value <= high + reach);
+  const domain = paddedRange([...values, ...near]);
+  const far = outliers.filter((value) => value < domain[0] || value > domain[1]).length;
+  const shareOf = (value: number): number => (domain[1] - value) / (domain[1] - domain[0]);
+  return {
+    domain,
+    y: (value) => top + height * Math.min(Math.max(shareOf(value), 0), 1),
+    note: far > 0 ? ` · ${countOf(far, "outlier")} off the scale, drawn at its edge` : "",
   };
 }
 
