@@ -13,7 +13,7 @@ const NODE = ["io", "kernel", "notebook", "jupyter", "report"];
 
 /** The packages that run in a browser too. Any other counts as Node's. */
 const PURE_PACKAGES =
-  /^(@date-fns\/tz|@exodus\/bytes|d3-[\w-]+|encoding-japanese|fastest-levenshtein|fflate|flatqueue|jstat|three|uint8arraylist|valibot|vega|vega-embed|vega-lite|yaml)(\/|$)/;
+  /^(@date-fns\/tz|@exodus\/bytes|d3-[\w-]+|encoding-japanese|fastest-levenshtein|fflate|flatqueue|jstat|read-excel-file\/universal|three|uint8arraylist|valibot|vega|vega-embed|vega-lite|yaml)(\/|$)/;
 
 /** What each folder may import besides itself. "." is the files at the top of a source tree. */
 const LAYERS = {

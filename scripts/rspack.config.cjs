@@ -1,6 +1,13 @@
 // Added to @jupyter/builder's configuration, so that it bundles TypeScript sources directly.
 module.exports = {
-  resolve: { extensions: [".ts", "..."], extensionAlias: { ".js": [".js", ".ts"] } },
+  resolve: {
+    extensions: [".ts", "..."],
+    extensionAlias: { ".js": [".js", ".ts"] },
+    // That entry has a package.json of its own, which hides the package's licence from the record.
+    alias: {
+      "read-excel-file/universal$": `${__dirname}/../node_modules/read-excel-file/modules/export/readXlsxFileUniversal.js`,
+    },
+  },
   module: {
     rules: [
       { test: /\.ipynb$/, type: "asset/source" },

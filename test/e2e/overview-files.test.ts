@@ -1,5 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { notebooksFolder } from "../../kernel-lib/src/jupyter/locations";
@@ -8,13 +9,15 @@ import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { openLab, type Lab } from "../support/lab";
 import { scratchFolder } from "../support/notebooks";
 import { overviewIn } from "../support/overview";
+import { xlsx } from "../support/table-files";
 
 const MARKUP = "<img src=x onerror=window.ran=1>";
 const SAVED = path.join(__dirname, "../views/fixtures/outputs-v1.ipynb");
 const folder = scratchFolder();
 let lab: Lab;
 
-const write = (name: string, text: string) => writeFileSync(path.join(folder, name), text);
+const write = (name: string, content: string | Uint8Array) =>
+  writeFileSync(path.join(folder, name), content);
 const currentView = () => overviewIn(lab.page.locator(".fl-tab:visible .fl-fleet"));
 const openInOverview = (file: string) =>
   lab.execute("docmanager:open", { path: lab.pathOf(file), factory: "fleetlens Overview" });
@@ -27,7 +30,12 @@ beforeAll(async () => {
       50 + (day % 3) + (node === "n2" && day === 29 ? 40 : 0),
     ]),
   );
-  write("stats.csv", toCsv(["node", "time", "a.b[0]"], rows));
+  const header = ["node", "time", "a.b[0]"];
+  const records = rows.map((row) => Object.fromEntries(header.map((key, at) => [key, row[at]])));
+  write("stats.csv", toCsv(header, rows));
+  write("stats.xlsx", xlsx({ stats: [header, ...rows] }));
+  write("stats.json", JSON.stringify(records));
+  write("stats.jsonl.gz", gzipSync(records.map((record) => JSON.stringify(record)).join("\n")));
   write("changes.csv", `date,cluster,node,type,description\n2024-01-04,all,all,x,${MARKUP}\n`);
   write("broken.csv", "node,time,speed\na,2024-01-01,1\na,2024-01-02,2\na,someday,3\n");
   copyFileSync(SAVED, path.join(folder, "saved.ipynb"));
@@ -67,14 +75,55 @@ test("Open With shows a CSV with the log beside it, and keeps its text as text",
   expect(await view.tooltip()).toContain(MARKUP);
   expect(await view.widget.locator("img").count()).toBe(0);
 
+  await view.choose("Confidence", "99%");
+  await view.widget.getByRole("application").press("+");
+  await expect.poll(view.caption).toMatch(/at 99% From 2024-01-/);
+  const period = /From .* UTC:/.exec(await view.caption())![0];
   await page.getByLabel("Changelog").selectOption({ label: "none" });
   await expect.poll(() => view.count("change")).toBe(0);
+  expect(await view.caption()).toContain(`at 99% ${period}`);
+  expect(await view.caption()).toContain(`node ${MARKUP}`);
+  const figure = view.widget.getByRole("img", { name: "brutal anomalies at 99%" });
+  expect(await figure.count()).toBe(1);
+});
+
+test.each(["stats.xlsx", "stats.json", "stats.jsonl.gz"])("Open With reads %s", async (name) => {
+  const offered = await lab.page.evaluate(
+    (name) => window.jupyterapp.docRegistry.preferredWidgetFactories(name).map((one) => one.name),
+    name,
+  );
+  expect(offered).toContain("fleetlens Overview");
+  await openInOverview(name);
+  await lab.page.locator(`.lm-mod-current[title*="${name}"]`).waitFor();
+  await expect.poll(currentView().caption).toMatch(/a\.b\[0\] · brutal anomalies at 99\.9% 1 of /);
 });
 
 test("a bad file gives its line and cause", async () => {
   await openInOverview("broken.csv");
   const message = await lab.page.locator(".fl-tab:visible .fl-error").innerText();
   expect(message).toMatch(/broken\.csv, line 4.*someday/);
+  expect(message).toContain(
+    "the option skipBadRows. To give an option, read the file in a notebook.",
+  );
+});
+
+test("the launcher and the palette have the course under that word", async () => {
+  const { page } = lab;
+  await lab.execute("launcher:create");
+  await page.locator(".jp-LauncherCard:visible", { hasText: /^Course/ }).waitFor();
+  await lab.execute("apputils:activate-command-palette");
+  await page.locator(".jp-ModalCommandPalette input").fill("course");
+  await page.locator(".lm-CommandPalette-item", { hasText: "How fleetlens decides" }).waitFor();
+  await page.keyboard.press("Escape");
+});
+
+test("Settings gives the default confidence with all its digits", async () => {
+  await lab.execute("settingeditor:open", { query: "fleetlens" });
+  await lab.page.locator(".jp-PluginList-entry", { hasText: "fleetlens" }).click();
+  const form = lab.page.locator(".jp-SettingsForm", { hasText: "Probability bands" });
+  await form.locator(".jp-FormGroup-default").waitFor({ state: "attached" });
+  expect(await form.innerText()).toContain("The default is 0.9999.");
+  expect(await form.innerText()).not.toContain("Default: 1");
 });
 
 test("outputs saved in format 1 are drawn", async () => {

@@ -11,4 +11,6 @@ export {
   withUnit,
 } from "../core/format";
 export { unknownName } from "../core/names";
+export { forReaderWithoutOptions } from "../core/options";
 export type { NamedBytes } from "../core/table/gzip";
+export { openTableFile } from "../core/table/read-bytes";

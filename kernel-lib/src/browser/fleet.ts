@@ -4,7 +4,7 @@ export { detect, type Result } from "../fleet/detect/detect";
 export { Outcome } from "../fleet/detect/scores";
 export { resolveSettings, type Settings } from "../fleet/detect/settings";
 export { traceRow, type Trace } from "../fleet/detect/trace";
-export { historyFromBytes, type BytesOptions } from "../fleet/history/from-bytes";
+export { historyFromBytes } from "../fleet/history/from-bytes";
 export { chosenSeries, type History, type Metric, type Series } from "../fleet/history/history";
 export {
   describeChanges,

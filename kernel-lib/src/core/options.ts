@@ -59,6 +59,12 @@ export function theOption(name: string, flag?: string): string {
   return `the option ${name} (${flag ?? `--${dashed}`})`;
 }
 
+/** A message that may advise `theOption`, as it is told where a file is opened with a click. */
+export function forReaderWithoutOptions(message: string): string {
+  const plain = message.replace(/(the option [\w.]+) \(--[^)]+\)/g, "$1");
+  return plain === message ? message : `${plain} To give an option, read the file in a notebook.`;
+}
+
 /**
  * What was given as `metric` or `metrics`, say. The two are spellings of one option, so the later
  * one counts, as in `{ ...result.settings, metric: "power" }`.

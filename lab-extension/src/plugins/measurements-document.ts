@@ -2,19 +2,22 @@ import { ABCWidgetFactory, DocumentWidget, type DocumentRegistry } from "@jupyte
 import type { Contents } from "@jupyterlab/services";
 import { Widget as LuminoWidget } from "@lumino/widgets";
 import type { NamedBytes } from "../../../kernel-lib/src/browser";
-import type { Preferences } from "../widgets/overview/from-history";
-import {
-  element,
-  labelled,
-  select,
-  setChoices,
-  warningBox,
-  type Choice,
-} from "../widgets/shared/dom";
+import type { Overview, Preferences } from "../widgets/overview/from-history";
+import { element, labelled, select, setChoices, type Choice } from "../widgets/shared/dom";
 import { decodeFile, fetchFile, siblingsOf } from "./files";
 import { WidgetHost } from "./widget-host";
 
-const TABLE_FILE = /\.(csv|tsv)(\.gz)?$/i;
+const TABLE_FILE = /\.(csv|tsv|txt|json|jsonl|ndjson|xlsx)(\.gz)?$/i;
+
+/** The tables that JupyterLab has no type for. */
+export const TABLE_FILE_TYPE: DocumentRegistry.IFileType = {
+  name: "fleetlens-table",
+  displayName: "Table",
+  extensions: [".xlsx", ".csv.gz", ".tsv.gz", ".json.gz", ".jsonl.gz"],
+  mimeTypes: ["application/octet-stream"],
+  contentType: "file",
+  fileFormat: "base64",
+};
 
 /** Opens a file of measurements in the overview. Its toolbar picks the logs from the same folder. */
 export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
@@ -23,7 +26,8 @@ export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
     private readonly contents: Contents.IManager,
     private readonly preferences: () => Promise<Preferences>,
   ) {
-    super({ name, fileTypes: ["csv", "tsv"], modelName: "base64", readOnly: true });
+    const fileTypes = ["csv", "tsv", "json", "jsonl", "text", TABLE_FILE_TYPE.name];
+    super({ name, fileTypes, modelName: "base64", readOnly: true });
   }
 
   protected createNewWidget(context: DocumentRegistry.Context): DocumentWidget {
@@ -34,14 +38,14 @@ export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
     const fetchLog = async ({ value }: HTMLSelectElement): Promise<NamedBytes | undefined> =>
       value === "" ? undefined : fetchFile(this.contents, value);
 
+    let shown: Overview | undefined;
     const load = (): Promise<void> =>
       content.present(async () => {
         const { createFileOverview } = await import("../widgets/overview/from-history");
         const file = decodeFile(context.path, context.model.toString());
         const logs = { changelog: await fetchLog(changelog), outliers: await fetchLog(outliers) };
-        const { widget, warnings } = createFileOverview(file, logs, await this.preferences());
-        widget.node.prepend(...warningBox(warnings));
-        return widget;
+        shown = await createFileOverview(file, logs, await this.preferences(), shown?.state());
+        return shown;
       });
 
     const open = async (): Promise<void> => {

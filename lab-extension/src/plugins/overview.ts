@@ -6,7 +6,7 @@ import { ISettingRegistry } from "@jupyterlab/settingregistry";
 import type { Preferences } from "../widgets/overview/from-history";
 import { addDemoCommand, addOpenCommand } from "./commands";
 import { overviewIcon } from "./icons";
-import { MeasurementsFactory } from "./measurements-document";
+import { MeasurementsFactory, TABLE_FILE_TYPE } from "./measurements-document";
 import { registerViewer } from "./viewer-factory";
 
 const PLUGIN = "fleetlens:overview";
@@ -33,6 +33,7 @@ export const overviewPlugin: JupyterFrontEndPlugin<void> = {
       ...DEFAULTS,
       ...(await settings?.load(PLUGIN))?.composite,
     });
+    app.docRegistry.addFileType(TABLE_FILE_TYPE);
     const factory = new MeasurementsFactory(FACTORY, app.serviceManager.contents, preferences);
     registerViewer(app, factory, overviewIcon, restorer);
 

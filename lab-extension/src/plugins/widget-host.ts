@@ -1,5 +1,5 @@
 import { Widget as LuminoWidget } from "@lumino/widgets";
-import { messageOf } from "../../../kernel-lib/src/browser";
+import { forReaderWithoutOptions, messageOf } from "../../../kernel-lib/src/browser";
 import { errorBox } from "../widgets/shared/dom";
 import type { Widget } from "../widgets/shared/widget";
 import { keepKeys } from "./keep-keys";
@@ -18,7 +18,7 @@ export class WidgetHost extends LuminoWidget {
   async present(create: () => Promise<Widget>): Promise<void> {
     const request = ++this.latestRequest;
     const widget = await create().catch((error: unknown): Widget => ({
-      node: errorBox(messageOf(error)),
+      node: errorBox(forReaderWithoutOptions(messageOf(error))),
       dispose: () => undefined,
     }));
     if (this.isDisposed || request !== this.latestRequest) return widget.dispose();

@@ -1,5 +1,4 @@
-import type { NamedBytes } from "../../core/table/gzip";
-import { readDelimited } from "../../core/table/read-delimited";
+import { readBytes, type TableFile } from "../../core/table/read-bytes";
 import type { Layout, Table } from "../../core/table/table";
 import { historyFromTables } from "./from-tables";
 import type { History } from "./history";
@@ -8,19 +7,19 @@ import { checkHistoryOptions, type HistoryOptions } from "./options";
 import { changelogLayout, outlierLayout } from "./read-logs";
 
 export interface BytesOptions extends HistoryOptions {
-  readonly changelog?: NamedBytes;
-  readonly outliers?: NamedBytes;
+  readonly changelog?: TableFile;
+  readonly outliers?: TableFile;
 }
 
-/** A history from delimited text, gzipped or not, that is already in memory. */
-export function historyFromBytes(file: NamedBytes, options: BytesOptions = {}): History {
+/** A history from files that are already in memory. */
+export function historyFromBytes(file: TableFile, options: BytesOptions = {}): History {
   checkHistoryOptions(options);
-  const read = (source: NamedBytes | undefined, layout: Layout): Table[] =>
-    source ? [readDelimited(source, layout, options)] : [];
+  const read = (source: TableFile | undefined, layout: Layout, sheetWord?: string): Table[] =>
+    source ? readBytes(source, layout, { ...options, sheetWord }) : [];
   const tables = {
     measurements: read(file, new MeasurementLayout(options)),
-    changelog: read(options.changelog, changelogLayout),
-    outliers: read(options.outliers, outlierLayout),
+    changelog: read(options.changelog, changelogLayout, "change"),
+    outliers: read(options.outliers, outlierLayout, "outlier"),
   };
   return historyFromTables(tables, options);
 }

@@ -1,9 +1,19 @@
 import { DelimitedReader } from "../../core/table/read-delimited";
 import { isJson, JsonReader } from "../../core/table/read-json";
 import { isReframeLog, ReframeReader } from "../../core/table/read-reframe";
+import { readSheet } from "../../core/table/read-sheet";
+import { checkWorkbookSize, isWorkbook, sheetsOf } from "../../core/table/workbook";
 import { streamedParquet } from "../duckdb/parquet";
+import { collected } from "../files/collect";
 import type { Format, OpenInput } from "./format";
-import { workbook } from "./workbook";
+
+const workbook: Format = {
+  recognises: ({ start }) => isWorkbook(start),
+  async read({ name, chunks }, layout, options) {
+    const bytes = await collected(chunks, (size) => checkWorkbookSize(name, size));
+    return [readSheet(name, await sheetsOf(name, bytes), layout, options)];
+  },
+};
 
 export const reframe: Format = {
   recognises: ({ start }) => isReframeLog(start),

@@ -61,6 +61,17 @@ export class SummaryWidget implements Widget {
     else void this.navigator.request({ opened: selected });
   }
 
+  state(): SummaryState {
+    return this.navigator.wanted;
+  }
+
+  /** Goes where another summary of the same measurements was. */
+  resume(state: SummaryState): void {
+    void this.navigator.request(state);
+    this.resetControls();
+    this.refreshControls();
+  }
+
   dispose(): void {
     this.isDisposed = true;
     this.grid.dispose();

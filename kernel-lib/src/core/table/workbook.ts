@@ -1,28 +1,22 @@
 import { sum } from "d3-array";
 import { unzipSync } from "fflate";
-import { FleetlensError } from "../../core/error";
-import { checkExpansion } from "../../core/table/gzip";
-import { readSheet, type Sheet, type SheetCell } from "../../core/table/read-sheet";
-import { collected } from "../files/collect";
-import type { Format } from "./format";
+import { FleetlensError } from "../error";
+import { checkExpansion } from "./gzip";
+import type { Sheet, SheetCell } from "./read-sheet";
 
 const MOST_UNPACKED_BYTES = 500e6;
 const MOST_CELLS = 50e6;
 const ROWS_OF_EXCEL = 2 ** 20;
 
-export const workbook: Format = {
-  recognises: ({ start }) => String.fromCharCode(...start.subarray(0, 4)) === "PK\x03\x04",
-  async read({ name, chunks }, layout, options) {
-    const bytes = await collected(chunks, (size) => checkSize(name, size));
-    return [readSheet(name, await sheetsOf(name, bytes), layout, options)];
-  },
-};
+export function isWorkbook(start: Uint8Array): boolean {
+  return String.fromCharCode(...start.subarray(0, 4)) === "PK\x03\x04";
+}
 
-async function sheetsOf(file: string, bytes: Uint8Array): Promise<Sheet[]> {
+export async function sheetsOf(file: string, bytes: Uint8Array): Promise<Sheet[]> {
   const library = await import("read-excel-file/universal");
   try {
     checkArchive(file, bytes);
-    const sheets = await library.default(new Blob([bytes]), {
+    const sheets = await library.default(new Blob([bytes.slice()]), {
       parseNumber,
     });
     return sheets.map(({ sheet, data }) => ({
@@ -56,7 +50,7 @@ function checkArchive(file: string, bytes: Uint8Array): void {
   unzipSync(bytes, {
     filter({ originalSize }) {
       checkExpansion(file, bytes.length, (unpackedBytes += originalSize), "save it as CSV");
-      checkSize(file, unpackedBytes);
+      checkWorkbookSize(file, unpackedBytes);
       return false;
     },
   });
@@ -71,7 +65,7 @@ function checkArchive(file: string, bytes: Uint8Array): void {
 }
 
 function cellsSpanned(part: Uint8Array): number {
-  const xml = Buffer.from(part.buffer, part.byteOffset, part.length).toString("latin1");
+  const xml = new TextDecoder().decode(part);
   let [rows, columns] = [0, 1];
   for (const [, letters, digits] of xml.matchAll(/\sr\s*=\s*["']([A-Z]*)(\d+)/g)) {
     let column = 0;
@@ -82,7 +76,7 @@ function cellsSpanned(part: Uint8Array): number {
   return rows > ROWS_OF_EXCEL ? Infinity : rows * columns;
 }
 
-function checkSize(file: string, size: number): void {
+export function checkWorkbookSize(file: string, size: number): void {
   if (size <= MOST_UNPACKED_BYTES) return;
   const limit = `${MOST_UNPACKED_BYTES / 1e6} MB unpacked`;
   throw new FleetlensError(`The workbook is past the limit of ${limit}. Save it as CSV.`, { file });
