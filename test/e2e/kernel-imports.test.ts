@@ -67,7 +67,7 @@ describe.each([
     await kernel.evaluate(
       `import { DataFrame } from "danfojs-node"; const frame = new DataFrame([{ watts: 120 }])`,
     );
-    expect(await kernel.evaluate("frame")).toMatch(/║.*watts.*║/);
+    expect(await kernel.evaluate("frame")).toBe("watts\n  120\n1 row, 1 column");
     expect((await atEnd("complete_request", "frame.groupb")).matches).toEqual(["groupby"]);
   });
 });

@@ -33,6 +33,11 @@ test.concurrent.for(names)(
     expect(views.length > 0).toBe(!name.endsWith("0-start-here.ipynb"));
     if (/learn.[1-9]/.test(name)) expect(JSON.stringify(outputs)).toContain("Not answered yet.");
     for (const data of views) {
+      if (data[MIME_TYPE].kind === "table") {
+        expect(Object.keys(data).sort()).toEqual([MIME_TYPE, "text/html", "text/plain"]);
+        expect(String(data["text/html"])).toContain("<td");
+        continue;
+      }
       expect(Object.keys(data).sort()).toEqual([MIME_TYPE, "image/png", "text/plain"]);
       expect(String(data["image/png"])).toMatch(/^iVBORw0KGgo.{3000}/);
       await expectOwnPicture(data);

@@ -25,10 +25,11 @@ export {
 export { LIGHT_THEME, type Theme } from "../views/shared/theme";
 export { packedSchema, validate } from "../views/shared/validate";
 export { MIME_TYPE, type Packed, type Payload, type View } from "../views/shared/view";
-export { openTable } from "../views/table/codec";
+export { openTable, unpackRows } from "../views/table/codec";
 export type { TablePayload } from "../views/table/kind";
 export {
   cellWriters,
+  describeColumnsLeftOut,
   describeLeftOut,
   describeSize,
   headingOf,
@@ -37,3 +38,4 @@ export {
   type Sorting,
   type Table,
 } from "../views/table/model";
+export { CSV_METHOD, ROWS_METHOD, TABLE_PAGE } from "../views/table/protocol";

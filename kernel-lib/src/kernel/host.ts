@@ -39,6 +39,11 @@ export interface KernelHost {
   onCommOpen(target: string, listener: (comm: Comm, data: unknown) => void): () => void;
 }
 
+/** What the library lends to the kernel, which loads it only for a tabular value. */
+export interface ValuePresenter {
+  readonly presentTable: (value: unknown) => MimeBundle;
+}
+
 // On the global object, since a notebook may load another copy of the library than the kernel did.
 const HOST = Symbol.for("fleetlens.kernel-host");
 const registry = globalThis as { [HOST]?: KernelHost };

@@ -1,5 +1,6 @@
 import { checkArgument } from "../core/arguments";
 import { FleetlensError } from "../core/error";
+import { rule } from "../core/options";
 import { drawPicture, toPng } from "../io/picture";
 import { kernelHost, type KernelHost, type Output } from "../kernel/host";
 import { explorerOf, MOST_OUTPUT_BYTES } from "../views/overview/overview";
@@ -9,13 +10,26 @@ import { MIME_TYPE, type Payload, type View } from "../views/shared/view";
 import type { Explorer } from "../views/summary/explorer";
 import type { SummaryPayload } from "../views/summary/kind";
 import { querySchema, VIEW_METHOD } from "../views/summary/protocol";
+import { isTabular } from "../views/table/source";
+import { TABULAR } from "../views/table/table";
 import { Endpoint } from "./endpoint";
+import { presentTable } from "./table-output";
 
-/** Shows a view under the running cell. */
-export async function show(view: View): Promise<void> {
+const showable = rule(
+  `${aView.expected}, or a table's data: ${TABULAR}`,
+  (value) => aView.accepts(value) || isTabular(value),
+);
+
+/**
+ * Shows a view under the running cell. An array of rows, a DataFrame, a Series, a history or a
+ * result is shown as a table.
+ */
+export async function show(shown: View | object): Promise<void> {
   const host = requireKernel("show");
-  checkArgument("show", view, aView);
-  const payload = parsePayload(view.payload);
+  checkArgument("show", shown, showable);
+  const view = shown as View;
+  const payload = isTabular(shown) ? undefined : parsePayload(view.payload);
+  if (!payload || payload.kind === "table") return void host.display({ data: presentTable(shown) });
   const explorer = explorerOf(view);
   if (explorer && isSummary(payload)) return showSummary(host, explorer, payload);
   const output = await toOutput(payload);

@@ -68,6 +68,10 @@ async function headHtml(): Promise<string> {
 function viewHtml(data: Record<string, unknown>): string {
   // A notebook stores long text as a list of lines.
   const textOf = (type: string): string => [data[type] ?? ""].flat().map(String).join("");
+  // A table has no picture, but HTML that the kernel has escaped.
+  if (!data["image/png"]) {
+    return `${embedPayload(data[MIME_TYPE])}<div class="fl-still">${textOf("text/html")}</div>`;
+  }
   const picture = `data:image/png;base64,${textOf("image/png").trim()}`;
   const still = markup`<img class="fl-still" src="${picture}" alt="${textOf("text/plain")}">`;
   return embedPayload(data[MIME_TYPE]) + still.text;

@@ -21,7 +21,7 @@ test.each([
   ["text", ["007", "13"]],
   ["text", [1, "a"]],
   ["text", ["2024-02-30"]],
-  ["text", [2n ** 64n]],
+  ["number", [2n ** 64n]],
 ])("a column is of %s only if all its values are (%#)", (type, values) => {
   expect(columnOf(values).columns).toEqual([{ title: "value", type }]);
 });
@@ -29,7 +29,10 @@ test.each([
 test("no number becomes another", () => {
   const numbers = [2.08e-18, 0.1 + 0.2, 1234567.8, 20240301021, -3, -Infinity, 1.5e300, NaN];
   expect(written(numbers).join(" ")).toBe(
-    "2.08e-18 0.3 1234568 20240301021 −3 −Infinity 1.5e+300 ",
+    "2.08e-18 0.3 1234568 20240301021 −3 −Infinity 1.5e+300 NaN",
+  );
+  expect(written([-0, 1e21, 0.9999999, null, -(2n ** 64n) - 1n]).join(" ")).toBe(
+    "−0 1e+21 1.00000  −18446744073709551617",
   );
 });
 
@@ -66,6 +69,9 @@ test("names sort naturally and numbers by value, with missing values last either
     -1,
     null,
   ]);
+  expect(sorted([NaN, Infinity, 1, Infinity], false)).toEqual([1, Infinity, Infinity, NaN]);
+  const huge = 2n ** 64n;
+  expect(sorted([huge + 1n, 2, -huge, huge], false)).toEqual([-huge, 2, huge, huge + 1n]);
 });
 
 test("the CSV has every digit, keeps a formula as text, and labels synthetic data", () => {
@@ -73,14 +79,18 @@ test("the CSV has every digit, keeps a formula as text, and labels synthetic dat
   expect(tableCsv(openTable(saved(rows, { synthetic: true })), [1, 0])).toBe(
     "node,time,p,synthetic\nb,,,true\n'=1+1,1970-01-01T00:00:00.000Z,0.30000000000000004,true\n",
   );
+  expect(tableCsv(columnOf([-0, NaN, 2n ** 64n]), [0, 1, 2])).toBe(
+    'value\n-0\n""\n18446744073709551616\n',
+  );
 });
 
 test("rows past either limit are left out, and it says so", () => {
   const many = saved(Array.from({ length: 12_000 }, (_, index) => ({ index })));
   expect(drawStill(many, surface).description).toMatch(
-    /^12,000 rows, 1 column\n.*first 10,000 of 12,000 rows.*other 2,000\.$/s,
+    /^12,000 rows, 1 column\n.*first 1,000 of 12,000 rows.*other 11,000\.$/s,
   );
-  expect(columnOf(Array(5).fill("x".repeat(1.5e6))).leftOut).toBe(3);
+  expect(columnOf(Array(5).fill("x".repeat(1.5e5))).leftOut).toBe(3);
+  expect(saved(Array(12_000).fill({ a: 1 }), { storedRows: 11_000 }).leftOut).toBe(1000);
 });
 
 test("the plain text is a table, and the picture says which columns it lacks", () => {

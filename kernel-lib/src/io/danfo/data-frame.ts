@@ -1,9 +1,16 @@
 import { FleetlensError, quote } from "../../core/error";
+import { isDanfo } from "../../core/tabular";
+import { isDate } from "../../core/time/option";
 import type { Result } from "../../fleet/detect/detect";
 import { historyFromRows, type RowsOptions } from "../../fleet/history/from-rows";
 import { describePart, type History, type Series } from "../../fleet/history/history";
+import { RESULT_FIELDS, sourceOf } from "../../views/table/source";
 import { loadDanfo, type DataFrame } from "./danfo";
-import { columnsOf, type Column } from "./frame-columns";
+
+interface Column {
+  readonly name: string;
+  readonly cells: readonly unknown[];
+}
 
 /** danfo makes each column a property of the frame, and these would hide ones it cannot do without. */
 const RESERVED = /^(?:columns|values|index|dtypes|shape|axis|config|ndim|size|then|\$[a-z].*)$/;
@@ -14,7 +21,7 @@ const RESERVED = /^(?:columns|values|index|dtypes|shape|axis|config|ndim|size|th
  *
  * @example
  * const frame = await toDataFrame(result.rows({ abnormal: true }));
- * frame.groupby(["node"]).agg({ score: ["count", "max"] }).print();
+ * frame.groupby(["node"]).agg({ score: ["count", "max"] });
  */
 export async function toDataFrame(data: History | Result | readonly object[]): Promise<DataFrame> {
   const columns = columnsOf(data);
@@ -31,6 +38,27 @@ export async function toDataFrame(data: History | Result | readonly object[]): P
   );
   const danfo = await loadDanfo();
   return new danfo.DataFrame(rows, { columns: names, dtypes });
+}
+
+function columnsOf(data: unknown): Column[] {
+  const isArray = Array.isArray(data);
+  // No rows is most often a filter that found nothing, and the next cell asks for its columns.
+  if (isArray && data.length === 0) return RESULT_FIELDS.map((name) => ({ name, cells: [] }));
+  // An array that stands for a row has its positions as fields.
+  const spread = (row: unknown): unknown => (Array.isArray(row) ? Object.assign({}, row) : row);
+  const source = isDanfo(data) ? undefined : sourceOf(isArray ? data.map(spread) : data);
+  if (!source) {
+    throw new FleetlensError("toDataFrame takes a history, a result, or an array of objects.");
+  }
+  const columns = source.columns.map(({ name, at }) => ({ name, at, cells: [] as unknown[] }));
+  // Row by row, since a result works out a whole row at once.
+  for (let row = 0; row < source.length; row++) {
+    for (const { at, cells } of columns) {
+      const cell = at(row);
+      cells.push(isDate(cell) ? cell.toJSON() : cell);
+    }
+  }
+  return columns;
 }
 
 /** Left to guess, danfo takes `007` for a number. Its "float32" columns hold full doubles. */

@@ -32,7 +32,8 @@ export function rankingView({ panels, rows, findings, notes, ...rest }: Content)
         : []),
     ],
     panels: pack(stored),
-    table: table(withoutIdleColumns(rows), { synthetic: rest.synthetic }).payload as TablePayload,
+    table: table(withoutIdleColumns(rows), { synthetic: rest.synthetic, storedRows: 10_000 })
+      .payload as TablePayload,
   };
   return { payload };
 }

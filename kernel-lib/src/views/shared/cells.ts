@@ -4,15 +4,25 @@ import { isDate } from "../../core/time/option";
 const ISO_TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
 
 export function isMissing(cell: unknown): boolean {
-  if (typeof cell === "number" || isDate(cell)) return Number.isNaN(Number(cell));
-  return cell === null || cell === undefined;
+  if (typeof cell !== "object") return cell === undefined || Number.isNaN(cell);
+  return cell === null || (isDate(cell) && Number.isNaN(cell.getTime()));
 }
 
+export type ColumnType = "number" | "time" | "text";
+
 /** A column is of numbers or of times only if all its values are. */
-export function typeOf(cells: readonly unknown[]): "number" | "time" | "text" {
+export function typeOf(cells: readonly unknown[]): ColumnType {
   const present = cells.filter((cell) => !isMissing(cell));
   if (present.every(isNumber)) return "number";
   return present.every(isTime) ? "time" : "text";
+}
+
+/** Like `typeOf`, a value at a time, for a table: that can keep every digit of any BigInt. */
+export function widenedType(type: ColumnType | undefined, cell: unknown): ColumnType | undefined {
+  if (type === "text" || isMissing(cell)) return type;
+  const isNumeric = typeof cell === "number" || typeof cell === "bigint";
+  const own = isNumeric ? "number" : isTime(cell) ? "time" : "text";
+  return (type ?? own) === own ? own : "text";
 }
 
 function isNumber(cell: unknown): boolean {

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { ViewKind } from "../shared/kind";
-import { natural, packedSchema } from "../shared/validate";
-import type { Packed } from "../shared/view";
+import { addressSchema, natural, packedSchema } from "../shared/validate";
+import type { EndpointAddress, Packed } from "../shared/view";
 import { COLUMN_TYPES, type Table } from "./model";
 import { drawTableStill } from "./still";
 
@@ -10,6 +10,8 @@ export interface TablePayload extends Omit<Table, "rows"> {
   readonly title: string;
   /** An array of cells for each row. See codec.ts. */
   readonly rows: Packed;
+  /** What serves the rows that are left out. */
+  readonly endpoint?: EndpointAddress;
 }
 
 export const tableKind: ViewKind<TablePayload> = {
@@ -17,10 +19,18 @@ export const tableKind: ViewKind<TablePayload> = {
   schema: v.object({
     kind: v.literal("table"),
     title: v.string(),
-    columns: v.array(v.object({ title: v.string(), type: v.picklist(COLUMN_TYPES) })),
+    columns: v.array(
+      v.object({
+        title: v.string(),
+        type: v.picklist(COLUMN_TYPES),
+        isIndex: v.optional(v.boolean()),
+      }),
+    ),
     rows: packedSchema,
     leftOut: natural,
+    columnsLeftOut: v.optional(natural),
     synthetic: v.boolean(),
+    endpoint: v.optional(addressSchema),
   }),
   still: drawTableStill,
 };

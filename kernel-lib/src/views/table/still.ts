@@ -72,7 +72,7 @@ export function addTable(figure: Column, table: Table): void {
 
   const hidden = [
     [table.rows.length - shown.length, "more row"] as const,
-    [table.columns.length - drawn.length, "more column"] as const,
+    [table.columns.length + (table.columnsLeftOut ?? 0) - drawn.length, "more column"] as const,
   ].flatMap(([count, noun]) => (count > 0 ? countOf(count, noun) : []));
   if (hidden.length > 0) figure.note(`Not drawn: ${hidden.join(" and ")}.`);
   if (table.leftOut > 0) figure.note(describeLeftOut(table));

@@ -1,85 +1,99 @@
 import { checkArgument } from "../../core/arguments";
-import { FleetlensError } from "../../core/error";
-import { formatCount } from "../../core/format";
 import { unknownName } from "../../core/names";
 import {
   anyText,
   arrayOfNames,
   checkOptions,
-  isRecord,
   rule,
   trueOrFalse,
+  wholeFrom,
 } from "../../core/options";
-import { isMissing, textOf, timeOf, typeOf } from "../shared/cells";
 import { takeWithin } from "../shared/pack";
 import type { View } from "../shared/view";
 import { packRows } from "./codec";
 import type { TablePayload } from "./kind";
-import type { Cell, TableColumn } from "./model";
+import { sourceOf, type SourceColumn, type TableSource } from "./source";
+import { WholeTable } from "./whole-table";
 
 export interface TableViewOptions {
   /** The fields to show, in order. Default: all of them. */
   readonly columns?: readonly string[];
   readonly title?: string;
-  /** Labels the table as showing generated data. Pass `history.synthetic`. */
+  /** Labels the table as showing generated data. A history or a result says so by itself. */
   readonly synthetic?: boolean;
+  /** How many rows the output holds, for readers who have no kernel. Default: 1,000. */
+  readonly storedRows?: number;
 }
 
-/** What a notebook stores of one table. */
-const MOST = { rows: 10_000, columns: 1000, characters: 4e6 };
+const STORED_ROWS = 1000;
+const MOST = { columns: 1000, storedRows: 100_000, charactersPerRow: 400 };
 
-const someRows = rule(
-  "an array with an object for each row, such as result.rows() gives",
-  (rows) => Array.isArray(rows) && rows.findIndex((row) => !isRecord(row)) < 0,
-);
+const RULES = {
+  columns: arrayOfNames,
+  title: anyText,
+  synthetic: trueOrFalse,
+  storedRows: wholeFrom(0, MOST.storedRows),
+};
+
+export const TABULAR =
+  "an array with an object for each row, a DataFrame, a Series, a history or a result";
+
+const wholeTables = new WeakMap<View, WholeTable>();
 
 /**
- * A table to sort, page through and download. It stores the first 10,000 rows, or as many as make
- * 4 million characters, and says how many it left out.
+ * A table to sort, page through and download, of an array of rows, a DataFrame, a Series, a history
+ * or a result. `show` takes those as they are; this is for giving options.
  *
  * @example
  * await show(table(result.rows({ abnormal: true }), { columns: ["node", "time", "score"] }));
  */
-export function table(rows: readonly object[], options: TableViewOptions = {}): View {
-  checkArgument("table", rows, someRows);
-  checkOptions(options, { columns: arrayOfNames, title: anyText, synthetic: trueOrFalse });
-  const first = rows
-    .slice(0, MOST.rows)
-    .map((row) => new Map<string, unknown>(Object.entries(row)));
-  const columns = namesOf(first, options.columns).map((title) => ({
-    title,
-    type: typeOf(first.map((row) => row.get(title))),
-  }));
+export function table(data: object, options: TableViewOptions = {}): View {
+  const source = sourceOf(data);
+  checkArgument(
+    "table",
+    data,
+    rule(TABULAR, () => source !== undefined),
+  );
+  checkOptions(options, RULES);
+  return tableOf(source as TableSource, options);
+}
 
-  const cells = first.map((row) => columns.map(({ title, type }) => cellOf(row.get(title), type)));
-  const stored = takeWithin(cells, MOST.characters);
+export function tableOf(source: TableSource, options: TableViewOptions = {}): View {
+  const { title = "", synthetic = source.synthetic, storedRows = STORED_ROWS } = options;
+  const chosen = chosenColumns(source, options.columns);
+  const columns = chosen.slice(0, MOST.columns + Number(chosen.at(0)?.isIndex ?? false));
+  const whole = new WholeTable({ length: source.length, columns, synthetic });
+  const characters = Math.max(storedRows, STORED_ROWS) * MOST.charactersPerRow;
+  const stored = takeWithin(whole.rows(0, storedRows), characters);
   const payload: TablePayload = {
     kind: "table",
-    title: options.title ?? "",
-    columns,
+    title,
+    columns: whole.columns,
     rows: packRows(stored),
-    leftOut: rows.length - stored.length,
-    synthetic: options.synthetic ?? false,
+    leftOut: source.length - stored.length,
+    ...(chosen.length > columns.length && { columnsLeftOut: chosen.length - columns.length }),
+    synthetic,
   };
-  return { payload };
+  const view = { payload };
+  if (payload.leftOut > 0) wholeTables.set(view, whole);
+  return view;
 }
 
-function namesOf(
-  rows: readonly ReadonlyMap<string, unknown>[],
-  chosen: readonly string[] | undefined,
-): readonly string[] {
-  const known = new Set(rows.flatMap((row) => [...row.keys()]));
-  const unknown = chosen?.find((name) => !known.has(name));
-  if (unknown !== undefined && rows.length > 0) throw unknownName("column", unknown, [...known]);
-  const names = chosen ?? [...known];
-  if (names.length <= MOST.columns) return names;
-  throw new FleetlensError(
-    `A table takes at most ${formatCount(MOST.columns)} columns, not ` +
-      `${formatCount(names.length)}. Choose some with the option columns.`,
-  );
+/** Every row of a table that stores only some. */
+export function wholeTableOf(view: View): WholeTable | undefined {
+  return wholeTables.get(view);
 }
 
-function cellOf(value: unknown, type: TableColumn["type"]): Cell {
-  if (isMissing(value)) return null;
-  return type === "text" ? textOf(value) : type === "time" ? timeOf(value) : Number(value);
+function chosenColumns(
+  { length, columns }: TableSource,
+  names: readonly string[] | undefined,
+): readonly SourceColumn[] {
+  if (!names) return columns;
+  const known = new Map(columns.map((column) => [column.name, column]));
+  const named = names.map((name) => {
+    const column = known.get(name);
+    if (!column && length > 0) throw unknownName("column", name, [...known.keys()]);
+    return column ?? { name, type: undefined, at: () => null };
+  });
+  return [...columns.filter(({ isIndex, name }) => isIndex && !names.includes(name)), ...named];
 }

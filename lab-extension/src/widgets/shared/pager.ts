@@ -29,17 +29,22 @@ export class Pager {
 
   /** The items of the page that is open. */
   slice<Item>(items: readonly Item[]): Item[] {
-    this.count = items.length;
+    return items.slice(...this.span(items.length));
+  }
+
+  /** Where the open page starts and ends, among so many items. */
+  span(count: number): [start: number, end: number] {
+    this.count = count;
     this.page = Math.min(this.page, this.lastPage);
     const start = this.page * this.size;
-    const shown = items.slice(start, start + this.size);
-    const [from, to, all] = [start + 1, start + shown.length, items.length].map(formatCount);
+    const end = Math.min(start + this.size, count);
+    const [from, to, all] = [start + 1, end, count].map(formatCount);
     this.place.textContent = `${from}–${to} of ${all}`;
     this.node.hidden = this.lastPage === 0;
     // A button that is truly disabled would drop the focus, and the next key would go to the notebook.
     for (const one of this.back) one.ariaDisabled = String(this.page === 0);
     for (const one of this.forth) one.ariaDisabled = String(this.page === this.lastPage);
-    return shown;
+    return [start, end];
   }
 
   /** Opens the page of the item at `position`, for the next `slice`. */

@@ -1,16 +1,21 @@
 import {
   cellWriters,
+  describeColumnsLeftOut,
   describeLeftOut,
   describeSize,
+  formatCount,
   headingOf,
+  messageOf,
   sortedRows,
+  TABLE_PAGE,
   tableCsv,
   type Sorting,
   type Table,
 } from "../../../../kernel-lib/src/browser";
-import { button, element, warningBox } from "../shared/dom";
+import { button, element, errorBox, stepButton, warningBox } from "../shared/dom";
 import { download } from "../shared/download";
 import { Pager, positionAfter } from "../shared/pager";
+import type { KernelRows } from "./kernel-rows";
 
 interface TablePartOptions {
   /** For screen readers, and for the CSV file. */
@@ -21,6 +26,7 @@ interface TablePartOptions {
 }
 
 const LONGEST_UNWRAPPED = 20;
+const NO_KERNEL = "No kernel has the rest now. Run the cell again to reach every row.";
 const NOTHING: Table = { columns: [], rows: [], leftOut: 0, synthetic: false };
 
 /** A table to sort, page through and download, for any view to embed. */
@@ -30,15 +36,23 @@ export class TablePart {
   private readonly body = element("tbody");
   private readonly size = element("span", { className: "fl-muted" });
   private readonly notice = element("div");
+  private readonly failure = element("div");
+  private readonly progress = element("span", { className: "fl-muted", ariaLive: "polite" });
   private readonly pager: Pager;
   private table = NOTHING;
   private writers = cellWriters(NOTHING);
   private sorting: Sorting | undefined;
   private order: number[] = [];
   private chosen: number | undefined;
+  private kernel: KernelRows | undefined;
+  private hasLostKernel = false;
+  /** The page to ask the kernel for. One request is under way at most, and the latest wins. */
+  private wanted: { from: number; sorting: Sorting | undefined } | undefined;
+  private isAsking = false;
+  private savedShare: number | undefined;
 
   constructor(private readonly options: TablePartOptions) {
-    const { name, pageSize = 15, onChoose } = options;
+    const { name, pageSize = TABLE_PAGE, onChoose } = options;
     this.pager = new Pager(pageSize, () => this.drawRows());
     const role = onChoose ? "grid" : "table";
     const grid = element(
@@ -47,14 +61,13 @@ export class TablePart {
       element("thead", {}, this.head),
       this.body,
     );
-    const save = button("CSV", "Save the rows of every page as CSV", () => {
-      const stem = `${this.table.synthetic ? "synthetic " : ""}${name}`;
-      download(stem, "csv", tableCsv(this.table, this.order));
-    });
-    const foot = [this.size, this.pager.node, element("span", { className: "fl-save" }, save)];
+    const save = button("CSV", "Save the rows of every page as CSV", () => void this.save());
+    const saving = element("span", { className: "fl-save" }, save);
+    const foot = [this.size, this.pager.node, this.progress, saving];
     this.node.append(
       element("div", { className: "fl-table-rows" }, grid),
       element("div", { className: "fl-controls" }, ...foot),
+      this.failure,
       this.notice,
     );
   }
@@ -65,9 +78,24 @@ export class TablePart {
     this.table = table;
     this.writers = cellWriters(table);
     this.size.textContent = describeSize(table);
-    this.notice.replaceChildren(...warningBox([describeLeftOut(table)].filter(Boolean)));
+    this.drawNotice();
     if (!isAlike) this.drawHead();
     this.sort(isAlike ? this.sorting : undefined);
+  }
+
+  /** From now on the pages, the sorting and the CSV file cover the rows that are not stored too. */
+  useKernel(kernel: KernelRows): void {
+    this.kernel = kernel;
+    this.drawNotice();
+    this.drawRows();
+  }
+
+  loseKernel(): void {
+    this.kernel = undefined;
+    this.hasLostKernel = true;
+    this.pager.turnTo(0);
+    this.drawNotice();
+    this.drawRows();
   }
 
   /** Shows a row as the chosen one, and turns to its page. It does not call `onChoose`. */
@@ -78,12 +106,55 @@ export class TablePart {
     this.drawRows();
   }
 
+  private drawNotice(): void {
+    const { table, kernel } = this;
+    const rowsLeftOut = describeLeftOut(table) + (this.hasLostKernel ? ` ${NO_KERNEL}` : "");
+    const warnings = [kernel ? "" : rowsLeftOut, describeColumnsLeftOut(table)];
+    const served =
+      "Sorting and the CSV file cover every row while the kernel runs. " +
+      `The notebook stores the first ${formatCount(table.rows.length)}.`;
+    this.notice.replaceChildren(
+      ...(kernel ? [element("div", { className: "fl-muted fl-table-note" }, served)] : []),
+      ...warnings.filter(Boolean).flatMap((warning) => warningBox([warning])),
+    );
+  }
+
+  private drawProgress(): void {
+    const { wanted, savedShare } = this;
+    this.body.ariaBusy = String(wanted !== undefined);
+    const saving = savedShare !== undefined && `Saving… ${Math.floor(100 * savedShare)}%`;
+    this.progress.textContent = saving || (wanted ? "Waiting for the kernel…" : "");
+  }
+
+  private async save(): Promise<void> {
+    const { table, kernel } = this;
+    const stem = `${table.synthetic ? "synthetic " : ""}${this.options.name}`;
+    if (!kernel) {
+      // The file outlives the notice, so its name says that it is a part.
+      const part = table.leftOut > 0 ? `first ${table.rows.length} rows of ` : "";
+      download(part + stem, "csv", tableCsv(table, this.order));
+      return;
+    }
+    if (this.savedShare !== undefined) return;
+    const tell = (share: number | undefined): void => {
+      this.savedShare = share;
+      this.drawProgress();
+    };
+    this.failure.replaceChildren();
+    try {
+      download(stem, "csv", await kernel.csv(this.sorting, tell));
+    } catch (error) {
+      this.failure.replaceChildren(errorBox(`No file was saved. ${messageOf(error)}`));
+    }
+    tell(undefined);
+  }
+
   private drawHead(): void {
     const cells = this.table.columns.map((column, index) =>
       element(
         "th",
         { scope: "col", className: `fl-${column.type}-cell` },
-        button(headingOf(column), "Sort by this column", () => this.sortNextBy(index)),
+        stepButton(headingOf(column), "Sort by this column", () => this.sortNextBy(index)),
       ),
     );
     this.head.replaceChildren(...cells);
@@ -107,8 +178,35 @@ export class TablePart {
   }
 
   private drawRows(): void {
+    const { table, kernel, sorting } = this;
+    const [from, to] = this.pager.span(kernel?.length ?? table.rows.length);
+    this.wanted = kernel && (sorting || to > table.rows.length) ? { from, sorting } : undefined;
+    this.failure.replaceChildren();
+    this.drawProgress();
+    if (this.wanted) void this.askKernel();
+    else this.drawStored(this.order.slice(from, to));
+  }
+
+  private async askKernel(): Promise<void> {
+    if (this.isAsking) return;
+    this.isAsking = true;
+    while (this.wanted && this.kernel) {
+      const { wanted, table } = this;
+      const answer = await this.kernel.page(wanted.from, wanted.sorting).catch(messageOf);
+      if (wanted !== this.wanted) continue;
+      this.wanted = undefined;
+      const rows = typeof answer === "string" ? [] : answer;
+      if (typeof answer === "string") this.failure.replaceChildren(errorBox(answer));
+      // These times may be finer than any that is stored.
+      const writers = cellWriters({ ...table, rows: [...table.rows, ...rows] });
+      this.body.replaceChildren(...rows.map((cells) => this.plainLine(cells, writers)));
+    }
+    this.isAsking = false;
+    this.drawProgress();
+  }
+
+  private drawStored(shown: readonly number[]): void {
     const hadFocus = this.body.contains(document.activeElement);
-    const shown = this.pager.slice(this.order);
     const lines = shown.map((row) => this.lineOf(row));
     this.body.replaceChildren(...lines);
     const entry = lines.find((_, place) => shown[place] === this.chosen) ?? lines.at(0);
@@ -117,16 +215,21 @@ export class TablePart {
     if (hadFocus) entry.focus();
   }
 
-  private lineOf(row: number): HTMLElement {
-    const cells = this.table.rows[row].map((cell, index) => {
-      const { type } = this.table.columns[index];
+  private plainLine(row: Table["rows"][number], writers = this.writers): HTMLElement {
+    const cells = row.map((cell, index) => {
+      const { type, isIndex } = this.table.columns[index];
       const title = type === "number" ? String(cell ?? "") : "";
-      const text = this.writers[index](cell);
+      const text = writers[index](cell);
       const mayWrap = type === "text" && text.length > LONGEST_UNWRAPPED;
       const content = mayWrap ? element("div", {}, text) : text;
-      return element("td", { className: `fl-${type}-cell`, title }, content);
+      const className = `fl-${type}-cell${isIndex ? " fl-index-cell" : ""}`;
+      return element("td", { className, title }, content);
     });
-    const line = element("tr", {}, ...cells);
+    return element("tr", {}, ...cells);
+  }
+
+  private lineOf(row: number): HTMLElement {
+    const line = this.plainLine(this.table.rows[row]);
     if (!this.options.onChoose) return line;
     line.tabIndex = -1;
     line.ariaSelected = String(row === this.chosen);
