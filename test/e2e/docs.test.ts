@@ -119,9 +119,9 @@ describe("the examples", () => {
   const MONITORING = /localhost:9090|192\.0\.2\.\d+:9100/g;
   const isPublicData = (code: string) => code.includes("Ezibenroc");
   const isParameters = (code: string) => code.includes("const changelog:");
-  const USE_PARAMETERS = `import * as lens from "fleetlens";
-    const loaded = await lens.readHistory(data, { changelog, outliers });
-    await lens.show(lens.histogram(loaded, { cluster, metric }));`;
+  const [ANOMALY_PARAMETERS, ANOMALY_LOADING] = JSON.parse(readPage("notebooks/anomalies.ipynb"))
+    .cells.filter(({ cell_type }) => cell_type === "code")
+    .map(({ source }) => source.join(""));
 
   /** Points an example at our own server, which it must then ask. */
   async function onLoopback<T>(code: string, run: (code: string) => Promise<T>) {
@@ -133,15 +133,19 @@ describe("the examples", () => {
   }
 
   /** Cells share one id, so each ends the streams of the one before, as a cell run again does. */
-  async function runCell(snippet: string) {
-    const code = isParameters(snippet) ? snippet + USE_PARAMETERS : snippet;
+  async function runCell(code: string) {
+    // The tutorial has these pasted between the first two code cells of the anomaly notebook.
+    if (isParameters(code)) await kernel.evaluate(ANOMALY_PARAMETERS);
     const { reply, contents } = await kernel.run(code, { cellId: "example" });
     expect(reply.status, `${code}\n${reply.traceback?.join("\n")}`).toBe("ok");
     const complaints = contents("stream").filter(({ name }) => name === "stderr");
     expect(complaints, code).toEqual([]);
     const views = contents("display_data").filter(({ data }) => MIME_TYPE in data);
-    const calls = code.match(/await (lens\.)?(show|watch|triage|alertBoard|whatIf)\(/g) ?? [];
+    const calls = code.match(/await (show|watch|triage|alertBoard|whatIf)\(/g) ?? [];
     expect(views, code).toHaveLength(calls.length);
+    if (!isParameters(code)) return;
+    await kernel.evaluate(ANOMALY_LOADING);
+    await kernel.evaluate("await show(histogram(history, { cluster, metric }))");
   }
 
   /** Gives what a command prints, and fails unless it succeeds. */
