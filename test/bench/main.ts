@@ -26,6 +26,7 @@ import { report } from "./report";
 import { readFolder } from "./result-folder";
 import { routes } from "./routes";
 import { stream } from "./stream";
+import { tableMillion } from "./table";
 import { whatIf } from "./what-if";
 
 const BENCHMARKS: Benchmark[] = [
@@ -36,6 +37,7 @@ const BENCHMARKS: Benchmark[] = [
   parquet,
   overviewDahu,
   overviewLarge,
+  tableMillion,
   report,
   networkFrame,
   mappingSearch,
