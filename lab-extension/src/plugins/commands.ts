@@ -5,6 +5,7 @@ import { FileDialog } from "@jupyterlab/filebrowser";
 import type { ILauncher } from "@jupyterlab/launcher";
 import type { LabIcon } from "@jupyterlab/ui-components";
 import type { Widget } from "../widgets/shared/widget";
+import { showTab } from "./show-tab";
 import { WidgetHost } from "./widget-host";
 
 const category = "fleetlens";
@@ -61,8 +62,7 @@ export function addDemoCommand({ app, restorer, palette, launcher }: Menus, demo
     async execute() {
       const tab = tabs.currentWidget ?? demoTab(demo);
       if (!tabs.has(tab)) await tabs.add(tab);
-      if (!tab.isAttached) app.shell.add(tab, "main");
-      app.shell.activateById(tab.id);
+      showTab(app, tab);
       return tab;
     },
   });

@@ -6,6 +6,7 @@ import { networkIcon } from "./icons";
 import type { KernelLines } from "./kernel-lines";
 import { endpointOf, savedPayload, type OutputPlace } from "./output-place";
 import { PayloadHost } from "./payload-host";
+import { showTab } from "./show-tab";
 
 const RESTORE = "fleetlens:open-network-tab";
 
@@ -45,13 +46,12 @@ export class NetworkTabs {
       tab = new MainAreaWidget({ content: new PayloadHost() });
       tab.content.addClass("fl-tab");
       tab.content.title.icon = networkIcon;
-      this.app.shell.add(tab, "main");
     }
     tab.content.title.label =
       address.title ?? `Network of ${PathExt.basename(address.path ?? "an output")}`;
     this.addresses.set(tab, address);
+    showTab(this.app, tab);
     await (this.tracker.has(tab) ? this.tracker.save(tab) : this.tracker.add(tab));
-    this.app.shell.activateById(tab.id);
     void this.fill(tab.content, address, payload);
   }
 
