@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync, realpathSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { writeInFolder } from "../../kernel-lib/src/io/files/write";
 import { diagnose } from "../../kernel-lib/src/jupyter/diagnosis";
@@ -63,5 +63,16 @@ describe("diagnose", () => {
       { subject: "JupyterLab", detail: expect.stringContaining("Install one of micromamba") },
       { subject: "Your Jupyter", detail: expect.stringContaining("fleetlens install --prefix") },
     ]);
+  });
+
+  it("names the folder that keeps a hub's users out, until it is opened", async () => {
+    const { at } = sandbox();
+    install(await dataFolder(at("env")));
+    const finding = async () =>
+      (await diagnose(at("env"))).find(({ subject }) => subject === "Other users")!;
+    const root = realpathSync(at());
+    expect(await finding()).toMatchObject({ state: "note", detail: expect.stringContaining(root) });
+    chmodSync(root, 0o711);
+    expect((await finding()).detail).not.toContain(root);
   });
 });

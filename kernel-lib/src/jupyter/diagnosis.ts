@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { constants, existsSync, realpathSync, statSync } from "node:fs";
+import path from "node:path";
 import { messageOf } from "../core/error";
 import { surveyMachine } from "../io/measure/survey";
 import { INSTALL_A_TOOL } from "./environment";
@@ -26,6 +27,8 @@ export function diagnose(prefix?: string): Promise<Finding[]> {
     Extension: checkExtension,
     JupyterLab: checkJupyterLab,
     "Your Jupyter": () => checkInstallation(prefix),
+    ...(prefix !== undefined &&
+      process.platform !== "win32" && { "Other users": () => checkOtherUsers(prefix) }),
     DataFrames: checkDataFrames,
     Measuring: checkMeasuring,
   };
@@ -92,6 +95,28 @@ async function checkInstallation(prefix: string | undefined): Promise<Answer> {
   return states.every((state) => state === "absent")
     ? ["note", `Not installed. ${install} adds it; "fleetlens lab" works without.`]
     : ["problem", `What is in ${data} is incomplete or from another copy. Run ${install}.`];
+}
+
+/** On a hub, the kernel runs as each user. A note, since a group or an ACL may let them in. */
+async function checkOtherUsers(prefix: string): Promise<Answer> {
+  const data = await dataFolder(prefix);
+  const installed = parts.map(({ folder }) => path.join(data, folder));
+  const needed = [process.execPath, kernelScript, ...installed].filter(existsSync);
+  const closed = new Set(needed.flatMap((file) => closedToOthers(realpathSync(file)) ?? []));
+  return closed.size === 0
+    ? ["ok", "They can reach Node.js, the kernel and what is installed."]
+    : [
+        "note",
+        `Not everyone may open ${[...closed].join(" or ")}, so the kernel or the views may fail ` +
+          "for them. Install Node.js and fleetlens in a public place, such as /opt, with umask 022.",
+      ];
+}
+
+/** The outermost folder on the way to `file` that others may not enter, or `file` if unreadable. */
+function closedToOthers(file: string, right = constants.S_IROTH): string | undefined {
+  const parent = path.dirname(file);
+  const above = parent === file ? undefined : closedToOthers(parent, constants.S_IXOTH);
+  return above ?? (statSync(file).mode & right ? undefined : file);
 }
 
 async function checkDataFrames(): Promise<Answer> {
