@@ -15,9 +15,14 @@ const ROWS_UNFOLDED = 10;
 /** With more, they are named as ranges, in one link. */
 const NODES_LINKED = 8;
 
+/** A cluster's open faults, the newest first. */
+export function faultsOf({ clusterAlerts }: Report, cluster: string): Alert[] {
+  return openFaults(clusterAlerts.get(cluster) ?? { open: [] });
+}
+
 /** The nodes of a cluster that have an open fault in a metric, those of the newest fault first. */
-export function faultyNodes({ alerts }: Report, cluster: string, metric: string): string[] {
-  const series = openFaults(alerts).flatMap((one) => (one.cluster === cluster ? one.series : []));
+export function faultyNodes(report: Report, cluster: string, metric: string): string[] {
+  const series = faultsOf(report, cluster).flatMap((one) => one.series);
   // A silent node is at fault in every metric.
   const bad = series.filter((one) => !one.resolved && [metric, ""].includes(one.metric));
   return [...new Set(bad.map(({ node }) => node))];

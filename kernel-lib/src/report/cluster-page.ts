@@ -2,13 +2,12 @@ import { FleetlensError, quote } from "../core/error";
 import { formatCount } from "../core/format";
 import { keyOf } from "../diagnose/match-nodes";
 import { matchNodes } from "../diagnose/score-frames";
-import { chosenSeries } from "../fleet/history/history";
-import { notesOn, openFaults } from "../views/alerts/standing";
+import { notesOn } from "../views/alerts/standing";
 import { packTopology } from "../views/network/topology-codec";
 import { countRows, estimatePacked, packHistory } from "../views/shared/fleet/history-codec";
 import { MOST_BYTES } from "../views/shared/pack";
 import { toFragment, type ClusterData } from "../views/shared/report-page";
-import { addressOf, faultyNodes, openAlerts } from "./alert-table";
+import { addressOf, faultsOf, faultyNodes, openAlerts } from "./alert-table";
 import { describeMetric, pageHeader } from "./front-page";
 import { jsonElement, markup, type Markup } from "./html";
 import type { Inputs } from "./inputs";
@@ -37,10 +36,11 @@ export function clusterPage(report: Report, cluster: ClusterStatus, home: string
 
 function clusterData(report: Report, cluster: ClusterStatus): ClusterData {
   const { inputs, plan, mapped } = report;
-  const fault = openFaults(report.alerts).find((alert) => alert.cluster === cluster.name);
-  const { history, topology } = inputs;
+  const fault = faultsOf(report, cluster.name).at(0);
+  const { topology } = inputs;
+  const { history } = cluster;
   const metrics = cluster.metrics.map(({ metric }) => metric);
-  const series = chosenSeries(history, { cluster: cluster.name });
+  const { series } = history;
   if (estimatePacked(history, series, metrics).bytes > MOST_BYTES) {
     throw new FleetlensError(
       `The ${formatCount(countRows(series))} measurements of ${quote(cluster.name)} pass the ` +
@@ -62,11 +62,11 @@ function clusterData(report: Report, cluster: ClusterStatus): ClusterData {
 
 /** The clusters that have a node in the topology. */
 export function mappedClusters(
-  { history, topology }: Inputs,
+  { topology }: Inputs,
   clusters: readonly ClusterStatus[],
 ): Set<string> {
   if (!topology) return new Set();
-  const series = clusters.flatMap(({ name }) => chosenSeries(history, { cluster: name }));
+  const series = clusters.flatMap(({ history }) => history.series);
   try {
     const { nodesOf } = matchNodes(topology, series);
     return new Set(series.filter((one) => nodesOf.get(keyOf(one))?.length).map((s) => s.cluster));

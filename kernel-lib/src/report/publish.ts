@@ -42,9 +42,9 @@ export function publish(front: string, site: Site, ownsFolder = true): string[] 
     withLock(inside(".fleetlens-report.lock"), "report", () => {
       readOurs(front, SIGNATURE);
       const listed = ownsFolder ? readOurs(manifest, MANIFEST_HEADING) : undefined;
-      const earlier = listed?.split("\n").filter(isContentName) ?? [];
+      const earlier = new Set(listed?.split("\n").filter(isContentName));
       for (const [name, content] of site.parts) {
-        if (!earlier.includes(name)) readOurs(inside(name), content);
+        if (!earlier.has(name)) readOurs(inside(name), content);
       }
       dropDrafts();
       try {

@@ -6,7 +6,6 @@ import type { Doubt } from "../fleet/detect/doubts";
 import type { ResultRow } from "../fleet/detect/rows";
 import type { TestSettings } from "../fleet/detect/settings";
 import {
-  chosenSeries,
   findMetric,
   timeExtent,
   type History,
@@ -46,6 +45,8 @@ export interface MetricStatus {
 
 export interface ClusterStatus {
   readonly name: string;
+  /** Of this cluster alone, with the logs that it was tested with. */
+  readonly history: History;
   readonly nodes: number;
   readonly latest: number;
   /** Whether the other clusters went on without it. */
@@ -67,11 +68,13 @@ export function countNodes(items: readonly { cluster: string; node: string }[]):
   return new Set(items.map(({ cluster, node }) => JSON.stringify([cluster, node]))).size;
 }
 
-export function fleetStatus(history: History, plan: Plan): ClusterStatus[] {
+/** `chosen` has a history for each cluster to report on. */
+export function fleetStatus(history: History, chosen: readonly History[], plan: Plan): ClusterStatus[] {
   const metrics = plan.metrics?.map((name) => findMetric(history, name)) ?? history.metrics;
+  const names = [...new Set(metrics)].map(({ name }) => name);
   const [, newest] = timeExtent(history, history.series);
-  const clusters = [...new Set(plan.clusters ?? history.clusters)]
-    .map((name) => clusterStatus(history, name, [...new Set(metrics)], plan.test, newest))
+  const clusters = chosen
+    .map((own) => clusterStatus(own, names, plan.test, newest))
     .filter((cluster) => cluster.metrics.length > 0);
   if (clusters.length > 0) return clusters;
   const failing = metrics.find(({ failures }) => failures?.size);
@@ -85,12 +88,13 @@ export function fleetStatus(history: History, plan: Plan): ClusterStatus[] {
 
 function clusterStatus(
   history: History,
-  cluster: string,
-  metrics: readonly Metric[],
+  metricNames: readonly string[],
   test: TestSettings,
   newest: number,
 ): ClusterStatus {
-  const series = chosenSeries(history, { cluster });
+  const { series } = history;
+  const [cluster] = history.clusters;
+  const metrics = metricNames.map((name) => findMetric(history, name));
   const silent = new Map<string, SilentNode>();
   const measured = metrics.filter(({ values }) =>
     series.some(({ start, end }) => values.subarray(start, end).some((v) => !Number.isNaN(v))),
@@ -126,6 +130,7 @@ function clusterStatus(
   const { intervals, least } = CLUSTER_SILENT_AFTER;
   return {
     name: cluster,
+    history,
     nodes: countNodes(series),
     latest,
     isSilent: newest - latest > Math.max(intervals * usualInterval(history, tracks), least),

@@ -1,6 +1,10 @@
 import path from "node:path";
+import { unknownName } from "../core/names";
+import type { Alerts } from "../fleet/alerts/alert";
 import { findAlerts, mergeAlerts } from "../fleet/alerts/find";
+import { DEFAULT_CLUSTER } from "../fleet/history/from-tables";
 import type { History } from "../fleet/history/history";
+import { splitByCluster } from "../fleet/history/split";
 import { findIncidents } from "../fleet/incidents/find";
 import { withLogsFor } from "../fleet/incidents/suggest";
 import { NO_ACKNOWLEDGEMENTS } from "../fleet/told/acknowledgements";
@@ -11,7 +15,7 @@ import { FRONT_PAGE } from "../views/shared/report-page";
 import { answerFor, plainText } from "./answer";
 import { mappedClusters } from "./cluster-page";
 import { readInputs } from "./inputs";
-import { planOf, type ReportOptions } from "./options";
+import { planOf, type Plan, type ReportOptions } from "./options";
 import { severalPages, singlePage } from "./pages";
 import { checkDestination, publish } from "./publish";
 import { standaloneAssets } from "./standalone";
@@ -44,20 +48,27 @@ export async function writeReport(
   checkDestination(index);
 
   const assets = await standaloneAssets();
-  const read = await readInputs(data, plan);
-  const findings = [...new Set(plan.clusters ?? read.history.clusters)].map((cluster) =>
-    findIncidents(read.history, { cluster, metric: plan.metrics, sdFloor: plan.test.sdFloor }),
-  );
-  const incidents = findings.flatMap((found) => found.incidents);
-  const history = plan.suggestedLogs ? withLogsFor(read.history, incidents) : read.history;
-  const inputs = { ...read, history };
-  const clusters = fleetStatus(history, plan);
+  const inputs = await readInputs(data, plan);
   const { metrics, leastChange, state } = plan;
-  // A cluster that has none of the chosen metrics is not reported on.
-  const judged = metrics ? clusters.map(({ name }) => name) : (plan.clusters ?? history.clusters);
+  const histories = chosenHistories(inputs.history, plan);
+  const findings = histories.map((own) =>
+    findIncidents(own, { metric: metrics, sdFloor: plan.test.sdFloor }),
+  );
+  const tested = histories.map((own, index) =>
+    plan.suggestedLogs ? withLogsFor(own, findings[index].incidents) : own,
+  );
+  const clusters = fleetStatus(inputs.history, tested, plan);
+  const reported = new Set(clusters.map(({ name }) => name));
   const finding = { metrics, leastChange, better: plan.reading.better };
   const clusterAlerts = new Map(
-    judged.map((cluster) => [cluster, findAlerts(read.history, { ...finding, cluster })]),
+    histories.flatMap((own): [string, Alerts][] => {
+      const [cluster] = own.clusters;
+      // A cluster that has none of the chosen metrics is not reported on.
+      if (metrics && !reported.has(cluster)) return [];
+      // Notes name the default cluster only if they know of others.
+      const known = cluster === DEFAULT_CLUSTER ? inputs.history.clusters : own.clusters;
+      return [[cluster, findAlerts({ ...own, clusters: known }, { ...finding, cluster })]];
+    }),
   );
   const alerts = mergeAlerts([...clusterAlerts.values()]);
   const acknowledgements = state ? await readAcknowledgements(state, alerts) : NO_ACKNOWLEDGEMENTS;
@@ -69,7 +80,7 @@ export async function writeReport(
     alerts,
     clusterAlerts,
     acknowledgements,
-    incidents,
+    incidents: findings.flatMap(({ incidents }) => incidents),
     groups: findings.flatMap(({ groups }) => groups),
     incidentNotes: findings.flatMap(({ notes }) => notes),
     mapped,
@@ -78,4 +89,13 @@ export async function writeReport(
   const files = publish(index, site, ownsFolder);
   const summary = plainText(answerFor(clusters, alerts, acknowledgements));
   return { index, files, summary, warnings: inputs.warnings };
+}
+
+function chosenHistories(history: History, { clusters }: Plan): History[] {
+  const all = splitByCluster(history);
+  return [...new Set(clusters ?? history.clusters)].map((cluster) => {
+    const own = all.get(cluster);
+    if (!own) throw unknownName("cluster", cluster, history.clusters);
+    return own;
+  });
 }
