@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
@@ -16,7 +16,8 @@ import {
 import { embedPayload, standaloneAssets } from "../../kernel-lib/src/report/standalone";
 import { openBrowser } from "../support/browser";
 import { fleetlens } from "../support/cli";
-import { contentsOf, scratchFolder, troubledRows } from "../support/report";
+import { gaussianHistory } from "../support/gaussian-history";
+import { contentsOf, scratchFolder, shiftedRows, troubledRows } from "../support/report";
 import { dahu, hasShared } from "../support/shared";
 import { smallFleet } from "../support/small-fleet";
 
@@ -68,15 +69,150 @@ it.skipIf(!hasShared)("drills down to a node of dahu, from disk and offline", as
   await evolutionOf(page, "26").filter({ hasText: "mean_frequency" }).waitFor();
 });
 
-it("answers with no script, and fits a phone", async () => {
-  const { index, summary } = await writeReport(troubledRows(), { out: scratchFolder() });
-  const viewport = { width: 390, height: 800 };
+/** The page, and whatever scrolls in it, if they are wider than their room. */
+const sidewaysIn = (page: Page) =>
+  page.evaluate(() => {
+    for (const details of document.querySelectorAll("details")) details.open = true;
+    return [document.documentElement, ...document.querySelectorAll(".scrolls")]
+      .filter((one) => one.scrollWidth > one.clientWidth)
+      .map((one) => one.textContent.slice(0, 60));
+  });
+
+it("answers with no script, and says what changed on a phone's first screen", async () => {
+  const long = "a_cluster_whose_name_has_no_place_at_which_a_line_could_break";
+  const rows = [...shiftedRows(), ...troubledRows({ cluster: long })];
+  const { index, summary } = await writeReport(rows, { out: scratchFolder() });
+  // What is left of an 844 px screen between the browser's bars.
+  const viewport = { width: 390, height: 664 };
+  const expectChangeInSight = async (page: Page) => {
+    const line = page.locator(".changed li", { hasText: /node 7: temperature up (19|20)/ });
+    const { x, y, width, height } = await line.boundingBox();
+    expect(x + width).toBeLessThan(viewport.width);
+    expect(y + height).toBeLessThan(viewport.height);
+    expect(await sidewaysIn(page)).toEqual([]);
+  };
   const plain = await open(index, "", { javaScriptEnabled: false, viewport });
   expect(await plain.locator(".answer").textContent()).toBe(summary);
+  await expectChangeInSight(plain);
   const page = await open(index, "#cluster=tiny", { viewport });
+  await allDrawn(page, 7);
+  await expectChangeInSight(page);
+
+  await page.evaluate((name) => void (location.hash = `cluster=${name}`), long);
+  await page.getByRole("heading", { name: long }).waitFor();
   await allDrawn(page, 8);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  expect(await sidewaysIn(page)).toEqual([]);
 });
+
+/** Clicks the link, and gives what a paste then gives. */
+async function copiedLink(page: Page) {
+  await page.getByRole("link", { name: "Link to this view" }).click();
+  await page.locator(".choice [role=status]", { hasText: "Copied." }).waitFor();
+  await page.evaluate(() => document.body.appendChild(document.createElement("textarea")).focus());
+  await page.keyboard.press("ControlOrMeta+V");
+  return page.locator("textarea").last().inputValue();
+}
+
+it("copies a link that keeps the zoom and the confidence, from disk", async () => {
+  const { index } = await writeReport(shiftedRows(), { out: scratchFolder() });
+  const page = await open(index, "#cluster=tiny&node=3");
+  const brutal = page.locator(".view-brutal");
+  await brutal.getByLabel("Confidence").selectOption("0.99");
+  const figure = brutal.locator(".fl-stage svg", { hasText: "at 99%" });
+  await figure.hover();
+  const { x, y, width, height } = await figure.boundingBox();
+  await page.mouse.down();
+  await page.mouse.move(x + 0.8 * width, y + height / 2, { steps: 2 });
+  await page.mouse.up();
+  await page.waitForURL(/&from=/);
+  const link = await copiedLink(page);
+  expect(link).toMatch(
+    /index\.html#cluster=tiny&metric=temperature&node=3&confidence=0\.99&from=2024-02-.*&to=2024-03-/,
+  );
+
+  const other = await open(index, new URL(link).hash);
+  await allDrawn(other, 7);
+  for (const view of [".view-evolution", ".view-brutal", ".view-long-term", ".view-share"]) {
+    const textIn = (one: Page) => one.locator(`${view} .fl-stage svg`).first().textContent();
+    expect(await textIn(other)).toMatch(/at 99%/);
+    await expect.poll(() => textIn(page)).toBe(await textIn(other));
+  }
+  expect(await other.getByRole("button", { name: "Reset zoom" }).count()).toBe(5);
+  expect(await page.locator(".view-raw").getByLabel("Confidence").inputValue()).toBe("0.99");
+  await other.getByRole("button", { name: "Reset zoom" }).first().click();
+  await other.waitForURL(/confidence=0\.99$/);
+
+  await other.evaluate(() => {
+    location.hash = "cluster=tiny&metric=heat&node=99&confidence=99&from=2019-01-01&to=2019-02-01";
+  });
+  await other.locator(".unknown").first().waitFor();
+  expect((await other.locator(".unknown").allTextContents()).join("\n")).toMatch(
+    /no metric "heat".*\n.*no node "99".*\n.*confidence, "99".*\n.*zoom lies outside/,
+  );
+});
+
+it("copies a link on plain http, and says when a link's cluster is unknown", async () => {
+  const out = scratchFolder();
+  await writeReport(troubledRows(), { out });
+  const page = await browser.newPage({ offline: true });
+  onTestFinished(() => page.close());
+  // Loopback counts as secure, so the files are given under a name instead.
+  await page.route("**", (route) =>
+    route.fulfill({ path: path.join(out, new URL(route.request().url()).pathname) }),
+  );
+  const link = "http://report.test/index.html#cluster=tiny&metric=power&node=2";
+  await page.goto(link, { waitUntil: "commit" });
+  await evolutionOf(page, "2").waitFor();
+  expect(await page.evaluate(() => "clipboard" in navigator)).toBe(false);
+  expect(await copiedLink(page)).toBe(link);
+
+  await page.evaluate(() => void (document.execCommand = () => false));
+  await page.getByRole("link", { name: "Link to this view" }).click();
+  await page.getByText("The browser would not copy it.").waitFor();
+  expect(await page.getByRole("textbox", { name: "Link" }).inputValue()).toBe(link);
+
+  await page.evaluate(() => void (location.hash = "cluster=<b>gone"));
+  await page.getByRole("alert").filter({ hasText: "has no cluster <b>gone." }).waitFor();
+});
+
+it.each([false, true])(
+  "summarises a large cluster, and opens any node (one file: %s)",
+  async (singleFile) => {
+    const history = gaussianHistory(1300, 200, 2);
+    const { index, files } = await writeReport(history, { out: scratchFolder(), singleFile });
+    const page = await open(index, "#cluster=gauss&metric=m0&node=1234");
+    await evolutionOf(page, "1234").waitFor();
+    const summary = (view: string, hasText: string) =>
+      page.locator(`${view} .fl-stage svg`, { hasText }).first();
+    await summary(".view-brutal", "Summary of 260,000 measurements in 1,300 series").waitFor();
+    if (singleFile) return;
+
+    const sizeOf = (start: string) =>
+      statSync(files.find((file) => path.basename(file).startsWith(start))).size;
+    expect(sizeOf("cluster-gauss")).toBeLessThan(200_000);
+    await summary(".view-brutal", "Summary").click();
+    await page.getByText("Every measurement of 1 node.").waitFor();
+    const node = new URLSearchParams(new URL(page.url()).hash).get("node");
+    expect(node).not.toBe("1234");
+    await evolutionOf(page, node).waitFor();
+
+    await page.evaluate(() => {
+      location.hash = "cluster=gauss&metric=m1&confidence=0.99&from=1970-02-01&to=1970-02-11";
+    });
+    await summary(".view-brutal", "Summary of 13,000 measurements")
+      .filter({ hasText: /m1.*at 99%/ })
+      .waitFor();
+    await page.getByRole("button", { name: /^Show it/ }).click();
+    await summary(".view-joint", "Summary of 13,000 measurements").waitFor();
+    expect(await page.locator(".fl-error").allTextContents()).toEqual([]);
+
+    for (const file of files) if (path.basename(file).startsWith("data-")) rmSync(file);
+    const stale = await browser.newPage();
+    onTestFinished(() => stale.close());
+    await stale.goto(`${pathToFileURL(index).href}#cluster=gauss`, { waitUntil: "commit" });
+    await stale.locator(".fl-error", { hasText: "may have been made again" }).first().waitFor();
+  },
+);
 
 it("keeps a served page's address usable after the next night's run", async () => {
   const out = scratchFolder();
@@ -117,6 +253,9 @@ it("holds everything in a single file, where names stay text", async () => {
   expect(await page.locator("img").count()).toBe(0);
   await page.locator(".home a").click();
   await page.getByText("Latest status").waitFor();
+  expect(await page.locator(".unknown").isVisible()).toBe(false);
+  await page.evaluate(() => void (location.hash = "cluster=gone"));
+  await page.getByRole("alert").filter({ hasText: "has no cluster gone." }).waitFor();
 });
 
 it("mounts an embedded payload in any page", async () => {

@@ -35,6 +35,21 @@ describe("the front page", () => {
     expect(young.summary).toBe("The latest run cannot be judged yet.");
   });
 
+  it("says what changed, from a fault down to a node that is only abnormal", async () => {
+    const { front } = await reportOn(troubledRows());
+    const lines = /<ul class="changed".*?<\/ul>/s.exec(front)[0].split("</li>").map(textOf);
+    expect(lines[0]).toMatch(/^node 3: no measurement, since 2024-01-2/);
+    expect(lines[1]).toMatch(/^node 2: temperature .*(up 3\d|high, at 92)/);
+    expect((await reportOn(troubledRows({ nodes: ["1"] }))).front).not.toContain('class="changed"');
+  });
+
+  it("says so when a table is too long to list", async () => {
+    const nodes = Array.from({ length: 320 }, (_, node) => `n${node}`);
+    const rows = nodes.flatMap((node) => troubledRows({ nodes: [node], days: 5 }));
+    const { front } = await reportOn([...rows, ...troubledRows({ nodes: ["last"] })]);
+    expect(front).toMatch(/Silent nodes.*310 more.*Only the first 300 of 320 are listed/s);
+  });
+
   it("takes null for the default of a test's option, as detect does", async () => {
     const { front } = await reportOn(troubledRows(), { keep: null, minHistory: null });
     expect(front).toBe((await reportOn(troubledRows())).front);

@@ -1,3 +1,4 @@
+export { joinSeries } from "../fleet/history/join";
 export { abnormalShare } from "../views/chart/abnormal-share";
 export { chartCsv } from "../views/chart/csv";
 export { histogram } from "../views/chart/histogram";
@@ -47,6 +48,7 @@ export {
   type Query,
   type SummaryState,
 } from "../views/summary/protocol";
+export type { MetricSummary } from "../views/summary/report";
 export { boardOf, savedDecisions, type Board } from "../views/triage/board";
 export { acceptance, dated, typedChange, withDecision } from "../views/triage/decisions";
 export { boxesOf, countAlarms } from "../views/triage/highlight";

@@ -15,12 +15,16 @@ export { Column, FIGURE_PADDING } from "../views/shared/column";
 export type { Details, Fact } from "../views/shared/details";
 export type { Drawing, Raster, Surface } from "../views/shared/drawing";
 export type { Box } from "../views/shared/marks";
+export { MOST_BYTES } from "../views/shared/pack";
 export {
   fromFragment,
   FRONT_PAGE,
+  PART_PROPERTY,
   toFragment,
+  UNKNOWN_CLUSTER,
   type Address,
   type ClusterData,
+  type Summarised,
 } from "../views/shared/report-page";
 export { LIGHT_THEME, type Theme } from "../views/shared/theme";
 export { packedSchema, validate } from "../views/shared/validate";

@@ -2,6 +2,8 @@ import { FleetlensError, quote } from "../core/error";
 import { formatCount } from "../core/format";
 import { keyOf } from "../diagnose/match-nodes";
 import { matchNodes } from "../diagnose/score-frames";
+import { sampledInterval } from "../fleet/account/cadence";
+import { timeExtent } from "../fleet/history/history";
 import { notesOn } from "../views/alerts/standing";
 import { packTopology } from "../views/network/topology-codec";
 import { countRows, estimatePacked, packHistory } from "../views/shared/fleet/history-codec";
@@ -14,9 +16,15 @@ import type { Inputs } from "./inputs";
 import { silentNodes, worstNodes } from "./node-tables";
 import type { Report } from "./pages";
 import type { ClusterStatus } from "./status";
+import { MOST_PAGE_VALUES, summarise, type SetAside } from "./summaries";
 
 /** A cluster's status, and its measurements, from which the page's script draws the views. */
-export function clusterPage(report: Report, cluster: ClusterStatus, home: string): Markup {
+export function clusterPage(
+  report: Report,
+  cluster: ClusterStatus,
+  home: string,
+  setAside: SetAside,
+): Markup {
   const found = report.clusterAlerts.get(cluster.name) ?? report.alerts;
   const tabs = cluster.metrics.map((status) => {
     const { text, tone } = describeMetric(report, cluster.name, status);
@@ -31,25 +39,30 @@ export function clusterPage(report: Report, cluster: ClusterStatus, home: string
     ${worstNodes([cluster], toFragment)}${silentNodes([cluster], toFragment)}
     <nav class="metrics" aria-label="Metrics">${tabs}</nav>
     <div class="views"><noscript>The figures need JavaScript.</noscript></div>
-    ${jsonElement(clusterData(report, cluster))}</main>`;
+    ${jsonElement(clusterData(report, cluster, setAside))}</main>`;
 }
 
-function clusterData(report: Report, cluster: ClusterStatus): ClusterData {
+function clusterData(report: Report, cluster: ClusterStatus, setAside: SetAside): ClusterData {
   const { inputs, plan, mapped } = report;
   const fault = faultsOf(report, cluster.name).at(0);
   const { topology } = inputs;
   const { history } = cluster;
   const metrics = cluster.metrics.map(({ metric }) => metric);
   const { series } = history;
-  if (estimatePacked(history, series, metrics).bytes > MOST_BYTES) {
+  const isLarge = countRows(series) * metrics.length > MOST_PAGE_VALUES;
+  if (isLarge && plan.singleFile && estimatePacked(history, series, metrics).bytes > MOST_BYTES) {
     throw new FleetlensError(
       `The ${formatCount(countRows(series))} measurements of ${quote(cluster.name)} pass the ` +
-        `${MOST_BYTES / 2 ** 20} MB that a report's page holds. Report on fewer metrics or a ` +
-        "shorter time, or show the overview in a notebook.",
+        `${MOST_BYTES / 2 ** 20} MB that a single file holds. Write the report as a folder, ` +
+        "or on fewer metrics or a shorter time.",
     );
   }
+  const [first, last] = timeExtent(history, series);
   return {
-    history: packHistory(history, series, metrics),
+    measurements: isLarge
+      ? summarise({ ...history, metrics }, plan.test, setAside)
+      : packHistory(history, series, metrics),
+    extent: [first, last + sampledInterval(history, series)],
     settings: { ...plan.test, cluster: cluster.name, metrics: [] },
     metric: (fault && addressOf(fault).metric) ?? (cluster.alarms.at(0)?.metric ?? metrics[0]).name,
     nodes: cluster.metrics.map(({ metric, notableNode }) => [

@@ -3,7 +3,7 @@ import { countOf, formatCount, formatDay, formatMinute } from "../core/format";
 import { packageVersion } from "../jupyter/locations";
 import type { Tone } from "../views/alerts/stored";
 import { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
-import { toFragment } from "../views/shared/report-page";
+import { toFragment, UNKNOWN_CLUSTER } from "../views/shared/report-page";
 import { faultyNodes, openAlerts } from "./alert-table";
 import { answerFor, type Answer, type Phrase } from "./answer";
 import { markup, table, type Content, type Markup } from "./html";
@@ -11,6 +11,7 @@ import { openIncidents } from "./incident-tables";
 import { silentNodes, worstNodes, type Linker } from "./node-tables";
 import type { Report } from "./pages";
 import { countNodes, type ClusterStatus, type MetricStatus } from "./status";
+import { whatChanged } from "./what-changed";
 
 const SUGGESTED_NOTE = " The test uses suggested logs, which look back over the whole history.";
 
@@ -19,6 +20,8 @@ export function frontPage(report: Report, link: Linker): Markup {
   const { clusters, plan } = report;
   const { confidence, window } = plan.test;
   return markup`<main id="front">
+    <p id="${UNKNOWN_CLUSTER}" class="unknown" role="alert" hidden>This report has no cluster <q></q>.
+    It may have been renamed, or left out of this run. Those that it has are listed below.</p>
     ${pageHeader(report, plan.title, clusters, report.alerts, link)}
     ${openAlerts(report, report.alerts, link)}
     ${openIncidents(report, link)}
@@ -48,16 +51,20 @@ export function pageHeader(
   const synthetic = markup`<b class="synthetic">${SYNTHETIC_LABEL}</b> · `;
   return markup`<header><h1>${title}</h1>
     <p class="note">${inputs.history.synthetic && synthetic}${facts.join(" · ")}</p>
-    ${banner(answerFor(clusters, found, acknowledgements), link)}</header>`;
+    ${banner(answerFor(clusters, found, acknowledgements), whatChanged(clusters, found, link), link)}</header>`;
 }
 
-function banner({ faults, rest, named, caveat, tone }: Answer, link: Linker): Markup {
+function banner(
+  { faults, rest, named, caveat, tone }: Answer,
+  changed: Content,
+  link: Linker,
+): Markup {
   const linked = (phrase: Phrase): Content =>
     typeof phrase === "string" ? phrase : markup`<a href="${link(phrase.to)}">${phrase.text}</a>`;
   const answer =
     faults.length > 0 ? [faults.map(linked), rest && markup` <span>${rest}</span>`] : rest;
   return markup`<div class="banner ${tone}"><p class="answer">${answer}</p>
-    ${named.map((phrases) => markup`<p>${phrases.map(linked)}</p>`)}${caveat && markup`<p>${caveat}</p>`}</div>`;
+    ${named.map((phrases) => markup`<p>${phrases.map(linked)}</p>`)}${caveat && markup`<p>${caveat}</p>`}${changed}</div>`;
 }
 
 function statusGrid(report: Report, link: Linker): Markup {

@@ -11,6 +11,8 @@ import { worstFirst, type Alarm, type ClusterStatus } from "./status";
 export type Linker = (address: Address & { cluster: string }) => string;
 
 const ROWS_UNFOLDED = 10;
+/** Keeps a page small on the night when a whole hall fails. */
+const MOST_ROWS = 300;
 
 /** A row for each abnormal node, with its worst measurement. */
 export function worstNodes(clusters: readonly ClusterStatus[], link: Linker): Content {
@@ -66,7 +68,7 @@ export function silentNodes(clusters: readonly ClusterStatus[], link: Linker): C
 function folded(title: string, headings: readonly string[], rows: Content[][]): Content {
   if (rows.length === 0) return false;
   const [names, ...cells] = withoutEmptyColumns(headings, rows);
-  return markup`<section><h2>${title}</h2>${foldedTable(names, cells, ROWS_UNFOLDED)}</section>`;
+  return markup`<section class="nodes"><h2>${title}</h2>${foldedTable(names, cells, ROWS_UNFOLDED)}</section>`;
 }
 
 export function foldedTable(
@@ -74,8 +76,10 @@ export function foldedTable(
   rows: Content[][],
   unfolded: number,
 ): Markup {
-  const rest = rows.slice(unfolded);
-  const more = markup`<details><summary>${formatCount(rest.length)} more</summary>
-    ${table(headings, rest)}</details>`;
+  const rest = rows.slice(unfolded, MOST_ROWS);
+  const leftOut = markup`<p class="left-out">Only the first ${MOST_ROWS} of ${formatCount(rows.length)} are listed.
+    The commands <code>fleetlens alerts</code>, <code>incidents</code> and <code>check</code> give them all.</p>`;
+  const more = markup`<details><summary>${formatCount(rows.length - unfolded)} more</summary>
+    ${table(headings, rest)}${rows.length > MOST_ROWS && leftOut}</details>`;
   return markup`${table(headings, rows.slice(0, unfolded))}${rest.length > 0 && more}`;
 }

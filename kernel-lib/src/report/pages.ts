@@ -1,11 +1,16 @@
 import type { Alerts } from "../fleet/alerts/alert";
 import type { Incident, NodeGroup } from "../fleet/incidents/incident";
 import type { Acknowledgements } from "../fleet/told/acknowledgements";
-import { FRONT_PAGE, toFragment } from "../views/shared/report-page";
+import {
+  FRONT_PAGE,
+  PART_PROPERTY,
+  toFragment,
+  UNKNOWN_CLUSTER,
+} from "../views/shared/report-page";
 import { clusterPage } from "./cluster-page";
 import { contentName, GENERATOR, type Site } from "./files";
 import { frontPage } from "./front-page";
-import { markup, type Content } from "./html";
+import { jsonElement, markup, type Content } from "./html";
 import type { Inputs } from "./inputs";
 import type { Plan } from "./options";
 import { inlineScript, page, type Script } from "./page";
@@ -38,6 +43,10 @@ const FORWARD = `function forward() {
   const key = "#" + new URLSearchParams({ cluster });
   const link = [...document.links].find((one) => one.dataset.cluster === key);
   if (cluster !== null && link) location.replace(link.href.split("#")[0] + location.hash);
+  const unknown = document.getElementById("${UNKNOWN_CLUSTER}");
+  unknown.hidden = cluster === null || link !== undefined;
+  unknown.querySelector("q").textContent = cluster;
+  if (!unknown.hidden) scrollTo(0, 0);
 }
 addEventListener("hashchange", forward);
 forward();`;
@@ -55,7 +64,9 @@ export function severalPages(report: Report, { script, style }: StandaloneAssets
   };
   const pageNames = new Map(
     report.clusters.map((cluster) => {
-      const body = clusterPage(report, cluster, FRONT_PAGE);
+      const body = clusterPage(report, cluster, FRONT_PAGE, (value) =>
+        add(`data-${cluster.name}`, "js", partScript(value)),
+      );
       const title = `${cluster.name} · ${report.plan.title}`;
       return [
         cluster.name,
@@ -68,12 +79,22 @@ export function severalPages(report: Report, { script, style }: StandaloneAssets
 }
 
 export function singlePage(report: Report, { script, style }: StandaloneAssets): Site {
-  const clusters = report.clusters.map((cluster) => clusterPage(report, cluster, "#"));
-  const body = [frontPage(report, toFragment), clusters];
+  const parts: Content[] = [];
+  const setAside = (value: unknown): string => {
+    const id = `part-${parts.length}`;
+    parts.push(jsonElement(value, id));
+    return id;
+  };
+  const clusters = report.clusters.map((cluster) => clusterPage(report, cluster, "#", setAside));
+  const body = [frontPage(report, toFragment), clusters, parts];
   return {
     front: reportPage(report.plan.title, style, inlineScript(script), body),
     parts: new Map(),
   };
+}
+
+function partScript(value: unknown): string {
+  return `document.currentScript.${PART_PROPERTY} = ${JSON.stringify(value)};\n`;
 }
 
 function reportPage(title: string, style: string, script: Script, body: Content): string {

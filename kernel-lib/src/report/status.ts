@@ -12,6 +12,7 @@ import {
   type Metric,
   type PartName,
 } from "../fleet/history/history";
+import type { Incident } from "../fleet/incidents/incident";
 import type { Plan } from "./options";
 
 /** A series whose latest measurement is abnormal. */
@@ -47,6 +48,7 @@ export interface ClusterStatus {
   readonly name: string;
   /** Of this cluster alone, with the logs that it was tested with. */
   readonly history: History;
+  readonly incidents: readonly Incident[];
   readonly nodes: number;
   readonly latest: number;
   /** Whether the other clusters went on without it. */
@@ -68,13 +70,16 @@ export function countNodes(items: readonly { cluster: string; node: string }[]):
   return new Set(items.map(({ cluster, node }) => JSON.stringify([cluster, node]))).size;
 }
 
-/** `chosen` has a history for each cluster to report on. */
-export function fleetStatus(history: History, chosen: readonly History[], plan: Plan): ClusterStatus[] {
+export function fleetStatus(
+  history: History,
+  chosen: readonly Pick<ClusterStatus, "history" | "incidents">[],
+  plan: Plan,
+): ClusterStatus[] {
   const metrics = plan.metrics?.map((name) => findMetric(history, name)) ?? history.metrics;
   const names = [...new Set(metrics)].map(({ name }) => name);
   const [, newest] = timeExtent(history, history.series);
   const clusters = chosen
-    .map((own) => clusterStatus(own, names, plan.test, newest))
+    .map((own) => ({ ...own, ...clusterStatus(own.history, names, plan.test, newest) }))
     .filter((cluster) => cluster.metrics.length > 0);
   if (clusters.length > 0) return clusters;
   const failing = metrics.find(({ failures }) => failures?.size);
@@ -91,7 +96,7 @@ function clusterStatus(
   metricNames: readonly string[],
   test: TestSettings,
   newest: number,
-): ClusterStatus {
+): Omit<ClusterStatus, "history" | "incidents"> {
   const { series } = history;
   const [cluster] = history.clusters;
   const metrics = metricNames.map((name) => findMetric(history, name));
@@ -130,7 +135,6 @@ function clusterStatus(
   const { intervals, least } = CLUSTER_SILENT_AFTER;
   return {
     name: cluster,
-    history,
     nodes: countNodes(series),
     latest,
     isSilent: newest - latest > Math.max(intervals * usualInterval(history, tracks), least),

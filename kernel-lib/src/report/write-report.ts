@@ -54,9 +54,10 @@ export async function writeReport(
   const findings = histories.map((own) =>
     findIncidents(own, { metric: metrics, sdFloor: plan.test.sdFloor }),
   );
-  const tested = histories.map((own, index) =>
-    plan.suggestedLogs ? withLogsFor(own, findings[index].incidents) : own,
-  );
+  const tested = findings.map(({ incidents }, index) => ({
+    history: plan.suggestedLogs ? withLogsFor(histories[index], incidents) : histories[index],
+    incidents,
+  }));
   const clusters = fleetStatus(inputs.history, tested, plan);
   const reported = new Set(clusters.map(({ name }) => name));
   const finding = { metrics, leastChange, better: plan.reading.better };

@@ -1,15 +1,16 @@
 import {
+  formatConfidence,
   fromFragment,
-  quote,
   toFragment,
-  unpackHistory,
   type Address,
   type ClusterData,
-  type History,
 } from "../../../kernel-lib/src/browser";
-import { element, labelled, select, warningBox, type Choice } from "../widgets/shared/dom";
+import { element, labelled, select, type Choice } from "../widgets/shared/dom";
+import { CopyLink } from "./copy-link";
 import { embeddedJson } from "./lazy-mount";
+import { measurementsOf, type Measurements } from "./measurements";
 import { MetricViews } from "./metric-views";
+import { addressOf, sightAt, type Sight } from "./sight";
 
 interface Addressing {
   /** A URL that still works after the report is made again. */
@@ -17,15 +18,16 @@ interface Addressing {
   readonly remember: (address: Address) => void;
 }
 
-/** Keeps a cluster's views, its controls and the page's address on the same metric and node. */
+/** Keeps a cluster's views, its controls and the page's address on the same sight. */
 export class ClusterPage {
   private readonly data: ClusterData;
-  private readonly history: History;
-  private readonly nodes: readonly string[];
+  private readonly measurements: Measurements;
   private readonly nodeChoice: HTMLSelectElement;
-  private readonly link = element("a", {}, "Link to this view");
-  private readonly notices = element("div");
+  private readonly link = new CopyLink();
+  private readonly notices = element("div", { role: "alert" });
+  private readonly otherConfidence = element("p", { className: "note" });
   private readonly tabs: HTMLElement | null;
+  private sight: Sight;
   private views: MetricViews | undefined;
 
   constructor(
@@ -33,25 +35,18 @@ export class ClusterPage {
     private readonly addressing: Addressing,
   ) {
     this.data = embeddedJson(main) as ClusterData;
-    this.history = unpackHistory(this.data.history);
-    this.nodes = [...new Set(this.history.series.map(({ node }) => node))];
-    const choices = this.nodes.map((node): Choice => [node, node]);
-    this.nodeChoice = select(choices, "", (node) => this.show(this.views?.metric, node));
+    this.measurements = measurementsOf(this.data);
+    this.sight = sightAt({}, this.data, this.measurements).sight;
+    const choices = this.measurements.nodes.map((node): Choice => [node, node]);
+    this.nodeChoice = select(choices, "", (node) => this.change({ node }));
     this.tabs = main.querySelector(".metrics");
   }
 
-  go({ metric, node }: Address): void {
-    const knownMetric = this.history.metrics.find(({ name }) => name === metric)?.name;
-    const knownNode = this.nodes.find((name) => name === node);
-    const lacking = (kind: string, name?: string, known?: string): string[] =>
-      name === undefined || name === known ? [] : [`This cluster has no ${kind} ${quote(name)}.`];
-    this.show(knownMetric, knownNode);
-    const notices = [
-      ...lacking("metric", metric, knownMetric),
-      ...lacking("node", node, knownNode),
-    ];
-    this.notices.replaceChildren(...notices.flatMap((notice) => warningBox([notice])));
-    if (metric !== undefined || node !== undefined) this.tabs?.scrollIntoView();
+  go(address: Address): void {
+    const { sight, notices } = sightAt(address, this.data, this.measurements);
+    this.show(sight);
+    this.notices.append(...notices.map((text) => element("p", { className: "unknown" }, text)));
+    if (toFragment({ ...address, cluster: undefined }) !== "#") this.tabs?.scrollIntoView();
   }
 
   close(): void {
@@ -59,35 +54,47 @@ export class ClusterPage {
     this.views = undefined;
   }
 
-  private show(metric = this.data.metric, chosen?: string): void {
-    const node = chosen ?? new Map(this.data.nodes).get(metric) ?? this.nodes[0];
-    if (this.views?.metric === metric) this.views.select(node);
-    else this.open(metric, node);
+  private change(change: Partial<Sight>): void {
+    this.show({ ...this.sight, ...change });
+  }
+
+  private show(sight: Sight): void {
+    this.sight = sight;
+    const { data, measurements } = this;
+    const node = sight.node ?? new Map(data.nodes).get(sight.metric) ?? measurements.nodes[0];
+    const shown = { ...sight, node };
+    if (this.views?.metric === sight.metric) this.views.show(shown);
+    else this.open(shown);
     this.nodeChoice.value = node;
     this.notices.replaceChildren();
+    this.otherConfidence.hidden = sight.confidence === data.settings.confidence;
+    this.otherConfidence.textContent =
+      `The figures use a confidence of ${formatConfidence(sight.confidence)}, ` +
+      `and the status above ${formatConfidence(data.settings.confidence)}.`;
 
-    const address = { cluster: this.data.settings.cluster, metric, node: chosen };
+    const address = addressOf(sight, data);
     this.addressing.remember(address);
-    this.link.href = this.addressing.lasting({ ...address, node });
+    this.link.pointTo(this.addressing.lasting({ ...address, node }));
     for (const tab of this.tabs?.querySelectorAll("a") ?? []) {
-      const { metric: its } = fromFragment(tab.hash);
-      tab.ariaCurrent = its === metric ? "page" : null;
-      // A node that the reader chose stays chosen in the other metrics.
-      tab.hash = toFragment({ ...address, metric: its });
+      const { metric } = fromFragment(tab.hash);
+      tab.ariaCurrent = metric === sight.metric ? "page" : null;
+      // What the reader chose stays chosen in the other metrics.
+      tab.hash = toFragment({ ...address, metric });
     }
   }
 
-  private open(metric: string, node: string): void {
+  private open(sight: Sight & { node: string }): void {
     this.close();
-    this.views = new MetricViews(this.history, this.data, { metric, node }, (next) =>
-      this.show(next.metric, next.node),
+    this.views = new MetricViews(this.measurements, this.data, sight, (change) =>
+      this.change(change),
     );
-    const controls = [labelled("Node", this.nodeChoice), this.link];
+    const controls = [labelled("Node", this.nodeChoice), ...this.link.nodes];
     this.main
       .querySelector(".views")
       ?.replaceChildren(
         this.notices,
         element("div", { className: "fl-controls choice" }, ...controls),
+        this.otherConfidence,
         ...this.views.sections,
       );
   }

@@ -27,6 +27,7 @@ export function mountLazily(host: HTMLElement, create: () => Widget | Promise<Wi
       if (isRemoved) return widget.dispose();
       host.replaceChildren(widget.node);
     } catch (error) {
+      if (isRemoved) return;
       host.replaceChildren(errorBox(messageOf(error)));
     }
     host.ariaBusy = "false";

@@ -11,7 +11,7 @@ export function abnormalShare(result: Result): View {
   checkArgument("abnormalShare", result, aResult);
   const { history, settings } = result;
   const days = new Map<number, { scored: number; abnormal: Map<string, number> }>();
-  for (const { time, verdict, outlier } of result.rows()) {
+  for (const { time, verdict, outlier } of result) {
     if (verdict === "unscored") continue;
     const start = Math.floor(time.getTime() / DAY) * DAY;
     const day = days.get(start) ?? { scored: 0, abnormal: new Map<string, number>() };

@@ -4,7 +4,15 @@ import {
   metricLabel,
   type Mode,
 } from "../../../../kernel-lib/src/browser";
-import { button, checkbox, element, labelled, select, type Choice } from "../shared/dom";
+import {
+  button,
+  checkbox,
+  element,
+  labelled,
+  select,
+  setChoices,
+  type Choice,
+} from "../shared/dom";
 import type { Controlled } from "./session";
 
 const CONFIDENCES = [0.9, 0.95, 0.99, 0.999, 0.9999, 0.99999, 0.999999];
@@ -25,13 +33,16 @@ export function createControls(session: Controlled): Controls {
   );
   resetZoom.className = "fl-reset-zoom";
   const [cluster, metric] = [clusterControl(session), metricControl(session)];
+  const confidence = select([], "", (level: string) =>
+    session.update({ confidence: Number(level) }),
+  );
   const node = element(
     "div",
     { className: "fl-controls", role: "group", ariaLabel: "View settings" },
     ...(session.history.clusters.length > 1 ? [labelled("Cluster", cluster)] : []),
     labelled("Metric", metric),
     modeControl(session),
-    confidenceControl(session),
+    labelled("Confidence", confidence),
     ...(state.hasHeatmap
       ? [
           nodesControl(session),
@@ -45,6 +56,9 @@ export function createControls(session: Controlled): Controls {
   const refresh = (): void => {
     cluster.value = session.state().cluster;
     metric.value = JSON.stringify(session.state().metrics);
+    const level = session.state().confidence;
+    if (confidence.value !== String(level))
+      setChoices(confidence, confidenceChoices([state.confidence, level]), String(level));
     bands.classList.toggle("fl-unavailable", session.state().mode === "raw");
     resetZoom.classList.toggle("fl-unavailable", !session.state().zoom);
   };
@@ -85,13 +99,10 @@ function modeControl(session: Controlled): HTMLElement {
   );
 }
 
-function confidenceControl(session: Controlled): HTMLElement {
-  const { confidence } = session.state();
-  const choices = [...new Set([...CONFIDENCES, confidence])]
+function confidenceChoices(others: readonly number[]): Choice[] {
+  return [...new Set([...CONFIDENCES, ...others])]
     .sort((a, b) => a - b)
     .map((level): Choice => [String(level), formatConfidence(level)]);
-  const choose = (level: string): void => session.update({ confidence: Number(level) });
-  return labelled("Confidence", select(choices, String(confidence), choose));
 }
 
 function nodesControl(session: Controlled): HTMLElement {

@@ -24,6 +24,7 @@ export class SummaryWidget implements Widget {
   private controls: Controls;
   private detail: { history: History; widget: FleetWidget } | undefined;
   private isDisposed = false;
+  private told: SummaryState;
   private readonly status = element("span", { className: "fl-help", role: "status" });
   private readonly failure = element("div");
   private readonly backButtons = [
@@ -31,8 +32,12 @@ export class SummaryWidget implements Widget {
     button("Whole summary", "Go back to the first summary", () => this.back(true)),
   ];
 
-  constructor(payload: SummaryPayload) {
+  constructor(
+    payload: SummaryPayload,
+    private readonly onUpdate?: (change: Partial<SummaryState>) => void,
+  ) {
     const home = openSummary(payload);
+    this.told = home.state;
     this.navigator = new Navigator(home, () => this.refresh());
     this.grid = new GridView(home, (change) => void this.navigator.request(change));
     this.controls = this.createControls();
@@ -70,6 +75,10 @@ export class SummaryWidget implements Widget {
     void this.navigator.request(state);
     this.resetControls();
     this.refreshControls();
+  }
+
+  update(change: Partial<SummaryState>): void {
+    void this.navigator.request(change);
   }
 
   dispose(): void {
@@ -130,6 +139,7 @@ export class SummaryWidget implements Widget {
     const follow = (change: Partial<SummaryState>): void => {
       this.navigator.amend(change);
       this.controls.refresh();
+      this.tell();
     };
     // The kernel has applied the filter.
     const widget = createFleet(history, { ...state, nodes: "" }, follow, { hasControls: false });
@@ -146,6 +156,17 @@ export class SummaryWidget implements Widget {
     }
     for (const back of this.backButtons) back.disabled = isHome;
     this.status.textContent = this.describe();
+    this.tell();
+  }
+
+  /** Going back after a failed request is not the reader's doing, so it is not told. */
+  private tell(): void {
+    const { wanted, failure } = this.navigator;
+    const keys = Object.keys({ ...this.told, ...wanted }) as (keyof SummaryState)[];
+    const changed = keys.filter((key) => wanted[key] !== this.told[key]);
+    this.told = wanted;
+    if (failure === undefined && changed.length > 0)
+      this.onUpdate?.(Object.fromEntries(changed.map((key) => [key, wanted[key]])));
   }
 
   private describe(): string {
