@@ -22,7 +22,7 @@ import { overviewLarge } from "./overview-large";
 import { parquet } from "./parquet";
 import { peersLarge } from "./peers";
 import { read } from "./read";
-import { report } from "./report";
+import { report, reportClusters, reportLarge } from "./report";
 import { readFolder } from "./result-folder";
 import { routes } from "./routes";
 import { stream } from "./stream";
@@ -39,6 +39,8 @@ const BENCHMARKS: Benchmark[] = [
   overviewLarge,
   tableMillion,
   report,
+  reportClusters,
+  reportLarge,
   networkFrame,
   mappingSearch,
   mappingPatterns,
