@@ -37,6 +37,18 @@ test("a halved node is drawn against its frozen level and the other nodes", asyn
   expect(await toSvg(still)).toMatch(/>began<.*>opened<.*>11 peers.*>frozen level, /s);
 });
 
+test("a logged outlier is left out of a plot, which it would flatten", () => {
+  const rows = speedRows().map((row) => ({ ...row, jobid: String(+new Date(row.time)) }));
+  const outliers = [{ date: "2024-02-10", cluster: "all", node: "cn3", jobid: String(day(40)) }];
+  const history = historyFromRows(rows, { outliers });
+  const found = alerts(history);
+  const [{ lines }] = new Plotter(history, found).storedPlots(
+    buildBoard(found, NO_ACKNOWLEDGEMENTS),
+  );
+  const times = lines[0].points.map(([time]) => time);
+  expect(times.filter((time) => time >= day(39) && time <= day(41))).toEqual([day(39), day(41)]);
+});
+
 test("failed runs are marked, and are no values", () => {
   const fate = (node, index) => (node === 2 && index >= 54 ? [0, null][index % 2] : 1);
   const [{ failed, lines }] = boardOn(speedRows(fate)).plots;

@@ -4,6 +4,7 @@ import { median } from "../../core/stats/quantile";
 import { DAY } from "../../core/time/zones";
 import type { Alert, Alerts, Coverage } from "../../fleet/alerts/alert";
 import { findMetric, type History, type Series } from "../../fleet/history/history";
+import { outlierFinder } from "../../fleet/history/log-entries";
 import type { Period } from "../shared/fleet/state";
 import { takeWithin } from "../shared/pack";
 import { Runs } from "./runs";
@@ -21,6 +22,7 @@ const STORED = { plots: 300, characters: 2e6 };
 
 /** Takes from a history what shows each of its alerts. */
 export class Plotter {
+  private readonly outlierAt: ReturnType<typeof outlierFinder>;
   private readonly alerts: ReadonlyMap<string, Alert>;
   private readonly parts: ReadonlyMap<string, ReadonlyMap<string, Series[]>>;
 
@@ -28,6 +30,7 @@ export class Plotter {
     private readonly history: History,
     private readonly found: Alerts,
   ) {
+    this.outlierAt = outlierFinder(history);
     this.alerts = new Map([...found.open, ...found.resolved].map((one) => [one.alert, one]));
     this.parts = group(
       history.series,
@@ -70,7 +73,14 @@ export class Plotter {
     const alike = this.parts.get(alert.cluster)?.get(subject.cpu) ?? [];
     const own = alike.filter(({ node }) => levels.has(node));
     const others = alike.filter(({ node }) => !involved.has(node));
-    const runs = new Runs(this.history, metric, periodOf(alert, coverage), coverage, alike);
+    const runs = new Runs(
+      this.history,
+      metric,
+      periodOf(alert, coverage),
+      coverage,
+      alike,
+      this.outlierAt,
+    );
     const hasLines = own.length <= MOST_LINES;
     const band = hasLines ? null : runs.band(own, OWN_SHARES);
     const level = median([...levels.values()].map((expected) => expected ?? NaN));

@@ -4,7 +4,7 @@ import { DAY } from "../../core/time/zones";
 import { isFailedRun, isStatedFailure } from "../../fleet/account/failed-runs";
 import { isPositive } from "../../fleet/account/metric-traits";
 import type { Alert, Coverage } from "../../fleet/alerts/alert";
-import type { History, Metric, Series } from "../../fleet/history/history";
+import type { History, Metric, Outlier, Series } from "../../fleet/history/history";
 import type { Period } from "../shared/fleet/state";
 import type { Band } from "./stored";
 
@@ -26,6 +26,7 @@ export class Runs {
     readonly period: Period,
     { interval }: Coverage,
     alike: readonly Series[],
+    private readonly outlierAt: (series: Series, row: number) => Outlier | undefined,
   ) {
     this.stretch = Math.max((period[1] - period[0]) / STRETCHES, (interval ?? DAY) / 2, 1);
     const early = ({ start, end }: Series): number[] =>
@@ -84,7 +85,9 @@ export class Runs {
 
   private hasRun(series: Series): boolean {
     const [first, end] = this.boundsOf(series);
-    return this.metric.values.subarray(first, end).some((_, index) => this.isSound(first + index));
+    return this.metric.values
+      .subarray(first, end)
+      .some((_, index) => this.isDrawn(series, first + index));
   }
 
   private isSound(row: number): boolean {
@@ -92,9 +95,14 @@ export class Runs {
     return !Number.isNaN(value) && !isFailedRun(this.history, this.metric, row, this.isPositive);
   }
 
+  /** The alerts ignore logged outliers, and one far off would flatten the plot. */
+  private isDrawn(series: Series, row: number): boolean {
+    return this.isSound(row) && !this.outlierAt(series, row);
+  }
+
   private pointsOf(series: Series): Point[] {
     return this.rowsOf(series)
-      .filter((row) => this.isSound(row))
+      .filter((row) => this.isDrawn(series, row))
       .map((row) => [this.history.time[row], this.metric.values[row]]);
   }
 
