@@ -12,5 +12,6 @@ export {
 } from "../core/format";
 export { unknownName } from "../core/names";
 export { forReaderWithoutOptions } from "../core/options";
-export type { NamedBytes } from "../core/table/gzip";
+export { inSlices, type Steps } from "../core/steps";
+export { unpacked, type NamedBytes } from "../core/table/gzip";
 export { openTableFile } from "../core/table/read-bytes";

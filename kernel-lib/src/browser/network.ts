@@ -22,7 +22,7 @@ export { runSearch } from "../tuning/search/run";
 export type { Objective, SearchProgress } from "../tuning/search/options";
 export { routingNames } from "../tuning/traffic/job";
 export { PATTERNS } from "../tuning/traffic/patterns";
-export { MODEL_LABEL, type Job, type Mapping } from "../tuning/traffic/traffic";
+export { MODEL_LABEL, type Job, type Loads, type Mapping } from "../tuning/traffic/traffic";
 export type { Knob, Knobs, KnobValue, KnobValues } from "../tuning/trials/knobs";
 export { isUnderWay, type TrialFigure } from "../tuning/trials/measured-trial";
 export {

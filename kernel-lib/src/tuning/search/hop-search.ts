@@ -46,7 +46,7 @@ export class HopSearch {
   }
 
   /** The cheap stages come first, so that a search which is cut short has something to show. */
-  *run(afterStage?: (best: Int32Array) => void): Steps {
+  *run(afterStage?: (best: Int32Array) => Steps): Steps {
     const stages: [end: number, steps: Steps][] = [
       [0.02, this.anneal(QUICK)],
       [0.14, this.embed()],
@@ -61,7 +61,7 @@ export class HopSearch {
     for (const [end, steps] of stages) {
       const before = this.best;
       yield* between(from, end, steps);
-      if (this.best !== before) afterStage?.(this.best);
+      if (afterStage && this.best !== before) yield* between(end, end, afterStage(this.best));
       yield (from = end);
     }
   }

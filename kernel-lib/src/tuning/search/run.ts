@@ -1,15 +1,18 @@
 import { formatNumber } from "../../core/format";
-import type { Job, Mapping } from "../traffic/traffic";
+import { nextTurn, SLICE_MS } from "../../core/steps";
+import type { Job, Loads, Mapping } from "../traffic/traffic";
 import type { Objective, RunOptions, SearchProgress } from "./options";
 import { searchMapping } from "./search";
 
-const SLICE_MS = 25;
-
 /** Runs a search in slices, between which the page or kernel gets on with other things. */
-export async function runSearch(job: Job, options: RunOptions = {}): Promise<Mapping> {
+export async function runSearch(
+  job: Job,
+  options: RunOptions = {},
+  startLoads?: Loads,
+): Promise<Mapping> {
   const { seconds = Infinity, signal, onProgress } = options;
   const deadline = performance.now() + seconds * 1000;
-  const search = searchMapping(job, options);
+  const search = searchMapping(job, options, startLoads);
   let sliceEnd = 0;
   for (;;) {
     const step = search.next();
@@ -20,19 +23,6 @@ export async function runSearch(job: Job, options: RunOptions = {}): Promise<Map
     if (signal?.aborted || performance.now() >= deadline) return step.value.best();
     sliceEnd = Math.min(performance.now() + SLICE_MS, deadline);
   }
-}
-
-/** A message rather than a timer, which a browser slows to one a second in a hidden tab. */
-function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.addEventListener("message", () => {
-      port1.close();
-      resolve();
-    });
-    port1.start();
-    port2.postMessage(undefined);
-  });
 }
 
 /** `Searched 40%: hop-bytes 18770 → 3072` */

@@ -3,7 +3,7 @@ import { checkMapping } from "../mapping/check";
 import { namedMapping } from "../mapping/named";
 import { Unroutable } from "../traffic/by-tables";
 import { SHORTEST, tablesOf } from "../traffic/job";
-import { loadsOf } from "../traffic/loads";
+import { loadsOf, loadSteps } from "../traffic/loads";
 import type { Job, Loads, Mapping } from "../traffic/traffic";
 import { anneal } from "./anneal";
 import { HopSearch } from "./hop-search";
@@ -20,16 +20,18 @@ const RELIEF = { "hop-bytes": { hot: 0.15, cold: 0.01 }, "max-link-load": { hot:
 
 /**
  * Looks for a better mapping, from the matrix alone, and pauses every few milliseconds. It never
- * ends worse than its start, which it returns as it is if nothing beats it.
+ * ends worse than its start, which it returns as it is if nothing beats it. `startLoads` spares it
+ * routing the start, which has no pause.
  */
 export function* searchMapping(
   job: Job,
   options: SearchOptions = {},
+  startLoads?: Loads,
 ): Generator<SearchProgress, Mapping> {
   checkValues(options, SEARCH_RULES);
   const { objective = "hop-bytes" } = options;
   const start = checkMapping(job, options.start ?? namedMapping(job, "default"));
-  const loads = loadsOf(job, start);
+  const loads = startLoads ?? loadsOf(job, start);
   const best = new Best(start, loads, objective, job.allocation);
   yield best.progress(0);
 
@@ -40,7 +42,8 @@ export function* searchMapping(
     } else {
       // Short routes load few links, so they are the best place to start from.
       const shortest = yield* between(PREPARED, 0.4, shortenRoutes(problem, best));
-      if (objective === "hop-bytes" && !hasDetours(job, best, shortest)) return;
+      const detours = between(0.4, 0.4, hasDetours(job, best, shortest));
+      if (objective === "hop-bytes" && !(yield* detours)) return;
       yield* between(0.4, 1, relieveLinks(problem, best, objective));
     }
   }
@@ -61,9 +64,9 @@ function* lowerHopBytes(problem: Problem, best: Best, startCost: number): Steps 
 /** Routing everything takes too long for each pause, so it is done between the stages. */
 function* shortenRoutes(problem: Problem, best: Best): Steps<Mapping> {
   const search = new HopSearch(problem, placesOf(problem.job, best.mapping));
-  yield* search.run((places) => {
+  yield* search.run(function* (places) {
     try {
-      best.offer(places, loadsOf(problem.job, best.mappingOf(places)));
+      best.offer(places, yield* loadSteps(problem.job, best.mappingOf(places)));
     } catch (error) {
       // These stages count hops on shortest paths, and know of no gap in the tables.
       if (!(error instanceof Unroutable)) throw error;
@@ -73,15 +76,15 @@ function* shortenRoutes(problem: Problem, best: Best): Steps<Mapping> {
 }
 
 /** If the tables do as well as shortest paths could, following them finds nothing more. */
-function hasDetours(job: Job, best: Best, shortest: Mapping): boolean {
-  const { hopBytes } = loadsOf({ ...job, routing: SHORTEST }, shortest);
+function* hasDetours(job: Job, best: Best, shortest: Mapping): Steps<boolean> {
+  const { hopBytes } = yield* loadSteps({ ...job, routing: SHORTEST }, shortest);
   return best.hopBytes > hopBytes * (1 + ROUNDING);
 }
 
 /** Anneals with every message on its real path. */
 function* relieveLinks(problem: Problem, best: Best, objective: Objective): Steps {
   const { job, machine, partners, work, random } = problem;
-  const loads = loadsOf(job, best.mapping);
+  const loads = yield* between(0, 0, loadSteps(job, best.mapping));
   if (loads.maxLinkLoad === 0) return;
   const seating = new Seating(machine, partners, placesOf(job, best.mapping));
   const energy = new LinkEnergy(seating, job, loads, objective);

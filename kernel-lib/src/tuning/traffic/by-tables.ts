@@ -1,5 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
+import type { Steps } from "../../core/steps";
 import {
   attachmentsOf,
   relaysOf,
@@ -10,7 +11,7 @@ import { describeBreak } from "../../network/routes/breaks";
 import { follower, stepper, type Stepper } from "../../network/routes/follow";
 import type { Routes } from "../../network/routes/routes";
 import type { Topology } from "../../network/topology/topology";
-import type { Demand } from "./demand";
+import { byRows, type Demand } from "./demand";
 import { groupBy, membersOf } from "./groups";
 import { hostName, machinesOf } from "./machines";
 
@@ -97,16 +98,22 @@ export class TableRouter {
 }
 
 /** Link loads when each pair's traffic follows the forwarding tables. */
-export function tableLoads(topology: Topology, routes: Routes, demand: Demand): Float64Array {
+export function* tableLoads(
+  topology: Topology,
+  routes: Routes,
+  demand: Demand,
+): Steps<Float64Array> {
   const router = TableRouter.of(topology, routes);
   const loads = new Float64Array(topology.links.length);
   const loader = { add: (link: number, volume: number): void => void (loads[link] += volume) };
   const { source, target, volume } = demand;
-  for (let row = 0; row < volume.length; row++) {
-    if (volume[row] === 0 || router.send(source[row], target[row], volume[row], loader)) continue;
-    throw router.explain(source[row], target[row]);
-  }
-  if (demand.toAll > 0) sendToAll(router, demand, loader);
+  yield* byRows(demand, (first, end) => {
+    for (let row = first; row < end; row++) {
+      if (volume[row] === 0 || router.send(source[row], target[row], volume[row], loader)) continue;
+      throw router.explain(source[row], target[row]);
+    }
+  });
+  if (demand.toAll > 0) yield* sendToAll(router, demand, loader);
   return loads;
 }
 
@@ -119,7 +126,7 @@ interface Senders {
   total: number;
 }
 
-function sendToAll(router: TableRouter, { ranksOn, toAll }: Demand, loader: Loader): void {
+function* sendToAll(router: TableRouter, { ranksOn, toAll }: Demand, loader: Loader): Steps {
   const machines = [...ranksOn.keys()].filter((node) => ranksOn[node] > 0);
   if (machines.length < 2) return;
   const ranks = ranksOn.reduce((a, b) => a + b);
@@ -138,7 +145,8 @@ function sendToAll(router: TableRouter, { ranksOn, toAll }: Demand, loader: Load
       groups.set(key, group);
     }
   }
-  for (const { rail, position, shares, total } of groups.values()) {
+  for (const [done, { rail, position, shares, total }] of [...groups.values()].entries()) {
+    yield done / groups.size;
     for (const to of machines) {
       const own = shares.get(to) ?? 0;
       if (own === total) continue;

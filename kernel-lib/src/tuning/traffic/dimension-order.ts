@@ -1,6 +1,7 @@
+import { between, type Steps } from "../../core/steps";
 import { stridesOf } from "../../network/topology/grid";
 import type { Grid, Links } from "../../network/topology/topology";
-import type { Demand } from "./demand";
+import { byRows, type Demand } from "./demand";
 
 /** One axis of a grid, with what each node sends up it (at 2·node) and down it (2·node + 1). */
 interface Axis {
@@ -14,19 +15,20 @@ interface Axis {
  * Link loads under dimension-order routing: a message finishes each axis in turn. It goes the
  * shorter way round, and towards + where the two are equal.
  */
-export function dimensionOrderLoads(
+export function* dimensionOrderLoads(
   { sizes, wraps }: Grid,
   links: Links,
   order: readonly number[],
   demand: Demand,
-): Float64Array {
+): Steps<Float64Array> {
   const axes = stridesOf(sizes).map((stride, axis): Axis => {
     return { size: sizes[axis], stride, wraps, sent: new Float64Array(2 * demand.ranksOn.length) };
   });
   const ordered = order.map((axis) => axes[axis]);
   const at = demand.source.slice();
   for (const [turn, axis] of ordered.entries()) {
-    sendRows(axis, at, demand);
+    const rows = byRows(demand, (first, end) => sendRows(axis, at, demand, first, end));
+    yield* between(turn / order.length, (turn + 1) / order.length, rows);
     if (demand.toAll === 0) continue;
     const senders = ordered.slice(0, turn).reduce(sumAlong, demand.ranksOn);
     const receivers = ordered.slice(turn + 1).reduce(sumAlong, demand.ranksOn);
@@ -39,9 +41,15 @@ export function dimensionOrderLoads(
 }
 
 /** Moves each row from the node it is `at` until it is level with its target on this axis. */
-function sendRows(axis: Axis, at: Uint32Array, { target, volume }: Demand): void {
+function sendRows(
+  axis: Axis,
+  at: Uint32Array,
+  { target, volume }: Demand,
+  first: number,
+  end: number,
+): void {
   const { size, stride, wraps, sent } = axis;
-  for (let row = 0; row < at.length; row++) {
+  for (let row = first; row < end; row++) {
     let here = positionOn(axis, at[row]);
     const there = positionOn(axis, target[row]);
     const lineStart = at[row] - here * stride;

@@ -1,6 +1,7 @@
 import { sum } from "d3-array";
 import { FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
+import { atOnce, WORK_PER_STEP, type Steps } from "../../core/steps";
 import type { Topology } from "../../network/topology/topology";
 import { tableLoads } from "./by-tables";
 import { demandOf, type Demand } from "./demand";
@@ -17,8 +18,13 @@ const total = (values: Float64Array): number => values.reduce((a, b) => a + b, 0
 
 /** What each link carries. The mapping is taken on trust; `checkMapping` is for a user's. */
 export function loadsOf(job: Job, mapping: Mapping): Loads {
+  return atOnce(loadSteps(job, mapping));
+}
+
+/** `loadsOf` with pauses, since routing a large job takes seconds. */
+export function* loadSteps(job: Job, mapping: Mapping): Steps<Loads> {
   const { traffic, routing } = job;
-  const links = routed(job, demandOf(job, mapping));
+  const links = yield* routed(job, demandOf(job, mapping));
   const maxLinkLoad = links.reduce((most, load) => Math.max(most, load), 0);
   const hopBytes = total(links);
   const volume = total(traffic.volume) + traffic.toAll * traffic.ranks * (traffic.ranks - 1);
@@ -34,7 +40,7 @@ export function loadsOf(job: Job, mapping: Mapping): Loads {
   };
 }
 
-function routed(job: Job, demand: Demand): Float64Array {
+function routed(job: Job, demand: Demand): Steps<Float64Array> {
   const { topology } = job;
   const tables = tablesOf(job);
   if (tables) return tableLoads(topology, tables, demand);
@@ -45,7 +51,7 @@ function routed(job: Job, demand: Demand): Float64Array {
 }
 
 /** Link loads when each pair's traffic is split evenly over all of its shortest paths. */
-function shortestPathLoads(topology: Topology, demand: Demand): Float64Array {
+function* shortestPathLoads(topology: Topology, demand: Demand): Steps<Float64Array> {
   const { source, target, volume, toAll, ranksOn } = demand;
   const fabric = fabricOf(topology);
   const nodes = sequence(ranksOn.length);
@@ -57,8 +63,11 @@ function shortestPathLoads(topology: Topology, demand: Demand): Float64Array {
   const sendersAt = groupBy(origins, nodes.length);
   const rowsOf = groupBy(source, nodes.length);
   const split = new EvenSplit(fabric);
+  const starts = [...new Set(occupied.map((node) => origins[node]))];
+  const startsPerStep = Math.ceil(WORK_PER_STEP / topology.links.length);
 
-  for (const origin of new Set(occupied.map((node) => origins[node]))) {
+  for (const [done, origin] of starts.entries()) {
+    if ((done + 1) % startsPerStep === 0) yield done / starts.length;
     const senders = membersOf(sendersAt, origin).filter((node) => ranksOn[node] > 0);
     let ranksHere = 0;
     for (const sender of senders) {
