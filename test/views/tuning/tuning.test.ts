@@ -5,6 +5,7 @@ import { drawStill, parsePayload } from "../../../kernel-lib/src/views/registry"
 import { changeOf, formatChange } from "../../../kernel-lib/src/views/shared/trial-rows";
 import { differenceFrame, shownDifference } from "../../../kernel-lib/src/views/tuning/compare";
 import { openStudy } from "../../../kernel-lib/src/views/tuning/study-codec";
+import { studyRows, trialLabel } from "../../../kernel-lib/src/views/tuning/study-view";
 import { surface } from "../../support/small-fleet";
 
 // A ring of four nodes, on which each rank sends 10 bytes to the next.
@@ -17,15 +18,23 @@ test("a saved panel opens, and its text has the table", () => {
   expect(description).toMatch(/^2 .* default +xy +1 +10 \(−50%\) +1 \(−33\.3%\) +40 \(−33\.3%\)$/m);
 });
 
-test("a given mapping is offered wherever it fits", () => {
+test("a given mapping is offered for any traffic, but only at its own ranks per node", () => {
   const study = openStudy(parsePayload(saved));
   const [first] = study.trials;
   const roomy = { ...first, pattern: "tree", ranksPerNode: 2 };
-  expect(study.setupOf(roomy, "crossed").mapping).toEqual(first.mapping);
+  expect(study.setupOf({ ...first, pattern: "tree" }, "crossed").mapping).toEqual(first.mapping);
+  expect(study.mappingNames(roomy)).not.toContain("crossed");
   study.run(study.adopt(roomy, { name: "paired", nodeOf: Uint32Array.of(0, 0, 1, 1) }));
   expect(study.mappingNames(roomy)).toContain("paired");
   expect(study.mappingNames(first)).not.toContain("paired");
   expect(study.trials.map((_, index) => study.baselineOf(index))).toEqual([0, 0, 2]);
+});
+
+test("a mapping that fills no node to the limit is listed with what it uses", () => {
+  const study = openStudy(parsePayload(saved));
+  const index = study.run({ ...study.trials[0], ranksPerNode: 4 });
+  expect(studyRows(study)[index].settings.at(-1)).toBe("1 (4 allowed)");
+  expect(trialLabel(study, index)).toContain("1 (4 allowed) per node");
 });
 
 test("a difference keeps gaps, and leaves out counters of another unit", () => {

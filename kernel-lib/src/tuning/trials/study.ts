@@ -1,8 +1,9 @@
+import { atOnce, between, type Steps } from "../../core/steps";
 import type { Topology } from "../../network/topology/topology";
 import { checkMapping } from "../mapping/check";
 import { mappingNames, namedMapping } from "../mapping/named";
 import { resolveJob } from "../traffic/job";
-import { loadsOf } from "../traffic/loads";
+import { loadSteps } from "../traffic/loads";
 import { patternFor, type PatternName } from "../traffic/patterns";
 import type { Job, JobOptions, Loads, Mapping, Traffic } from "../traffic/traffic";
 
@@ -69,13 +70,23 @@ export class Study {
 
   /** The index of the trial with this setup, which is computed and added if it is new. */
   run(setup: Setup): number {
-    const known = this.indexOf(setup);
-    if (known >= 0) return known;
-    const loads = this.compute(setup);
+    return atOnce(this.runSteps(setup));
+  }
+
+  /** `run` with pauses. */
+  *runSteps(setup: Setup): Steps<number> {
+    if (this.indexOf(setup) >= 0) return this.indexOf(setup);
+    const loads = yield* this.compute(setup);
     const { maxLinkLoad, meanHops, hopBytes } = loads;
-    this.trials.push({ ...setup, maxLinkLoad, meanHops, hopBytes });
-    this.remember(this.trials.length - 1, loads);
-    return this.trials.length - 1;
+    const index = this.add({ ...setup, maxLinkLoad, meanHops, hopBytes });
+    this.remember(index, loads);
+    return index;
+  }
+
+  /** The index of a trial that was computed elsewhere, which is added if it is new. */
+  add(trial: StudyTrial): number {
+    const known = this.indexOf(trial);
+    return known >= 0 ? known : this.trials.push(trial) - 1;
   }
 
   indexOf(setup: Setup): number {
@@ -83,7 +94,14 @@ export class Study {
   }
 
   loadsAt(index: number): Loads {
-    return this.remember(index, this.loads.get(index) ?? this.compute(this.trials[index]));
+    return atOnce(this.recall(index));
+  }
+
+  /** Does the work of `loadsAt` for a few trials beforehand, with pauses. */
+  *prepare(indices: readonly number[]): Steps {
+    for (const [done, index] of indices.entries()) {
+      yield* between(done / indices.length, (done + 1) / indices.length, this.recall(index));
+    }
   }
 
   /** The first trial with the same traffic, as no other traffic is a fair measure. */
@@ -116,15 +134,20 @@ export class Study {
     return { ...conditions, mapping: { ...mapping, name }, isNamed: false };
   }
 
+  /** A kept mapping cannot be packed more tightly, so it fits only the number it was made for. */
   private keptMappings({ ranksPerNode }: Conditions): Mapping[] {
     return this.trials
-      .filter((trial) => !trial.isNamed && trial.ranksPerNode <= ranksPerNode)
+      .filter((trial) => !trial.isNamed && trial.ranksPerNode === ranksPerNode)
       .map(({ mapping }) => mapping);
   }
 
-  private compute(setup: Setup): Loads {
+  private *recall(index: number): Steps<Loads> {
+    return this.remember(index, this.loads.get(index) ?? (yield* this.compute(this.trials[index])));
+  }
+
+  private compute(setup: Setup): Steps<Loads> {
     const job = this.jobOf(setup);
-    return loadsOf(job, checkMapping(job, setup.mapping));
+    return loadSteps(job, checkMapping(job, setup.mapping));
   }
 
   private remember(index: number, loads: Loads): Loads {
