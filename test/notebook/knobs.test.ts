@@ -152,8 +152,32 @@ test("no apply starts while another runs, even one that was given up on", async 
   await expect(stream.set({ load: 25 })).rejects.toThrow("still not returned");
   release();
   await run(1);
-  expect([calls.length, stream.settings().load]).toEqual([1, 50]);
-  expect(stream.trials()[0].message).toContain("returned later");
+  expect([calls.length, stream.settings()]).toEqual([1, FIRST]);
+  expect(payload().knobs!.state.refusal).toBeUndefined();
+});
+
+test("an apply that returns when aborted has failed, and the next trial doubts its start", async () => {
+  const onAbort = (signal: AbortSignal) =>
+    new Promise((resolve) => signal.addEventListener("abort", resolve));
+  const apply = vi.fn().mockImplementationOnce(onAbort);
+  const { stream, run } = await startJob(apply);
+  const failure = stream.set({ load: 50 }).catch((error) => error.message);
+  await run(6);
+  expect(await failure).toContain("all, some or none of the change");
+  expect(stream.settings()).toEqual(FIRST);
+  for (const load of [25, 100] as const) {
+    void stream.set({ load });
+    await run(13);
+  }
+  const [, next, last] = stream.trials();
+  expect(next).toMatchObject({ state: "measured", previous: FIRST });
+  expect(next.message).toContain("the apply of trial 1 was aborted");
+  expect(last.message).toBeUndefined();
+
+  apply.mockImplementationOnce(onAbort);
+  const cut = stream.set({ load: 50 });
+  await stream.stop();
+  expect([(await cut).state, stream.settings()]).toEqual(["cut short", FIRST]);
 });
 
 test("values from a browser are checked", async () => {

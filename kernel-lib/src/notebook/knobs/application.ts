@@ -7,6 +7,9 @@ import type { KnobSettings } from "./options";
 
 const LONGEST_MESSAGE = 2000;
 
+/** An `apply` that was aborted may have stopped early, whether it then returned or threw. */
+export type Outcome = "applied" | "failed" | "aborted";
+
 /** Calls the notebook's `apply`, and knows the values that it last took. */
 export class Application {
   values: KnobValues;
@@ -16,7 +19,7 @@ export class Application {
   /** `onReturn` is called whenever `apply` returns or throws, however late. */
   constructor(
     private readonly settings: KnobSettings,
-    private readonly onReturn: (hasSucceeded: boolean) => void,
+    private readonly onReturn: (outcome: Outcome) => void,
   ) {
     this.values = Object.freeze(firstValues(settings.knobs));
   }
@@ -35,8 +38,8 @@ export class Application {
       if (!call.signal.aborted) throw new FleetlensError(`apply failed: ${describe(error)}`);
       throw new FleetlensError(
         ending.aborted
-          ? "The stream ended before apply returned."
-          : `apply did not return within ${formatNumber(seconds)} s. If it needs longer, raise applyTimeoutSeconds.`,
+          ? "The stream ended before apply returned. It may have made all, some or none of the change."
+          : `apply did not return within ${formatNumber(seconds)} s, and may have made all, some or none of the change. Apply settings again to be sure of them. If it needs longer, raise applyTimeoutSeconds.`,
       );
     } finally {
       clearTimeout(timer);
@@ -46,14 +49,15 @@ export class Application {
 
   private async call(values: KnobValues, signal: AbortSignal): Promise<void> {
     this.isBusy = true;
-    let hasSucceeded = false;
+    let outcome: Outcome = "failed";
     try {
       await this.settings.apply({ ...values }, signal);
+      signal.throwIfAborted();
       this.values = values;
-      hasSucceeded = true;
+      outcome = "applied";
     } finally {
       this.isBusy = false;
-      this.onReturn(hasSucceeded);
+      this.onReturn(signal.aborted ? "aborted" : outcome);
     }
   }
 }

@@ -5,7 +5,7 @@ import { checkKnobs, type Knobs, type KnobValues } from "../../tuning/trials/kno
 export interface KnobOptions<Declared extends Knobs = Knobs> {
   /** What can be changed from the viewer, by name. */
   readonly knobs?: Declared;
-  /** Makes the application run with `values`. `signal` aborts when it is given up on. */
+  /** Makes the application run with `values`. Once `signal` aborts, its return is no success. */
   readonly apply?: (values: KnobValues<Declared>, signal: AbortSignal) => unknown;
   /** From the return of `apply` to the start of measuring. Default: 5 intervals. */
   readonly settleSeconds?: number;

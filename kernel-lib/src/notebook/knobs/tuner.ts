@@ -6,7 +6,7 @@ import { meanFrame } from "../../tuning/trials/mean-frame";
 import { measureFigures } from "../../tuning/trials/measured-figures";
 import type { MeasuredTrial } from "../../tuning/trials/measured-trial";
 import type { Feed } from "../stream/feed";
-import { Application } from "./application";
+import { Application, type Outcome } from "./application";
 import type { KnobSettings } from "./options";
 import { SteadyFrames } from "./steady-frames";
 import { TrialLog } from "./trial-log";
@@ -27,8 +27,8 @@ export class Tuner {
   private readonly ending = new AbortController();
   private open: OpenTrial | undefined;
   private timer: NodeJS.Timeout | undefined;
-  /** The last trial, if its `apply` was given up on and has yet to return. */
-  private overdue: MeasuredTrial | undefined;
+  /** The trial whose `apply` was aborted, until another has succeeded. */
+  private doubted: number | undefined;
   private isApplying = false;
 
   constructor(
@@ -36,7 +36,7 @@ export class Tuner {
     readonly settings: KnobSettings,
   ) {
     this.steady = new SteadyFrames(() => feed.recent.last(), settings.measureSeconds * 1000);
-    this.application = new Application(settings, (hasSucceeded) => this.onReturn(hasSucceeded));
+    this.application = new Application(settings, (outcome) => this.onReturn(outcome));
     feed.onFrame((frame) => this.steady.add(frame));
     feed.onStatus(() => this.checkStream());
   }
@@ -48,8 +48,9 @@ export class Tuner {
   /** Why no trial can begin now. */
   get refusal(): string | undefined {
     if (this.feed.hasEnded) return "The stream has ended. Run its cell again to use the knobs.";
-    if (this.overdue) return "The last apply has still not returned. Wait, or run the cell again.";
-    return this.isApplying ? "The last apply is still running. Wait for it to return." : undefined;
+    if (this.isApplying) return "The last apply is still running. Wait for it to return.";
+    if (!this.application.isBusy) return undefined;
+    return "The last apply has still not returned. Wait, or run the cell again.";
   }
 
   /** Throws at once if the trial cannot begin. Otherwise it resolves at its end, whatever that is. */
@@ -67,32 +68,34 @@ export class Tuner {
   }
 
   private async run(number: number, settings: KnobValues, before: Frame[]): Promise<MeasuredTrial> {
+    const doubt =
+      this.doubted === undefined
+        ? undefined
+        : `The settings before it are not certain, as the apply of trial ${this.doubted} was aborted.`;
     try {
       await this.application.apply(settings, this.ending.signal);
     } catch (error) {
       const state = this.feed.hasEnded ? "cut short" : "failed";
-      const trial = this.log.update(number, { state, message: messageOf(error) });
-      if (this.application.isBusy) this.overdue = trial;
-      return trial;
-    } finally {
       this.isApplying = false;
+      return this.log.update(number, { state, message: messageOf(error) });
     }
+    this.isApplying = false;
     return new Promise((resolve) => {
       this.open = { number, before, resolve, isMeasuring: false };
-      this.log.update(number, { state: "settling" });
+      this.log.update(number, { state: "settling", ...(doubt && { message: doubt }) });
       this.checkStream();
     });
   }
 
   /** Even a failed `apply` may have disturbed the application, so it too is left to settle. */
-  private onReturn(hasSucceeded: boolean): void {
-    const { overdue } = this;
-    this.overdue = undefined;
-    if (hasSucceeded) this.steady.forget();
+  private onReturn(outcome: Outcome): void {
+    if (outcome !== "failed") {
+      this.steady.forget();
+      this.doubted = outcome === "aborted" ? this.log.all().length : undefined;
+    }
     if (!this.feed.hasEnded) this.after(this.settings.settleSeconds, () => this.measure());
-    if (!overdue) return;
-    const late = hasSucceeded ? " It returned later, so its settings are in force." : "";
-    this.log.update(overdue.number, { message: `${overdue.message ?? ""}${late}` });
+    // The knobs are free again.
+    if (!this.isApplying) this.log.touch();
   }
 
   private measure(): void {
