@@ -8,18 +8,27 @@ import { networkIcon } from "./icons";
 import { WidgetHost } from "./widget-host";
 
 const [TOPOLOGY, STREAM] = ["fleetlens-topology", "fleetlens-stream"];
+const PACKED = "fleetlens-packed-topology";
+const TOPOLOGY_ENDINGS = [".conf", ".ibnetdiscover", ".iblinkinfo", ".topo"];
 const COUNTER_FILE = /\.(csv|tsv|txt|log|prom|perfquery|ibqueryerrors)(\.gz)?$/i;
 
 export const NETWORK_FILE_TYPES: Partial<DocumentRegistry.IFileType>[] = [
   {
     name: TOPOLOGY,
     displayName: "Topology",
-    extensions: [".conf", ".ibnetdiscover", ".iblinkinfo", ".topo"],
+    extensions: TOPOLOGY_ENDINGS,
+  },
+  {
+    name: PACKED,
+    displayName: "Gzipped topology",
+    extensions: TOPOLOGY_ENDINGS.map((ending) => `${ending}.gz`),
+    fileFormat: "base64",
+    icon: networkIcon,
   },
   {
     name: STREAM,
     displayName: "Saved stream",
-    extensions: [".flstream"],
+    extensions: [".flstream", ".flstream.gz"],
     fileFormat: "base64",
     icon: networkIcon,
   },
@@ -31,8 +40,8 @@ export class NetworkFactory extends ABCWidgetFactory<DocumentWidget> {
     name: string,
     private readonly contents: Contents.IManager,
   ) {
-    const fileTypes = [TOPOLOGY, STREAM, "yaml", "json", "csv", "tsv", "text"];
-    super({ name, fileTypes, defaultFor: [STREAM], modelName: "base64", readOnly: true });
+    const fileTypes = [TOPOLOGY, PACKED, STREAM, "yaml", "json", "csv", "tsv", "text"];
+    super({ name, fileTypes, defaultFor: [STREAM, PACKED], modelName: "base64", readOnly: true });
   }
 
   protected createNewWidget(context: DocumentRegistry.Context): DocumentWidget {

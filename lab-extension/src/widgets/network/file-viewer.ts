@@ -9,6 +9,7 @@ import {
   readBoxfishRun,
   StreamFileReader,
   topologyFromBytes,
+  unpacked,
   type NamedBytes,
   type Overlays,
   type SavedStream,
@@ -51,10 +52,15 @@ function findingsIn(topology: Topology): Overlays {
   }
 }
 
+function holdsStream({ name, bytes }: NamedBytes): boolean {
+  for (const piece of unpacked(name, bytes)) if (piece.length > 0) return isStreamFile(piece);
+  return false;
+}
+
 async function readNetwork({ file, openBeside }: NetworkFiles): Promise<SavedStream> {
-  if (isStreamFile(file.bytes)) {
+  if (holdsStream(file)) {
     const reader = new StreamFileReader(file.name);
-    reader.push(file.bytes);
+    for (const piece of unpacked(file.name, file.bytes)) reader.push(piece);
     return reader.finish();
   }
   if (isBoxfish(file.bytes)) return { ...(await readBoxfishRun(file, openBeside)), warnings: [] };
