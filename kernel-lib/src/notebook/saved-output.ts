@@ -24,7 +24,9 @@ export class SavedOutput {
     private readonly endpoint: Endpoint,
     private readonly payload: (address: EndpointAddress) => Payload,
   ) {
-    endpoint.serve(OUTPUT_METHOD, v.null(), () => ({ value: this.latest.data }));
+    endpoint.serve(OUTPUT_METHOD, v.nullable(v.number()), (known) => ({
+      value: known !== null && known >= this.revision ? null : this.latest.data,
+    }));
     endpoint.onClose(() => {
       clearTimeout(this.timer);
       this.display = undefined;
