@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { NotebookPanel } from "@jupyterlab/notebook";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -83,10 +83,11 @@ test("a knob runs apply in the kernel, and its trial appears with new colours", 
   await expect.poll(() => widget().getAttribute("data-flying")).toBe("false");
   const before = await centreColour();
 
+  await lab.save();
   await knob("order").selectOption("ring");
   await knob("threads").fill("6");
   expect(await calls()).toEqual([]);
-  await apply().click();
+  await apply().dblclick({ delay: 50 });
   await expect.poll(rows).toEqual([expect.stringMatching(/ring\s+6\s+off.*−(50|49\.9)% · lower/s)]);
   expect(await calls()).toEqual(["RING6"]);
   const after = await centreColour();
@@ -106,7 +107,7 @@ test("a failed apply shows its error as text, and leaves the last good setting",
   await knob("order").selectOption("shuffled");
   await knob("broken").check();
   await apply().click();
-  expect(await widget().getByRole("alert").innerText()).toBe(
+  expect(await widget().locator(".fl-error").innerText()).toBe(
     "apply failed: <b>No</b> answer from http://job/set",
   );
   expect([await knob("order").inputValue(), await knob("broken").isChecked()]).toEqual([
@@ -139,18 +140,29 @@ test("the kernel refuses a value that no control would send", async () => {
   expect(await calls()).toHaveLength(2);
 });
 
-test("a reload applies nothing, and any two trials can be compared", async () => {
+async function savedKnobs() {
   await lab.save();
+  const { cells } = JSON.parse(readFileSync(path.join(folder, "knobs.ipynb"), "utf8"));
+  const { knobs }: NetworkPayload = cells[0].outputs[0].data[MIME_TYPE];
+  return knobs!;
+}
+const savedStates = async () => (await savedKnobs()).state.trials.map(({ state }) => state);
+
+test("a reload applies nothing, a save has the trials on screen, and any two can be compared", async () => {
   await expect.poll(lab.workspace).toContain("knobs.ipynb");
   await lab.reload();
   await expect.poll(() => apply().isEnabled()).toBe(true);
   expect(await knob("order").inputValue()).toBe("ring");
   await lab.openNotebook("knobs.ipynb");
+  expect(await savedStates()).toEqual(["measured", "failed"]);
   expect(await calls()).toHaveLength(2);
 
   await knob("order").selectOption("shuffled");
   await apply().click();
+  await expect.poll(rows).toHaveLength(3);
+  expect(await savedStates()).toHaveLength(3);
   await expect.poll(async () => (await rows())[2]).toMatch(/higher/);
+  expect(await savedStates()).toEqual(["measured", "failed", "measured"]);
   for (const trial of [1, 3]) await widget().getByLabel(`Compare trial ${trial}`).check();
   await expect
     .poll(captions)
@@ -158,18 +170,11 @@ test("a reload applies nothing, and any two trials can be compared", async () =>
 });
 
 test("with no kernel the knobs are disabled, and the saved trials show", async () => {
-  const savedStates = () =>
-    lab.page.evaluate((type) => {
-      const { model } = window.jupyterapp.shell.currentWidget as NotebookPanel;
-      const [{ data }] = model!.cells.get(0).toJSON().outputs as never as {
-        data: Record<string, NetworkPayload>;
-      }[];
-      return data[type].knobs!.state.trials.map(({ state }) => state);
-    }, MIME_TYPE);
-  await expect.poll(savedStates).toEqual(["measured", "failed", "measured"]);
-  await lab.save();
+  const savedMeans = async () => (await savedKnobs()).means.map(({ trial }) => trial);
+  await expect.poll(savedMeans, { interval: 500 }).toEqual([1, 3]);
   await lab.shutDownKernels();
   await expect.poll(() => apply().isDisabled()).toBe(true);
+  expect(await widget().locator(".fl-knobs").innerText()).toMatch(/has ended.*run (its|the) cell/i);
   await lab.save();
   await lab.execute("application:close-all");
   await lab.openNotebook("knobs.ipynb", { kernel: false });
@@ -179,6 +184,24 @@ test("with no kernel the knobs are disabled, and the saved trials show", async (
   await expect.poll(captions).toHaveLength(2);
   expect(await apply().isDisabled()).toBe(true);
   expect(await widget().locator(".fl-knobs").innerText()).toContain("need their kernel");
+});
+
+test("an apply that returns when it is aborted has not taken its value", async () => {
+  writeNotebook(path.join(folder, "abort.ipynb"), [
+    `import { torus, watch } from "fleetlens";
+const job = await watch(torus([3, 3]), undefined, {
+  knobs: { order: { choices: ["shuffled", "ring"] } },
+  applyTimeoutSeconds: 0.2,
+  apply: (_, signal) => new Promise((resolve) => signal.addEventListener("abort", resolve)),
+});`,
+  ]);
+  await lab.openNotebook("abort.ipynb");
+  await lab.runAllCells();
+  await knob("order").selectOption("ring");
+  await apply().click();
+  await widget().getByText("the last good settings").waitFor();
+  expect(await knob("order").inputValue()).toBe("shuffled");
+  expect(await widget().locator(".fl-error").innerText()).toContain("all, some or none");
 });
 
 test("the manual's example runs", async () => {

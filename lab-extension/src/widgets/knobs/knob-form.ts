@@ -1,5 +1,5 @@
 import type { Knob, Knobs, KnobValue, KnobValues } from "../../../../kernel-lib/src/browser";
-import { element, labelled, select } from "../shared/dom";
+import { actingOnce, element, labelled, select } from "../shared/dom";
 
 export interface KnobForm {
   readonly node: HTMLElement;
@@ -18,7 +18,7 @@ interface Control {
 export function createKnobForm(knobs: Knobs, onApply: (values: KnobValues) => void): KnobForm {
   const controls = Object.entries(knobs).map(([name, knob]) => ({ name, ...controlOf(knob) }));
   const title = "Call the notebook's apply function with these values";
-  const apply = element("button", { type: "submit", title }, "Apply");
+  const apply = actingOnce(element("button", { type: "submit", title }, "Apply"));
   const fields = element(
     "fieldset",
     {},
@@ -26,6 +26,10 @@ export function createKnobForm(knobs: Knobs, onApply: (values: KnobValues) => vo
     apply,
   );
   const node = element("form", { className: "fl-controls fl-knob-form" }, fields);
+  // Enter in a field submits too, and would again and again while it is held.
+  node.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  });
   node.onsubmit = (event) => {
     event.preventDefault();
     onApply(Object.fromEntries(controls.map(({ name, read }) => [name, read()])));

@@ -12,18 +12,21 @@ import {
   type KnobsPayload,
   type KnobsState,
   type KnobValues,
+  type NetworkPayload,
   type Topology,
   type TrialMeans,
 } from "../../../../kernel-lib/src/browser";
 import type { NetworkViewer } from "../network/viewer-types";
 import type { Connection } from "../shared/connection";
 import { element, errorBox } from "../shared/dom";
+import { KernelNotice } from "../shared/kernel-notice";
 import { sleep } from "../shared/sleep";
+import type { Amend } from "../shared/widget";
 import { createKnobForm, type KnobForm } from "./knob-form";
 import { TrialBrowser } from "./trial-browser";
 
 const RETRY_MS = 1000;
-const NO_KERNEL = "The knobs need their kernel. Run this cell to use them.";
+const NO_KERNEL = "The knobs need their kernel.";
 
 /** Adds a stream's knobs and trials to its viewer. The kernel owns their state. */
 export class KnobPanel {
@@ -31,8 +34,12 @@ export class KnobPanel {
   private readonly browser: TrialBrowser;
   private readonly progress = element("div", { className: "fl-knob-progress", role: "status" });
   private readonly failure = element("div");
+  private readonly notice = new KernelNotice();
   private readonly means: Map<number, TrialMeans>;
   private state: KnobsState;
+  /** As the kernel last gave it, with nothing of this view's own. */
+  private heard: KnobsState;
+  private onWork: (() => void) | undefined;
   private connection: Connection | undefined;
 
   constructor(
@@ -42,7 +49,7 @@ export class KnobPanel {
     counter: string | undefined,
   ) {
     const { declared, state, means } = payload;
-    this.state = state;
+    this.state = this.heard = state;
     this.means = new Map(means.map((each) => [each.trial, each]));
     this.form = createKnobForm(declared, (values) => void this.set(values));
     this.browser = new TrialBrowser(
@@ -57,6 +64,7 @@ export class KnobPanel {
         "div",
         { className: "fl-knobs" },
         heading,
+        this.notice.node,
         this.form.node,
         this.progress,
         this.failure,
@@ -70,21 +78,35 @@ export class KnobPanel {
   /** Only reads the kernel's state, until the line ends. */
   async follow(connection: Connection | undefined): Promise<void> {
     this.connection = connection;
+    this.notice.watch(connection, () => {
+      this.show({ ...this.heard, trials: this.heard.trials.map(abandoned), refusal: NO_KERNEL });
+    });
     let version: number | null = null;
-    while (connection && connection.closeReason === undefined) {
+    while (isOpen(connection)) {
       try {
         const { value } = await connection.request(STATE_METHOD, version);
-        this.show(validate(stateSchema, value));
+        this.heard = validate(stateSchema, value);
+        this.onWork?.();
+        this.show(this.heard);
         // The kernel may have mean frames for which the notebook had no room.
         if (version === null) void this.browser.compare();
         version = this.state.version;
       } catch (error) {
+        if (!isOpen(this.connection)) return;
         this.show({ ...this.state, refusal: messageOf(error) });
         version = null;
         await sleep(RETRY_MS);
       }
     }
-    this.show({ ...this.state, trials: this.state.trials.map(abandoned), refusal: NO_KERNEL });
+  }
+
+  keep(onWork: () => void): Amend {
+    this.onWork = onWork;
+    return (saved) => {
+      const { knobs } = saved as NetworkPayload;
+      const isBehind = knobs && knobs.state.version < this.heard.version;
+      return isBehind ? { ...saved, knobs: { ...knobs, state: this.heard } } : undefined;
+    };
   }
 
   dispose(): void {
@@ -141,12 +163,15 @@ export class KnobPanel {
 
   private async meansOf(trial: number): Promise<TrialMeans | undefined> {
     const { connection, means } = this;
-    if (means.has(trial) || !connection || connection.closeReason !== undefined)
-      return means.get(trial);
+    if (means.has(trial) || !isOpen(connection)) return means.get(trial);
     const { value } = await connection.request(MEANS_METHOD, trial);
     means.set(trial, validate(meansSchema, value));
     return means.get(trial);
   }
+}
+
+function isOpen(connection: Connection | undefined): connection is Connection {
+  return connection !== undefined && connection.closeReason === undefined;
 }
 
 /** The values being applied, or else the last good ones. */
