@@ -1,12 +1,22 @@
 import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { exportMapping, fatTree, mapping, pattern, torus, whatIf } from "../../kernel-lib/src";
+import {
+  exportMapping,
+  fatTree,
+  mapping,
+  optimiseMapping,
+  pattern,
+  torus,
+  whatIf,
+} from "../../kernel-lib/src";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
+import { openStudy } from "../../kernel-lib/src/views/tuning/study-codec";
 import { barePage } from "../support/bare-page";
 import { contentOf } from "../support/browser";
 import { writeNotebook } from "../support/jupyter";
 import { openLab, type Lab } from "../support/lab";
+import { liveActions } from "../support/live";
 import { loopbackKernel } from "../support/loopback-kernel";
 import { scratchFolder } from "../support/notebooks";
 import { screenshotForDocs } from "../support/overview";
@@ -59,7 +69,7 @@ describe("with no kernel", () => {
 
     await panel.control("Ranks per node").fill("0");
     await panel.control("Ranks per node").blur();
-    expect(await panel.widget.getByRole("alert").innerText()).toContain("ranksPerNode");
+    expect(await panel.widget.locator(".fl-error").innerText()).toContain("ranksPerNode");
     expect(await panel.control("Ranks per node").inputValue()).toBe("1");
 
     const formats = {
@@ -127,42 +137,116 @@ describe("with no kernel", () => {
   });
 });
 
-test("in JupyterLab, trials reach the kernel and the saved notebook", async () => {
+describe("in JupyterLab", () => {
   const file = path.join(folder, "what-if.ipynb");
-  writeNotebook(file, [
-    `import { pattern, torus, whatIf } from "fleetlens";
-const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] }));`,
-    `console.log(panel.trials().map(({ mapping }) => mapping.name).join());`,
-  ]);
-  await lab.openNotebook("what-if.ipynb");
-  await lab.runAllCells();
-  const panel = tuningIn(lab.page.locator(".jp-NotebookPanel:visible .fl-network"));
-  await panel.picture();
-  const original = await panel.widget.elementHandle();
-  await panel.choose("Mapping", "hilbert");
-  await panel.press("Optimise");
-  const savedText = async () => {
+  const inNotebook = () => tuningIn(lab.page.locator(".jp-NotebookPanel:visible .fl-network"));
+  const savedData = async () => {
     await lab.save();
-    return JSON.parse(readFileSync(file, "utf8")).cells[0].outputs[0].data["text/plain"].join("");
+    return JSON.parse(readFileSync(file, "utf8")).cells[0].outputs[0].data;
   };
-  await expect.poll(savedText, { interval: 500 }).toContain("optimised for hop-bytes");
-  expect(await original.evaluate((node) => node.isConnected)).toBe(true);
-  const rows = await panel.rows();
+  const savedText = async () => (await savedData())["text/plain"].join("");
+  const savedMappings = async () =>
+    openStudy((await savedData())[MIME_TYPE]).trials.map(({ mapping }) => mapping.name);
 
-  await panel.compare(1, 3);
-  await panel.compared();
-  await screenshotForDocs(panel.widget, "tuning");
+  test("trials reach the kernel and the saved notebook, and a double click optimises", async () => {
+    writeNotebook(file, [
+      `import { pattern, torus, whatIf } from "fleetlens";
+const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] }));`,
+      `console.log(panel.trials().map(({ mapping }) => mapping.name).join());`,
+    ]);
+    await lab.openNotebook("what-if.ipynb");
+    await lab.runAllCells();
+    const panel = inNotebook();
+    await panel.picture();
+    const original = await panel.widget.elementHandle();
+    await panel.choose("Mapping", "hilbert");
+    await panel.widget.getByRole("button", { name: "Optimise" }).dblclick();
+    await expect.poll(savedText, { interval: 500 }).toContain("optimised for hop-bytes");
+    expect(await original.evaluate((node) => node.isConnected)).toBe(true);
+    const { trials, plan } = openStudy((await savedData())[MIME_TYPE]);
+    const options = { start: trials[1].mapping, seed: 1 };
+    const whole = await optimiseMapping(plan.topology, plan.traffic!, options);
+    expect(trials[2].mapping.nodeOf).toEqual(whole.nodeOf);
 
-  await lab.page.locator(".jp-CodeCell .jp-InputPrompt").last().click();
-  await lab.execute("notebook:run-cell");
-  await lab.page.getByText("default,hilbert,optimised for hop-bytes").waitFor();
+    await panel.compare(1, 3);
+    await panel.compared();
+    await screenshotForDocs(panel.widget, "tuning");
 
-  await lab.execute("notebook:shutdown-kernel");
-  await lab.save();
-  await lab.reload();
-  await lab.openNotebook("what-if.ipynb", { kernel: false });
-  await expect.poll(panel.rows).toEqual(rows);
-  await panel.choose("Mapping", "random");
-  await panel.widget.getByText("will not keep 1 trial").waitFor();
-  expect(lab.pageErrors).toEqual([]);
+    await liveActions(lab).onCell(1, "run-cell");
+    await lab.page.getByText("default,hilbert,optimised for hop-bytes").waitFor();
+  });
+
+  test("an optimised mapping is not shown with other ranks per node", async () => {
+    const panel = inNotebook();
+    await lab.scrollToCell(0);
+    await lab.save();
+    await panel.control("Ranks per node").fill("2");
+    await panel.control("Ranks per node").blur();
+    await expect.poll(async () => (await panel.rows())[3]).toMatch(/^4 halo 18×12 default xyz 2 /);
+    await panel.widget.getByText("was made for 1 rank per node").waitFor();
+  });
+
+  test("after a reload, a save has the trials that are on screen", async () => {
+    await expect.poll(() => liveActions(lab).evaluate("panel.trials().length")).toBe(4);
+    await expect.poll(lab.workspace).toContain("what-if.ipynb");
+    await lab.reload();
+    await lab.openNotebook("what-if.ipynb");
+    const panel = inNotebook();
+    await expect.poll(panel.rows).toHaveLength(4);
+    expect(await savedMappings()).toHaveLength(4);
+    await expect.poll(savedText, { interval: 500 }).toContain("Trial 4");
+    await panel.choose("Mapping", "cyclic");
+    await expect.poll(panel.rows).toHaveLength(5);
+    expect((await savedMappings()).at(4)).toBe("cyclic");
+  });
+
+  test("at 900 px every figure of the table is in sight, and those of the trial are by its controls", async () => {
+    const { page } = lab;
+    const { widget } = inNotebook();
+    await page.setViewportSize({ width: 900, height: 900 });
+    const overflow = () =>
+      widget.locator(".fl-trials").evaluate((node) => node.scrollWidth - node.clientWidth);
+    await expect.poll(async () => (await widget.boundingBox())!.width).toBeLessThan(900);
+    await expect.poll(overflow).toBe(0);
+    const figures = widget.getByLabel("Figures of the trial");
+    const mapping = inNotebook().control("Mapping");
+    await mapping.scrollIntoViewIfNeeded();
+    const [above, below] = [await figures.boundingBox(), await mapping.boundingBox()];
+    expect(below!.y - above!.y).toBeLessThan(120);
+    const shown = (await figures.innerText()).match(/[−+±]?\d[\d.,]*%?/g)!.join(" ");
+    expect((await inNotebook().rows())[4]).toContain(shown);
+    await page.setViewportSize({ width: 1400, height: 1500 });
+  });
+
+  test("a panel says that its kernel is gone, and the notebook still keeps its trials", async () => {
+    const panel = inNotebook();
+    await lab.execute("notebook:shutdown-kernel");
+    await panel.widget.getByText(/kernel has ended.*run (its|the) cell/i).waitFor();
+    await panel.choose("Mapping", "random");
+    await expect.poll(panel.rows).toHaveLength(6);
+    const rows = await panel.rows();
+    await lab.save();
+    await lab.execute("application:close-all");
+    await lab.openNotebook("what-if.ipynb", { kernel: false });
+    await expect.poll(panel.rows).toEqual(rows);
+  });
+
+  test("the page answers during a heavy trial, which the next choice replaces", async () => {
+    writeNotebook(path.join(folder, "heavy.ipynb"), [
+      `import { pattern, torus, whatIf } from "fleetlens";
+await whatIf(torus([24, 24, 24]), pattern("all-to-all", { ranks: 24 ** 3 }));`,
+    ]);
+    await lab.openNotebook("heavy.ipynb");
+    await lab.runAllCells();
+    const panel = inNotebook();
+    await panel.choose("Routing", "shortest");
+    await panel.widget.getByLabel("Trial progress").waitFor();
+    expect(await panel.rows()).toHaveLength(1);
+    await panel.choose("Routing", "zyx");
+    await panel.widget.getByLabel("Trial progress").waitFor({ state: "hidden" });
+    expect(await panel.rows()).toEqual(
+      ["xyz", "zyx"].map((routing) => expect.stringContaining(routing)),
+    );
+    expect(lab.pageErrors).toEqual([]);
+  });
 });

@@ -3,6 +3,7 @@ import { linkLoads, mapping, pattern, torus, trafficFromRows, whatIf } from "../
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { ADD_METHOD, openStudy, packTrial } from "../../kernel-lib/src/views/tuning/study-codec";
 import { KernelSync } from "../../lab-extension/src/widgets/tuning/kernel-sync";
+import { SavedTrials } from "../../lab-extension/src/widgets/tuning/saved-trials";
 import { loopbackKernel } from "../support/loopback-kernel";
 
 const machine = torus([4, 4]);
@@ -94,6 +95,20 @@ test("a view whose cell was run again knows what the notebook lacks", async () =
   tryMapping("random");
   await expect.poll(() => sync.problem).toContain("cell");
   expect(sync.unsavedCount).toBe(1);
+});
+
+test("two views with no kernel put their trials in one output, which a kernel then takes up", async () => {
+  const { saved, handle, connect } = await start(machine, ring);
+  let payload = saved();
+  const keepers = ["hilbert", "random"].map((name) => {
+    const study = openStudy(payload);
+    study.run(study.setupOf(study.trials[0], name));
+    return new SavedTrials(study);
+  });
+  for (const keeper of keepers) payload = keeper.amend(payload);
+  expect(keepers.map((keeper) => keeper.amend(payload))).toEqual([undefined, undefined]);
+  new KernelSync(openStudy(payload), () => undefined).connect(connect(payload.endpoint.id));
+  await expect.poll(() => names(handle.trials())).toEqual(["default", "hilbert", "random"]);
 });
 
 test.each([

@@ -18,21 +18,23 @@ export class KernelSync {
   problem: string | undefined = "It has no kernel.";
   private connection: Connection | undefined;
   /** How many of the kernel's trials the page has seen. */
-  private received: number;
-  /** The indices of the trials that the kernel is known to have. */
-  private readonly kept: Set<number>;
+  private received = 0;
+  /** The indices of the trials that the kernel is known to have. An output may hold others. */
+  private readonly kept = new Set<number>();
+  private readonly firstCount: number;
   private queue: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly study: Study,
     private readonly onChange: () => void,
   ) {
-    this.received = study.trials.length;
-    this.kept = new Set(study.trials.keys());
+    this.firstCount = study.trials.length;
   }
 
+  /** Of the trials that were added since the view opened. */
   get unsavedCount(): number {
-    return this.study.trials.length - this.kept.size;
+    const { study, firstCount, kept } = this;
+    return study.trials.filter((_, index) => index >= firstCount && !kept.has(index)).length;
   }
 
   connect(connection: Connection): void {
@@ -56,11 +58,11 @@ export class KernelSync {
     const { study } = this;
     const { value } = await connection.request(TRIALS_METHOD, { from: this.received });
     for (const packed of validate(v.array(packedSchema), value)) {
-      const trial = unpackTrial(study.plan, packed);
-      if (study.indexOf(trial) < 0) study.trials.push(trial);
-      this.kept.add(study.indexOf(trial));
+      this.kept.add(study.add(unpackTrial(study.plan, packed)));
       this.received++;
     }
+    // Before the next requests, which wait while the kernel computes.
+    this.onChange();
     for (const [index, trial] of study.trials.entries()) {
       if (this.kept.has(index)) continue;
       await connection.request(ADD_METHOD, packTrial(trial));

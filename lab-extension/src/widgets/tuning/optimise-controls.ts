@@ -3,6 +3,7 @@ import {
   formatChange,
   runSearch,
   type Job,
+  type Loads,
   type Mapping,
   type Objective,
   type SearchProgress,
@@ -17,7 +18,7 @@ const OBJECTIVES = [
 export interface OptimiseControls {
   readonly node: HTMLElement;
   /** Shows its progress. Once cancelled, it resolves with the best mapping so far. */
-  search(job: Job, start: Mapping): Promise<Mapping>;
+  search(job: Job, start: Mapping, startLoads: Loads): Promise<Mapping>;
   cancel(): void;
 }
 
@@ -49,14 +50,18 @@ export function createOptimiseControls(onStart: () => void): OptimiseControls {
   return {
     node: element("div", {}, row, progress),
     cancel: () => running?.abort(),
-    async search(job, start) {
+    async search(job, start, startLoads) {
       const controller = new AbortController();
       setRunning(controller);
       onProgress({ share: 0, cost: 0, startCost: 0 });
       try {
         // A second search from the same start is another try, not a repeat.
         const options = { start, objective, seed: ++searches, onProgress };
-        const { nodeOf } = await runSearch(job, { ...options, signal: controller.signal });
+        const { nodeOf } = await runSearch(
+          job,
+          { ...options, signal: controller.signal },
+          startLoads,
+        );
         return { name: `optimised for ${objectives.selectedOptions[0].text}`, nodeOf };
       } finally {
         setRunning(undefined);

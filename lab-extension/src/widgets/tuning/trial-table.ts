@@ -31,13 +31,13 @@ export function createTrialTable(options: TrialTableOptions): TrialTable {
     {},
     heading("Compare"),
     heading("Trial"),
-    ...options.settings.map((title) => heading(title)),
+    ...options.settings.map((title) => heading(title, "fl-setting")),
     ...options.figures.map((title) => heading(title, "fl-figure-title", 2)),
     element("td"),
   );
   const body = element("tbody");
   const table = element("table", { ariaLabel: "Trials" }, element("thead", {}, head), body);
-  const node = element("div", { className: "fl-trials" }, table);
+  const node = element("div", { className: "fl-trials fl-trial-list" }, table);
 
   const lines: Line[] = [];
   let ticked: number[] = [];
@@ -110,12 +110,27 @@ function createLine(index: number, show: () => void): Line {
   };
 }
 
-function figureCells(value: number, baseline: number): HTMLElement[] {
+/** One row's figures alone, to stand beside the controls that made it. */
+export function figureSummary(
+  titles: readonly string[],
+  rows: readonly TrialRow[],
+  index: number,
+): HTMLElement[] {
+  const { figures, baseline } = rows[index];
+  return figures.map((value, column) => {
+    const base = baseline === index ? NaN : rows[baseline].figures[column];
+    const title = element("div", { className: "fl-muted" }, titles[column]);
+    const [number, change] = figureCells(value, base, "span");
+    return element("div", {}, title, number, " ", change);
+  });
+}
+
+function figureCells(value: number, baseline: number, tag: "td" | "span" = "td"): HTMLElement[] {
   const change = changeOf(value, baseline);
   const verdict = change < 0 ? "fl-better" : change > 0 ? "fl-worse" : "fl-muted";
   return [
-    element("td", { className: "fl-number" }, Number.isNaN(value) ? "–" : formatValue(value)),
-    element("td", { className: `fl-change ${verdict}` }, formatChange(change)),
+    element(tag, { className: "fl-number" }, Number.isNaN(value) ? "–" : formatValue(value)),
+    element(tag, { className: `fl-change ${verdict}` }, formatChange(change)),
   ];
 }
 
