@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import type { NetworkPayload } from "../../kernel-lib/src/views/network/kind";
 import { openNetworkPayload } from "../../kernel-lib/src/views/network/payload";
@@ -74,6 +75,8 @@ beforeAll(async () => {
     path.join(__dirname, "../notebook/fixtures/format-1.flstream"),
     inFolder("run.flstream"),
   );
+  writeFileSync(inFolder("packed.flstream.gz"), gzipSync(readFileSync(inFolder("run.flstream"))));
+  writeFileSync(inFolder("packed.conf.gz"), gzipSync("SwitchName=leaf Nodes=n[1-4]\n"));
   lab = await openLab(folder, { viewport: { width: 1300, height: 1100 } });
   live = liveActions(lab);
 });
@@ -112,6 +115,11 @@ describe("with no kernel", () => {
     await expect.poll(() => inTab().widget.innerText()).toContain("4 nodes, 3 cables");
 
     await file("run.flstream").dblclick();
+    await expect.poll(inTab().frame).toMatch(/1\/3.*step 0/);
+
+    await file("packed.conf.gz").dblclick();
+    await expect.poll(() => inTab().widget.innerText()).toContain("5 nodes, 4 cables");
+    await file("packed.flstream.gz").dblclick();
     await expect.poll(inTab().frame).toMatch(/1\/3.*step 0/);
 
     await lab.execute("docmanager:open", {
@@ -210,6 +218,27 @@ describe("a stream", () => {
     await expect.poll(inTab().status).toMatch(/^Stopped/);
     expect(await readShown(inTab())).toBe(last);
   });
+});
+
+test("a tab and a moved cell have every frame, or say how many they lack", async () => {
+  const code = `import { torus, watch } from "fleetlens";
+const stream = await watch(torus([3, 1]));
+for (let step = 1; step <= 100; step++) stream.push({ counters: { load: { nodes: [step, 0, 0] } } });
+await stream.stop();`;
+  await run("moved.ipynb", [code, "// Below"]);
+  await expect.poll(inNotebook().frame).toMatch(/^100\/100/);
+  await inNotebook().widget.getByRole("button", { name: "Open in a tab" }).click();
+  await expect.poll(inTab().frame).toMatch(/^100\/100/);
+  await lab.openNotebook("moved.ipynb");
+  await live.onCell(0, "move-cell-down");
+  await expect.poll(inNotebook().frame).toMatch(/^100\/100/);
+  expect(await inNotebook().widget.innerText()).not.toContain("lacks");
+
+  await saveAndShutDown();
+  await live.onCell(1, "move-cell-up");
+  await expect.poll(inNotebook().frame).toMatch(/^30\/30/);
+  await inNotebook().widget.getByText("lacks 70 earlier frames").waitFor();
+  await lab.save();
 });
 
 test("twenty viewers in one notebook all show", async () => {

@@ -30,15 +30,16 @@ const saved = () => openNetworkPayload(payload()).frames.map(valueOf);
 /** What a viewer of the output would be told. */
 function view(draw = async () => {}) {
   const { stream } = payload();
-  const seen = { values: saved(), status: "", connection: kernel.connect(stream!.id) };
+  const seen = { values: saved(), status: "", missed: 0, connection: kernel.connect(stream!.id) };
   void followStream(
     {
       push: (frame) => (seen.values.push(valueOf(frame)), draw()),
+      replace: (frame) => (seen.values = [valueOf(frame)]),
       setStatus: (status) => (seen.status = `${status?.state}: ${status?.message}`),
     },
     openNetworkPayload(payload()).topology,
     seen.connection,
-    stream!.count!,
+    (missed) => (seen.missed = missed),
   );
   return seen;
 }
@@ -64,14 +65,27 @@ test("a view that is stuck drawing is sent nothing, and then only the newest", a
   const stream = await watch(torus([32, 32]));
   const { promise: drawn, resolve } = gate();
   const slow = view(() => drawn);
+  stream.push(sample(-1, 1024));
+  await expect.poll(() => slow.values, SOON).toEqual([-1]);
   stream.push(sample(0, 1024));
-  await expect.poll(() => slow.values, SOON).toEqual([0]);
+  await expect.poll(() => slow.values, SOON).toEqual([-1, 0]);
   for (let value = 1; value <= 500; value++) stream.push(sample(value, 1024));
   await delay(100);
-  expect(slow.values).toEqual([0]);
+  expect(slow.values).toEqual([-1, 0]);
   resolve();
   await expect.poll(() => slow.values.at(-1), SOON).toBe(500);
-  expect(slow.values.length).toBeLessThanOrEqual(65);
+  expect(slow.values.slice(1).length).toBeLessThanOrEqual(65);
+  expect(slow.missed).toBe(502 - slow.values.length);
+});
+
+test("a new view gets the frames that the output had no room for, and counts the rest", async () => {
+  const stream = await watch(topology, undefined, { keepFrames: 80 });
+  for (let value = 1; value <= 100; value++) stream.push(sample(value));
+  await stream.stop();
+  const seen = view();
+  expect(seen.values).toHaveLength(30);
+  await expect.poll(() => seen.values, SOON).toEqual(stream.frames().map(valueOf));
+  expect(seen.missed).toBe(20);
 });
 
 function gate() {

@@ -6,7 +6,7 @@ import {
   type FindingList,
   type ListedFinding,
 } from "../../../../../kernel-lib/src/browser";
-import { element, select, type Choice } from "../../shared/dom";
+import { actingOnce, element, select, type Choice } from "../../shared/dom";
 import { Pager, positionAfter } from "../../shared/pager";
 import type { Panel, Picture } from "../session";
 import type { Inquiry } from "./inquiry";
@@ -90,7 +90,7 @@ export class FindingsPanel implements Panel {
       element("span", { className: "fl-finding-subject" }, finding.subject),
       element("span", { className: "fl-muted" }, describeKind(finding)),
     );
-    head.onclick = () =>
+    actingOnce(head).onclick = () =>
       this.inquiry.picked?.index === index ? this.inquiry.closeFinding() : this.inquiry.pick(index);
     head.onkeydown = (event) => this.onKey(event, index);
     this.heads.set(index, head);
