@@ -99,7 +99,8 @@ export class TuningPanel implements Widget {
   }
 
   connect(connection: Connection | undefined): void {
-    this.notice.watch(connection);
+    // An exported page never had a kernel, and works as well without one.
+    if (connection ?? this.onWork) this.notice.watch(connection);
     if (connection) this.sync.connect(connection);
   }
 
