@@ -204,6 +204,16 @@ const job = await watch(torus([3, 3]), undefined, {
   expect(await widget().locator(".fl-error").innerText()).toContain("all, some or none");
 });
 
+test("after a restart, the knobs and their stream say what to do before anything is pressed", async () => {
+  await lab.page.evaluate(() =>
+    (window.jupyterapp.shell.currentWidget as NotebookPanel).sessionContext.restartKernel(),
+  );
+  const advice = /kernel.*Run (its|the) cell/;
+  expect(await widget().locator(".fl-kernel-notice").innerText()).toMatch(advice);
+  expect(await apply().isDisabled()).toBe(true);
+  await expect.poll(networkIn(widget()).status).toMatch(advice);
+});
+
 test("the manual's example runs", async () => {
   await lab.openNotebook("manual.ipynb");
   await lab.runAllCells();

@@ -299,6 +299,7 @@ describe("in JupyterLab", () => {
     }
     expect(await viewer.status()).toMatch(/^Live/);
     expect(await viewer.legend()).toContain("Links 0 100 %");
+    expect(await viewer.widget.innerText()).toContain("those that the stream began with");
     expect(await viewer.control("Job").inputValue()).toBe("4720");
     expect(await viewer.area(INKS.dimmedInDark)).toBeGreaterThan(5000);
   });
@@ -323,6 +324,9 @@ describe("in JupyterLab", () => {
     );
     expect(offered).toContain("fleetlens Network");
     expect(await whole.findings()).toMatch(/Not checked: .*errors.*cn00002.* Fault · degraded/);
+    await whole.rows.first().dblclick();
+    await whole.drawn();
+    expect(await whole.findings()).toContain("What to try");
     const cut = await open("cut.ibnetdiscover", today.slice(0, today.lastIndexOf("HDR")));
     expect(await cut.widget.innerText()).toContain("Its cables were not checked.");
     expect(await cut.rows.count()).toBe(0);

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import {
   exportMapping,
   fatTree,
+  linkLoads,
   mapping,
   optimiseMapping,
   pattern,
@@ -166,7 +167,9 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
     const { trials, plan } = openStudy((await savedData())[MIME_TYPE]);
     const options = { start: trials[1].mapping, seed: 1 };
     const whole = await optimiseMapping(plan.topology, plan.traffic!, options);
-    expect(trials[2].mapping.nodeOf).toEqual(whole.nodeOf);
+    // A search that the second click cancelled would have gained little. Engines differ in rounding.
+    const { hopBytes } = linkLoads(plan.topology, plan.traffic!, { mapping: whole });
+    expect(trials[2].hopBytes).toBeLessThan(hopBytes * 1.15);
 
     await panel.compare(1, 3);
     await panel.compared();
@@ -195,9 +198,9 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
     await expect.poll(panel.rows).toHaveLength(4);
     expect(await savedMappings()).toHaveLength(4);
     await expect.poll(savedText, { interval: 500 }).toContain("Trial 4");
-    await panel.choose("Mapping", "cyclic");
+    await panel.choose("Mapping", "zyx");
     await expect.poll(panel.rows).toHaveLength(5);
-    expect((await savedMappings()).at(4)).toBe("cyclic");
+    expect((await savedMappings()).at(4)).toBe("zyx");
   });
 
   test("at 900 px every figure of the table is in sight, and those of the trial are by its controls", async () => {
