@@ -251,6 +251,8 @@ it("holds everything in a single file, where names stay text", async () => {
   await page.locator(".view-topology .fl-network").scrollIntoViewIfNeeded();
   await page.locator(".view-topology .fl-network", { hasText: "score" }).waitFor();
   expect(await page.locator("img").count()).toBe(0);
+  await page.setViewportSize({ width: 390, height: 664 });
+  await expect.poll(() => sidewaysIn(page)).toEqual([]);
   await page.locator(".home a").click();
   await page.getByText("Latest status").waitFor();
   expect(await page.locator(".unknown").isVisible()).toBe(false);

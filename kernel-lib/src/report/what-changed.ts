@@ -15,7 +15,7 @@ const MOST_LINES = 3;
 interface Line {
   readonly to: Parameters<Linker>[0];
   readonly nodes: readonly string[];
-  readonly what: string;
+  readonly what: Content;
 }
 
 /**
@@ -35,12 +35,12 @@ export function whatChanged(
     ...openFaults(found).map((alert) => ({
       to: addressOf(alert),
       nodes: alert.nodes,
-      what: `${describeSymptom(alert)}, since ${formatDay(+alert.since)}`,
+      what: markup`${describeSymptom(alert)}, since <time>${formatDay(+alert.since)}</time>`,
     })),
     ...recent.map((incident) => ({
       to: { cluster: incident.cluster, metric: incident.metrics[0].name, node: incident.nodes[0] },
       nodes: incident.nodes,
-      what: `${describeChanges(incident)}, on ${formatDay(+incident.time)}`,
+      what: markup`${describeChanges(incident)}, on <time>${formatDay(+incident.time)}</time>`,
     })),
     ...worstFirst(clusters.flatMap(({ alarms }) => alarms)).map(({ row, metric }) => ({
       to: { cluster: row.cluster, metric: metric.name, node: row.node },
