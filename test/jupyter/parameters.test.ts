@@ -47,6 +47,23 @@ it("offers the nearest names, and says if no cell is tagged", () => {
   expect(() => set(source, { data: "a" }, [])).toThrow('No cell has the tag "parameters"');
 });
 
+it.each([
+  ['const x = "old", y = 2;', 'const x = "7", y = 2;'],
+  ['y = 2;\nx = "old";', 'y = 2;\nx = "7";'],
+  ["x = null", 'x = "7"'],
+])("a value also replaces the one that papermill injected as %j", (injected, expected) => {
+  const cells = [
+    { cell_type: "code", source: 'let x = "", y = 1;', metadata: { tags: ["parameters"] } },
+    { cell_type: "code", source: injected, metadata: { tags: ["injected-parameters"] } },
+  ];
+  const notebook = withParameters(
+    { nbformat: 4, metadata: {}, cells },
+    "a.ipynb",
+    new Map([["x", "7"]]),
+  );
+  expect(notebook.cells.map(sourceOf)).toEqual(['let x = "7", y = 1;', expected]);
+});
+
 it("hands over any text as that text", () => {
   const unit = fc.constantFrom(..."\"'`\\${};/*\n\r\u2028\u2029\0aé");
   const arrives = (x: string) => {

@@ -1,15 +1,25 @@
 import { FleetlensError, quote } from "../core/error";
 import { unknownName } from "../core/names";
 import { withoutSecrets } from "../core/secrets";
-import { declarationsIn, type Declaration } from "../kernel/declarations";
+import { assignmentsIn, declarationsIn, type Declaration } from "../kernel/declarations";
 import { sourceOf, type Cell, type Notebook } from "./notebook-file";
 import { EXPECTED, mapTexts, parseValue, toLiteral, type Value } from "./parameter-values";
 
 /** Values as they were typed, by name. */
 export type Parameters = ReadonlyMap<string, string>;
 
-const holdsParameters = (cell: Cell): boolean =>
-  cell.cell_type === "code" && cell.metadata.tags?.includes("parameters") === true;
+const hasTag = (cell: Cell, tag: string): boolean =>
+  cell.cell_type === "code" && cell.metadata.tags?.includes(tag) === true;
+
+/** papermill leaves the values of its run in a cell of its own, which overrides the defaults. */
+const isInjected = (cell: Cell): boolean => hasTag(cell, "injected-parameters");
+const holdsParameters = (cell: Cell): boolean => hasTag(cell, "parameters") || isInjected(cell);
+
+function parametersIn(cell: Cell): Declaration[] {
+  const source = sourceOf(cell);
+  const assignments = isInjected(cell) ? assignmentsIn(source) : [];
+  return [...declarationsIn(source), ...assignments].sort((a, b) => a.start - b.start);
+}
 
 /**
  * A copy of `notebook` with `parameters` in place of the defaults. Each text among them goes
@@ -28,21 +38,23 @@ export function withParameters(
       { file },
     );
   }
-  const known = tagged.flatMap((cell) => declarationsIn(sourceOf(cell))).map(({ name }) => name);
+  const declared = tagged.flatMap(parametersIn);
+  const known = [...new Set(declared.map(({ name }) => name))];
   const unknown = [...parameters.keys()].find((name) => !known.includes(name));
   if (unknown !== undefined) throw unknownName("parameter", unknown, known, { file });
 
-  const rewrite = (source: string): string =>
+  const rewrite = (cell: Cell): string =>
     // From the end, so that the places still to come do not move.
-    declarationsIn(source).reduceRight((code, declaration) => {
+    parametersIn(cell).reduceRight((code, declaration) => {
       const { name, start, end } = declaration;
       const text = parameters.get(name);
       if (text === undefined) return code;
-      const literal = toLiteral(mapTexts(valueFor(declaration, text, file), adapt));
+      const typed = declared.find((first) => first.name === name && first.type) ?? declaration;
+      const literal = toLiteral(mapTexts(valueFor(typed, text, file), adapt));
       return code.slice(0, start) + (start === end ? " = " : "") + literal + code.slice(end);
-    }, source);
+    }, sourceOf(cell));
   const cells = notebook.cells.map((cell) =>
-    holdsParameters(cell) ? { ...cell, source: rewrite(sourceOf(cell)) } : cell,
+    holdsParameters(cell) ? { ...cell, source: rewrite(cell) } : cell,
   );
   return { ...notebook, cells };
 }

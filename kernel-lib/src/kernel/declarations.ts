@@ -26,6 +26,17 @@ export function declarationsIn(source: string): Declaration[] {
     });
 }
 
+/** Statements such as `size = 3`, which give a variable of an earlier cell its value. */
+export function assignmentsIn(source: string): Declaration[] {
+  const file = ts.createSourceFile("cell.ts", source, ts.ScriptTarget.Latest);
+  return file.statements.filter(ts.isExpressionStatement).flatMap(({ expression }) => {
+    if (!ts.isBinaryExpression(expression)) return [];
+    const { left, operatorToken, right } = expression;
+    if (!ts.isIdentifier(left) || operatorToken.kind !== ts.SyntaxKind.EqualsToken) return [];
+    return { name: left.text, type: typeOf(right), start: right.getStart(file), end: right.end };
+  });
+}
+
 const SCALARS = new Map<ts.SyntaxKind, Scalar>([
   [ts.SyntaxKind.StringKeyword, "string"],
   [ts.SyntaxKind.StringLiteral, "string"],
