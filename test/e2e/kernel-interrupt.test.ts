@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { Request } from "zeromq";
 import { startKernel, type TestKernel } from "../support/kernel";
 import { childrenOf } from "../support/processes";
 
@@ -72,6 +73,28 @@ describe.skipIf(process.platform === "win32")("an interrupt", () => {
     expect(await kernel.evaluate("const seen = polls; await sleep(100); polls - seen")).toBe("0");
   });
 
+  test("may come on the control channel, which answers like the heartbeat while a cell computes", async () => {
+    const id = await begin(kernel, "spin()");
+    const heartbeat = new Request({ linger: 0 });
+    onTestFinished(() => heartbeat.close());
+    heartbeat.connect(kernel.heartbeat);
+    await heartbeat.send("ping");
+    expect(String(await heartbeat.receive())).toBe("ping");
+
+    const asked = kernel.send("kernel_info_request", {}, { channel: "control" });
+    expect(await kernel.until(({ parentId }) => parentId === asked)).toMatchObject({
+      type: "kernel_info_reply",
+      content: { status: "ok", language_info: { name: "typescript" } },
+    });
+    const { reply } = await kernel.request("interrupt_request", {}, { channel: "control" });
+    expect(reply).toEqual({ status: "ok" });
+    expect((await kernel.finished(id)).reply).toMatchObject({ ename: "Interrupted" });
+    expect((await kernel.finished(asked)).messages.map(({ type }) => type)).toEqual([
+      "status",
+      "status",
+    ]);
+  });
+
   test("does nothing to an idle kernel", async () => {
     for (let count = 0; count < 5; count++) {
       kernel.child.kill("SIGINT");
@@ -82,20 +105,31 @@ describe.skipIf(process.platform === "win32")("an interrupt", () => {
   });
 });
 
-test("shutdown discards the cells and exits although a timer is alive", async () => {
-  const kernel = await startKernel();
-  onTestFinished(kernel.stop);
-  await kernel.evaluate(`
+test.each(["a timer is alive", "a cell computes"])(
+  "shutdown discards the cells and exits although %s",
+  async (state) => {
+    const kernel = await startKernel();
+    onTestFinished(kernel.stop);
+    await kernel.evaluate(`
     setInterval(() => {}, 10);
     globalThis[Symbol.for("fleetlens.kernel-host")].currentCell().onDiscard(() => console.log("bye"))`);
-  const { reply } = await kernel.request(
-    "shutdown_request",
-    { restart: true },
-    { channel: "control" },
-  );
-  expect(reply).toEqual({ status: "ok", restart: true });
-  expect(await kernel.exited).toEqual([0, null]);
-  expect(kernel.received.map(({ content }) => content.text)).toContain("bye\n");
+    if (state === "a cell computes") await begin(kernel, `console.log("started"); for (;;) {}`);
+    const { reply } = await kernel.request(
+      "shutdown_request",
+      { restart: true },
+      { channel: "control" },
+    );
+    expect(reply).toEqual({ status: "ok", restart: true });
+    expect(await kernel.exited).toEqual([0, null]);
+    expect(kernel.received.map(({ content }) => content.text)).toContain("bye\n");
+  },
+);
+
+test("a cell can end the kernel with a status of its own", async () => {
+  const kernel = await startKernel();
+  onTestFinished(kernel.stop);
+  kernel.send("execute_request", { code: "process.exit(7)" });
+  expect(await kernel.exited).toEqual([7, null]);
 });
 
 test.skipIf(process.platform === "win32")("a busy kernel exits when Jupyter dies", async () => {

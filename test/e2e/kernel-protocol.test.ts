@@ -36,6 +36,28 @@ describe("requests", () => {
     });
   });
 
+  test("the control channel also takes the shell's requests", async () => {
+    const { reply } = await kernel.request("history_request", {}, { channel: "control" });
+    expect(reply).toEqual({ status: "ok", history: [] });
+  });
+
+  test("a silent request runs, but publishes only its status and is not counted", async () => {
+    const before = await kernel.run("let hushed = 0");
+    const loud = `hushed++; console.log("a"); host.display({ data: { "text/plain": "b" } });`;
+    for (const [end, status] of [
+      ["1", "ok"],
+      ["throw 1", "error"],
+    ]) {
+      const { messages, reply } = await kernel.request("execute_request", {
+        code: loud + end,
+        silent: true,
+      });
+      expect(messages.map(({ type }) => type)).toEqual(["status", "status"]);
+      expect(reply).toMatchObject({ status, execution_count: before.reply.execution_count });
+    }
+    expect((await kernel.run("console.log(hushed)")).text).toBe("2\n");
+  });
+
   test("unknown and wrongly signed messages neither run nor print", async () => {
     const start = kernel.received.length;
     kernel.send("usage_request", {});
@@ -65,6 +87,13 @@ describe("output", () => {
   test("a character split between writes stays whole", async () => {
     const code = `for (const byte of Buffer.from("°C")) process.stdout.write(Buffer.of(byte))`;
     expect((await kernel.run(code)).text).toBe("°C");
+  });
+
+  test("half an emoji becomes a replacement character, and its escape stays text", async () => {
+    const { text, result } = await kernel.run(
+      String.raw`console.log("😀😀".slice(0, 3), "\\ud83d", "\\" + "😀"[1]); "😀"[0]`,
+    );
+    expect([text, result]).toEqual(["😀\uFFFD \\ud83d \\\uFFFD\n", "\uFFFD"]);
   });
 
   test("a bundle can be updated after its cell, and the latest update wins", async () => {

@@ -122,7 +122,21 @@ export async function startKernel({
   };
   await vi.waitUntil(isHeard, { timeout: 60_000, interval: 200 });
   if (child.exitCode !== null) throw new Error("The kernel did not start.");
-  return { folder, child, exited, received, send, until, finished, request, run, evaluate, stop };
+  const heartbeat = `ipc://${ip}-${ports.hb_port}`;
+  return {
+    folder,
+    heartbeat,
+    child,
+    exited,
+    received,
+    send,
+    until,
+    finished,
+    request,
+    run,
+    evaluate,
+    stop,
+  };
 }
 
 function sign(parts: (string | Buffer)[], key: string) {

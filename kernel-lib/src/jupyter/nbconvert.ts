@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
 import { FleetlensError, quote } from "../core/error";
+import { wellFormedJson } from "../core/well-formed-json";
 import { withScratchFolder } from "../io/files/scratch";
 import { provideJupyterLab } from "./jupyterlab";
 import type { Notebook } from "./notebook-file";
@@ -25,7 +26,7 @@ export async function withNbconvert<T>(
     const { env } = createProfile(scratch, [kernelPart]);
     const convert: Nbconvert["convert"] = (notebook, args, cwd) => {
       // Through standard input, since a file would have to be written in the notebook's folder.
-      const input = JSON.stringify(notebook);
+      const input = wellFormedJson(notebook);
       const common = ["--stdin", `--output-dir=${scratch}`, "--log-level=ERROR"];
       return run(program, [...common, ...args], { cwd, env, input, signal });
     };

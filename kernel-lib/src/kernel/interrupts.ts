@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { log } from "./server";
+import { log } from "./log";
 
 /** Each is one number in memory that the main thread shares with the watchdog. */
 export interface WatchdogData {

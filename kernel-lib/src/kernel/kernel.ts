@@ -4,10 +4,11 @@ import { ExecutionQueue } from "./execution";
 import { failureOf } from "./failure";
 import type { KernelHost } from "./host";
 import { shielded } from "./interrupts";
-import { languageAnswers } from "./language";
+import { kernelInfo, languageAnswers } from "./language";
+import { log } from "./log";
 import { Outputs } from "./outputs";
 import type { Runner } from "./runner";
-import { log, Server, type Request } from "./server";
+import { Server, type Request } from "./server";
 
 // ZeroMQ's thread needs a moment to send the last reply.
 const EXIT_DELAY_MS = 100;
@@ -19,7 +20,7 @@ export class Kernel {
   private readonly cells = new Cells();
   private readonly server: Server;
   private readonly queue: ExecutionQueue;
-  private readonly answers: Partial<Record<string, (content: object) => object>>;
+  private readonly answers: Partial<Record<string, (content: object, request: Request) => object>>;
 
   readonly host: KernelHost = {
     display: (output) => this.outputs.display(output),
@@ -42,8 +43,9 @@ export class Kernel {
         status: "ok",
         comms: this.comms.list(target_name),
       }),
-      interrupt_request: () => {
-        runner.interrupt();
+      interrupt_request: (_, { isAnswered }) => {
+        // By now another cell may be running than the one that was meant.
+        if (!isAnswered) runner.interrupt();
         return { status: "ok" };
       },
       shutdown_request: ({ restart = false }: { restart?: boolean }) => {
@@ -54,7 +56,7 @@ export class Kernel {
   }
 
   listen(): Promise<void> {
-    return this.server.init();
+    return this.server.listen(kernelInfo(this.runner.executor));
   }
 
   private receive(request: Request): void {
@@ -71,7 +73,7 @@ export class Kernel {
     const answer = this.answers[type];
     this.outputs.status("busy", request);
     try {
-      if (answer) request.reply(shielded(() => answer(request.content)));
+      if (answer) request.reply(shielded(() => answer(request.content, request)));
       else if (/^comm_(open|msg|close)$/.test(type)) this.comms.receive(request);
       else log(`Ignored a message of type ${type}.`);
     } catch (error) {

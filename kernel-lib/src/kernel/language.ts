@@ -8,22 +8,24 @@ interface Cursor {
   readonly cursor_pos: number;
 }
 
+export function kernelInfo(executor: Executor): object {
+  const info = new JupyterHandlerImpl(executor, false).handleKernel();
+  return {
+    ...info,
+    status: "ok",
+    protocol_version: PROTOCOL_VERSION,
+    banner: `fleetlens: TypeScript ${version} on Node ${process.versions.node}`,
+    help_links: [],
+    // tslab's mode is named "javascript", which JupyterLab takes at its word.
+    language_info: { ...info.language_info, version, codemirror_mode: "typescript" },
+  };
+}
+
 /** The requests about the language, by message type, answered by tslab's handler. */
 export function languageAnswers(executor: Executor): Record<string, (content: object) => object> {
   const handler = new JupyterHandlerImpl(executor, false);
   return {
-    kernel_info_request: () => {
-      const info = handler.handleKernel();
-      return {
-        ...info,
-        status: "ok",
-        protocol_version: PROTOCOL_VERSION,
-        banner: `fleetlens: TypeScript ${version} on Node ${process.versions.node}`,
-        help_links: [],
-        // tslab's mode is named "javascript", which JupyterLab takes at its word.
-        language_info: { ...info.language_info, version, codemirror_mode: "typescript" },
-      };
-    },
+    kernel_info_request: () => kernelInfo(executor),
     is_complete_request: (content) => handler.handleIsComplete(content as Cursor),
     inspect_request: (content) =>
       handler.handleInspect({ ...inCodeUnits(content as Cursor), detail_level: 0 }),

@@ -4,10 +4,10 @@ import { reportStrayError } from "./failure";
 import { provideKernelHost } from "./host";
 import { startWatchdog } from "./interrupts";
 import { Kernel } from "./kernel";
+import { log } from "./log";
 import type { Outputs } from "./outputs";
 import { lendPackagesToRequire } from "./packages";
 import { Runner } from "./runner";
-import { log } from "./server";
 import { captureStandardStreams } from "./streams";
 import { connectTslabDisplay } from "./tslab-display";
 

@@ -4,13 +4,15 @@ import { StreamBuffer } from "./streams";
 import { createMessage, type Message } from "./wire";
 
 const UPDATE_INTERVAL_MS = 33;
+// Updates and comms are not among them, since they serve the views of other cells.
+const MUTED_IF_SILENT = ["execute_input", "stream", "display_data", "execute_result", "error"];
 
 /** Everything the kernel broadcasts, in the order it was written. */
 export class Outputs {
   /** The request of the cell that is running, or that ran last: new output goes there. */
   parent: Message | undefined;
   readonly streams: StreamBuffer = new StreamBuffer((name, text) => {
-    this.send(createMessage("stream", { name, text }, this.parent));
+    this.broadcast("stream", { name, text });
   });
   private readonly updates = new Map<string, object>();
   private updateTimer: NodeJS.Timeout | undefined;
@@ -20,7 +22,7 @@ export class Outputs {
 
   publish(type: string, content: object, buffers?: readonly Uint8Array[]): void {
     this.streams.flush();
-    this.send(createMessage(type, content, this.parent, buffers));
+    this.broadcast(type, content, buffers);
   }
 
   status(state: "busy" | "idle", request: Message): void {
@@ -55,5 +57,11 @@ export class Outputs {
       this.publish("update_display_data", content);
       this.lastUpdate = performance.now();
     }
+  }
+
+  private broadcast(type: string, content: object, buffers?: readonly Uint8Array[]): void {
+    const { silent }: { silent?: boolean } = this.parent?.content ?? {};
+    if (silent && MUTED_IF_SILENT.includes(type)) return;
+    this.send(createMessage(type, content, this.parent, buffers));
   }
 }

@@ -1,19 +1,17 @@
-import { writeSync } from "node:fs";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
 import { ZmqServer } from "tslab/dist/jupyter";
-import { createMessage, decode, encode, type Message } from "./wire";
-
-interface Socket {
-  sendHighWaterMark: number;
-  sendTimeout: number;
-  linger: number;
-  bind(address: string): Promise<void>;
-  send(frames: Uint8Array[]): Promise<void>;
-}
+import type { ControlData, ControlRequest } from "./control";
+import { log } from "./log";
+import { bind, type Connection, type Socket } from "./sockets";
+import { createReply, decode, encode, type Message } from "./wire";
 
 /** The members of tslab's server that we build on. It declares them private, hence the exact pin. */
 interface TslabServer {
-  connInfo: { key: string; transport: string; ip: string };
+  connInfo: Connection;
   iopub: Socket;
+  control: Socket;
+  hb: Socket;
   bindSocket(socket: Socket, port: number): Promise<void>;
   handleShellMessage(socket: Socket, ...frames: Buffer[]): void;
   init(): Promise<void>;
@@ -23,12 +21,14 @@ type TslabServerClass = new (handler: null, connectionFile: string) => TslabServ
 
 export interface Request extends Message {
   reply(content: object): void;
+  /** The control thread has replied, and stopped the running cell if that was asked. */
+  readonly isAnswered?: boolean;
 }
 
-const LINGER_MS = 1000;
+const CLOSING_MS = 3000;
 const Base: TslabServerClass = ZmqServer as unknown as TslabServerClass;
 
-/** tslab's sockets and heartbeat, with sends that cannot be lost and requests handed to us. */
+/** tslab's sockets, with sends that cannot be lost and requests handed to us. */
 export class Server extends Base {
   constructor(
     connectionFile: string,
@@ -41,15 +41,32 @@ export class Server extends Base {
     this.send(this.iopub, { ...message, identities: [Buffer.from(message.header.msg_type)] });
   }
 
-  override bindSocket(socket: Socket, port: number): Promise<void> {
-    // With no limit and no wait, every send joins ZeroMQ's queue at once and in order. Its own
-    // thread empties that queue, so output also flows while a cell keeps this one busy.
-    socket.sendHighWaterMark = 0;
-    socket.sendTimeout = 0;
-    socket.linger = LINGER_MS;
-    const { transport, ip } = this.connInfo;
-    // tslab joins a socket file's name to its port with a colon, where Jupyter has a dash.
-    return socket.bind(`${transport}://${ip}${transport === "ipc" ? "-" : ":"}${port}`);
+  /** `kernelInfo` is what the control thread answers with while this one is busy. */
+  async listen(kernelInfo: object): Promise<void> {
+    await this.init();
+    const ended = new Int32Array(new SharedArrayBuffer(4));
+    const workerData: ControlData = { connection: this.connInfo, kernelInfo, ended };
+    const control = new Worker(join(__dirname, "control.js"), { workerData });
+    // ZeroMQ aborts the process if a thread is ended while it waits for a message.
+    process.on("exit", () => {
+      control.postMessage("close");
+      Atomics.wait(ended, 0, 0, CLOSING_MS);
+    });
+    control.on("error", (error) => {
+      log(`The control channel failed: ${String(error)}`);
+      process.exit(2);
+    });
+    control.on("message", ({ message, isAnswered }: ControlRequest) => {
+      const reply = (content: object): void => {
+        if (!isAnswered) control.postMessage(createReply(message, content));
+      };
+      setImmediate(() => this.onRequest({ ...message, reply, isAnswered }));
+    });
+  }
+
+  override async bindSocket(socket: Socket, port: number): Promise<void> {
+    // These two ports are the control thread's.
+    if (socket !== this.control && socket !== this.hb) await bind(socket, this.connInfo, port);
   }
 
   override handleShellMessage(socket: Socket, ...frames: Buffer[]): void {
@@ -58,10 +75,7 @@ export class Server extends Base {
       log("Ignored a message that is malformed or wrongly signed.");
       return;
     }
-    const reply = (content: object): void => {
-      const type = message.header.msg_type.replace(/_request$/, "_reply");
-      this.send(socket, createMessage(type, content, message));
-    };
+    const reply = (content: object): void => this.send(socket, createReply(message, content));
     // An interrupt drops pending microtasks, so users' code must not run among the receive loop's.
     setImmediate(() => this.onRequest({ ...message, reply }));
   }
@@ -71,9 +85,4 @@ export class Server extends Base {
       log(`Could not send ${message.header.msg_type}: ${String(error)}`);
     });
   }
-}
-
-/** Writes to Jupyter's log; `console` writes into a cell. */
-export function log(text: string): void {
-  writeSync(2, `fleetlens kernel: ${text}\n`);
 }

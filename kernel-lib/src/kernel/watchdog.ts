@@ -39,7 +39,13 @@ function isOrphan(): boolean {
 }
 
 function exitIfOrphan(): void {
-  if (isOrphan()) process.kill(process.pid, "SIGKILL");
+  if (!isOrphan()) return;
+  try {
+    // Jupyter gives the kernel a process group of its own, with the programs that cells start.
+    process.kill(-process.pid, "SIGKILL");
+  } catch {
+    process.kill(process.pid, "SIGKILL");
+  }
 }
 
 function watchParent(): never {

@@ -1,4 +1,5 @@
 import { createHmac, randomUUID, timingSafeEqual } from "node:crypto";
+import { wellFormedJson } from "../core/well-formed-json";
 
 // tslab's own codec signs binary buffers and turns them into JSON, so comms cannot use it.
 
@@ -39,10 +40,14 @@ export function createMessage(
   return { identities, header, parent: parent?.header ?? {}, metadata: {}, content, buffers };
 }
 
+export function createReply(request: Message, content: object): Message {
+  return createMessage(request.header.msg_type.replace(/_request$/, "_reply"), content, request);
+}
+
 export function encode(message: Message, key: string): Uint8Array[] {
   const { identities, header, parent, metadata, content, buffers } = message;
   const parts = [header, parent, metadata, content].map((part) =>
-    Buffer.from(JSON.stringify(part)),
+    Buffer.from(wellFormedJson(part)),
   );
   // ZeroMQ reads large buffers later, by which time a cell may have written to them again.
   const copies = buffers.map((buffer) => Buffer.from(buffer));

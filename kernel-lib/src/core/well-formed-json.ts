@@ -1,0 +1,10 @@
+/**
+ * JSON with U+FFFD for each lone surrogate, such as half an emoji. Python reads one, but then
+ * cannot write the notebook that holds it.
+ */
+export function wellFormedJson(value: unknown): string {
+  // `stringify` escapes only the surrogates that are alone. An escaped backslash is passed over.
+  return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (escape) =>
+    escape === "\\\\" ? escape : "\uFFFD",
+  );
+}
