@@ -1,13 +1,15 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { toCsv } from "../../kernel-lib/src/core/table/write-csv";
 import { openBrowser } from "../support/browser";
-import { fleetlens } from "../support/cli";
+import { cliScript, fleetlens } from "../support/cli";
 import { writeNotebook } from "../support/jupyter";
 import { scratchFolder } from "../support/notebooks";
 import { overviewIn } from "../support/overview";
+import { isRunning } from "../support/processes";
 
 const MARKUP = "</script><img src=x onerror=window.ran=1>";
 const cwd = scratchFolder();
@@ -30,12 +32,14 @@ test("a notebook runs in its folder with the values given, and is left unchanged
     'const sizes = [1], url: string = "";',
     'import { readdirSync } from "node:fs";',
     'console.log(sizes[0] + sizes[1], new URL(url).password.length, readdirSync(".").join());',
+    'console.log("😀".slice(0, 1)); // \ud83d',
   ]);
   const before = read(file);
   const url = "url=https://me:hunter2@example.org/a";
   expect((await run(file, "-p", "sizes=2,3", "-p", url, "--out", "out.ipynb")).stderr).toBe("");
   const { cells } = JSON.parse(read("out.ipynb"));
   expect(cells[2].outputs[0].text).toEqual([`5 7 ${readdirSync(at("books")).join()}\n`]);
+  expect(cells[3].outputs[0].text).toEqual(["\uFFFD\n"]);
   expect(cells[0].source).toBe('const sizes = [2,3], url: string = "https://example.org/a";');
   expect(read("out.ipynb")).not.toContain("hunter2");
   expect(read(file)).toBe(before);
@@ -53,6 +57,30 @@ test("a failing cell ends the run with its message, and the previous output stay
   expect(stderr).not.toMatch(/Traceback|\.py/);
   expect([status, read("kept.html")]).toEqual([2, "last night"]);
 });
+
+test.runIf(process.platform === "linux").each(["SIGTERM", "SIGKILL"] as const)(
+  "%s leaves no process and no scratch folder",
+  async (signal) => {
+    const file = notebook(`${signal}.ipynb`, [
+      `const child = require("node:child_process").spawn("sleep", ["600"]);
+       require("node:fs").writeFileSync("${signal}.json", JSON.stringify([process.pid, process.ppid, child.pid]));
+       for (;;) {}`,
+    ]);
+    const env = { ...process.env, TMPDIR: at(signal) };
+    mkdirSync(env.TMPDIR);
+    const args = [cliScript, "run", file, "--out", "killed.ipynb"];
+    const command = spawn(process.execPath, args, { cwd, env });
+    onTestFinished(() => void command.kill());
+    await expect.poll(() => read(`${signal}.json`), { timeout: 90_000 }).toContain("]");
+    const pids: number[] = JSON.parse(read(`${signal}.json`));
+    expect(pids.filter(isRunning)).toHaveLength(3);
+
+    command.kill(signal);
+    await expect.poll(() => pids.filter(isRunning), { timeout: 30_000 }).toEqual([]);
+    await expect.poll(() => readdirSync(env.TMPDIR)).toEqual([]);
+    expect(existsSync(at("killed.ipynb"))).toBe(false);
+  },
+);
 
 test("a page's widgets work from disk with no network, and have pictures to fall back on", async () => {
   const rows = Array.from({ length: 30 }, (_, day) => {

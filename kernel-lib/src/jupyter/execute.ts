@@ -23,6 +23,33 @@ c.ExecutePreprocessor.kernel_name = "fleetlens"
 c.ExecutePreprocessor.record_timing = False
 `;
 
+/**
+ * A command that is killed outright can stop nothing, so nbconvert looks out for that itself. The
+ * kernel does the same for nbconvert. On Windows, Node's children end with it.
+ */
+const END_WITH_COMMAND = `
+import atexit, os, shutil, signal, threading, time
+
+def is_orphan(first_parent):
+    try:
+        os.kill(${process.pid}, 0)
+    except OSError:
+        return True
+    return os.getppid() != first_parent
+
+def end_with_command(first_parent):
+    while not is_orphan(first_parent):
+        time.sleep(0.25)
+    atexit.register(shutil.rmtree, progress.parent, ignore_errors=True)
+    shutil.rmtree(progress.parent, ignore_errors=True)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(5)
+    os._exit(1)
+
+if os.name == "posix":
+    threading.Thread(target=end_with_command, args=[os.getppid()], daemon=True).start()
+`;
+
 interface Progress {
   readonly index: number;
   readonly traceback: string[] | null;
@@ -36,7 +63,7 @@ export async function execute(
   timeoutSeconds?: number,
 ): Promise<Notebook> {
   const at = (name: string): string => path.join(nbconvert.scratch, name);
-  writeInFolder(at("execute.py"), CONFIGURATION);
+  writeInFolder(at("execute.py"), CONFIGURATION + END_WITH_COMMAND);
   const args = ["--execute", "--to=notebook", "--output=executed", `--config=${at("execute.py")}`];
   args.push(`--ExecutePreprocessor.timeout=${timeoutSeconds ?? -1}`);
   const { ok, log } = await nbconvert.convert(notebook, args, path.dirname(file));
