@@ -21,6 +21,7 @@ c.ExecutePreprocessor.on_cell_execute = note
 c.ExecutePreprocessor.on_cell_error = note
 c.ExecutePreprocessor.kernel_name = "fleetlens"
 c.ExecutePreprocessor.record_timing = False
+c.KernelManager.connection_file = str(progress.with_name("connection.json"))
 `;
 
 /**
