@@ -37,6 +37,67 @@ test.each([
   ],
   ["a const declared again", ["const c = 1", `const c = "one"`, "c.toUpperCase()"], "ONE"],
   [
+    "a const declared again, in an earlier function",
+    ["const th = 5; function limit() { return th }", "const th = 10", "limit()"],
+    "10",
+  ],
+  [
+    "a function, a class and an import declared again, in an earlier function",
+    [
+      `import { EOL } from "node:os"; function f() { return 1 }; class K { v = 1 }
+       const { z } = { z: 1 }, all = () => [f(), new K().v, EOL, { z }.z].join()`,
+      `function f() { return 2 }; class K { v = 3 }; const EOL = "4", z = 5`,
+      "all()",
+    ],
+    "2,3,4,5",
+  ],
+  [
+    "a pattern over an iterable",
+    [
+      "const [s, t = s + 1, ...more] = new Set([1]); let { w = 4, ...rest } = { w: undefined, y: 5 }",
+      "[s, t, more.length, w, rest.y].join()",
+    ],
+    "1,2,0,4,5",
+  ],
+  [
+    "var in loops and blocks",
+    [
+      `var at, item; for (var at: any = 0; at < 2; at++) { var inner = at }
+       for (var key in { k: 1 }); for (var [item] of [[7]] as any); const seen = [inner, key]`,
+      "[at, ...seen, item].join()",
+    ],
+    "2,1,k,7",
+  ],
+  [
+    "local names that hide shared ones",
+    [
+      "const h = 1; function hide(h: number) { { const h = 3 } return { h }.h }; h: for (const h of [5]) break h",
+      "hide(2) + h",
+    ],
+    "3",
+  ],
+  [
+    "the names of functions and classes",
+    [
+      "const arrow = async () => await 1, Made = class {}; class S { static one = new S() }",
+      "[arrow.name, Made.name, S.one instanceof S].join()",
+    ],
+    "arrow,Made,true",
+  ],
+  [
+    "a function used before its line",
+    ["const hoisted = twice(2); function twice(n: number) { return 2 * n }", "hoisted"],
+    "4",
+  ],
+  [
+    "a namespace and a dynamic import",
+    [
+      `namespace N { export const v = 1 }; const { sep: slash } = await import("node:path")`,
+      "N.v + slash.length",
+    ],
+    "2",
+  ],
+  [
     "a variable that a function shares",
     ["let n = 0; function bump() { return ++n }", "n = 10; bump()", "n"],
     "11",
@@ -90,11 +151,45 @@ test.each([
   expect(result).toBe(expected);
 });
 
-test("a cell that fails declares nothing", async () => {
-  await kernel.evaluate("const stable = 1");
-  await kernel.run(`const stable = "text", fresh = 2; throw new Error()`);
-  expect(await kernel.evaluate("stable.toFixed(1)")).toBe("1.0");
-  await expect(kernel.evaluate("fresh")).rejects.toThrow("Cannot find name 'fresh'");
+test("a cell that fails keeps what it had declared, with values and types", async () => {
+  await kernel.evaluate("const stable = 1, replaced = 1, half = 1; class Old { n = 1 }");
+  const { reply } = await kernel.run(`
+    import { basename as base, type ParsedPath } from "node:path";
+    interface Fan { rpm: number }
+    const replaced = "text", fan: Fan = { rpm: await Promise.resolve(9) };
+    class Rack { size = 42 }
+    let count = 1; count++;
+    async function rpm() { return (await fan).rpm }
+    const readLate = () => fresh;
+    const early = 3, { half, none: { deeper } } = { half: "a", none: null as any };
+    const stable = "text", fresh = 2;
+    import { tmpdir } from "node:os";
+    class Old { text = "" }`);
+  expect(reply.ename).toBe("TypeError");
+  expect(
+    await kernel.evaluate(`[base("a/b"), replaced.toUpperCase(), await rpm(), new Rack().size,
+      ++count, early, stable.toFixed(1), half.toFixed(1), new Old().n].join()`),
+  ).toBe("b,TEXT,9,42,3,3,1.0,1.0,1");
+  for (const [code, message] of [
+    ["fresh", "Cannot find name 'fresh'"],
+    ["tmpdir", "Cannot find name 'tmpdir'"],
+    ["fan.watts", "does not exist on type 'Fan'"],
+    ["({} as ParsedPath).watts", "does not exist on type 'ParsedPath'"],
+    ["early = 4", "it is a constant"],
+    ["readLate()", "fresh is not defined"],
+  ]) {
+    await expect(kernel.evaluate(code)).rejects.toThrow(message);
+  }
+});
+
+test("an error in an imported file has that file's line and source", async () => {
+  const source = `interface Unused {}\n\nexport function broken() {\n  throw new Error("a");\n}`;
+  writeFileSync(join(kernel.folder, "broken.ts"), source);
+  const { reply } = await kernel.run(`import { broken } from "./broken"; broken()`);
+  expect(reply.traceback.slice(1, 3)).toEqual([
+    "    at broken (broken.ts, line 4)",
+    `        throw new Error("a");`,
+  ]);
 });
 
 test("a missing file can be written, imported and edited", async () => {

@@ -65,6 +65,19 @@ describe.skipIf(process.platform === "win32")("an interrupt", () => {
     expect(await kernel.evaluate("await sleep(5); kept")).toBe("42");
   });
 
+  test.each(["spin()", "await sleep(5); spin()", `console.log("started"); await sleep(1e6)`])(
+    "keeps what the cell declared before %s",
+    async (stop) => {
+      await interrupt(`
+        const label = ${JSON.stringify(stop)}; let steps = 1; steps++;
+        async function later() { await sleep(1); return label.length + steps }
+        ${stop};
+        const kept = "never";`);
+      expect(await kernel.evaluate("(await later()) + kept")).toBe(String(stop.length + 44));
+      await expect(kernel.evaluate("label.toFixed()")).rejects.toThrow("does not exist");
+    },
+  );
+
   test("ends a polling loop for good", async () => {
     await kernel.evaluate("let polls = 0");
     await interrupt(

@@ -5,14 +5,16 @@ import { expect, onTestFinished, test } from "vitest";
 import { writeNotebook } from "../support/jupyter";
 import { openLab } from "../support/lab";
 
-test("JupyterLab highlights TypeScript, discards a cell that is run again, and interrupts", async () => {
+test("JupyterLab highlights TypeScript, discards a cell that is run again, interrupts, and shows help and tracebacks", async () => {
   const folder = mkdtempSync(join(tmpdir(), "fleetlens notebook "));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   writeNotebook(join(folder, "kernel.ipynb"), [
     `interface Probe {}
      const host = globalThis[Symbol.for("fleetlens.kernel-host")];
      host.currentCell().onDiscard(() => console.log("discarded"));`,
-    `await null; console.log("spinning"); for (;;) {}`,
+    `const early = 7; await null; console.log("spinning"); for (;;) {}`,
+    `const fans: number[] = early > 0 ? null : [];\n\nfans.length`,
+    `parseInt()`,
   ]);
   const lab = await openLab(folder);
   onTestFinished(lab.stop);
@@ -30,5 +32,18 @@ test("JupyterLab highlights TypeScript, discards a cell that is run again, and i
   expect(await running).toMatchObject([
     [{ text: "discarded\n" }],
     [{ text: "spinning\n" }, { ename: "Interrupted" }],
+    [],
+    [],
   ]);
+
+  const editors = lab.page.locator(".jp-Cell .cm-content");
+  await editors.nth(2).click();
+  await lab.page.keyboard.press("Control+Enter");
+  await outputs.getByText(/at In\[\d\], line 3\s+fans.length/).waitFor();
+
+  await editors.nth(3).click();
+  for (const key of ["End", "ArrowLeft", "Shift+Tab"]) await lab.page.keyboard.press(key);
+  await expect
+    .poll(() => lab.page.locator(".jp-Tooltip").textContent())
+    .toMatch(/parseInt\(string: string, radix\?: number\): number\s+Converts a string/);
 });

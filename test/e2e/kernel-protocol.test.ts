@@ -58,6 +58,54 @@ describe("requests", () => {
     expect((await kernel.run("console.log(hushed)")).text).toBe("2\n");
   });
 
+  test("user expressions are evaluated after the cell, each with its own outcome", async () => {
+    const user_expressions = {
+      sum: "asked + 1 // one more",
+      object: "{ asked }",
+      none: "null",
+      bad: "JSON.parse('')",
+    };
+    const code = "const asked = 2";
+    const { reply, messages } = await kernel.request("execute_request", { code, user_expressions });
+    const ok = (text: string) => ({ status: "ok", data: { "text/plain": text }, metadata: {} });
+    expect(reply).toMatchObject({
+      status: "ok",
+      user_expressions: {
+        sum: ok("3"),
+        object: ok("{ asked: 2 }"),
+        none: ok("null"),
+        bad: { status: "error", ename: "SyntaxError" },
+      },
+    });
+    expect(messages.map(({ type }) => type)).toEqual(["status", "execute_input", "status"]);
+  });
+
+  test("inspecting inside a call's brackets gives its signature and documentation", async () => {
+    await kernel.evaluate(`
+      /** Scales a reading.
+       * @param by The factor. */
+      function scale(watts: number, by = { factor: 2 }) { return watts * by.factor }
+      const limit = 3;`);
+    const inspect = async (marked: string) => {
+      const cursor = { code: marked.replace("|", ""), cursor_pos: [...marked].indexOf("|") };
+      return (await kernel.request("inspect_request", cursor)).reply.data["text/plain"];
+    };
+    const help =
+      "scale(watts: number, by?: { factor: number; }): number\n\nScales a reading.\n@param by The factor.";
+    for (const code of [
+      "scale(|)",
+      "scale(|",
+      `"😀"; scale(1, |)`,
+      "Math.abs(scale(1,\n { | }))",
+    ]) {
+      expect(await inspect(code)).toBe(help);
+    }
+    expect(await inspect("scale(lim|it)")).toBe(`${help}\n\nconst limit: 3`);
+    expect(await inspect("Math.abs(sca|le(1))")).toMatch(/^function scale\(/);
+    expect(await inspect(`new RegExp("a", |)`)).toMatch(/^RegExp\(pattern: .*flags/);
+    expect(await inspect("1 + |")).toBeUndefined();
+  });
+
   test("unknown and wrongly signed messages neither run nor print", async () => {
     const start = kernel.received.length;
     kernel.send("usage_request", {});
@@ -151,23 +199,78 @@ describe("errors", () => {
     ]);
   });
 
-  test("a FleetlensError has no stack", async () => {
+  test("a FleetlensError has none of the library's frames", async () => {
     const { reply } = await kernel.run(`
-      import { FleetlensError } from "fleetlens";
-      throw new FleetlensError("Bad.", { file: "a.csv", line: 3 })`);
-    expect(reply.traceback).toEqual(["FleetlensError: a.csv, line 3: Bad."]);
+      import { readHistory } from "fleetlens";
+      await readHistory("none.csv");`);
+    expect(reply.traceback).toEqual([
+      expect.stringMatching(/^FleetlensError: none.csv: /),
+      `    at In[${reply.execution_count}], line 3`,
+      `        await readHistory("none.csv");`,
+    ]);
   });
 
   test("another error has its cause and only the notebook's frames", async () => {
     const { reply } = await kernel.run(
-      `function fail() { throw new Error("a", { cause: "b" }) }; fail()`,
+      `function fail() {\n  throw new Error("a", { cause: "b" });\n}\nfail()`,
     );
     const cell = `In[${reply.execution_count}]`;
     expect(reply.traceback).toEqual([
       "Error: a",
-      `    at fail (${cell})`,
-      `    at ${cell}`,
+      `    at fail (${cell}, line 2)`,
+      `        throw new Error("a", { cause: "b" });`,
+      `    at ${cell}, line 4`,
+      "        fail()",
       "Caused by Error: b",
+    ]);
+  });
+
+  // The line that fails is marked with "// here".
+  test.each([
+    ["the third line", `const a = 1;\nconst b = 2;\nthrow new Error("a"); // here`],
+    ["lines that end in CRLF", `const a = 1;\r\n\r\nthrow new Error("a"); // here\r\n1`],
+    [
+      "types, imports and an await",
+      `import * as os from "node:os";\nimport fs, {\n  type Stats,\n} from "node:fs";
+       interface Row {\n  a: number;\n}\n\ntype Rows = Row[];\nenum Kind { A, B }
+       const { a } = await Promise.resolve({ a: 1, os, fs });\n\n(null as Rows)[a].a; // here\n2`,
+    ],
+    [
+      "a call that is compiled to one line",
+      `const o = null;\nMath.max(\n  await 1,\n  { host, o }.o.size, // here\n  3,\n)`,
+    ],
+    [
+      "a chain",
+      `const list = [1]\n  .map((n) => n)\n  .reduce((n) => n, null)\n  .toFixed(1) // here\n  .trim()`,
+    ],
+    ["a value that is no error", `1;\nif (host) throw "text"; // here\n2`],
+    [
+      "a rejection from elsewhere",
+      `1;\nawait require("node:stream/promises").finished(require("node:fs").createReadStream("none")); // here\n2`,
+    ],
+    ["a missing module", `1;\nconst m = require("./none"); // here\n2`],
+  ])("a traceback has the line and source in %s", async (_, code) => {
+    const { reply } = await kernel.run(code);
+    const lines = code.split("\n");
+    const index = lines.findIndex((line) => line.includes("// here"));
+    expect(reply.traceback.slice(-2)).toEqual([
+      `    at In[${reply.execution_count}], line ${index + 1}`,
+      `        ${lines[index].trim()}`,
+    ]);
+  });
+
+  test("a traceback leads through an earlier cell's function, and names things as typed", async () => {
+    const first = await kernel.run(
+      `type T = 1;\nconst probe: any = {};\nconst read = async () => {\n  await null;\n  probe.read();\n}`,
+    );
+    await kernel.request("execute_request", { code: "1", silent: true });
+    const { reply } = await kernel.run("\nawait read()");
+    expect(reply.traceback).toEqual([
+      "TypeError: probe.read is not a function",
+      `    at read (In[${first.reply.execution_count}], line 5)`,
+      "        probe.read();",
+      `    at In[${reply.execution_count}], line 2`,
+      "        await read()",
     ]);
   });
 

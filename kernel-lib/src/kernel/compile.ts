@@ -1,24 +1,15 @@
 import type { Converter, ConvertResult, Diagnostic } from "tslab/dist/converter";
 import type { Failure } from "./failure";
-import {
-  assignImports,
-  awaitsAtTopLevel,
-  blankExports,
-  shareMutableVariables,
-  spellOutProperties,
-} from "./rewrite";
+import { blankExports, spellOutProperties } from "./rewrite";
 
 const MODULE_NOT_FOUND = 2307;
 
-/** tslab's conversion of a cell, between our rewrites. */
+/** tslab's conversion of a cell, after our rewrites. */
 export function compile(converter: Converter, declarations: string, cell: string): ConvertResult {
   const source = blankExports(cell);
   const spelledOut = spellOutProperties(source);
   const result = converter.convert(declarations, spelledOut);
-  if (result.diagnostics.length === 0) {
-    const output = shareMutableVariables(assignImports(result.output ?? ""));
-    return { ...result, output, hasToplevelAwait: awaitsAtTopLevel(output) };
-  }
+  if (result.diagnostics.length === 0) return result;
   // Positions must be those of the text as it was typed.
   const asTyped = spelledOut === source ? result : converter.convert(declarations, source);
   if (result.diagnostics.some(({ code }) => code === MODULE_NOT_FOUND)) {

@@ -9,6 +9,7 @@ interface ExecuteContent {
   readonly silent?: boolean;
   readonly store_history?: boolean;
   readonly stop_on_error?: boolean;
+  readonly user_expressions?: Readonly<Record<string, string>> | null;
 }
 
 // How long requests sent together with a failing one are given to arrive.
@@ -19,6 +20,7 @@ export class ExecutionQueue {
   private readonly waiting: Request[] = [];
   private isRunning = false;
   private count = 0;
+  private uncounted = 0;
 
   constructor(
     private readonly runner: Runner,
@@ -45,7 +47,8 @@ export class ExecutionQueue {
     const { outputs } = this;
     const content: ExecuteContent = request.content;
     const { code = "", silent = false } = content;
-    if (!silent && content.store_history !== false) this.count += 1;
+    const isCounted = !silent && content.store_history !== false;
+    const name = isCounted ? `In[${++this.count}]` : this.uncountedName();
     const count = { execution_count: this.count };
 
     const previous = outputs.parent;
@@ -57,14 +60,16 @@ export class ExecutionQueue {
       this.cells.begin(request.metadata);
     }
 
-    const { result, failure } = await this.runner.run(code, `In[${this.count}]`);
+    const { result, failure } = await this.runner.run(code, name);
     // Node reports a rejection that the cell left unhandled only at the end of this turn.
     await nextTurn();
     if (failure) {
       outputs.publish("error", failure);
-    } else if (result !== undefined && !silent) {
+    } else if (result !== undefined) {
       outputs.publish("execute_result", { ...count, data: result, metadata: {} });
     }
+
+    const expressions = failure ? {} : await this.evaluate(content.user_expressions ?? {});
 
     // Waiting before the reply, not after, spares whatever is sent in answer to the failure.
     const aborts = failure !== undefined && !silent && content.stop_on_error !== false;
@@ -73,11 +78,30 @@ export class ExecutionQueue {
     request.reply(
       failure
         ? { status: "error", ...count, ...failure }
-        : { status: "ok", ...count, payload: [], user_expressions: {} },
+        : { status: "ok", ...count, payload: [], user_expressions: expressions },
     );
     outputs.status("idle", request);
     if (silent) outputs.parent = previous;
     if (aborts) this.abortWaiting();
+  }
+
+  /** Each expression has a value or an error of its own, which does not fail the request. */
+  private async evaluate(expressions: Readonly<Record<string, string>>): Promise<object> {
+    const answers = new Map<string, object>();
+    for (const [key, code] of Object.entries(expressions)) {
+      const { value, result, failure } = await this.runner.run(`(${code}\n)`, this.uncountedName());
+      const data = result ?? { "text/plain": String(value) };
+      answers.set(
+        key,
+        failure ? { status: "error", ...failure } : { status: "ok", data, metadata: {} },
+      );
+    }
+    return Object.fromEntries(answers);
+  }
+
+  /** Tracebacks find their source by name, so no two pieces of code may share one. */
+  private uncountedName(): string {
+    return `Request[${++this.uncounted}]`;
   }
 
   private abortWaiting(): void {

@@ -1,5 +1,5 @@
-import { dirname } from "node:path";
 import { inspect, types } from "node:util";
+import { framesOf } from "./frames";
 
 /** The content of Jupyter's `error` message. Front ends show only the traceback. */
 export interface Failure {
@@ -10,7 +10,6 @@ export interface Failure {
 
 export const INTERRUPTED: Failure = plainFailure("Interrupted", "The cell was stopped.");
 
-const KERNEL_PLACES = [__dirname, dirname(require.resolve("tslab")), "node:internal/", "node:vm:"];
 const DEEPEST_CAUSE = 5;
 
 function plainFailure(ename: string, evalue: string): Failure {
@@ -19,16 +18,17 @@ function plainFailure(ename: string, evalue: string): Failure {
 
 export function failureOf(thrown: unknown, depth = 0): Failure {
   if (!isError(thrown)) {
-    return plainFailure("Error", typeof thrown === "string" ? thrown : inspect(thrown));
+    const failure = plainFailure("Error", typeof thrown === "string" ? thrown : inspect(thrown));
+    return { ...failure, traceback: [...failure.traceback, ...framesOf(thrown)] };
   }
   // A cell may have set these to anything.
   const [name, message] = ([thrown.name, thrown.message] as unknown[]).map(String);
-  const failure = plainFailure(name, message);
+  const failure = plainFailure(name, name === "TypeError" ? asTyped(message) : message);
   // By name, since a notebook may load another copy of the library than the kernel did.
-  if (name === "FleetlensError") return failure;
-
-  const traceback = [...failure.traceback, ...framesOf(thrown)];
-  if (thrown.cause !== undefined && depth < DEEPEST_CAUSE) {
+  const isExplained = name === "FleetlensError";
+  const frames = framesOf(thrown, String(thrown.stack), isExplained);
+  const traceback = [...failure.traceback, ...frames];
+  if (!isExplained && thrown.cause !== undefined && depth < DEEPEST_CAUSE) {
     const [first, ...rest] = failureOf(thrown.cause, depth + 1).traceback;
     traceback.push(`Caused by ${first}`, ...rest);
   }
@@ -49,16 +49,11 @@ export function callSafely(listener: () => void): void {
   }
 }
 
-function isError(value: unknown): value is Error {
-  return value instanceof Error || types.isNativeError(value);
+/** Node quotes the compiled code, in which a notebook's `x` is `exports.x`. */
+function asTyped(message: string): string {
+  return message.replace(/(?<![\w.])exports\.(?=.* (is not|as it is) )/g, "");
 }
 
-function framesOf({ stack }: Error): string[] {
-  const frames = String(stack)
-    .split("\n")
-    .filter((line) => /^\s+at /.test(line))
-    .filter((line) => !KERNEL_PLACES.some((place) => line.includes(place)))
-    // Positions in a cell count lines of compiled code, and would mislead.
-    .map((line) => line.replace(/(In\[\d+\]):\d+:\d+/, "$1"));
-  return frames.filter((frame, index) => frame !== frames[index - 1]);
+function isError(value: unknown): value is Error {
+  return value instanceof Error || types.isNativeError(value);
 }

@@ -37,7 +37,7 @@ export class Kernel {
     this.server = new Server(connectionFile, (request) => this.receive(request));
     this.queue = new ExecutionQueue(runner, this.outputs, this.cells);
     this.answers = {
-      ...languageAnswers(runner.executor),
+      ...languageAnswers(runner),
       history_request: () => ({ status: "ok", history: [] }),
       comm_info_request: ({ target_name }: { target_name?: string }) => ({
         status: "ok",

@@ -1,6 +1,8 @@
-import { version } from "@tslab/typescript-for-tslab";
+import { version, type QuickInfo } from "@tslab/typescript-for-tslab";
 import type { Executor } from "tslab/dist/executor";
+import { printQuickInfo } from "tslab/dist/inspect";
 import { JupyterHandlerImpl } from "tslab/dist/jupyter";
+import type { Runner } from "./runner";
 import { PROTOCOL_VERSION } from "./wire";
 
 interface Cursor {
@@ -22,13 +24,20 @@ export function kernelInfo(executor: Executor): object {
 }
 
 /** The requests about the language, by message type, answered by tslab's handler. */
-export function languageAnswers(executor: Executor): Record<string, (content: object) => object> {
+export function languageAnswers(runner: Runner): Record<string, (content: object) => object> {
+  const { executor } = runner;
   const handler = new JupyterHandlerImpl(executor, false);
   return {
     kernel_info_request: () => kernelInfo(executor),
     is_complete_request: (content) => handler.handleIsComplete(content as Cursor),
-    inspect_request: (content) =>
-      handler.handleInspect({ ...inCodeUnits(content as Cursor), detail_level: 0 }),
+    inspect_request: (content) => {
+      const { code, cursor_pos } = inCodeUnits(content as Cursor);
+      const name = executor.inspect(code, cursor_pos) as QuickInfo | undefined;
+      const parts = [runner.describeCall(code, cursor_pos), name && printQuickInfo(name)];
+      const text = parts.filter(Boolean).join("\n\n");
+      const data = text ? { "text/plain": text } : {};
+      return { status: "ok", found: text !== "", data, metadata: {} };
+    },
     complete_request: (content) => {
       const cursor = inCodeUnits(content as Cursor);
       const reply = handler.handleComplete(cursor);

@@ -16,6 +16,8 @@ async function main(connectionFile: string | undefined): Promise<void> {
   let runner: Runner | undefined = undefined;
   await startWatchdog(() => runner?.interrupt());
 
+  // With the default of 10, an error deep in a library would not lead back to its cell.
+  Error.stackTraceLimit = 30;
   lendPackagesToRequire();
   lendPackagesToCompiler();
   limitWatchers();

@@ -1,23 +1,22 @@
 import * as ts from "@tslab/typescript-for-tslab";
-import { esModuleToCommonJSModule } from "tslab/dist/converter";
+import { applyEdits, before, collectEdits, parse, surround, type Edit } from "./edits";
 
-// tslab keeps a notebook's variables on one `exports` object, and turns each use of an earlier
-// cell's `x` into `exports.x`. These rewrites mend the cases which that misses.
-
-type Insertion = readonly [position: number, text: string];
+export const GATE = "__fleetlensGate";
+export const THROWN = "__fleetlensThrown";
 
 /**
  * `{ x }` becomes `{ x: x }`, where tslab sees the variable. The pattern `{ x: y }` becomes
  * `{ "x": y }`, where it does not take the property for one.
  */
 export function spellOutProperties(source: string): string {
-  return insert(source, "cell.ts", (node) => {
-    if (ts.isShorthandPropertyAssignment(node)) return [[node.getStart(), `${node.name.text}: `]];
+  const edits = collectEdits(parse(source, "cell.ts"), (node) => {
+    if (ts.isShorthandPropertyAssignment(node)) return [before(node, `${node.name.text}: `)];
     if (ts.isBindingElement(node) && node.propertyName && ts.isIdentifier(node.propertyName)) {
       return surround(node.propertyName, '"', '"');
     }
     return [];
   });
+  return applyEdits(source, edits);
 }
 
 /** tslab exports every name itself, and a second `export` clashes. Spaces keep the positions. */
@@ -33,80 +32,28 @@ export function blankExports(source: string): string {
   return result;
 }
 
-/** The names that a compiled cell gives a value. The compiler clears them all at its start. */
-export function declaredNames(compiled: string): string[] {
-  const clearings = compiled.match(/^(exports\.\S+ = )+void 0;$/gm) ?? [];
-  return clearings.flatMap((line) => [...line.matchAll(/exports\.(\S+)/g)].map(([, name]) => name));
-}
-
-/** Imports are compiled to getters, which a later cell could not declare again. */
-export function assignImports(compiled: string): string {
-  const getter =
-    /^Object\.defineProperty\(exports, (".+"), \{ enumerable: true, get: function \(\) \{ return (.+); \} \}\);$/gm;
-  return compiled.replace(getter, "exports[$1] = $2;");
-}
-
-/** Moves `let` and `var` onto `exports`, so that a cell's functions see later cells' assignments. */
-export function shareMutableVariables(compiled: string): string {
-  const declared = new Set(declaredNames(compiled));
-  const isShared = ({ name }: ts.VariableDeclaration): boolean =>
-    !ts.isIdentifier(name) || declared.has(name.text);
-  const marked = insert(compiled, "cell.js", (node) =>
-    ts.isVariableStatement(node) &&
-    ts.isSourceFile(node.parent) &&
-    !(node.declarationList.flags & ts.NodeFlags.Const) &&
-    node.declarationList.declarations.some(isShared)
-      ? [[node.getStart(), "export "]]
-      : [],
-  );
-  return marked === compiled ? compiled : esModuleToCommonJSModule(marked, ts.ScriptTarget.ES2022);
-}
-
-/** Passes whatever the code awaits through the function `gate`, which decides if it resumes. */
-export function gateAwaits(compiled: string, gate: string): string {
-  return insert(compiled, "cell.js", (node) => {
-    if (ts.isAwaitExpression(node)) return surround(node.expression, ` ${gate}(`, ")");
-    if (ts.isForOfStatement(node) && node.awaitModifier) {
-      return surround(node.statement, `{ await ${gate}(); `, " }");
-    }
-    return [];
-  });
+/**
+ * Passes whatever the code awaits through the function `GATE`, which decides if it resumes, and
+ * a thrown value that may have no stack through `THROWN`. Both are told the position.
+ */
+export function traceAwaitsAndThrows(node: ts.Node): Edit[] {
+  const through = (name: string, value: ts.Node): Edit[] =>
+    surround(value, ` ${name}(${node.getStart()}, (`, "))");
+  if (ts.isAwaitExpression(node)) return through(GATE, node.expression);
+  if (ts.isThrowStatement(node) && !ts.isNewExpression(node.expression)) {
+    return through(THROWN, node.expression);
+  }
+  if (ts.isForOfStatement(node) && node.awaitModifier) {
+    return surround(node.statement, `{ await ${GATE}(); `, " }");
+  }
+  return [];
 }
 
 /** tslab's own test for this misses `for await` and `await (x)`. */
-export function awaitsAtTopLevel(compiled: string): boolean {
+export function awaitsAtTopLevel(compiled: ts.SourceFile): boolean {
   const awaits = (node: ts.Node): boolean =>
     ts.isAwaitExpression(node) ||
     (ts.isForOfStatement(node) && node.awaitModifier !== undefined) ||
     (!ts.isFunctionLike(node) && node.forEachChild(awaits) === true);
-  return awaits(parse(compiled, "cell.js"));
-}
-
-function parse(code: string, name: string): ts.SourceFile {
-  // As a module, so that `await (x)` at the top level is not read as a call.
-  return ts.createSourceFile(name, `${code}\nexport {};`, ts.ScriptTarget.ES2022, true);
-}
-
-function surround(node: ts.Node, before: string, after: string): Insertion[] {
-  return [
-    [node.getStart(), before],
-    [node.end, after],
-  ];
-}
-
-function insert(code: string, name: string, choose: (node: ts.Node) => Insertion[]): string {
-  const insertions: Insertion[] = [];
-  const visit = (node: ts.Node): void => {
-    node.forEachChild(visit);
-    insertions.push(...choose(node));
-  };
-  visit(parse(code, name));
-
-  let result = "";
-  let copied = 0;
-  for (const [position, addition] of insertions.sort(([a], [b]) => a - b)) {
-    result += code.slice(copied, position) + addition;
-    copied = position;
-  }
-  return result + code.slice(copied);
+  return awaits(compiled);
 }

@@ -1,47 +1,62 @@
-import { createConverter, type Converter, type ConvertResult } from "tslab/dist/converter";
+import { resolve } from "node:path";
+import * as tslab from "tslab/dist/converter";
 import { createExecutor, type Executor } from "tslab/dist/executor";
 import { compile, compileFailure } from "./compile";
+import { createConverter } from "./converter";
+import { collectEdits, parse } from "./edits";
 import { failureOf, INTERRUPTED, type Failure } from "./failure";
+import { forgetSite, rememberScript, rememberSite } from "./frames";
 import type { MimeBundle } from "./host";
 import { shielded } from "./interrupts";
-import { declaredNames, gateAwaits } from "./rewrite";
+import { keptTypes } from "./kept-types";
+import { awaitsAtTopLevel, GATE, THROWN, traceAwaitsAndThrows } from "./rewrite";
+import { toScript } from "./script";
+import { describeCall } from "./signature";
 import { present } from "./value";
+import { DECLARED, guardUntilDeclared, shareVariables } from "./variables";
 
 export interface Outcome {
-  /** The value of the cell's last expression. */
+  /** The value of the cell's last expression, and the forms in which it is shown. */
+  value?: unknown;
   result?: MimeBundle;
   failure?: Failure;
 }
 
 interface Run extends Outcome {
   readonly name: string;
-  /** What the names that the cell declares held before it. */
-  readonly shadowed: Map<string, unknown>;
+  /** The names that the cell has yet to declare, with what they held before it. */
+  readonly unreached: Map<string, PropertyDescriptor | undefined>;
+  /** The types of all the notebook's names, if the cell runs to its end. */
+  types?: string;
   /** The variable that holds the value of the last expression. */
   resultName?: string;
   interrupted: boolean;
 }
 
-const GATE = "__fleetlensGate";
-
 /** Runs cells on tslab's executor, which only prints, and tells how each one ended. */
 export class Runner {
   readonly executor: Executor;
+  private readonly converter = createConverter();
   // tslab's own store is a Proxy, through which a loop at a cell's top level crawls.
-  private readonly variables: Record<string, unknown> = {};
+  private readonly variables = Object.create({}) as Record<string, unknown>;
+  // tslab's own record of these leaves out all that a failed cell declared.
+  private types = "";
   private current: Run | undefined;
 
   constructor() {
-    const converter = createConverter();
-    let browser: Converter | undefined;
+    const { converter } = this;
+    let browser: tslab.Converter | undefined;
+    const node: tslab.Converter = {
+      ...converter,
+      convert: (_, source) =>
+        shielded(() => this.prepare(compile(converter, this.types, source), source)),
+      inspect: (_, source, position) => converter.inspect(this.types, source, position),
+      complete: (_, source, position) => converter.complete(this.types, source, position),
+    };
     const converters = {
-      node: {
-        ...converter,
-        convert: (declarations: string, source: string) =>
-          shielded(() => this.prepare(compile(converter, declarations, source), source)),
-      },
-      get browser(): Converter {
-        return (browser ??= createConverter({ isBrowser: true }));
+      node,
+      get browser(): tslab.Converter {
+        return (browser ??= tslab.createConverter({ isBrowser: true }));
       },
       close: () => converter.close(),
     };
@@ -55,17 +70,20 @@ export class Runner {
 
   /** `name` stands for the cell in stack traces. */
   async run(source: string, name: string): Promise<Outcome> {
-    const run: Run = { name, shadowed: new Map(), interrupted: false };
+    const run: Run = { name, unreached: new Map(), interrupted: false };
     this.current = run;
+    forgetSite();
     try {
       await this.executor.execute(source);
-      if (!run.failure && run.resultName) run.result = present(this.variables[run.resultName]);
+      if (!run.failure && run.resultName) {
+        run.value = this.variables[run.resultName];
+        run.result = present(run.value);
+      }
     } catch (error) {
       this.fail(error);
     }
     this.current = undefined;
-    // tslab forgets the types that a failed cell declared, so the values must go back as well.
-    if (run.failure) Object.assign(this.variables, Object.fromEntries(run.shadowed));
+    shielded(() => this.keepDeclared(run));
     return run;
   }
 
@@ -85,32 +103,79 @@ export class Runner {
     };
   }
 
-  private prepare(compiled: ConvertResult, source: string): ConvertResult {
+  /** The signature and documentation of the call whose brackets are around `position`. */
+  describeCall(source: string, position: number): string | undefined {
+    this.converter.inspect(this.types, source, position);
+    return describeCall(this.converter.program(), position);
+  }
+
+  private prepare(compiled: tslab.ConvertResult, source: string): tslab.ConvertResult {
     const run = this.current;
-    if (run && compiled.diagnostics.length > 0) {
-      run.failure = compileFailure(compiled.diagnostics, source);
+    if (!run) return compiled;
+    const { diagnostics, output = "", sideOutputs = [] } = compiled;
+    if (diagnostics.length > 0) {
+      run.failure = compileFailure(diagnostics, source);
       throw new Error(run.failure.evalue);
     }
-    if (!run || !compiled.output) return compiled;
 
-    for (const name of declaredNames(compiled.output)) {
-      run.shadowed.set(name, this.variables[name]);
-    }
-    // Nothing can cancel a promise, but an interrupted cell need never wake from one.
-    const sleepIfInterrupted = (): unknown => run.interrupted && new Promise(() => undefined);
-    const gate = (awaited: unknown): unknown =>
-      Promise.resolve(awaited).finally(sleepIfInterrupted);
-
+    const file = parse(output, "cell.js");
+    const { names, hoisted, edit } = shareVariables(file);
+    const edits = collectEdits(file, (node) => [...traceAwaitsAndThrows(node), ...edit(node)]);
     // tslab calls the code with its store as `exports`, which serves to hand ours over.
-    Object.assign(this.executor.locals, { gate, variables: this.variables });
-    const output = [
-      `const ${GATE} = exports.gate;`,
-      "exports = exports.variables;",
-      gateAwaits(compiled.output, GATE),
-      `//# sourceURL=${run.name}`,
-    ].join("\n");
+    const hooks = this.hooksFor(run);
+    Object.assign(this.executor.locals, hooks, { variables: this.variables });
+    const handOver = `const { ${Object.keys(hooks).join(", ")} } = exports; exports = exports.variables;`;
+    const script = toScript(output, { edits, prelude: handOver + hoisted, source });
+    rememberScript(run.name, script);
+
+    for (const name of names) {
+      guardUntilDeclared(this.variables, name);
+      run.unreached.set(name, Object.getOwnPropertyDescriptor(this.variables, name));
+    }
+    run.types = compiled.declOutput;
     run.resultName = compiled.lastExpressionVar;
-    return { ...compiled, output, lastExpressionVar: undefined };
+    return {
+      diagnostics,
+      output: `${script.code}\n//# sourceURL=${run.name}`,
+      hasToplevelAwait: awaitsAtTopLevel(file),
+      sideOutputs: sideOutputs.map(({ path, data }) => {
+        const imported = toScript(data);
+        rememberScript(resolve(path), imported);
+        return { path, data: imported.code };
+      }),
+    };
+  }
+
+  /** The functions that the rewritten cell calls. Its own functions do so long after it ends. */
+  private hooksFor(run: Run): Record<string, unknown> {
+    const trace = (position: number, thrown: unknown): unknown => {
+      rememberSite({ thrown, name: run.name, position });
+      return thrown;
+    };
+    const gate = (position: number, awaited: unknown): Promise<unknown> => {
+      const wasInterrupted = run.interrupted;
+      // Nothing can cancel a promise, but an interrupted cell need never wake from one.
+      const sleepIfInterrupted = (): unknown =>
+        run.interrupted && !wasInterrupted && new Promise(() => undefined);
+      return Promise.resolve(awaited)
+        .catch((thrown: unknown) => {
+          throw trace(position, thrown);
+        })
+        .finally(sleepIfInterrupted);
+    };
+    const declared = (names: string[]): void => names.forEach((name) => run.unreached.delete(name));
+    return { [GATE]: gate, [THROWN]: trace, [DECLARED]: declared };
+  }
+
+  /** A cell that stopped early keeps what it had declared by then, and leaves the rest as it was. */
+  private keepDeclared({ types, unreached, failure }: Run): void {
+    if (types === undefined) return;
+    this.types = failure ? keptTypes(this.types, types, new Set(unreached.keys())) : types;
+    // A pattern may have failed halfway.
+    for (const [name, earlier] of failure ? unreached : []) {
+      if (earlier) this.variables[name] = earlier.value;
+      else Reflect.deleteProperty(this.variables, name);
+    }
   }
 
   private fail(thrown: unknown): void {
