@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, openSync, readFileSync } from "node:fs";
+import { provideFirefox } from "./firefox.mjs";
 import { provideIbsim } from "./ibsim.mjs";
 import { provideMpi } from "./mpi.mjs";
 import { provideOpenBlas } from "./openblas.mjs";
@@ -35,6 +36,7 @@ const finishChecks = filters.length === 0 && startChecks();
 
 await provideJupyterLab();
 await provideChromium();
+provideFirefox();
 providePrometheus();
 provideMpi();
 provideOpenBlas();

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -8,31 +8,22 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { run } from "../../kernel-lib/src/jupyter/programs";
 import { fleetlens } from "../support/cli";
 import { besideJupyterLab, jupyterLab, writeNotebook } from "../support/jupyter";
-import { projectRoot } from "../support/shared";
+import { installedPackage } from "../support/package";
 
 const root = mkdtempSync(path.join(tmpdir(), "fleetlens-package-"));
 const at = (...parts: string[]) => path.join(root, ...parts);
-const script = at("node_modules/.bin/fleetlens");
+let script: string;
 const env: NodeJS.ProcessEnv = {
   JUPYTER_DATA_DIR: at("jupyter-data"),
   JUPYTER_CONFIG_DIR: at("jupyter-config"),
   FLEETLENS_CACHE_DIR: at("cache"),
 };
 const installed = (...args: string[]) => fleetlens(args, { script, env, cwd: root });
-const npm = (cwd: string, ...args: string[]) =>
-  execFileSync("npm", [...args, "--loglevel=error"], { cwd, encoding: "utf8" });
 let packed: string[];
 
 beforeAll(async () => {
   env.FLEETLENS_JUPYTER_LAB = (await jupyterLab()).program;
-  const [{ filename, files }] = JSON.parse(
-    npm(projectRoot, "pack", "--json", "--ignore-scripts", "--pack-destination", root),
-  );
-  packed = files.map((file: { path: string }) => file.path);
-  writeFileSync(at("package.json"), "{}");
-  // The leanest installation: no install scripts, and none of danfo's 370 MB.
-  const lean = ["--ignore-scripts", "--omit=optional", "--prefer-offline", "--no-audit"];
-  npm(root, "install", at(filename), ...lean);
+  ({ script, packed } = await installedPackage());
 });
 
 afterAll(() => rmSync(root, { recursive: true, force: true }));

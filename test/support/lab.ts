@@ -71,13 +71,13 @@ async function newLabPage(home: string, viewport = { width: 1400, height: 1000 }
   return { page, browser, pageErrors, ...actionsOn(page, home) };
 }
 
-async function waitForLab(page: Page) {
+export async function waitForLab(page: Page) {
   await page.waitForFunction(() => window.jupyterapp !== undefined);
   await page.evaluate(() => window.jupyterapp.restored);
   await page.locator("#jupyterlab-splash").waitFor({ state: "detached" });
 }
 
-function actionsOn(page: Page, home: string) {
+export function actionsOn(page: Page, home: string) {
   /** The server's path for a file of the test's folder. */
   const pathOf = (file: string) => path.posix.join(home, file);
 

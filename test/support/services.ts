@@ -5,6 +5,8 @@ interface Services {
   lab: JupyterLab;
   server: { baseUrl: string; token: string; root: string };
   browser: string;
+  /** For what the first file that needs it makes for all. It is removed after the run. */
+  scratch: string;
 }
 
 export function announceServices(services: Services) {

@@ -16,10 +16,12 @@ export default async function setUp() {
   const browser = await chromium.launchServer({ ...launchOptions(), host: "127.0.0.1" });
   const root = mkdtempSync(path.join(tmpdir(), "fleetlens-lab-root-"));
   const { baseUrl, token, stop } = await startLabServer(root);
-  announceServices({ lab, server: { baseUrl, token, root }, browser: browser.wsEndpoint() });
+  const scratch = mkdtempSync(path.join(tmpdir(), "fleetlens-shared-"));
+  const server = { baseUrl, token, root };
+  announceServices({ lab, server, browser: browser.wsEndpoint(), scratch });
 
   return async () => {
     await Promise.all([browser.close(), stop()]);
-    rmSync(root, { recursive: true, force: true });
+    for (const folder of [root, scratch]) rmSync(folder, { recursive: true, force: true });
   };
 }
