@@ -65,14 +65,23 @@ describe("diagnose", () => {
     ]);
   });
 
-  it("names the folder that keeps a hub's users out, until it is opened", async () => {
-    const { at } = sandbox();
+  it("notes a hub's closed folder and its old JupyterLab, until they are mended", async () => {
+    const { at, program } = sandbox();
     install(await dataFolder(at("env")));
-    const finding = async () =>
-      (await diagnose(at("env"))).find(({ subject }) => subject === "Other users")!;
+    const findings = async () =>
+      Object.fromEntries((await diagnose(at("env"))).map((one) => [one.subject, one]));
     const root = realpathSync(at());
-    expect(await finding()).toMatchObject({ state: "note", detail: expect.stringContaining(root) });
+    program("env/bin/jupyter-lab", "echo 3.6.8");
+    expect(await findings()).toMatchObject({
+      "Other users": { state: "note", detail: expect.stringContaining(root) },
+      "Your Jupyter": { state: "note", detail: expect.stringContaining("no JupyterLab 4") },
+    });
+
     chmodSync(root, 0o711);
-    expect((await finding()).detail).not.toContain(root);
+    program("env/bin/jupyter-lab", "echo 4.0.13");
+    expect(await findings()).toMatchObject({
+      "Other users": { detail: expect.not.stringContaining(root) },
+      "Your Jupyter": { state: "ok" },
+    });
   });
 });

@@ -4,7 +4,7 @@ import { messageOf } from "../core/error";
 import { surveyMachine } from "../io/measure/survey";
 import { INSTALL_A_TOOL } from "./environment";
 import { dataFolder, installationState } from "./installation";
-import { findJupyterLab } from "./jupyterlab";
+import { findJupyterLab, hasJupyterLab } from "./jupyterlab";
 import { extensionFolder, kernelScript, packageRoot } from "./locations";
 import { BUILD_THE_PACKAGE, isExtensionBuilt, parts } from "./parts";
 import { run } from "./programs";
@@ -91,7 +91,15 @@ async function checkInstallation(prefix: string | undefined): Promise<Answer> {
       `fleetlens did not write ${folder} in ${data}. Move it, then run ${install}.`,
     ];
   }
-  if (states.every((state) => state === "current")) return ["ok", `Installed in ${data}`];
+  if (states.every((state) => state === "current")) {
+    if (prefix === undefined || (await hasJupyterLab(prefix)))
+      return ["ok", `Installed in ${data}`];
+    return [
+      "note",
+      `Installed in ${data}, but this environment has no JupyterLab 4 or Notebook 7, which the ` +
+        "views need. On a JupyterHub, choose the environment of the users' servers.",
+    ];
+  }
   return states.every((state) => state === "absent")
     ? ["note", `Not installed. ${install} adds it; "fleetlens lab" works without.`]
     : ["problem", `What is in ${data} is incomplete or from another copy. Run ${install}.`];

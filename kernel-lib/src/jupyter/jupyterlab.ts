@@ -26,6 +26,11 @@ async function probe(program: string, isPrivate: boolean): Promise<JupyterLab | 
   return ok && version !== undefined ? { program, version, isPrivate } : undefined;
 }
 
+/** Notebook 7 brings one too. */
+export async function hasJupyterLab(prefix: string): Promise<boolean> {
+  return (await probe(programIn(path.resolve(prefix), "jupyter-lab"), false)) !== undefined;
+}
+
 /** The chosen JupyterLab 4, else the user's own, else the private one. Installs nothing. */
 export async function findJupyterLab(): Promise<JupyterLab | undefined> {
   const chosen = setting("FLEETLENS_JUPYTER_LAB");
