@@ -258,6 +258,10 @@ export class TuningPanel implements Widget {
     this.figures.replaceChildren(...figureSummary(FIGURE_TITLES, rows, this.shown));
     const loser = this.onWork ? "The kernel lacks" : "The notebook will not keep";
     const note = `${loser} ${countOf(unsavedCount, "trial")} made here. ${problem ?? ""}`;
-    this.unsaved.replaceChildren(...warningBox(problem && unsavedCount > 0 ? [note] : []));
+    // With the trials saved, the notice of a lost kernel says all that there is to say.
+    const isTold = this.onWork !== undefined && this.notice.node.textContent !== "";
+    this.unsaved.replaceChildren(
+      ...warningBox(problem && unsavedCount > 0 && !isTold ? [note] : []),
+    );
   }
 }
