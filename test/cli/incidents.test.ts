@@ -93,3 +93,19 @@ test("a slow rack is one line", async () => {
   expect(summary).toMatch(/nodes n0–n3: perf \d+, against \d+ \(worse\)/);
   expect(summary).not.toContain("unlike their peers");
 });
+
+test("--dismissed sets incidents aside, and empty logs have no entries", async () => {
+  const { cwd, run, write } = fleet();
+  write("empty.csv", "");
+  write("aside.csv", "date,node\n2024-01-31,3-4\n");
+  const flags = ["--dismissed", "aside.csv", "--changelog", "empty.csv", "--outliers", "empty.csv"];
+  const { stdout } = await run("incidents", ...flags, "--write-logs", "logs");
+  expect(stdout).toMatch(/^2 incidents: 1 open, 0 explained by the logs, 1 dismissed./);
+  expect(stdout).toMatch(/\nDismissed \(1\).*\n.*nodes 3, 4/);
+  expect(readFileSync(path.join(cwd, "logs/suggested-changelog.csv"), "utf8")).not.toContain(
+    "2024",
+  );
+  const json = await run("incidents", ...flags, "--format", "json");
+  expect(JSON.parse(json.stdout).incidents.map((one) => one.dismissed)).toEqual([true, undefined]);
+  expect((await run("incidents", "--dismissed", "absent.csv")).stderr).toContain("absent.csv");
+});

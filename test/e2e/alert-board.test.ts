@@ -81,7 +81,7 @@ await alertBoard(history, { state: "state.json", changelog: "changes.csv" });`,
   await lab.page.evaluate(() =>
     window.jupyterapp.shell.currentWidget.sessionContext.restartKernel(),
   );
-  await board.getByText("No kernel serves this board").waitFor();
+  await board.getByText("Its kernel was restarted. Run its cell again.").waitFor();
   expect(await board.getByRole("button", { name: "Acknowledge", exact: true }).count()).toBe(0);
   await board.getByRole("option", { name: /cn9/ }).click();
   await board.locator(".fl-alert-plot svg", { hasText: "node cn9" }).waitFor();
@@ -91,7 +91,7 @@ await alertBoard(history, { state: "state.json", changelog: "changes.csv" });`,
 test("a saved board is explored with no kernel", async () => {
   const { mount, errors } = await barePage(lab.browser);
   const board = await mount({ payload: savedPayloads["alert board"] });
-  await board.getByText("No kernel serves this board").waitFor();
+  await board.getByText("No kernel serves this view").waitFor();
   await board.getByRole("option", { name: /resolved/ }).click();
   await board.locator(".fl-alert-plot svg", { hasText: /resolved.*node cn5/ }).waitFor();
   await board.getByRole("row", { name: /cn1, cn2/ }).click();

@@ -41,7 +41,12 @@ test("a summary reads with no kernel, and with one zooms down to measurements an
   expect(await widget.getByRole("tooltip").innerText()).toMatch(/node 421[^]*high \(worse\)/);
 
   await page.exposeFunction("answer", (query) => ({ value: explorer.answer(query) }));
-  await page.evaluate(() => window.widget.connect({ request: (_, query) => window.answer(query) }));
+  await page.evaluate(() =>
+    window.widget.connect({
+      onClose() {},
+      request: (_, query) => window.answer(query),
+    }),
+  );
   await page.mouse.down();
   await page.mouse.up();
   await sees("Every measurement of 1 node.");

@@ -3,13 +3,15 @@ import {
   existsSync,
   mkdtempSync,
   readFileSync,
+  renameSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { historyFromRows, triage } from "../../kernel-lib/src";
+import { historyFromRows, readHistory, triage } from "../../kernel-lib/src";
 import { toOutput } from "../../kernel-lib/src/notebook/show";
 import { parsePayload } from "../../kernel-lib/src/views/registry";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
@@ -45,7 +47,8 @@ async function start({ connected = true } = {}) {
   const [shift, transient] = ["shift", "transient"].map((kind) =>
     board().open.find((one) => one.kind === kind),
   );
-  return { ...kernel, files, saved, view, desk, board, shift, transient };
+  const dismissed = path.join(folder, "dismissed-incidents.csv");
+  return { ...kernel, folder, dismissed, files, saved, view, desk, board, shift, transient };
 }
 
 test("opening writes nothing; each kind goes to its log, and is undone in turn", async () => {
@@ -69,21 +72,107 @@ test("an edit made meanwhile is reported, and survives an append and an undo", a
   await desk.act(acceptance(shift, "fans"));
   expect(desk.note).toContain("edited meanwhile");
   expect(read(files.changelog)).toContain(CHANGELOG + edit);
-  appendFileSync(files.changelog, "2024-02-20,tiny,2,site,new cable\n");
-  const before = read(files.changelog);
+  const later = "2024-02-20,tiny,2,site,new cable\n";
+  appendFileSync(files.changelog, later);
   await desk.act({ type: "undo" });
-  expect(desk.problem).toContain("nothing was undone");
-  expect(read(files.changelog)).toBe(before);
-  expect(desk.decisions.changes).toHaveLength(4);
+  expect(read(files.changelog)).toBe(CHANGELOG + edit + later);
+  expect(desk.decisions.changes).toHaveLength(3);
 });
 
-test("a dismissal reaches other views and the saved output, but no file", async () => {
-  const { files, desk, view, saved, shift } = await start();
+test("an Undo whose row was edited is refused, and the earlier ones still work", async () => {
+  const { files, dismissed, desk, shift, transient } = await start();
+  await desk.act({ type: "dismiss", id: transient.id });
+  await desk.act(typedChange(history.series, { date: "2024-01-10", nodes: "1", description: "" }));
+  await desk.act(acceptance(shift, "fans"));
+  writeFileSync(files.changelog, read(files.changelog).replace("fans", "two fans"));
+  await desk.act({ type: "undo" });
+  expect(desk.problem).toMatch(/nothing was undone. The next Undo takes back the decision before/);
+  await desk.act({ type: "undo" });
+  await desk.act({ type: "undo" });
+  expect(read(files.changelog)).toBe(`${CHANGELOG}2024-01-31,tiny,3/4,detected,two fans\n`);
+  expect([existsSync(dismissed), desk.canUndo, desk.problem]).toEqual([false, false, ""]);
+});
+
+test("a log that cannot be written loses nothing, and takes the decision once it can", async () => {
+  const { folder, files, dismissed, desk, board, shift, transient } = await start();
+  // Root may write anywhere, but nobody can put a lock beside a name of the greatest length.
+  const longest = path.join(folder, "x".repeat(255));
+  const block = () => {
+    renameSync(files.changelog, longest);
+    symlinkSync(longest, files.changelog);
+  };
+  const unblock = () => renameSync(longest, files.changelog);
+
+  block();
+  await desk.act(acceptance(shift, "fans"));
+  expect(desk.problem).toMatch(/changes.csv: The log cannot be used .* Check that you can write/);
+  expect([read(files.changelog), board().explained, desk.canUndo]).toEqual([CHANGELOG, [], false]);
+  unblock();
+  await desk.act({ type: "dismiss", id: transient.id });
+  await desk.act(acceptance(shift, "fans"));
+
+  block();
+  await desk.act({ type: "undo" });
+  expect([desk.problem, board().explained.length]).toEqual([expect.stringMatching(/cannot/), 1]);
+  await desk.act({ type: "undo" });
+  expect(existsSync(dismissed)).toBe(false);
+  unblock();
+  await desk.act({ type: "undo" });
+  expect([read(files.changelog), desk.canUndo]).toEqual([CHANGELOG, false]);
+});
+
+test("a dismissal reaches other views, the saved output and a file, and outlasts its cell", async () => {
+  const { files, dismissed, desk, view, saved, outputs, runCell, shift } = await start();
   const other = await view();
-  await desk.act({ type: "dismiss", id: shift.id });
+  await desk.act({ type: "dismiss", id: shift.id, description: "known, harmless" });
   await expect.poll(() => other.decisions.dismissed).toEqual([shift.id]);
   await expect.poll(() => boardOf(saved()).dismissed).toEqual([shift]);
-  expect(read(files.changelog)).toBe(CHANGELOG);
+  await other.act({ type: "dismiss", id: shift.id });
+  const header = "date,cluster,node,type,description\n";
+  const text = `${header}2024-01-31,tiny,3/4,shift,"known, harmless"\n`;
+  expect([read(dismissed), read(files.changelog)]).toEqual([text, CHANGELOG]);
+
+  await desk.act({ type: "reopen", id: shift.id });
+  expect([read(dismissed), desk.decisions.dismissed]).toEqual([header, []]);
+  await desk.act({ type: "undo" });
+  expect(read(dismissed)).toBe(text);
+
+  runCell();
+  await triage(history, files);
+  expect(boardOf(outputs[1].data[MIME_TYPE]).dismissed).toEqual([shift]);
+});
+
+test("a stored file of dismissals still reads", async () => {
+  const { files, outputs } = await start();
+  const dismissed = path.join(__dirname, "fixtures/dismissed-incidents-v1.csv");
+  await triage(history, { ...files, dismissed });
+  const board = boardOf(outputs[1].data[MIME_TYPE]);
+  expect([board.open, board.dismissed.map(({ nodes }) => nodes)]).toEqual([
+    [],
+    [["3", "4"], ["7"]],
+  ]);
+});
+
+test("dismissals in a folder of measurements are neither measurements nor changes", async () => {
+  const { folder, dismissed, files, desk, shift } = await start();
+  await desk.act({ type: "dismiss", id: shift.id });
+  const stats = path.join(folder, "stats.json");
+  writeFileSync(stats, JSON.stringify(incidentRows()));
+  for (const source of [folder, [files.changelog, dismissed, stats]]) {
+    const { length, changes, warnings } = await readHistory(source, { changelog: folder });
+    expect([length, changes.length, warnings]).toEqual([history.length, 1, []]);
+  }
+});
+
+test("once the line has closed, a decision is refused and nothing looks done", async () => {
+  const { files, desk, board, runCell, shift } = await start();
+  runCell();
+  await expect.poll(() => desk.hasKernel).toBe(false);
+  for (const decision of [acceptance(shift, "fans"), { type: "dismiss", id: shift.id }]) {
+    await desk.act(decision);
+    expect(desk.problem).toMatch(/^Nothing was written.*Run the cell/);
+  }
+  expect([board().open.length, read(files.changelog)]).toEqual([2, CHANGELOG]);
 });
 
 test("a double press writes once, and an entry for an unknown node not at all", async () => {
@@ -91,6 +180,8 @@ test("a double press writes once, and an entry for an unknown node not at all", 
   await desk.act(acceptance({ ...shift, nodes: ["99"] }, ""));
   expect(desk.problem).toContain('"99"');
   await Promise.all([desk.act(acceptance(shift, "once")), desk.act(acceptance(shift, "once"))]);
+  await desk.act(acceptance(shift, "once"));
+  expect(desk.note).toBe("It is in changes.csv already.");
   expect(read(files.changelog)).toBe(`${CHANGELOG}2024-01-31,tiny,3/4,detected,once\n`);
 });
 
@@ -121,6 +212,7 @@ test("bad options and too large a history are explained", async () => {
   const { files } = await start();
   await expect(triage(history, { changelog: files.changelog })).rejects.toThrow("outliers");
   await expect(triage(history, { ...files, outliers: files.changelog })).rejects.toThrow("its own");
+  await expect(triage(history, { ...files, dismissed: files.outliers })).rejects.toThrow("its own");
   await expect(triage(gaussianHistory(1001, 1000), files)).rejects.toThrow("too many to triage");
 });
 

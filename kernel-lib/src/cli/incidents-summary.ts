@@ -15,6 +15,7 @@ export function surveyJson(survey: Survey, placeOf: PlaceOf): string {
     ...incident,
     description: describeIncident(incident),
     place: placeOf(incident) ?? null,
+    ...(survey.dismissed.has(incident.id) && { dismissed: true }),
   }));
   return `${JSON.stringify({ incidents: described, oddOnes, groups, notes, synthetic })}\n`;
 }
@@ -22,7 +23,12 @@ export function surveyJson(survey: Survey, placeOf: PlaceOf): string {
 /** What `incidents` tells a person: the news, then the rest by impact. */
 export function describeSurvey(survey: Survey, placeOf: PlaceOf, listsAll = false): string {
   const { incidents, oddOnes, groups, notes, synthetic, latest } = survey;
-  const { recent, earlier } = openByAge(incidents, latest);
+  const isDismissed = ({ id }: Incident): boolean => survey.dismissed.has(id);
+  const dismissed = incidents.filter(isDismissed);
+  const { recent, earlier } = openByAge(
+    incidents.filter((one) => !isDismissed(one)),
+    latest,
+  );
   const explained = incidents.filter(({ explainedBy }) => explainedBy !== null);
   const most = listsAll ? Infinity : MOST_LISTED;
   const linesOf = (incident: Incident): string[] => {
@@ -35,7 +41,8 @@ export function describeSurvey(survey: Survey, placeOf: PlaceOf, listsAll = fals
   };
   const headline =
     `${countOf(incidents.length, "incident")}: ${formatCount(recent.length + earlier.length)} ` +
-    `open, ${formatCount(explained.length)} explained by the logs.`;
+    `open, ${formatCount(explained.length)} explained by the logs` +
+    (dismissed.length > 0 ? `, ${formatCount(dismissed.length)} dismissed.` : ".");
   return [
     [
       ...(synthetic ? ["Synthetic data."] : []),
@@ -44,6 +51,7 @@ export function describeSurvey(survey: Survey, placeOf: PlaceOf, listsAll = fals
     group(`Open, provisional or in the last ${RECENT_DAYS} days`, recent, linesOf, most),
     group("Open, earlier", earlier, linesOf, most),
     group("Explained by the logs", explained, linesOf, most),
+    group("Dismissed", dismissed, linesOf, most),
     group(
       "Always unlike their peers",
       describeOddOnes(oddOnes.filter(({ inGroup }) => !inGroup)),

@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
-import type { Subjects } from "../fleet/history/history";
+import type { History, Subjects } from "../fleet/history/history";
+import type { Dismissal } from "../fleet/incidents/dismissals";
 import type { Incident } from "../fleet/incidents/incident";
 import type { Survey } from "../fleet/incidents/survey";
 import { addSubjectFlags, historiesOf } from "./histories";
@@ -10,6 +11,7 @@ import { printable } from "./text";
 import { writeOut } from "./write-out";
 
 interface IncidentFlags extends ReadFlags, SourceFlags, SiteFlags, Subjects {
+  readonly dismissed?: string;
   readonly writeLogs?: string;
   readonly all?: true;
   readonly format?: "json";
@@ -21,6 +23,7 @@ export function addIncidentsCommand(program: Command): void {
     .description("find what changed, when and on which nodes, with no log");
   addSubjectFlags(command);
   addSiteFlags(command, "incident")
+    .option("--dismissed <file>", "set aside the incidents that triage dismissed in this file")
     .option("--write-logs <dir>", "write the suggested logs there, as new files")
     .option("--all", "list every incident, not only the first of each group")
     .addOption(new Option("--format <format>", "every field, not a summary").choices(["json"]));
@@ -32,7 +35,8 @@ async function incidents(files: string[], flags: IncidentFlags): Promise<void> {
   const { describeSurvey, surveyJson } = await import("./incidents-summary.js");
   // A mistyped path is refused before the long read.
   const placeOf = await placesFrom(flags);
-  const survey = await surveyOf(historiesOf(files, flags), { metrics: flags.metrics });
+  const dismissals = await dismissalsFrom(flags);
+  const survey = await surveyOf(historiesOf(files, flags), { metrics: flags.metrics }, dismissals);
   const text = flags.format
     ? surveyJson(survey, placeOf)
     : describeSurvey(survey, placeOf, flags.all);
@@ -46,16 +50,28 @@ async function placesFrom(flags: IncidentFlags): Promise<(one: Incident) => stri
   return (incident) => site && locate(incident, site)?.description;
 }
 
+async function dismissalsFrom({
+  dismissed,
+  timeZone,
+  dateOrder,
+  encoding,
+}: IncidentFlags): Promise<((history: History) => Dismissal[]) | undefined> {
+  if (dismissed === undefined) return undefined;
+  const { readDismissals } = await import("../io/fleet/with-logs.js");
+  return readDismissals(dismissed, { timeZone, dateOrder, encoding });
+}
+
 async function writeLogs(
   folder: string,
-  { incidents, synthetic }: Survey,
+  { incidents, dismissed, synthetic }: Survey,
   { timeZone, encoding }: ReadFlags,
 ): Promise<void> {
   const { missingLogs } = await import("../fleet/incidents/suggest.js");
   const { writeLogFiles } = await import("../io/fleet/write-logs.js");
   const remedy = "Give --write-logs a new folder that you can write in.";
   const options = { timeZone, encoding, synthetic };
-  const written = writeLogFiles(folder, missingLogs(incidents), options, remedy);
+  const wanted = incidents.filter(({ id }) => !dismissed.has(id));
+  const written = writeLogFiles(folder, missingLogs(wanted), options, remedy);
   for (const file of [written.changelog, written.outliers])
     console.error(`Wrote ${printable(file)}`);
 }

@@ -48,6 +48,9 @@ export class Comms {
       else this.publish("comm_close", { comm_id: id, data: {} });
     } else if (header.msg_type === "comm_close") {
       this.remove(id);
+    } else if (!this.comms.has(id)) {
+      // It was opened before a restart, and its page would wait for ever.
+      this.publish("comm_close", { comm_id: id, data: {} });
     } else {
       for (const listener of this.comms.get(id)?.messageListeners ?? []) {
         callSafely(() => listener(data, buffers));

@@ -1,3 +1,4 @@
+import path from "node:path";
 import { checkArgument } from "../core/arguments";
 import { FleetlensError } from "../core/error";
 import { formatCount } from "../core/format";
@@ -24,6 +25,7 @@ import { DEFAULT_LOOK, MOST_OUTPUT_BYTES, MOST_PAGE_ROWS } from "../views/overvi
 import { countRows, packHistory } from "../views/shared/fleet/history-codec";
 import { pack } from "../views/shared/pack";
 import type { Packed } from "../views/shared/view";
+import { findingsOf } from "../views/triage/board";
 import type { TriagePayload } from "../views/triage/kind";
 import { ACT_METHOD, ACTED_NOTICE, actionSchema } from "../views/triage/protocol";
 import { fileToWrite, showActing } from "./acting-output";
@@ -39,17 +41,21 @@ export interface TriageOptions
   readonly changelog: string;
   /** The file that takes outliers, likewise. */
   readonly outliers: string;
+  /** The file that takes dismissals. Default: dismissed-incidents.csv, beside the changelog. */
+  readonly dismissed?: string;
   /** The metrics in which to look; the first is shown. Default: all of them. */
   readonly metric?: string | readonly string[];
   /** As in `detect`, but 0 by default, so that a logged change clears its own alarms. */
   readonly keep?: number;
 }
 
-const logPath = required(filledText("a file's path"));
+const aPath = filledText("a file's path");
+const logPath = required(aPath);
 const OTHER_OPTIONS = ["timeZone", "dateOrder", "encoding", "window", "confidence", "keep"];
 
 /**
  * Shows the incidents beside the overview, and appends those that are accepted to the two logs.
+ * Those that are dismissed go to a third file.
  *
  * @example
  * await triage(history, { changelog: "changes.csv", outliers: "outliers.csv" });
@@ -57,13 +63,14 @@ const OTHER_OPTIONS = ["timeZone", "dateOrder", "encoding", "window", "confidenc
 export async function triage(history: History, options: TriageOptions): Promise<void> {
   checkArgument("triage", history, aHistory);
   const host = requireKernel("triage");
-  checkOptions(options, { changelog: logPath, outliers: logPath }, [
+  checkOptions(options, { changelog: logPath, outliers: logPath, dismissed: aPath }, [
     ...METRICS_AND_CLUSTERS,
     ...OTHER_OPTIONS,
   ]);
   const {
     changelog,
     outliers,
+    dismissed = path.join(path.dirname(changelog), "dismissed-incidents.csv"),
     timeZone,
     dateOrder,
     encoding,
@@ -74,9 +81,15 @@ export async function triage(history: History, options: TriageOptions): Promise<
   const files = {
     changelog: fileToWrite("triage", "changelog", changelog),
     outliers: fileToWrite("triage", "outliers", outliers),
+    dismissed: fileToWrite("triage", "dismissed", dismissed),
   };
   if (files.changelog === files.outliers) {
     throw new FleetlensError("The two logs have different columns. Give each a file of its own.");
+  }
+  if ([files.changelog, files.outliers].includes(files.dismissed)) {
+    throw new FleetlensError(
+      "Dismissals do not belong in a log. Give dismissed a file of its own.",
+    );
   }
   const reading = { timeZone, dateOrder, encoding };
   checkHistoryOptions(reading);
@@ -88,7 +101,9 @@ export async function triage(history: History, options: TriageOptions): Promise<
   // A log that cannot take entries is refused now, rather than at the first one.
   await openLog(files.changelog, "changelog", { ...reading, history });
   await openLog(files.outliers, "outliers", { ...reading, history });
-  const logs = new TriageLogs(history, files, reading);
+  await openLog(files.dismissed, "changelog", { ...reading, history });
+  const { measured, findings } = findingsOf({ history: measurements, settings });
+  const logs = new TriageLogs(history, { measured, incidents: findings.incidents }, files, reading);
   await logs.read();
 
   await showActing(host, {

@@ -4,9 +4,11 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, expect, it } from "vitest";
+import { readHistory } from "../../../kernel-lib/src";
 import { historyFromRows } from "../../../kernel-lib/src/fleet/history/from-rows";
 import type { Change } from "../../../kernel-lib/src/fleet/history/history";
 import { logCsv } from "../../../kernel-lib/src/fleet/logs/rows";
+import { historyFromBytes } from "../../../kernel-lib/src/fleet/history/from-bytes";
 import { openLog } from "../../../kernel-lib/src/io/fleet/log-file";
 import { withLogs } from "../../../kernel-lib/src/io/fleet/with-logs";
 
@@ -87,8 +89,66 @@ it("notices an edit made meanwhile, and loses none of it", async () => {
   expect(textOf(file)).toBe(edited);
   const receipt = await log.append([change]);
   fs.appendFileSync(file, "# later\n");
-  await expect(log.undo(receipt)).rejects.toThrow("nothing was undone");
-  expect(textOf(file)).toBe(`${edited}2020-03-04,c,1/2,fan,new\n# later\n`);
+  await log.undo(receipt);
+  expect(textOf(file)).toBe(`${edited}# later\n`);
+
+  const again = await log.append([change]);
+  const reworded = textOf(file).replace("fan,new", "fan,newer");
+  fs.writeFileSync(file, reworded);
+  await expect(log.undo(again)).rejects.toThrow("nothing was undone");
+  expect(textOf(file)).toBe(reworded);
+});
+
+it.each([
+  ["utf8", "\n"],
+  ["utf16le", "\r\n"],
+] as const)("removes a row and puts it back, in %s, and keeps all else", async (encoding, end) => {
+  const bytesOf = (...lines: string[]) => Buffer.from(`\ufeff${lines.join(end)}${end}`, encoding);
+  const top = ["Our log", "Date;Cluster;Node;Type;Description;Who", "2020-01-01;c;1;a;déjà;me"];
+  const [row, later] = ["2020-03-04;c;1/2;fan;new;you", "2020-05-05;c;2;b;later;me"];
+  const file = logWith(bytesOf(...top, row));
+  const log = await openLog(file, "changelog");
+  const receipt = await log.remove([change]);
+  expect(fs.readFileSync(file)).toEqual(bytesOf(...top));
+  fs.writeFileSync(file, bytesOf(...top, later));
+  await log.undo(receipt);
+  expect(fs.readFileSync(file)).toEqual(bytesOf(...top, later, row));
+});
+
+it("leaves a row that spans lines, rather than half of it", async () => {
+  const text = `${HEADER}2020-03-04,c,1/2,fan,"new\n2020-03-05,c,1,a,b"\n`;
+  const file = logWith(text);
+  const log = await openLog(file, "changelog");
+  const entry = { ...change, description: "new\n2020-03-05,c,1,a,b" };
+  await expect(log.remove([entry])).rejects.toThrow("by hand");
+  expect(textOf(file)).toBe(text);
+});
+
+it.each([
+  ["nothing", ""],
+  ["a blank line", " \r\n"],
+  ["a byte order mark", "\ufeff"],
+  ["a mark and a line in UTF-16", Buffer.from("\ufeff\r\n", "utf16le")],
+  ["cleared cells", ",,,,\r\n,,,,\r\n"],
+])("a log that holds %s has no entries, and takes some", async (_, content) => {
+  const file = logWith(content);
+  const rows = [{ cluster: "c", node: 1, time: "2020-01-01", power: 1 }];
+  const bytes = { name: "log.csv", bytes: Buffer.from(content) };
+  const stats = { name: "stats.csv", bytes: Buffer.from("node,time,power\n1,2020-01-01,1\n") };
+  const logs = { changelog: file, outliers: file };
+  for (const history of [
+    await readHistory(rows, logs),
+    await withLogs(historyFromRows(rows), logs),
+    historyFromBytes(stats, { changelog: bytes, outliers: bytes }),
+  ])
+    expect([history.changes, history.outliers]).toEqual([[], []]);
+  await expect(readHistory(file)).rejects.toThrow(/line of column names|no node column/);
+
+  const log = await openLog(file, "changelog");
+  const receipt = await log.append([change]);
+  expect(textOf(file)).toBe(logCsv("changelog", [change]));
+  await log.undo(receipt);
+  expect(fs.readFileSync(file)).toEqual(Buffer.from(content));
 });
 
 it("follows a symbolic link, even to a missing file, and keeps the mode", async () => {

@@ -20,6 +20,11 @@ export interface Dialect {
  */
 export function sniff(file: string, text: string, layout: Layout): Dialect {
   refuseOtherText(file, text);
+  // A spreadsheet whose cells were cleared still saves their separators.
+  if (layout.headerIfEmpty && /^[\s,;]*$/.test(text)) {
+    const header = layout.headerIfEmpty;
+    return { separator: ",", header, headerLine: 1, bodyStart: text.length, bodyLine: 1 };
+  }
   const declared = /^\ufeff?"?sep=([^"\n])"?[,;\t]*\n/i.exec(text);
   const separators = declared ? [declared[1]] : SEPARATORS;
   let best: { dialect: Dialect; rank: number } | undefined;

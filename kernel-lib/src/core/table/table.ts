@@ -25,6 +25,8 @@ export interface Layout {
   recognises(name: string): boolean;
   /** The kind of each column. Throws if one that is needed is not there. */
   plan(header: readonly string[], place: Place): readonly ColumnKind[];
+  /** The columns that an empty file is taken to have. Without them, it is refused. */
+  readonly headerIfEmpty?: readonly string[];
   /** A row that was given as an object, with its cells made plain to read. */
   adapt?(row: object): object;
   /** Whether files with this first line are written by fleetlens, and may be read as one table. */

@@ -45,6 +45,7 @@ function logLayout(required: LogRole, kinds: Partial<Record<LogRole, ColumnKind>
   return {
     recognises: (name) => roles.recognises(name),
     adapt,
+    headerIfEmpty: [required, "node"],
     plan(header, place) {
       for (const role of [required, "node" as const]) roles.require(role, header, place);
       const plan = header.map((): ColumnKind => "skip");
@@ -89,16 +90,19 @@ function entriesOf(table: Table): Entry[] {
 }
 
 export function changesOf(tables: readonly Table[], scopes: ScopeResolver): Change[] {
-  const changes = tables.flatMap((table) => {
-    const times = table.columns[roles.require("date", table.header, {})] as ValueColumn;
-    return entriesOf(table).map(({ row, place, cell }) => ({
-      time: times.values[row],
-      ...scopes.resolve(cell("cluster", "all"), cell("node"), place),
-      type: cell("type"),
-      description: cell("description"),
-    }));
-  });
+  const changes = tables.flatMap((table) => changesInRows(table, scopes));
   return distinct(changes).sort((a, b) => a.time - b.time);
+}
+
+/** One for each row, in the table's order. */
+export function changesInRows(table: Table, scopes: ScopeResolver): Change[] {
+  const times = table.columns[roles.require("date", table.header, {})] as ValueColumn;
+  return entriesOf(table).map(({ row, place, cell }) => ({
+    time: times.values[row],
+    ...scopes.resolve(cell("cluster", "all"), cell("node"), place),
+    type: cell("type"),
+    description: cell("description"),
+  }));
 }
 
 export function outliersOf(

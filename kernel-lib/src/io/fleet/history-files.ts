@@ -9,6 +9,8 @@ const LOG_NAMES: Readonly<Record<Log, RegExp>> = {
   changelog: /(?<![a-z])change(?:s|[_ -]?log)(?![a-z])/i,
   outliers: /(?<![a-z])outlier(?:s|[_ -]?log)(?![a-z])/i,
 };
+/** Triage writes such a file beside the logs. It has a changelog's columns, but is no input here. */
+const DISMISSALS = /dismissed[_ -]?incidents/i;
 type Log = "changelog" | "outliers";
 
 export interface HistoryFiles extends Record<Log, Source> {
@@ -49,7 +51,9 @@ export async function historyFiles(
   if (hasLogs && Array.isArray(measurements) && measurements.every(isLocation)) {
     // A shell expands `*.csv` itself, logs included.
     const others = measurements.filter(
-      (file) => !given.has(identityOf(file)) || isMeasurements(String(file)),
+      (file) =>
+        !isDismissals(String(file)) &&
+        (!given.has(identityOf(file)) || isMeasurements(String(file))),
     );
     if (others.length > 0) return { measurements: others, changelog, outliers, warnings };
   }
@@ -58,6 +62,10 @@ export async function historyFiles(
 
 function identitiesOf(...sources: unknown[]): Set<string> {
   return new Set(sources.flat().filter(isLocation).map(identityOf));
+}
+
+function isDismissals(file: string): boolean {
+  return DISMISSALS.test(path.basename(file));
 }
 
 function logOf(file: string): Log | undefined {
@@ -72,5 +80,5 @@ async function listed<Given>(
 ): Promise<Given | Source> {
   const items: unknown = isLocation(source) ? [source] : source;
   if (!Array.isArray(items) || !items.every(isLocation) || items.includes("")) return source;
-  return expand(items, tablesAmong, narrow);
+  return expand(items, tablesAmong, (files) => narrow(files.filter((file) => !isDismissals(file))));
 }

@@ -4,9 +4,10 @@ import { FleetlensError, messageOf } from "../../core/error";
 import { encode } from "../../core/table/encode";
 import { encodingNamed } from "../../core/table/encodings";
 import type { TableOptions } from "../../core/table/options";
-import type { History } from "../../fleet/history/history";
+import type { Change, History } from "../../fleet/history/history";
 import { appendedLog } from "../../fleet/logs/append";
 import { dialectOf, type LogTarget } from "../../fleet/logs/dialect";
+import { logWithout, revertedLog } from "../../fleet/logs/remove";
 import { dated, logCsv, type LogEntry, type LogKind } from "../../fleet/logs/rows";
 import { pathOf, resolvePath, STANDARD_INPUT } from "../files/files";
 import { withLock } from "../files/lock";
@@ -30,7 +31,9 @@ export interface LogFile {
   readonly name: string;
   /** Adds all of the entries or none. After someone else's edit it refuses once, and reads it. */
   append(entries: readonly LogEntry[]): Promise<Receipt>;
-  /** Puts back the bytes from before an append, unless the file has changed since. */
+  /** Removes the rows that read as these changes, against the history that it was opened with. */
+  remove(entries: readonly Change[]): Promise<Receipt>;
+  /** Takes back an append or a removal, and keeps later edits. It refuses if they touched its rows. */
   undo(receipt: Receipt): Promise<void>;
   /** Reads the file as it is now; undefined if there is none. */
   bytes(): Promise<Uint8Array | undefined>;
@@ -38,8 +41,12 @@ export interface LogFile {
 
 const EDITED =
   "The log was edited since it was last read, so nothing was written. Check the edit, and try again.";
-const EDITED_SINCE =
-  "The log has changed since these rows were added, so nothing was undone. Remove them by hand.";
+const EDITED_SINCE = "These rows were edited or removed since, so nothing was undone.";
+/** Byte order marks, white space and separators, in UTF-8 or UTF-16. */
+const BLANK = new Set(Buffer.from("\xef\xbb\xbf\xff\xfe\0\t\n\r ,;", "latin1"));
+
+/** An undo that can never succeed, unlike one that the file system refused. */
+export class RowsEdited extends FleetlensError {}
 
 /** Opens a log to add to. It need not exist yet; one that cannot be added to is refused now. */
 export async function openLog(
@@ -58,21 +65,17 @@ export async function openLog(
   const target: LogTarget = { file, kind, options: logOptions(history, options) };
   const encoding = encodingNamed(target.options.encoding) ?? "UTF-8";
   const orHeader = (bytes?: Uint8Array): Uint8Array =>
-    bytes?.length ? bytes : encode(logCsv(kind, []), encoding, file);
-  const expect = (bytes: Uint8Array | undefined, cause: string): void => {
-    if (!isSame(readIfThere(path, file), bytes)) throw new FleetlensError(cause, { file });
+    bytes?.some((byte) => !BLANK.has(byte)) ? bytes : encode(logCsv(kind, []), encoding, file);
+  const expect = (bytes: Uint8Array | undefined): void => {
+    if (!isSame(readIfThere(path, file), bytes)) throw new FleetlensError(EDITED, { file });
   };
-  const replace = (
-    from: Uint8Array | undefined,
-    to: Uint8Array | undefined,
-    cause: string,
-  ): void => {
+  const replace = (from: Uint8Array | undefined, to: Uint8Array | undefined): void => {
     const real = linkTarget(path);
     // Without the lock, two kernels could both find the log unchanged, and one's rows would be lost.
     withLock(join(dirname(real), `.${basename(real)}.fleetlens-lock`), "log", () => {
-      expect(from, cause);
+      expect(from);
       if (from) fs.accessSync(path, fs.constants.W_OK);
-      if (to) replaceFile(path, to, () => expect(from, cause));
+      if (to) replaceFile(path, to, () => expect(from));
       else fs.rmSync(real);
     });
     known = to;
@@ -80,19 +83,31 @@ export async function openLog(
 
   let known = await inOneGo(file, () => readIfThere(path, file));
   dialectOf(target, orHeader(known));
+  const edit = (change: (bytes: Uint8Array) => Uint8Array): Promise<Receipt> =>
+    inOneGo(file, () => {
+      const before = known;
+      known = readIfThere(path, file);
+      if (!isSame(before, known)) throw new FleetlensError(EDITED, { file });
+      const after = change(orHeader(before));
+      replace(before, after);
+      return { before, after };
+    });
   return {
     name: file,
     bytes: () => inOneGo(file, () => (known = readIfThere(path, file))),
-    undo: ({ before, after }) => inOneGo(file, () => replace(after, before, EDITED_SINCE)),
     append: (entries) =>
-      inOneGo(file, () => {
-        const before = known;
-        known = readIfThere(path, file);
-        if (!isSame(before, known)) throw new FleetlensError(EDITED, { file });
+      edit((bytes) => {
         const added = history ? entries.map((entry) => dated(entry, history)) : entries;
-        const after = appendedLog(target, orHeader(before), added, history?.series);
-        replace(before, after, EDITED);
-        return { before, after };
+        return appendedLog(target, bytes, added, history?.series);
+      }),
+    remove: (entries) => edit((bytes) => logWithout(target, bytes, entries, history?.series ?? [])),
+    undo: ({ before, after }) =>
+      inOneGo(file, () => {
+        const now = readIfThere(path, file);
+        if (isSame(now, after)) return replace(now, before);
+        const reverted = revertedLog(target, orHeader(now), { before: orHeader(before), after });
+        if (!reverted) throw new RowsEdited(EDITED_SINCE, { file });
+        replace(now, reverted);
       }),
   };
 }

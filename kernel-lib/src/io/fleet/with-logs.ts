@@ -11,6 +11,7 @@ import {
   outliersOf,
 } from "../../fleet/history/read-logs";
 import { ScopeResolver } from "../../fleet/history/scopes";
+import type { Dismissal } from "../../fleet/incidents/dismissals";
 import { pathOf, resolvePath } from "../files/files";
 import { isUrl } from "../http/urls";
 import { readTables } from "../tables/read-tables";
@@ -39,6 +40,15 @@ export async function withLogs(history: History, logs: LogPaths): Promise<Histor
   return withEntries(history, { changes, outliers });
 }
 
+/** Reads a file of dismissals once, and gives its entries in the names of any history. */
+export async function readDismissals(
+  location: string,
+  options: TableOptions,
+): Promise<(history: History) => Dismissal[]> {
+  const tables = await readTables("dismissals", location, changelogLayout, options);
+  return ({ series }) => changesOf(tables, new ScopeResolver(series, false, new LogWarnings()));
+}
+
 /** Unless told otherwise, logs are read in the zone and the encoding given for the history. */
 export function logOptions(
   history: History | undefined,
@@ -59,8 +69,7 @@ export function logOptions(
 function isUnwritten(location: string | URL): boolean {
   if (isUrl(location)) return false;
   try {
-    const stats = statSync(resolvePath(pathOf(location)), { throwIfNoEntry: false });
-    return !stats || (stats.isFile() && stats.size === 0);
+    return !statSync(resolvePath(pathOf(location)), { throwIfNoEntry: false });
   } catch {
     // Reading it explains the fault.
     return false;

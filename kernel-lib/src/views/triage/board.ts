@@ -58,7 +58,10 @@ export function boardOf(
   };
 }
 
-function findingsOf(payload: TriagePayload): { measured: History; findings: Findings } {
+export function findingsOf(payload: Pick<TriagePayload, "history" | "settings">): {
+  measured: History;
+  findings: Findings;
+} {
   const known = found.get(payload.history);
   if (known) return known;
   const measured = unpackHistory(payload.history);

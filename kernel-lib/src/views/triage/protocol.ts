@@ -16,7 +16,7 @@ export interface Decisions {
 export type Decision =
   | { readonly type: "changelog"; readonly entries: readonly Change[] }
   | { readonly type: "outliers"; readonly entries: readonly Outlier[] }
-  | { readonly type: "dismiss" | "reopen"; readonly id: string };
+  | { readonly type: "dismiss" | "reopen"; readonly id: string; readonly description?: string };
 
 /** All that a page can ask for. None names a file. */
 export type Action = Decision | { readonly type: "undo" } | { readonly type: "read" };
@@ -37,7 +37,11 @@ export const decisionsSchema: v.GenericSchema<unknown, Decisions> = v.object({
 export const actionSchema: v.GenericSchema<unknown, Action> = v.variant("type", [
   v.object({ type: v.literal("changelog"), entries: v.pipe(v.array(changeSchema), v.nonEmpty()) }),
   v.object({ type: v.literal("outliers"), entries: v.pipe(v.array(outlierSchema), v.nonEmpty()) }),
-  v.object({ type: v.picklist(["dismiss", "reopen"]), id: v.string() }),
+  v.object({
+    type: v.picklist(["dismiss", "reopen"]),
+    id: v.string(),
+    description: v.optional(v.string()),
+  }),
   v.object({ type: v.literal("undo") }),
   v.object({ type: v.literal("read") }),
 ]);

@@ -4,12 +4,10 @@ import {
   type BoardAction,
   type BoardAlert,
 } from "../../../../kernel-lib/src/browser";
-import { element, errorBox, labelled } from "../shared/dom";
+import { button, element, errorBox, labelled } from "../shared/dom";
 import type { BoardDesk } from "./desk";
 
-const NO_KERNEL =
-  "No kernel serves this board, so it can write nothing, and may be out of date. " +
-  "Run its cell to acknowledge or accept.";
+const NO_KERNEL = "To acknowledge or accept an alert, run this board's cell.";
 const ACCEPTING: Partial<Record<BoardAlert["kind"], string>> = {
   silent: "Accept as retired",
   failed: "Accept the failures",
@@ -56,8 +54,8 @@ export class AlertActions {
       ...(changelog ? [this.accept] : []),
     );
     // Enter does only what can be taken back.
-    this.reason.onkeydown = this.until.onkeydown = ({ key, isComposing }) => {
-      if (key === "Enter" && !isComposing && state) this.acknowledge.click();
+    this.reason.onkeydown = this.until.onkeydown = ({ key, isComposing, repeat }) => {
+      if (key === "Enter" && !isComposing && !repeat && state) this.acknowledge.click();
     };
   }
 
@@ -95,12 +93,11 @@ export class AlertActions {
     needed: readonly HTMLInputElement[],
     make: (alert: string) => BoardAction,
   ): HTMLButtonElement {
-    const act = async ({ detail }: MouseEvent): Promise<void> => {
-      // The kernel may answer between the two clicks of a double click.
-      if (detail > 1 || !this.alert || !needed.every((field) => field.reportValidity())) return;
+    const act = async (): Promise<void> => {
+      if (!this.alert || !needed.every((field) => field.reportValidity())) return;
       const { id } = this.alert;
       if ((await this.desk.act(make(id))) && this.alert.id === id) this.reason.value = "";
     };
-    return element("button", { type: "button", onclick: (event) => void act(event) });
+    return button("", "", () => void act());
   }
 }

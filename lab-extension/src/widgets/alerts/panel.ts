@@ -9,6 +9,7 @@ import {
 } from "../../../../kernel-lib/src/browser";
 import type { Connection } from "../shared/connection";
 import { element, errorBox, syntheticLabel } from "../shared/dom";
+import { KernelNotice } from "../shared/kernel-notice";
 import { factList } from "../shared/tooltip";
 import type { Widget } from "../shared/widget";
 import { TablePart } from "../table/table-part";
@@ -24,6 +25,9 @@ const SENTENCES_UNFOLDED = 3;
 export class AlertPanel implements Widget {
   readonly node = element("div", { className: "fl-widget fl-alerts" });
   private readonly desk: BoardDesk;
+  private readonly notice = new KernelNotice(
+    "Until then, this board can write nothing, and may be out of date.",
+  );
   private readonly head = element("div");
   private readonly table = new TablePart({
     name: "Open alerts",
@@ -46,7 +50,14 @@ export class AlertPanel implements Widget {
     this.plot = new PlotView(this.desk);
     this.actions = new AlertActions(this.desk, payload.files);
     this.card.append(this.words, this.plot.node, this.actions.node);
-    this.node.append(this.head, this.table.node, this.timeline.node, this.card, this.problem);
+    this.node.append(
+      this.notice.node,
+      this.head,
+      this.table.node,
+      this.timeline.node,
+      this.card,
+      this.problem,
+    );
     // If an action made the board shorter, the second click of a double click would hit the next cell.
     this.actions.node.onpointerdown = () =>
       (this.node.style.minHeight = `${this.node.offsetHeight}px`);
@@ -55,6 +66,7 @@ export class AlertPanel implements Widget {
   }
 
   connect(connection: Connection | undefined): void {
+    this.notice.watch(connection);
     // The chosen plot may be one that only the kernel has.
     if (connection) void this.desk.connect(connection).then(() => this.choose(this.chosenId));
   }

@@ -17,10 +17,18 @@ export abstract class KernelDesk<Action> {
     return this.connection !== undefined && this.connection.closeReason === undefined;
   }
 
+  /** Why the line that it was given has closed, and what to do. */
+  get lostKernel(): string | undefined {
+    return this.connection?.closeReason;
+  }
+
   connect(connection: Connection): Promise<void> {
     this.connection = connection;
     connection.onNotice(this.channel.notice, () => void this.catchUp());
-    connection.onClose(this.onChange);
+    connection.onClose(() => {
+      this.note = "";
+      this.onChange();
+    });
     return this.catchUp();
   }
 

@@ -10,6 +10,7 @@ import { createControls, type Controls } from "../overview/controls";
 import { createFleet, type FleetWidget } from "../overview/fleet";
 import type { Connection } from "../shared/connection";
 import { button, element, errorBox, stepButton } from "../shared/dom";
+import { KernelNotice } from "../shared/kernel-notice";
 import type { Widget } from "../shared/widget";
 import { GridView } from "./grid-view";
 import { Navigator, type Ask } from "./navigator";
@@ -26,6 +27,7 @@ export class SummaryWidget implements Widget {
   private isDisposed = false;
   private told: SummaryState;
   private readonly status = element("span", { className: "fl-help", role: "status" });
+  private readonly notice = new KernelNotice();
   private readonly failure = element("div");
   private readonly backButtons = [
     stepButton("Back", "Go back to the last summary", () => this.back(false)),
@@ -42,21 +44,18 @@ export class SummaryWidget implements Widget {
     this.grid = new GridView(home, (change) => void this.navigator.request(change));
     this.controls = this.createControls();
     const bar = element("div", { className: "fl-controls" }, ...this.backButtons, this.status);
-    this.node.append(this.controls.node, bar, this.failure, this.grid.node);
+    this.node.append(this.notice.node, this.controls.node, bar, this.failure, this.grid.node);
     this.refresh();
   }
 
   connect(connection: Connection | undefined): void {
-    if (!connection || connection.closeReason !== undefined) return;
-    // A kernel that no longer has the endpoint hangs up, which only a request reveals.
-    const ask = async (method: string, params?: unknown): Promise<unknown> => {
-      try {
-        return (await connection.request(method, params)).value;
-      } finally {
-        if (connection.closeReason !== undefined) this.navigator.ask = undefined;
-      }
-    };
-    this.answerWith((query) => ask(VIEW_METHOD, query));
+    if (!connection) return;
+    this.notice.watch(connection, () => {
+      this.navigator.ask = undefined;
+      this.refresh();
+    });
+    if (connection.closeReason !== undefined) return;
+    this.answerWith(async (query) => (await connection.request(VIEW_METHOD, query)).value);
   }
 
   answerWith(ask: Ask): void {

@@ -11,13 +11,14 @@ import {
 } from "../../../../kernel-lib/src/browser";
 import { KernelDesk } from "../shared/kernel-desk";
 
-/** Takes decisions to the kernel or, with none, keeps them in the page. */
+/** Takes decisions to the kernel. A page that never had one keeps them, marked as not written. */
 export class Desk extends KernelDesk<Action> {
   private kernelCanUndo = false;
   private readonly unsaved: Decision[] = [];
 
   constructor(
-    private saved: Decisions,
+    /** What the files hold. */
+    public saved: Decisions,
     onChange: () => void,
   ) {
     super({ method: ACT_METHOD, notice: ACTED_NOTICE }, onChange);
@@ -25,6 +26,10 @@ export class Desk extends KernelDesk<Action> {
 
   get decisions(): Decisions {
     return this.unsaved.reduce(withDecision, this.saved);
+  }
+
+  get unsavedCount(): number {
+    return this.unsaved.length;
   }
 
   get canUndo(): boolean {
@@ -41,13 +46,11 @@ export class Desk extends KernelDesk<Action> {
 
   async act(action: Decision | { type: "undo" }): Promise<void> {
     if (this.isBusy) return;
-    if (action.type === "undo" && this.unsaved.length > 0) this.unsaved.pop();
-    else if (action.type !== "undo" && !this.hasKernel) this.unsaved.push(action);
-    else {
-      await this.send(action);
-      return;
-    }
     this.note = this.problem = "";
+    if (action.type === "undo" && this.unsaved.length > 0) this.unsaved.pop();
+    else if (this.hasKernel) return void (await this.send(action));
+    else if (this.lostKernel) this.problem = `Nothing was written. ${this.lostKernel}`;
+    else if (action.type !== "undo") this.unsaved.push(action);
     this.onChange();
   }
 

@@ -32,7 +32,9 @@ export function incidentCard(
     ),
     isDismissed
       ? button("Reopen", "List it as open", () => decide({ type: "reopen", id }))
-      : button("Dismiss", "Set it aside, with no entry", () => decide({ type: "dismiss", id })),
+      : button("Dismiss", "Set it aside, with no entry in a log", () =>
+          decide({ type: "dismiss", id, description: description.value.trim() }),
+        ),
   ];
   return [
     element(

@@ -40,13 +40,15 @@ export class IncidentList {
     ) => void,
   ) {}
 
-  show(board: Board): void {
+  /** `unwritten` has the ids of the incidents whose place here is in no file. */
+  show(board: Board, unwritten: ReadonlySet<string> = new Set()): void {
     this.buttons.clear();
     for (const { name, node } of this.groups) {
       const items = this.itemsOf(board, name);
       node.hidden = items.length === 0 && name !== "open";
       node.replaceChildren(element("summary", {}, `${TITLES[name]} (${items.length})`), ...items);
     }
+    for (const id of unwritten) this.buttons.get(id)?.prepend(element("b", {}, "Not written: "));
   }
 
   mark(chosen: string | undefined): void {
@@ -70,7 +72,9 @@ export class IncidentList {
 
   private itemOf(incident: Incident, namesCluster: boolean): HTMLElement {
     const text = `${namesCluster ? `${incident.cluster}, ` : ""}${describeIncident(incident)}`;
-    const item = button(text, incident.explainedBy ?? "", () => this.onIncident(incident));
+    const title = [text, incident.explainedBy].filter(Boolean).join("\n");
+    const item = button(text, title, () => this.onIncident(incident));
+    item.ariaPressed = "false";
     this.buttons.set(incident.id, item);
     return item;
   }

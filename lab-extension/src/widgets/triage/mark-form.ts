@@ -5,7 +5,7 @@ import {
   type Decision,
   type History,
 } from "../../../../kernel-lib/src/browser";
-import { button, element, labelled } from "../shared/dom";
+import { actingOnce, button, element, labelled } from "../shared/dom";
 
 interface MarkForm {
   readonly node: HTMLElement;
@@ -30,10 +30,9 @@ export function createMarkForm(
       decide(() => typedChange(chosenSeries(history, { cluster: shownCluster() }), typed));
     },
   );
-  const outlier = element("button", {
-    type: "button",
-    title: "Add the chosen cell to the outlier log",
-  });
+  const outlier = actingOnce(
+    element("button", { type: "button", title: "Add the chosen cell to the outlier log" }),
+  );
 
   function choose(cursor: Cursor | undefined): void {
     outlier.disabled = cursor?.row === undefined;

@@ -17,6 +17,7 @@ import {
 import { createFleet, type FleetWidget } from "../overview/fleet";
 import type { Connection } from "../shared/connection";
 import { button, element } from "../shared/dom";
+import { KernelNotice } from "../shared/kernel-notice";
 import type { Widget } from "../shared/widget";
 import { Desk } from "./desk";
 import { incidentCard } from "./incident-card";
@@ -33,14 +34,19 @@ export class TriagePanel implements Widget {
     (incident) => this.choose(incident),
     ({ cluster, node, metric }) => this.reveal(cluster, node, metric),
   );
-  private readonly card = element("div", { className: "fl-incident-card" });
+  private readonly card = element("div", { className: "fl-incident-card", tabIndex: -1 });
+  private readonly notice = new KernelNotice("Until then, no decision is written to a file.");
   private readonly description = element("input", { type: "text" });
-  private readonly status = element("div", { className: "fl-triage-status", role: "status" });
-  private readonly alarms = element("span", { className: "fl-alarms" });
+  private readonly status = element("div", {
+    className: "fl-triage-status",
+    role: "status",
+    tabIndex: -1,
+  });
+  private readonly alarms = element("div", { className: "fl-alarms" });
   private readonly undo = button(
     "Undo",
     "Take back the last decision",
-    () => void this.desk.act({ type: "undo" }),
+    () => void this.act({ type: "undo" }),
   );
   private board: Board;
   private chosenId: string | undefined;
@@ -50,7 +56,7 @@ export class TriagePanel implements Widget {
   constructor(private readonly payload: TriagePayload) {
     this.desk = new Desk(savedDecisions(payload), () => this.refresh());
     this.board = boardOf(payload, this.desk.decisions);
-    this.shown = JSON.stringify(this.desk.decisions);
+    this.shown = JSON.stringify([this.desk.decisions, 0]);
     const { history } = this.board;
     const form = createMarkForm(
       history,
@@ -62,8 +68,14 @@ export class TriagePanel implements Widget {
       onChoose: form.choose,
       highlight: (figure) => this.follow(figure),
     });
-    const bar = element("div", { className: "fl-controls" }, this.alarms, this.undo);
-    const parts = [bar, this.status, this.list.node, this.card, form.node];
+    // What became of a decision stands between the two places where one is made.
+    const outcome = element(
+      "div",
+      { className: "fl-controls fl-triage-outcome" },
+      this.status,
+      this.undo,
+    );
+    const parts = [this.notice.node, this.alarms, this.list.node, this.card, outcome, form.node];
     const side = element("div", { className: "fl-triage-side" }, ...parts);
     this.node = element("div", { className: "fl-widget fl-triage" }, side, this.fleet.node);
     this.list.show(this.board);
@@ -71,6 +83,7 @@ export class TriagePanel implements Widget {
   }
 
   connect(connection: Connection | undefined): void {
+    this.notice.watch(connection);
     if (connection) void this.desk.connect(connection);
   }
 
@@ -97,11 +110,17 @@ export class TriagePanel implements Widget {
 
   private decide(make: () => Decision): void {
     try {
-      void this.desk.act(dated(this.board.history, make()));
+      void this.act(dated(this.board.history, make()));
     } catch (error) {
       this.desk.problem = messageOf(error);
       this.refresh();
+      this.status.scrollIntoView({ block: "nearest" });
     }
+  }
+
+  private async act(action: Decision | { type: "undo" }): Promise<void> {
+    await this.desk.act(action);
+    this.status.scrollIntoView({ block: "nearest" });
   }
 
   private follow(figure: FleetFigure): Box[] {
@@ -112,15 +131,27 @@ export class TriagePanel implements Widget {
 
   private refresh(): void {
     this.status.replaceChildren(...statusOf(this.desk));
+    // Otherwise the next key would be one of the notebook's commands.
+    if (!this.desk.canUndo && document.activeElement === this.undo) this.status.focus();
     this.undo.disabled = !this.desk.canUndo;
-    const { decisions } = this.desk;
-    const json = JSON.stringify(decisions);
+    const { decisions, unsavedCount } = this.desk;
+    const json = JSON.stringify([decisions, unsavedCount]);
     if (json === this.shown) return;
     this.shown = json;
     this.board = boardOf(this.payload, decisions);
-    this.list.show(this.board);
+    this.list.show(this.board, this.unwritten());
     this.showChosen();
     this.fleet.setLogs(decisions);
+  }
+
+  private unwritten(): Set<string> {
+    if (this.desk.unsavedCount === 0) return new Set();
+    const written = boardOf(this.payload, this.desk.saved);
+    const moved = (["open", "dismissed", "explained"] as const).flatMap((group) => {
+      const ids = new Set(written[group].map(({ id }) => id));
+      return this.board[group].filter(({ id }) => !ids.has(id));
+    });
+    return new Set(moved.map(({ id }) => id));
   }
 
   private showChosen(): void {
@@ -129,6 +160,7 @@ export class TriagePanel implements Widget {
     if (!chosen) return;
     const isDismissed = this.board.dismissed.includes(chosen);
     const decide = (decision: Decision): void => this.decide(() => decision);
+    if (this.card.contains(document.activeElement)) this.card.focus({ preventScroll: true });
     this.card.replaceChildren(...incidentCard(chosen, isDismissed, description, decide));
   }
 }

@@ -1,8 +1,7 @@
-import { button, element, errorBox } from "../shared/dom";
+import { countOf } from "../../../../kernel-lib/src/browser";
+import { button, element, errorBox, warningBox } from "../shared/dom";
 import { download } from "../shared/download";
 import type { Desk } from "./desk";
-
-const NO_KERNEL = "No kernel: decisions apply in this page only, and no file is written.";
 
 /** What became of the last decision, with the rows to download if no file has them. */
 export function statusOf(desk: Desk): HTMLElement[] {
@@ -16,8 +15,10 @@ export function statusOf(desk: Desk): HTMLElement[] {
       save,
     );
   });
+  const unsaved = `Not written to any file: ${countOf(desk.unsavedCount, "decision")} in this page only.`;
   return [
-    element("div", {}, desk.hasKernel ? desk.note : NO_KERNEL),
+    element("div", {}, desk.note),
+    ...warningBox(desk.unsavedCount > 0 ? [unsaved] : []),
     ...(desk.problem ? [errorBox(desk.problem)] : []),
     ...(downloads.length > 0 ? [element("div", { className: "fl-controls" }, ...downloads)] : []),
   ];
