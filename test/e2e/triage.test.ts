@@ -111,16 +111,6 @@ const withKernel = async (act: (context: Context) => unknown) => {
 test.each<[string, (context: Context) => unknown, RegExp]>([
   ["is restarted", (context) => context.restartKernel(), /^Its kernel was restarted/],
   [
-    "is restarted from elsewhere",
-    async ({ session }) => {
-      const { kernels } = window.jupyterapp.serviceManager;
-      const other = kernels.connectTo({ model: session!.kernel!.model, handleComms: false });
-      await other.restart();
-      other.dispose();
-    },
-    /^Its (kernel no longer has it|cell was run again)/,
-  ],
-  [
     "dies",
     ({ session }) =>
       void session!

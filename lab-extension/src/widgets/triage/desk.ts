@@ -48,7 +48,7 @@ export class Desk extends KernelDesk<Action> {
     if (this.isBusy) return;
     this.note = this.problem = "";
     if (action.type === "undo" && this.unsaved.length > 0) this.unsaved.pop();
-    else if (this.hasKernel) return void (await this.send(action));
+    else if (this.hasKernel) await this.send(action);
     else if (this.lostKernel) this.problem = `Nothing was written. ${this.lostKernel}`;
     else if (action.type !== "undo") this.unsaved.push(action);
     this.onChange();
