@@ -19,7 +19,10 @@ export function liveActions(lab: Lab) {
     async evaluate(expression: string) {
       const json = await page.evaluate(async (code) => {
         const { sessionContext } = window.jupyterapp.shell.currentWidget as NotebookPanel;
-        const future = sessionContext.session!.kernel!.requestExecute({ code, silent: true });
+        const future = sessionContext.session!.kernel!.requestExecute({
+          code,
+          store_history: false,
+        });
         let printed = "";
         future.onIOPub = ({ content }) => void (printed += "text" in content ? content.text : "");
         const { content } = await future.done;
