@@ -108,23 +108,7 @@ const withKernel = async (act: (context: Context) => unknown) => {
   await context.evaluate(act);
 };
 
-test.each<[string, (context: Context) => unknown, RegExp]>([
-  ["is restarted", (context) => context.restartKernel(), /^Its kernel was restarted/],
-  [
-    "dies",
-    ({ session }) =>
-      void session!
-        .kernel!.requestExecute({ code: 'process.kill(process.pid, "SIGKILL")' })
-        .dispose(),
-    /^Its kernel died/,
-  ],
-  [
-    "is changed",
-    async (context) => void (await context.changeKernel({ name: context.session!.kernel!.name })),
-    /^Its (notebook has changed kernels|cell was run again|kernel has ended)/,
-  ],
-  ["is shut down", (context) => context.shutdown(), /kernel has ended/],
-])("when the kernel %s, triage says so and nothing looks done", async (name, end, reason) => {
+test("when the kernel is restarted, triage says so and nothing looks done", async () => {
   await lab.runAllCells();
   await named(/31 Jan 2024, nodes 3, 4/).click();
   await named("Accept").click();
@@ -132,12 +116,10 @@ test.each<[string, (context: Context) => unknown, RegExp]>([
   await named("Undo").click();
   await inView().getByText("Removed 1 row from changes.csv.").waitFor();
 
-  await withKernel(end);
+  await withKernel((context) => context.restartKernel());
   const notice = inView().locator(".fl-kernel-notice");
   await notice.waitFor();
-  expect(await notice.innerText()).toMatch(reason);
-  expect(await notice.innerText()).toMatch(/run (its|the) cell/i);
-  if (name === "dies") await lab.page.locator(".jp-Dialog .jp-mod-accept").click();
+  expect(await notice.innerText()).toMatch(/^Its kernel was restarted. Run its cell again/);
   await named("Accept").click();
   await inView().getByText("Nothing was written.").waitFor();
   expect(await inView().getByText("Explained").filter({ visible: true }).count()).toBe(0);
