@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import ts from "typescript";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { topologyFromBytes } from "../../kernel-lib/src/network/topology/parse";
 import { MIME_TYPE } from "../../kernel-lib/src/views/shared/view";
 import { cliScript, fleetlens } from "../support/cli";
@@ -119,9 +119,23 @@ describe("the examples", () => {
   const MONITORING = /localhost:9090|192\.0\.2\.\d+:9100/g;
   const isPublicData = (code: string) => code.includes("Ezibenroc");
   const isParameters = (code: string) => code.includes("const changelog:");
-  const [ANOMALY_PARAMETERS, ANOMALY_LOADING] = JSON.parse(readPage("notebooks/anomalies.ipynb"))
-    .cells.filter(({ cell_type }) => cell_type === "code")
-    .map(({ source }) => source.join(""));
+
+  /** In a new kernel, since names left by other examples would hide one that the paste drops. */
+  async function pasteIntoAnomalies(code: string, folder: string) {
+    const [first, ...later] = JSON.parse(readPage("notebooks/anomalies.ipynb"))
+      .cells.filter(({ cell_type }) => cell_type === "code")
+      .map(({ source }) => source.join(""));
+    const untilFigure = later.slice(0, later.findIndex((cell) => cell.includes("await show(")) + 1);
+    const own = await startKernel();
+    onTestFinished(own.stop);
+    await own.evaluate(`process.chdir(${JSON.stringify(folder)})`);
+    const [over, below] = [[code], [first, code]];
+    for (const start of [over, below]) {
+      for (const cell of [...start, ...untilFigure]) await own.evaluate(cell);
+      expect(code).toContain(`cluster: string = "${await own.evaluate("cluster")}"`);
+      expect(await own.evaluate("history.clusters.includes(cluster)")).toBe("true");
+    }
+  }
 
   /** Points an example at our own server, which it must then ask. */
   async function onLoopback<T>(code: string, run: (code: string) => Promise<T>) {
@@ -134,8 +148,7 @@ describe("the examples", () => {
 
   /** Cells share one id, so each ends the streams of the one before, as a cell run again does. */
   async function runCell(code: string) {
-    // The tutorial has these pasted between the first two code cells of the anomaly notebook.
-    if (isParameters(code)) await kernel.evaluate(ANOMALY_PARAMETERS);
+    if (isParameters(code)) return pasteIntoAnomalies(code, await kernel.evaluate("process.cwd()"));
     const { reply, contents } = await kernel.run(code, { cellId: "example" });
     expect(reply.status, `${code}\n${reply.traceback?.join("\n")}`).toBe("ok");
     const complaints = contents("stream").filter(({ name }) => name === "stderr");
@@ -143,9 +156,6 @@ describe("the examples", () => {
     const views = contents("display_data").filter(({ data }) => MIME_TYPE in data);
     const calls = code.match(/await (show|watch|triage|alertBoard|whatIf)\(/g) ?? [];
     expect(views, code).toHaveLength(calls.length);
-    if (!isParameters(code)) return;
-    await kernel.evaluate(ANOMALY_LOADING);
-    await kernel.evaluate("await show(histogram(history, { cluster, metric }))");
   }
 
   /** Gives what a command prints, and fails unless it succeeds. */
