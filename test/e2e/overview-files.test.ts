@@ -37,6 +37,9 @@ beforeAll(async () => {
   write("stats.json", JSON.stringify(records));
   write("stats.jsonl.gz", gzipSync(records.map((record) => JSON.stringify(record)).join("\n")));
   write("changes.csv", `date,cluster,node,type,description\n2024-01-04,all,all,x,${MARKUP}\n`);
+  // Neither is a log, nor casts doubt on the one that is.
+  write("CHANGELOG.txt", "Version 2\nRuns faster.\n");
+  write("outlier-settings.json", '{ "threshold": 3 }');
   write("broken.csv", "node,time,speed\na,2024-01-01,1\na,2024-01-02,2\na,someday,3\n");
   copyFileSync(SAVED, path.join(folder, "saved.ipynb"));
   const notebook = JSON.parse(readFileSync(SAVED, "utf8"));

@@ -8,6 +8,8 @@ import { decodeFile, fetchFile, siblingsOf } from "./files";
 import { WidgetHost } from "./widget-host";
 
 const TABLE_FILE = /\.(csv|tsv|txt|json|jsonl|ndjson|xlsx)(\.gz)?$/i;
+/** Only these are taken for a log unasked. A CHANGELOG.txt or changes.json is seldom one. */
+const LIKELY_LOG = /\.(csv|tsv)(\.gz)?$/i;
 
 /** The tables that JupyterLab has no type for. */
 export const TABLE_FILE_TYPE: DocumentRegistry.IFileType = {
@@ -73,7 +75,7 @@ export class MeasurementsFactory extends ABCWidgetFactory<DocumentWidget> {
 
 /** Chooses a log only when its name leaves no doubt. */
 function offerLogs(list: HTMLSelectElement, files: Contents.IModel[], likelyName: RegExp): void {
-  const likely = files.filter(({ name }) => likelyName.test(name));
+  const likely = files.filter(({ name }) => LIKELY_LOG.test(name) && likelyName.test(name));
   const choices = files.map(({ path, name }): Choice => [path, name]).sort();
   setChoices(list, [["", "none"], ...choices], likely.length === 1 ? likely[0].path : "");
 }
