@@ -43,6 +43,8 @@ describe("toDataFrame", () => {
       ["007", 1],
       ["7", 1],
     ]);
+    expect(alarms.column("reason").values).toEqual([null, null]);
+    expect(alarms.describe().columns).not.toContain("reason");
     const none = await toDataFrame(result.rows({ verdict: "low" }));
     expect(none.shape[0]).toBe(0);
     expect(none.columns).toContain("verdict");

@@ -4,11 +4,13 @@ import { isDate } from "../../core/time/option";
 import type { Result } from "../../fleet/detect/detect";
 import { historyFromRows, type RowsOptions } from "../../fleet/history/from-rows";
 import { describePart, type History, type Series } from "../../fleet/history/history";
+import type { ColumnType } from "../../views/shared/cells";
 import { RESULT_FIELDS, sourceOf } from "../../views/table/source";
 import { loadDanfo, type DataFrame } from "./danfo";
 
 interface Column {
   readonly name: string;
+  readonly type?: ColumnType;
   readonly cells: readonly unknown[];
 }
 
@@ -50,7 +52,7 @@ function columnsOf(data: unknown): Column[] {
   if (!source) {
     throw new FleetlensError("toDataFrame takes a history, a result, or an array of objects.");
   }
-  const columns = source.columns.map(({ name, at }) => ({ name, at, cells: [] as unknown[] }));
+  const columns = source.columns.map((column) => ({ ...column, cells: [] as unknown[] }));
   // Row by row, since a result works out a whole row at once.
   for (let row = 0; row < source.length; row++) {
     for (const { at, cells } of columns) {
@@ -62,7 +64,8 @@ function columnsOf(data: unknown): Column[] {
 }
 
 /** Left to guess, danfo takes `007` for a number. Its "float32" columns hold full doubles. */
-function typeOf({ cells }: Column): string {
+function typeOf({ type, cells }: Column): string {
+  if (type === "text" && cells.every((cell) => cell === null)) return "string";
   const allAre = (type: string): boolean =>
     cells.every((cell) => cell === null || cell === undefined || typeof cell === type);
   if (allAre("number")) return "float32";

@@ -73,6 +73,10 @@ function fieldColumns(fields: Fields, rowAt: (row: number) => Row): SourceColumn
 export const RESULT_FIELDS: readonly string[] = [...RESULT_COLUMNS, "likelihood", "reason"];
 const RESULT_TEXTS = ["cluster", "node", "cpu", "jobid", "outlier", "verdict", "reason"];
 
+function typeOfResultField(name: string): ColumnType {
+  return name === "time" ? "time" : RESULT_TEXTS.includes(name) ? "text" : "number";
+}
+
 /** The fields of the first row, then what was measured, a column per metric, then any other field. */
 function resultColumns(
   given: Fields,
@@ -83,7 +87,11 @@ function resultColumns(
   const names = new Set([...RESULT_FIELDS, ...given.keys()]);
   names.delete("measured");
   names.delete("part");
-  const fields = fieldColumns(new Map([...names].map((name) => [name, given.get(name)])), rowAt);
+  // Among alarms no row has a reason, and that column is one of text all the same.
+  const types = new Map(
+    [...names].map((name) => [name, given.get(name) ?? typeOfResultField(name)]),
+  );
+  const fields = fieldColumns(types, rowAt);
   const isEarly = ({ name }: SourceColumn): boolean =>
     RESULT_FIELDS.includes(name) || name in first;
   const read = (row: number): ResultRow => rowAt(row) as unknown as ResultRow;
@@ -121,9 +129,7 @@ function fromResult(result: Result): TableSource {
     }
     return latest.fields;
   };
-  const typeOfField = (name: string): ColumnType =>
-    name === "time" ? "time" : RESULT_TEXTS.includes(name) ? "text" : "number";
-  const fields = new Map(RESULT_FIELDS.map((name) => [name, typeOfField(name)]));
+  const fields = new Map(RESULT_FIELDS.map((name) => [name, typeOfResultField(name)]));
   const { better } = history.metrics.find(({ name }) => name === settings.metrics[0]) ?? {};
   if (better && hasAlarm) fields.set("effect", "text");
   if (chosen.some(({ part }) => part)) fields.set("part", "text");
