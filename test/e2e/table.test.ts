@@ -15,11 +15,11 @@ test("a table is sorted, paged and downloaded, and its text stays text", async (
   const rows = Array.from({ length: 40 }, (_, index) => ({
     node: `cn${40 - index}`,
     likelihood: 2.08e-18 * (index + 1),
-    note: "<img src=x>",
+    note: " <img  src=x>",
   }));
   const view = await mount(table(rows));
   const firstRow = () => view.locator("tbody tr").first().locator("td").allInnerTexts();
-  expect(await firstRow()).toEqual(["cn40", "2.08e-18", "<img src=x>"]);
+  expect(await firstRow()).toEqual(["cn40", "2.08e-18", " <img  src=x>"]);
   await view.getByText("40 rows, 3 columns").waitFor();
 
   await view.getByRole("button", { name: "node" }).click();
@@ -35,7 +35,7 @@ test("a table is sorted, paged and downloaded, and its text stays text", async (
   const lines = String(await contentOf(await download))
     .trim()
     .split("\n");
-  expect([lines.length, lines[40]]).toEqual([41, "cn40,2.08e-18,<img src=x>"]);
+  expect([lines.length, lines[40]]).toEqual([41, "cn40,2.08e-18, <img  src=x>"]);
   expect(errors).toEqual([]);
 });
 

@@ -42,6 +42,11 @@ test("describe, grouped means, Series and empty frames are tables", () => {
   expect(lines(new Series([]))).toEqual(["0 rows, 0 columns"]);
 });
 
+test("a time with more digits than a Date holds stays text", () => {
+  const rows = [{ fine: "2024-03-01T02:10:00.123456Z", padded: "2024-03-01T02:10:00.123000Z" }];
+  expect(openTable(table(rows).payload).rows).toEqual([[rows[0].fine, Date.parse(rows[0].padded)]]);
+});
+
 test("no name of a column is special", () => {
   const frame = new DataFrame([[1, 2, 3]], { columns: ["index", "values", "payload"] });
   expect(words(frame).slice(0, 2)).toEqual(["index values payload", "1 2 3"]);

@@ -2,6 +2,8 @@
 import { isDate } from "../../core/time/option";
 
 const ISO_TIME = /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/;
+/** A Date would drop these digits. */
+const BELOW_A_MILLISECOND = /\.\d{3}0*[1-9]/;
 
 export function isMissing(cell: unknown): boolean {
   if (typeof cell !== "object") return cell === undefined || Number.isNaN(cell);
@@ -17,11 +19,12 @@ export function typeOf(cells: readonly unknown[]): ColumnType {
   return present.every(isTime) ? "time" : "text";
 }
 
-/** Like `typeOf`, a value at a time, for a table: that can keep every digit of any BigInt. */
+/** Like `typeOf`, a value at a time, for a table: that keeps every digit of a BigInt or a time. */
 export function widenedType(type: ColumnType | undefined, cell: unknown): ColumnType | undefined {
   if (type === "text" || isMissing(cell)) return type;
   const isNumeric = typeof cell === "number" || typeof cell === "bigint";
-  const own = isNumeric ? "number" : isTime(cell) ? "time" : "text";
+  const isTooFine = typeof cell === "string" && BELOW_A_MILLISECOND.test(cell);
+  const own = isNumeric ? "number" : !isTooFine && isTime(cell) ? "time" : "text";
   return (type ?? own) === own ? own : "text";
 }
 
@@ -29,7 +32,8 @@ function isNumber(cell: unknown): boolean {
   return typeof cell === "bigint" ? Number.isSafeInteger(Number(cell)) : typeof cell === "number";
 }
 
-function isTime(cell: unknown): boolean {
+/** A Date, or as text a day or a time in UTC, which mean the same everywhere. */
+export function isTime(cell: unknown): boolean {
   if (typeof cell !== "string") return isDate(cell);
   // A Date would take 30 February for a day in March.
   return ISO_TIME.test(cell) && new Date(cell).getUTCDate() === Number(cell.slice(8, 10));
