@@ -149,6 +149,8 @@ it("copies a link that keeps the zoom and the confidence, from disk", async () =
   expect((await other.locator(".unknown").allTextContents()).join("\n")).toMatch(
     /no metric "heat".*\n.*no node "99".*\n.*confidence, "99".*\n.*zoom lies outside/,
   );
+  await other.evaluate(() => void (location.hash = "cluster=tiny&from=2024-02-30"));
+  await other.locator(".unknown", { hasText: "zoom needs dates" }).waitFor();
 });
 
 it("copies a link on plain http, and says when a link's cluster is unknown", async () => {

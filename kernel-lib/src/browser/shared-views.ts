@@ -3,6 +3,7 @@ export type { RankingPayload } from "../views/ranking/kind";
 export { openPanels } from "../views/ranking/stored";
 export { findKind, parsePayload } from "../views/registry";
 export { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
+export { isTime } from "../views/shared/cells";
 export {
   commTarget,
   KERNEL_NAME,

@@ -1,4 +1,5 @@
 import {
+  isTime,
   quote,
   type Address,
   type ClusterData,
@@ -12,9 +13,6 @@ export interface Sight extends Pick<FleetState, "confidence" | "zoom"> {
   /** Absent until the reader chooses one. */
   readonly node?: string;
 }
-
-/** A day, or a time in UTC, so that a link means the same everywhere. */
-const INSTANT = /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?$/;
 
 /** What an address names, with a notice for each part of it that cannot be shown. */
 export function sightAt(
@@ -40,7 +38,7 @@ export function sightAt(
   const zoom = (): Sight["zoom"] => {
     if (address.from === undefined && address.to === undefined) return undefined;
     const [from, to] = [address.from, address.to].map((text, end) =>
-      text === undefined ? extent[end] : INSTANT.test(text) ? Date.parse(text) : NaN,
+      text === undefined ? extent[end] : isTime(text) ? Date.parse(text) : NaN,
     );
     if (Number.isNaN(from + to))
       return refuse("The link's zoom needs dates such as 2024-05-01, so all the time is shown.");
