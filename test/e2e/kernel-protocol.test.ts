@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { startKernel, type TestKernel } from "../support/kernel";
 
 let kernel: TestKernel;
@@ -11,6 +11,14 @@ beforeAll(async () => {
 afterAll(() => kernel.stop());
 
 describe("requests", () => {
+  test("one that comes before every socket is bound waits for them", async () => {
+    const preload = JSON.stringify(require.resolve("../support/slow-iopub.cjs"));
+    const env = { UV_THREADPOOL_SIZE: "1", NODE_OPTIONS: `--require ${preload}` };
+    const slow = await startKernel({ env });
+    onTestFinished(slow.stop);
+    expect(await slow.evaluate("1 + 1")).toBe("2");
+  });
+
   test("a cell's messages come in the protocol's order", async () => {
     const { messages, reply, result } = await kernel.run(`console.log("a"); 1 + 1`);
     const types = ["status", "execute_input", "stream", "execute_result", "status"];

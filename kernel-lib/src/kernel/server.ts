@@ -30,6 +30,9 @@ const Base: TslabServerClass = ZmqServer as unknown as TslabServerClass;
 
 /** tslab's sockets, with sends that cannot be lost and requests handed to us. */
 export class Server extends Base {
+  /** Requests that came before every socket was bound. Until then, a send would throw. */
+  private early: Request[] | undefined = [];
+
   constructor(
     connectionFile: string,
     private readonly onRequest: (request: Request) => void,
@@ -60,8 +63,11 @@ export class Server extends Base {
       const reply = (content: object): void => {
         if (!isAnswered) control.postMessage(createReply(message, content));
       };
-      setImmediate(() => this.onRequest({ ...message, reply, isAnswered }));
+      this.pass({ ...message, reply, isAnswered });
     });
+    const { early = [] } = this;
+    this.early = undefined;
+    for (const request of early) this.pass(request);
   }
 
   override async bindSocket(socket: Socket, port: number): Promise<void> {
@@ -76,8 +82,13 @@ export class Server extends Base {
       return;
     }
     const reply = (content: object): void => this.send(socket, createReply(message, content));
+    this.pass({ ...message, reply });
+  }
+
+  private pass(request: Request): void {
+    if (this.early) this.early.push(request);
     // An interrupt drops pending microtasks, so users' code must not run among the receive loop's.
-    setImmediate(() => this.onRequest({ ...message, reply }));
+    else setImmediate(() => this.onRequest(request));
   }
 
   private send(socket: Socket, message: Message): void {
