@@ -78,12 +78,20 @@ describe.skipIf(process.platform === "win32")("an interrupt", () => {
     },
   );
 
-  test("ends a polling loop for good", async () => {
-    await kernel.evaluate("let polls = 0");
-    await interrupt(
-      `console.log("started"); for (;;) { try { await sleep(5); polls++ } catch {} }`,
-    );
-    expect(await kernel.evaluate("const seen = polls; await sleep(100); polls - seen")).toBe("0");
+  test.each([
+    "for (;;) { try { await sleep(5); polls++ } catch {} }",
+    "for await (const _ of feed) polls++",
+    "await (async () => { for await (const _ of feed) polls++ })()",
+    "for await (const _ of quiet); polls++",
+  ])("ends a loop for good: %s", async (loop) => {
+    await kernel.evaluate(`import { PassThrough } from "node:stream";
+      let polls = 0; const feed = new PassThrough(), quiet = new PassThrough()`);
+    await interrupt(`console.log("started"); ${loop}`);
+    expect(
+      await kernel.evaluate(
+        `const seen = polls; feed.write("a"); quiet.end(); await sleep(100); polls - seen`,
+      ),
+    ).toBe("0");
   });
 
   test("may come on the control channel, which answers like the heartbeat while a cell computes", async () => {

@@ -2,6 +2,7 @@ import * as ts from "@tslab/typescript-for-tslab";
 import { applyEdits, before, collectEdits, parse, surround, type Edit } from "./edits";
 
 export const GATE = "__fleetlensGate";
+export const GATE_EACH = "__fleetlensGateEach";
 export const THROWN = "__fleetlensThrown";
 
 /**
@@ -33,8 +34,8 @@ export function blankExports(source: string): string {
 }
 
 /**
- * Passes whatever the code awaits through the function `GATE`, which decides if it resumes, and
- * a thrown value that may have no stack through `THROWN`. Both are told the position.
+ * Passes whatever the code awaits through the function `GATE` or `GATE_EACH`, which decides if it
+ * resumes, and a thrown value that may have no stack through `THROWN`. Each is told the position.
  */
 export function traceAwaitsAndThrows(node: ts.Node): Edit[] {
   const through = (name: string, value: ts.Node): Edit[] =>
@@ -43,9 +44,7 @@ export function traceAwaitsAndThrows(node: ts.Node): Edit[] {
   if (ts.isThrowStatement(node) && !ts.isNewExpression(node.expression)) {
     return through(THROWN, node.expression);
   }
-  if (ts.isForOfStatement(node) && node.awaitModifier) {
-    return surround(node.statement, `{ await ${GATE}(); `, " }");
-  }
+  if (ts.isForOfStatement(node) && node.awaitModifier) return through(GATE_EACH, node.expression);
   return [];
 }
 

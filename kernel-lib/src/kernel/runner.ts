@@ -9,7 +9,7 @@ import { forgetSite, rememberScript, rememberSite } from "./frames";
 import type { MimeBundle } from "./host";
 import { shielded } from "./interrupts";
 import { keptTypes } from "./kept-types";
-import { awaitsAtTopLevel, GATE, THROWN, traceAwaitsAndThrows } from "./rewrite";
+import { awaitsAtTopLevel, GATE, GATE_EACH, THROWN, traceAwaitsAndThrows } from "./rewrite";
 import { toScript } from "./script";
 import { describeCall } from "./signature";
 import { present } from "./value";
@@ -152,19 +152,34 @@ export class Runner {
       rememberSite({ thrown, name: run.name, position });
       return thrown;
     };
-    const gate = (position: number, awaited: unknown): Promise<unknown> => {
+    // Nothing can cancel a promise, but a wait that an interrupt fell into need never end.
+    const beginWait = (): (() => Promise<never> | undefined) => {
       const wasInterrupted = run.interrupted;
-      // Nothing can cancel a promise, but an interrupted cell need never wake from one.
-      const sleepIfInterrupted = (): unknown =>
-        run.interrupted && !wasInterrupted && new Promise(() => undefined);
+      return () => (run.interrupted && !wasInterrupted ? new Promise(() => undefined) : undefined);
+    };
+    const gate = (position: number, awaited: unknown): Promise<unknown> => {
+      const endWait: () => unknown = beginWait();
       return Promise.resolve(awaited)
         .catch((thrown: unknown) => {
           throw trace(position, thrown);
         })
-        .finally(sleepIfInterrupted);
+        .finally(endWait);
     };
+    async function* gateEach(position: number, items: AsyncIterable<unknown>): AsyncGenerator {
+      const endWait = beginWait();
+      try {
+        for await (const item of items) {
+          await endWait();
+          yield item;
+        }
+      } catch (thrown) {
+        throw trace(position, thrown);
+      } finally {
+        await endWait();
+      }
+    }
     const declared = (names: string[]): void => names.forEach((name) => run.unreached.delete(name));
-    return { [GATE]: gate, [THROWN]: trace, [DECLARED]: declared };
+    return { [GATE]: gate, [GATE_EACH]: gateEach, [THROWN]: trace, [DECLARED]: declared };
   }
 
   /** A cell that stopped early keeps what it had declared by then, and leaves the rest as it was. */
