@@ -140,6 +140,28 @@ test.each([
     ["export const shared = 1; export function get() { return shared }", "get() + shared"],
     "2",
   ],
+  ["a var read before its line", ["var cache: any = cache || { n: 1 }", "cache.n"], "1"],
+  ["a var repeated without a value", ["var again = 5; var again: number", "again"], "5"],
+  [
+    "a call that has no this",
+    ["const mine = 1; function clobber() { this.mine = 2 }; clobber(); clobber``", "mine"],
+    "1",
+  ],
+  [
+    "an imported variable that changes",
+    [
+      "/** @module tally */\nexport let tally = 0; export function raise() { tally++ }",
+      `const tally = "mine"`,
+      `import { tally, raise } from "./tally"; const read = () => tally; raise(); const first = read()`,
+      "raise(); [first, read(), tally].join()",
+    ],
+    "1,2,2",
+  ],
+  [
+    "a name that was passed on from a module",
+    [`export { delimiter } from "node:path"`, "const delimiter = 4", "delimiter"],
+    "4",
+  ],
   [
     "a module cell",
     ["/** @module helper */\nexport const five = 5", `import { five } from "./helper"; five`],
@@ -153,6 +175,7 @@ test.each([
 
 test("a cell that fails keeps what it had declared, with values and types", async () => {
   await kernel.evaluate("const stable = 1, replaced = 1, half = 1; class Old { n = 1 }");
+  await kernel.evaluate(`import { extname } from "node:path"; var loose = 1`);
   const { reply } = await kernel.run(`
     import { basename as base, type ParsedPath } from "node:path";
     interface Fan { rpm: number }
@@ -162,7 +185,8 @@ test("a cell that fails keeps what it had declared, with values and types", asyn
     async function rpm() { return (await fan).rpm }
     const readLate = () => fresh;
     const early = 3, { half, none: { deeper } } = { half: "a", none: null as any };
-    const stable = "text", fresh = 2;
+    const stable = "text", fresh = 2, extname = 0;
+    var loose = "text";
     import { tmpdir } from "node:os";
     class Old { text = "" }`);
   expect(reply.ename).toBe("TypeError");
@@ -170,6 +194,7 @@ test("a cell that fails keeps what it had declared, with values and types", asyn
     await kernel.evaluate(`[base("a/b"), replaced.toUpperCase(), await rpm(), new Rack().size,
       ++count, early, stable.toFixed(1), half.toFixed(1), new Old().n].join()`),
   ).toBe("b,TEXT,9,42,3,3,1.0,1.0,1");
+  expect(await kernel.evaluate(`loose.toFixed() + extname("a.ts")`)).toBe("1.ts");
   for (const [code, message] of [
     ["fresh", "Cannot find name 'fresh'"],
     ["tmpdir", "Cannot find name 'tmpdir'"],

@@ -49,9 +49,11 @@ export function callSafely(listener: () => void): void {
   }
 }
 
-/** Node quotes the compiled code, in which a notebook's `x` is `exports.x`. */
+/** Node quotes the compiled code, in which a notebook's `x` is `exports.x` or `(0 , exports.x)`. */
 function asTyped(message: string): string {
-  return message.replace(/(?<![\w.])exports\.(?=.* (is not|as it is) )/g, "");
+  return message
+    .replace(/\(0 , exports\.([^\s)]+)\)/g, "$1")
+    .replace(/(?<![\w.])exports\.(?=.* (is not|as it is) )/g, "");
 }
 
 function isError(value: unknown): value is Error {

@@ -13,7 +13,7 @@ import { awaitsAtTopLevel, GATE, GATE_EACH, THROWN, traceAwaitsAndThrows } from 
 import { toScript } from "./script";
 import { describeCall } from "./signature";
 import { present } from "./value";
-import { DECLARED, guardUntilDeclared, shareVariables } from "./variables";
+import { DECLARED, followImport, guardUntilDeclared, IMPORTED, shareVariables } from "./variables";
 
 export interface Outcome {
   /** The value of the cell's last expression, and the forms in which it is shown. */
@@ -179,14 +179,24 @@ export class Runner {
       }
     }
     const declared = (names: string[]): void => names.forEach((name) => run.unreached.delete(name));
-    return { [GATE]: gate, [GATE_EACH]: gateEach, [THROWN]: trace, [DECLARED]: declared };
+    const imported = (name: string, read: () => unknown): void => {
+      followImport(this.variables, name, read);
+      declared([name]);
+    };
+    return {
+      [GATE]: gate,
+      [GATE_EACH]: gateEach,
+      [THROWN]: trace,
+      [DECLARED]: declared,
+      [IMPORTED]: imported,
+    };
   }
 
   /** A cell that stopped early keeps what it had declared by then, and leaves the rest as it was. */
   private keepDeclared({ types, unreached, failure }: Run): void {
     if (types === undefined) return;
     this.types = failure ? keptTypes(this.types, types, new Set(unreached.keys())) : types;
-    // A pattern may have failed halfway.
+    // A `var` was cleared at the start, and a pattern may have failed halfway.
     for (const [name, earlier] of failure ? unreached : []) {
       if (earlier) this.variables[name] = earlier.value;
       else Reflect.deleteProperty(this.variables, name);

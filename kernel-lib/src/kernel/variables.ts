@@ -8,26 +8,38 @@ import { after, before, surround, type Edit } from "./edits";
 /** The function that a cell calls with the names that it has just given a value. */
 export const DECLARED = "__fleetlensDeclared";
 
+/** The function that a cell calls with a name that it has just imported, and a way to read it. */
+export const IMPORTED = "__fleetlensImported";
+
 const ANY_VALUE = ts.SymbolFlags.Value | ts.SymbolFlags.Alias;
 
 export interface Sharing {
   /** The names that the cell gives a value if it runs to its end. */
   readonly names: readonly string[];
-  /** Declares the functions, which exist from the first line on. */
+  /** Declares the functions and each `var`, which exist from the first line on. */
   readonly hoisted: string;
   readonly edit: (node: ts.Node) => Edit[];
 }
 
-/**
- * Makes reading `name` an error until it has a value. The guard is on the prototype of `variables`,
- * since a Proxy, or an accessor on the object itself, would slow every use of a variable.
- */
+/** Makes reading `name` an error until it has a value. */
 export function guardUntilDeclared(variables: object, name: string): void {
+  if (Object.hasOwn(Object.getPrototypeOf(variables) as object, name)) return;
+  readUntilSet(variables, name, () => {
+    throw new ReferenceError(`${name} is not defined: its declaration has not run.`);
+  });
+}
+
+/** An import follows its module's variable, until the name is declared again. */
+export function followImport(variables: object, name: string, read: () => unknown): void {
+  Reflect.deleteProperty(variables, name);
+  readUntilSet(variables, name, read);
+}
+
+/** On the prototype, since a Proxy, or an accessor on the object itself, would slow every use. */
+function readUntilSet(variables: object, name: string, get: () => unknown): void {
   Object.defineProperty(Object.getPrototypeOf(variables), name, {
     configurable: true,
-    get: () => {
-      throw new ReferenceError(`${name} is not defined: its declaration has not run.`);
-    },
+    get,
     set: (value: unknown) => {
       const plain = { writable: true, enumerable: true, configurable: true };
       Object.defineProperty(variables, name, { ...plain, value });
@@ -56,7 +68,11 @@ export function shareVariables(file: ts.SourceFile): Sharing {
       .map(({ text }) => text);
 
   const edit = (node: ts.Node): Edit[] => {
-    if (node === list && listed) return [{ start: node.getStart(), end: node.end, text: "" }];
+    // An export would be compiled to a getter, which a later cell could not declare again.
+    if (ts.isExportDeclaration(node) && node !== file.statements.at(-1)) {
+      const text = node.moduleSpecifier ? `import ${node.moduleSpecifier.getText()};` : "";
+      return [{ start: node.getStart(), end: node.end, text }];
+    }
     if (ts.isIdentifier(node)) {
       const declaration = declarationOf(node);
       return declaration && !staysLocal(node, declaration) ? editName(node) : [];
@@ -64,13 +80,19 @@ export function shareVariables(file: ts.SourceFile): Sharing {
     if (ts.isVariableDeclarationList(node)) {
       return namesIn(node).length > 0 ? editVariables(node, namesIn) : [];
     }
-    const isCopied = ts.isImportDeclaration(node) || ts.isClassDeclaration(node);
-    return isCopied ? [after(node, copy(namesIn(node)))] : [];
+    if (ts.isImportDeclaration(node)) {
+      return namesIn(node).map((name) => after(node, ` ${IMPORTED}("${name}", () => ${name});`));
+    }
+    return ts.isClassDeclaration(node) ? [after(node, copy(namesIn(node)))] : [];
   };
 
   const names = [...shared.keys()].map((symbol) => symbol?.name ?? "");
-  const hoisted = copy(file.statements.filter(ts.isFunctionDeclaration).flatMap(namesIn));
-  return { names, hoisted, edit };
+  const functions = file.statements.filter(ts.isFunctionDeclaration).flatMap(namesIn);
+  const clearings = file.statements
+    .filter(ts.isVariableStatement)
+    .flatMap(({ declarationList }) => (isVar(declarationList) ? namesIn(declarationList) : []))
+    .map((name) => ` exports.${name} = void 0;`);
+  return { names, hoisted: clearings.join("") + copy(functions), edit };
 }
 
 function copy(names: readonly string[]): string {
@@ -88,19 +110,24 @@ const declared = (names: readonly string[]): string => `${DECLARED}(${JSON.strin
 const isAtTopLevel = ({ parent }: ts.VariableDeclarationList): boolean =>
   ts.isVariableStatement(parent) && ts.isSourceFile(parent.parent);
 
+const isVar = ({ flags }: ts.VariableDeclarationList): boolean =>
+  !(flags & ts.NodeFlags.BlockScoped);
+
 function staysLocal(name: ts.Identifier, declaration: ts.Declaration): boolean {
-  if (ts.findAncestor(name, ts.isExportDeclaration)) return true;
+  if (ts.findAncestor(name, (node) => ts.isImportDeclaration(node) || ts.isExportDeclaration(node)))
+    return true;
   // Within itself each keeps its name, which a class's static members need before it is complete.
-  if (ts.isClassDeclaration(declaration) || ts.isFunctionDeclaration(declaration)) {
-    return declaration.pos <= name.pos && name.end <= declaration.end;
-  }
-  // An import follows its module's variable, at least for the length of the cell.
-  const isImport = ts.findAncestor(declaration, ts.isImportDeclaration) !== undefined;
-  return isImport && !ts.findAncestor(name, ts.isFunctionLike);
+  const hasBody = ts.isClassDeclaration(declaration) || ts.isFunctionDeclaration(declaration);
+  return hasBody && declaration.pos <= name.pos && name.end <= declaration.end;
 }
 
 function editName(name: ts.Identifier): Edit[] {
   const { parent, text } = name;
+  const isCalled =
+    (ts.isCallExpression(parent) && parent.expression === name) ||
+    ts.isTaggedTemplateExpression(parent);
+  // As a member, the function would get the notebook's variables for its `this`.
+  if (isCalled) return surround(name, "(0, exports.", ")");
   const isShorthand =
     ts.isBindingElement(parent) &&
     parent.name === name &&
@@ -110,7 +137,7 @@ function editName(name: ts.Identifier): Edit[] {
   return [before(name, isShorthand ? `${text}: exports.` : "exports.")];
 }
 
-/** `const a = 1, b` becomes `(a = 1, b = void 0)`, with a report after each. */
+/** `let a = 1, b` becomes `(a = 1, b = void 0)`, with a report after each. */
 function editVariables(
   list: ts.VariableDeclarationList,
   namesIn: (node: ts.Node) => string[],
@@ -127,10 +154,8 @@ function editVariables(
       own.push(...surround(initializer, `{ ${name.text}: `, ` }.${name.text}`));
     }
     if (!isAtTopLevel(list)) return own;
-    return [
-      ...own,
-      after(declaration, `${initializer ? "" : " = void 0"}, ${declared(namesIn(declaration))}`),
-    ];
+    const cleared = initializer || isVar(list) ? "" : " = void 0";
+    return [...own, after(declaration, `${cleared}, ${declared(namesIn(declaration))}`)];
   });
   return [{ ...keyword, text: "(" }, ...edits, after(list, ")")];
 }
