@@ -217,6 +217,15 @@ test("an error in an imported file has that file's line and source", async () =>
   ]);
 });
 
+test("a traceback leaves out the passwords and tokens on a line", async () => {
+  const source = `const apiToken: string = 'a\\'1'; export const db = { password: "b2", url: "pg://me:c3@host", port: JSON.parse("") }`;
+  writeFileSync(join(kernel.folder, "login.ts"), source);
+  const { reply } = await kernel.run(`import { db } from "./login"`);
+  expect(reply.traceback).toContain(
+    `        const apiToken: string = '…'; export const db = { password: "…", url: "pg://host", port: JSON.parse("") }`,
+  );
+});
+
 test("a missing file can be written, imported and edited", async () => {
   const cell = `import { size } from "./lib/site"; size`;
   await expect(kernel.evaluate(cell)).rejects.toThrow("Cannot find module");

@@ -11,6 +11,8 @@ interface Site {
 
 const KERNEL_PLACES = [__dirname, dirname(require.resolve("tslab")), "node:internal/", "node:vm:"];
 const FRAME = /^\s+at (?:async )?(?:(.+?) \()?(.+):(\d+):(\d+)\)?$/;
+const SECRET_TEXT =
+  /((?:token|passw(?:or)?d|secret|api_?key)["']?(?:: \w+)?\s*[:=]\s*)(["'`])(?:\\.|(?!\2).)+\2/gi;
 const LONGEST_SOURCE = 200;
 
 /** The cells, and the files that they import, by the name that they have in a stack. */
@@ -63,7 +65,11 @@ function describeFrame(name: string, source: SourceLine | undefined, callee = ""
   const place = source ? `${file}, line ${source.line}` : file;
   const frame = `    at ${callee ? `${callee} (${place})` : place}`;
   if (!source) return frame;
-  const text = withoutSecrets(source.text.trim());
-  const cut = text.length > LONGEST_SOURCE ? `${text.slice(0, LONGEST_SOURCE)}…` : text;
-  return `${frame}\n        ${cut}`;
+  return `${frame}\n        ${quoteSource(source.text)}`;
+}
+
+/** The line may come from a file that holds what must stay out of the notebook. */
+function quoteSource(line: string): string {
+  const text = withoutSecrets(line.trim()).replace(SECRET_TEXT, "$1$2…$2");
+  return text.length > LONGEST_SOURCE ? `${text.slice(0, LONGEST_SOURCE)}…` : text;
 }
