@@ -218,7 +218,7 @@ test("an error in an imported file has that file's line and source", async () =>
 });
 
 test("a traceback leaves out the passwords and tokens on a line", async () => {
-  const source = `const apiToken: string = 'a\\'1'; export const db = { password: "b2", url: "pg://me:c3@host", port: JSON.parse("") }`;
+  const source = `const apiToken: string = 'a\\'1'; export const db = { password: "b2", url: "pg://me:c3@host?pw=d4", port: JSON.parse("") }`;
   writeFileSync(join(kernel.folder, "login.ts"), source);
   const { reply } = await kernel.run(`import { db } from "./login"`);
   expect(reply.traceback).toContain(

@@ -11,9 +11,10 @@ interface Site {
 
 const KERNEL_PLACES = [__dirname, dirname(require.resolve("tslab")), "node:internal/", "node:vm:"];
 const FRAME = /^\s+at (?:async )?(?:(.+?) \()?(.+):(\d+):(\d+)\)?$/;
-const SECRET_TEXT =
-  /((?:token|passw(?:or)?d|secret|api_?key)["']?(?:: \w+)?\s*[:=]\s*)(["'`])(?:\\.|(?!\2).)+\2/gi;
+const SECRET_NAME = /(?:token|passw(?:or)?d|secret|api_?key)["']?(?:: \w+)?\s*[:=]\s*$/i;
+const LITERAL = /(["'`])((?:\\.|(?!\1)[^\\])*)(\1?)/g;
 const LONGEST_SOURCE = 200;
+const LONGEST_SEARCHED = 2000;
 
 /** The cells, and the files that they import, by the name that they have in a stack. */
 const scripts = new Map<string, Script>();
@@ -70,6 +71,13 @@ function describeFrame(name: string, source: SourceLine | undefined, callee = ""
 
 /** The line may come from a file that holds what must stay out of the notebook. */
 function quoteSource(line: string): string {
-  const text = withoutSecrets(line.trim()).replace(SECRET_TEXT, "$1$2…$2");
+  const code = line.trim().slice(0, LONGEST_SEARCHED);
+  // Literal by literal first, or the quote and the brackets after a URL would go with its query.
+  const text = withoutSecrets(
+    code.replace(LITERAL, (_, opening: string, content: string, closing: string, at: number) => {
+      const kept = SECRET_NAME.test(code.slice(0, at)) ? "…" : withoutSecrets(content);
+      return opening + kept + closing;
+    }),
+  );
   return text.length > LONGEST_SOURCE ? `${text.slice(0, LONGEST_SOURCE)}…` : text;
 }
