@@ -15,11 +15,7 @@ test.each([
     [`const cluster = "dahu", metric = "power"`, "({ cluster, metric })"],
     "{ cluster: 'dahu', metric: 'power' }",
   ],
-  [
-    "a shorthand that a parameter hides",
-    ["const x = 1", "[2].map((x) => ({ x }))"],
-    "[ { x: 2 } ]",
-  ],
+  ["a shorthand that a parameter hides", ["const x = 1", "[2].map((x) => ({ x }))[0]"], "{ x: 2 }"],
   ["a shorthand as a target", ["let a = 1, b = 1", "({ a, b = 3 } = { a: 2 })", "a + b"], "5"],
   ["a renaming pattern", ["const point = { u: 1 }", "const { u: v } = point", "v"], "1"],
   [
@@ -144,14 +140,16 @@ test.each([
   ["a var repeated without a value", ["var again = 5; var again: number", "again"], "5"],
   [
     "a call that has no this",
-    ["const mine = 1; function clobber() { this.mine = 2 }; clobber(); clobber``", "mine"],
+    [
+      "const mine = 1; function clobber(_?: unknown) { this.mine = 2 }; clobber(); clobber``",
+      "mine",
+    ],
     "1",
   ],
   [
     "an imported variable that changes",
     [
       "/** @module tally */\nexport let tally = 0; export function raise() { tally++ }",
-      `const tally = "mine"`,
       `import { tally, raise } from "./tally"; const read = () => tally; raise(); const first = read()`,
       "raise(); [first, read(), tally].join()",
     ],
@@ -205,6 +203,15 @@ test("a cell that fails keeps what it had declared, with values and types", asyn
   ]) {
     await expect(kernel.evaluate(code)).rejects.toThrow(message);
   }
+});
+
+test("the variables stay quick to reach after a failed pattern, and after an import replaces one", async () => {
+  await kernel.evaluate(`const posix = 1; import { setFlagsFromString } from "node:v8";
+    setFlagsFromString("--allow-natives-syntax");
+    const isFast = new Function("object", "return %HasFastProperties(object)")`);
+  await kernel.run("const { one, two, three: { four } } = { one: 1, two: 2 } as any");
+  expect(await kernel.evaluate(`import { posix } from "node:path"; posix.sep`)).toBe("/");
+  expect(await kernel.evaluate(`isFast(eval("exports"))`)).toBe("true");
 });
 
 test("an error in an imported file has that file's line and source", async () => {

@@ -13,7 +13,14 @@ import { awaitsAtTopLevel, GATE, GATE_EACH, THROWN, traceAwaitsAndThrows } from 
 import { toScript } from "./script";
 import { describeCall } from "./signature";
 import { present } from "./value";
-import { DECLARED, followImport, guardUntilDeclared, IMPORTED, shareVariables } from "./variables";
+import {
+  DECLARED,
+  followImport,
+  guardUntilDeclared,
+  IMPORTED,
+  shareVariables,
+  valueIfDeclared,
+} from "./variables";
 
 export interface Outcome {
   /** The value of the cell's last expression, and the forms in which it is shown. */
@@ -25,7 +32,7 @@ export interface Outcome {
 interface Run extends Outcome {
   readonly name: string;
   /** The names that the cell has yet to declare, with what they held before it. */
-  readonly unreached: Map<string, PropertyDescriptor | undefined>;
+  readonly unreached: Map<string, unknown>;
   /** The types of all the notebook's names, if the cell runs to its end. */
   types?: string;
   /** The variable that holds the value of the last expression. */
@@ -130,7 +137,7 @@ export class Runner {
 
     for (const name of names) {
       guardUntilDeclared(this.variables, name);
-      run.unreached.set(name, Object.getOwnPropertyDescriptor(this.variables, name));
+      run.unreached.set(name, valueIfDeclared(this.variables, name));
     }
     run.types = compiled.declOutput;
     run.resultName = compiled.lastExpressionVar;
@@ -198,8 +205,7 @@ export class Runner {
     this.types = failure ? keptTypes(this.types, types, new Set(unreached.keys())) : types;
     // A `var` was cleared at the start, and a pattern may have failed halfway.
     for (const [name, earlier] of failure ? unreached : []) {
-      if (earlier) this.variables[name] = earlier.value;
-      else Reflect.deleteProperty(this.variables, name);
+      if (Object.hasOwn(this.variables, name)) this.variables[name] = earlier;
     }
   }
 

@@ -29,10 +29,22 @@ export function guardUntilDeclared(variables: object, name: string): void {
   });
 }
 
-/** An import follows its module's variable, until the name is declared again. */
+/** What `name` holds, or undefined if its declaration has not run. */
+export function valueIfDeclared(variables: object, name: string): unknown {
+  try {
+    return Reflect.get(variables, name);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * An import follows its module's variable, unless the name has been a variable of the notebook.
+ * Deleting that one would make V8 turn `variables` into a hash table, five times as slow to use.
+ */
 export function followImport(variables: object, name: string, read: () => unknown): void {
-  Reflect.deleteProperty(variables, name);
-  readUntilSet(variables, name, read);
+  if (Object.hasOwn(variables, name)) Reflect.set(variables, name, read());
+  else readUntilSet(variables, name, read);
 }
 
 /** On the prototype, since a Proxy, or an accessor on the object itself, would slow every use. */
