@@ -179,6 +179,20 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
     await lab.page.getByText("default,hilbert,optimised for hop-bytes").waitFor();
   });
 
+  test("a new theme redraws the still views, with nothing pressed", async () => {
+    await lab.scrollToCell(0);
+    const corners = () =>
+      inNotebook()
+        .widget.locator("canvas.fl-viewport:visible")
+        .evaluateAll((canvases: HTMLCanvasElement[]) =>
+          canvases.map((canvas) => canvas.getContext("2d")!.getImageData(1, 1, 1, 1).data[0]),
+        );
+    await lab.setTheme("dark");
+    await expect.poll(corners).toEqual([0x11, 0x11, 0x11]);
+    await lab.setTheme("light");
+    await expect.poll(corners).toEqual([0xff, 0xff, 0xff]);
+  });
+
   test("an optimised mapping is not shown with other ranks per node", async () => {
     const panel = inNotebook();
     await lab.scrollToCell(0);

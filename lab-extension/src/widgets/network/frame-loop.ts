@@ -42,7 +42,7 @@ export class FrameLoop {
   invalidate(): void {
     this.isStale = true;
     this.node.ariaBusy = "true";
-    if (this.isInSight) this.request ||= requestAnimationFrame(() => this.run());
+    if (this.isInSight) this.request ||= requestAnimationFrame(() => this.onFrame());
   }
 
   /** Resolves after the pending draw, or at once if there will be none for now. */
@@ -57,6 +57,14 @@ export class FrameLoop {
     this.request = 0;
     this.isInSight = false;
     this.release();
+  }
+
+  /** For a new theme, JupyterLab hides its page for one frame, which no observer reports. */
+  private onFrame(): void {
+    if (this.node.getClientRects().length > 0) return this.run();
+    this.request = 0;
+    this.release();
+    this.invalidate();
   }
 
   private run(): void {
