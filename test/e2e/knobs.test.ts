@@ -148,7 +148,7 @@ async function savedKnobs() {
 }
 const savedStates = async () => (await savedKnobs()).state.trials.map(({ state }) => state);
 
-test("a reload applies nothing, a save has the trials on screen, and any two can be compared", async () => {
+test("a reload applies nothing, a held Enter once, a save has the trials on screen, and any two can be compared", async () => {
   await expect.poll(lab.workspace).toContain("knobs.ipynb");
   await lab.reload();
   await expect.poll(() => apply().isEnabled()).toBe(true);
@@ -158,11 +158,17 @@ test("a reload applies nothing, a save has the trials on screen, and any two can
   expect(await calls()).toHaveLength(2);
 
   await knob("order").selectOption("shuffled");
-  await apply().click();
+  // A second `down` is a key's repeat, and comes once the knobs are free again.
+  await knob("threads").focus();
+  await lab.page.keyboard.down("Enter");
   await expect.poll(rows).toHaveLength(3);
+  await widget().locator(".fl-knobs input:enabled:focus").waitFor();
+  await lab.page.keyboard.down("Enter");
+  await lab.page.keyboard.up("Enter");
   expect(await savedStates()).toHaveLength(3);
   await expect.poll(async () => (await rows())[2]).toMatch(/higher/);
   expect(await savedStates()).toEqual(["measured", "failed", "measured"]);
+  expect(await calls()).toEqual(["RING6", "SHUFFLED6", "SHUFFLED6"]);
   for (const trial of [1, 3]) await widget().getByLabel(`Compare trial ${trial}`).check();
   await expect
     .poll(captions)
