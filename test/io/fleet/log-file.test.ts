@@ -115,12 +115,22 @@ it.each([
   expect(fs.readFileSync(file)).toEqual(bytesOf(...top, later, row));
 });
 
-it("leaves a row that spans lines, rather than half of it", async () => {
-  const text = `${HEADER}2020-03-04,c,1/2,fan,"new\n2020-03-05,c,1,a,b"\n`;
+it.each([
+  ['"new\n2020-03-05,c,1,a,b"', "new\n2020-03-05,c,1,a,b"],
+  ['a 3" fan', 'a 3" fan'],
+])("removes the whole row that ends in %j, and no more", async (cell, description) => {
+  const next = "2020-03-06,c,1,a,b\n";
+  const file = logWith(`${HEADER}2020-03-04,c,1/2,fan,${cell}\n${next}`);
+  const log = await openLog(file, "changelog");
+  await log.remove([{ ...change, description }]);
+  expect(textOf(file)).toBe(HEADER + next);
+});
+
+it("leaves a row whose end is in doubt, rather than take the next one along", async () => {
+  const text = `${HEADER}2020-03-04,c,"1/2",fan,a 3" fan\n2020-03-06,c,1,a,b\n`;
   const file = logWith(text);
   const log = await openLog(file, "changelog");
-  const entry = { ...change, description: "new\n2020-03-05,c,1,a,b" };
-  await expect(log.remove([entry])).rejects.toThrow("by hand");
+  await expect(log.remove([{ ...change, description: 'a 3" fan' }])).rejects.toThrow("by hand");
   expect(textOf(file)).toBe(text);
 });
 

@@ -8,6 +8,8 @@ import { changesInRows } from "../history/read-logs";
 import { ScopeResolver } from "../history/scopes";
 import { dialectOf, readLog, type LogTarget } from "./dialect";
 
+const OPENING_QUOTE = /(?:^|[,;|\t])"/;
+
 /** A log's bytes without the rows that read as these changes. Its other lines stay as they are. */
 export function logWithout(
   target: LogTarget,
@@ -22,9 +24,16 @@ export function logWithout(
   const table = readLog(target, bytes);
   const keys = keysOf(table);
   const gone = new Set(keys.map((key, row) => unwanted.has(key) && table.placeOf(row).line));
-  const kept = linesOf(target, bytes).filter((_, index) => !gone.has(index + 1));
+  // A quoted cell may span lines, as a spreadsheet saves one that has a line break.
+  let isInQuotes = false;
+  const kept = linesOf(target, bytes).filter((line, index) => {
+    if (!isInQuotes && !gone.has(index + 1)) return true;
+    const hasQuotedCell = isInQuotes || OPENING_QUOTE.test(line);
+    if (hasQuotedCell && line.split('"').length % 2 === 0) isInQuotes = !isInQuotes;
+    return false;
+  });
   const after = rewritten(target, bytes, kept);
-  // A quoted cell may span lines.
+  // A stray quote would have taken other rows along.
   const left = keysOf(readLog(target, after));
   if (left.join() === keys.filter((key) => !unwanted.has(key)).join()) return after;
   throw new FleetlensError("The row cannot be removed safely. Remove it by hand.", {
