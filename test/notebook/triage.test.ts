@@ -142,6 +142,29 @@ test("a dismissal reaches other views, the saved output and a file, and outlasts
   expect(boardOf(outputs[1].data[MIME_TYPE]).dismissed).toEqual([shift]);
 });
 
+test("a dismissal that a spreadsheet gave a line break can be reopened", async () => {
+  const { dismissed, desk, board, shift, transient } = await start();
+  const [header, other] = ["date,cluster,node,type,description", "2024-02-15,tiny,7,transient,x"];
+  writeFileSync(
+    dismissed,
+    `${header}\r\n2024-01-31,tiny,3/4,shift,"a ""fan""\n\nfailed"\r\n${other}\r\n`,
+  );
+  await desk.act({ type: "reopen", id: shift.id });
+  expect([desk.problem, read(dismissed)]).toEqual(["", `${header}\r\n${other}\r\n`]);
+  expect(board().dismissed).toEqual([transient]);
+});
+
+test("a dismissal whose nodes became a date is warned of, unlike those of other clusters and years", async () => {
+  const { dismissed, view } = await start();
+  const rows = ["2024-02-15,tiny,7", "2024-01-31,other,3/4", "2020-01-31,tiny,3/4"];
+  writeFileSync(dismissed, `date,cluster,node\n${rows.join("\n")}\n`);
+  expect((await view()).warnings).toEqual([]);
+  appendFileSync(dismissed, "2024-01-31,tiny,4-Mar\n");
+  expect((await view()).warnings).toEqual([
+    expect.stringContaining("fits 1 row of dismissed-incidents.csv, dated 2024-01-31."),
+  ]);
+});
+
 test("a stored file of dismissals still reads", async () => {
   const { files, outputs } = await start();
   const dismissed = path.join(__dirname, "fixtures/dismissed-incidents-v1.csv");

@@ -1,6 +1,7 @@
 import path from "node:path";
+import { extent } from "d3-array";
 import { FleetlensError, messageOf } from "../core/error";
-import { countOf } from "../core/format";
+import { countOf, formatDay } from "../core/format";
 import { unknownName } from "../core/names";
 import type { TableOptions } from "../core/table/options";
 import { inScope, type History } from "../fleet/history/history";
@@ -30,6 +31,7 @@ interface Step {
 export class TriageLogs {
   decisions: Decisions = { changes: [], outliers: [], dismissed: [] };
   private dismissals = new Map<string, Dismissal[]>();
+  private warnings: string[] = [];
   private readonly steps: Step[] = [];
 
   constructor(
@@ -45,7 +47,8 @@ export class TriageLogs {
       notes.push(await (action.type === "undo" ? this.undo() : this.decide(action)));
       await this.read();
     }
-    return { decisions: this.decisions, canUndo: this.steps.length > 0, notes };
+    const { decisions, warnings } = this;
+    return { decisions, canUndo: this.steps.length > 0, notes, warnings };
   }
 
   /** Whether the entries differ from those last read. A file that is not there yet has none. */
@@ -55,7 +58,28 @@ export class TriageLogs {
     const setAside = await withLogs(history, { ...options, changelog: files.dismissed });
     this.dismissals = matchDismissals(listed.measured, listed.incidents, setAside.changes);
     this.decisions = { changes, outliers, dismissed: [...this.dismissals.keys()] };
+    this.warnings = this.describeIdle(setAside.changes);
     return JSON.stringify(before) !== JSON.stringify(this.decisions);
+  }
+
+  /** A spreadsheet turns the nodes 3/4 into a date, and their incident would be open with no word. */
+  private describeIdle(rows: readonly Dismissal[]): string[] {
+    const { clusters, time } = this.listed.measured;
+    const [first = 0, last = 0] = extent(time);
+    const used = new Set([...this.dismissals.values()].flat());
+    const idle = rows.filter(
+      (row) =>
+        !used.has(row) &&
+        row.time >= first &&
+        row.time <= last &&
+        clusters.some((cluster) => inScope(row.clusters, cluster)),
+    );
+    if (idle.length === 0) return [];
+    const days = `${idle.length > 1 ? "the first " : ""}dated ${formatDay(idle[0].time)}`;
+    return [
+      `No incident here fits ${countOf(idle.length, "row")} of ${path.basename(this.files.dismissed)}, ` +
+        `${days}. The incident has changed or is in another metric, or the row's nodes or type are wrong.`,
+    ];
   }
 
   private async decide(decision: Decision): Promise<string> {

@@ -26,6 +26,8 @@ export interface Answer {
   readonly canUndo: boolean;
   /** What was done, and what was noticed on the way. */
   readonly notes: readonly string[];
+  /** What the files hold that has no effect. */
+  readonly warnings: readonly string[];
 }
 
 export const decisionsSchema: v.GenericSchema<unknown, Decisions> = v.object({
@@ -50,4 +52,5 @@ export const replySchema: v.GenericSchema<unknown, Answer> = v.object({
   decisions: decisionsSchema,
   canUndo: v.boolean(),
   notes: v.array(v.string()),
+  warnings: v.optional(v.array(v.string()), []),
 });

@@ -13,6 +13,7 @@ import { KernelDesk } from "../shared/kernel-desk";
 
 /** Takes decisions to the kernel. A page that never had one keeps them, marked as not written. */
 export class Desk extends KernelDesk<Action> {
+  warnings: readonly string[] = [];
   private kernelCanUndo = false;
   private readonly unsaved: Decision[] = [];
 
@@ -55,8 +56,9 @@ export class Desk extends KernelDesk<Action> {
   }
 
   protected take(answer: unknown): readonly string[] {
-    const { decisions, canUndo, notes } = validate(replySchema, answer);
+    const { decisions, canUndo, notes, warnings } = validate(replySchema, answer);
     this.saved = decisions;
+    this.warnings = warnings;
     this.kernelCanUndo = canUndo;
     return notes;
   }

@@ -18,6 +18,7 @@ export function statusOf(desk: Desk): HTMLElement[] {
   const unsaved = `Not written to any file: ${countOf(desk.unsavedCount, "decision")} in this page only.`;
   return [
     element("div", {}, desk.note),
+    ...warningBox(desk.warnings),
     ...warningBox(desk.unsavedCount > 0 ? [unsaved] : []),
     ...(desk.problem ? [errorBox(desk.problem)] : []),
     ...(downloads.length > 0 ? [element("div", { className: "fl-controls" }, ...downloads)] : []),
