@@ -7,6 +7,7 @@ import { contentOf } from "../support/browser";
 import { writeNotebook } from "../support/jupyter";
 import { openLab, type Lab } from "../support/lab";
 import { scratchFolder } from "../support/notebooks";
+import { screenshotForDocs } from "../support/overview";
 import { dahu, hasShared } from "../support/shared";
 import { CHANGELOG, incidentRows } from "../support/triage";
 
@@ -127,7 +128,42 @@ test("when the kernel is restarted, triage says so and nothing looks done", asyn
   await withKernel(async ({ session }) => void (await session?.kernel?.requestKernelInfo()));
 });
 
-test.skipIf(!hasShared)("the list shows half of dahu's incidents at once", async () => {
+test.each<[string, (context: Context) => unknown]>([
+  [
+    "is restarted from another page",
+    async ({ session }) => {
+      const { baseUrl, token } = session.serverSettings;
+      const headers = { Authorization: `token ${token}` };
+      await fetch(`${baseUrl}api/kernels/${session.kernel.id}/restart`, {
+        method: "POST",
+        headers,
+      });
+      // That page greets the new process.
+      const other = session.kernel.clone();
+      await other.info;
+      other.dispose();
+    },
+  ],
+  [
+    "dies",
+    ({ session }) => void session.kernel.requestExecute({ code: "process.kill(process.pid, 9)" }),
+  ],
+  ["is changed", async (context) => void (await context.changeKernel({ name: "fleetlens" }))],
+  ["is shut down", (context) => context.shutdown()],
+])("when the kernel %s, triage says so", async (how, act) => {
+  await lab.runAllCells();
+  await named(/31 Jan 2024, nodes 3, 4/).click();
+  const notice = inView().locator(".fl-kernel-notice");
+  expect(await notice.textContent()).toBe("");
+  await withKernel(act);
+  // The words are the page's or the kernel's last, whichever come first.
+  await expect.poll(() => notice.textContent()).toMatch(/kernel.* run (its|the) cell/i);
+  if (how === "dies")
+    await lab.page.locator(".jp-Dialog").getByRole("button", { name: "Ok" }).click();
+  await withKernel(async ({ session }) => void (await session?.kernel?.requestKernelInfo()));
+});
+
+test.skipIf(!hasShared)("the list shows over twenty of dahu's incidents at once", async () => {
   writeNotebook(path.join(folder, "dahu.ipynb"), [
     `import { readHistory, triage } from "fleetlens";
 const history = await readHistory(${JSON.stringify(dahu.measurements)}, { cluster: "dahu" });
@@ -137,7 +173,9 @@ await triage(history, { changelog: "dahu-changes.csv", outliers: "dahu-outliers.
   await lab.openNotebook("dahu.ipynb");
   await lab.runAllCells();
   const list = lab.page.locator(".fl-incidents-open:visible");
-  await list.getByText("Open (42)").waitFor();
+  await list.getByRole("button").first().click();
+  await lab.page.locator(".fl-highlight:visible").first().waitFor();
+  await screenshotForDocs(inView().filter({ visible: true }), "triage");
   const shown = await list.evaluate((node) => {
     const { bottom } = node.getBoundingClientRect();
     const entries = [...node.querySelectorAll("button")];

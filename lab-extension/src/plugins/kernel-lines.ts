@@ -4,10 +4,11 @@ import { ChannelConnection, ENDPOINT_GONE } from "../widgets/shared/connection";
 
 export const KERNEL_ENDED = "Its kernel has ended. Start a kernel, and run its cell again.";
 export const KERNEL_CHANGED = "Its notebook has changed kernels. Run its cell again.";
+const KERNEL_RESTARTED = "Its kernel was restarted. Run its cell again.";
 /** Why a line closes, for each status that a kernel's endpoints do not outlive. */
 export const GONE: Partial<Record<Kernel.Status, string>> = {
-  restarting: "Its kernel was restarted. Run its cell again.",
-  autorestarting: "Its kernel died and was restarted. Run its cell again.",
+  restarting: KERNEL_RESTARTED,
+  autorestarting: KERNEL_RESTARTED,
   terminating: KERNEL_ENDED,
   dead: KERNEL_ENDED,
 };
