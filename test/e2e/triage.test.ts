@@ -173,15 +173,17 @@ await triage(history, { changelog: "dahu-changes.csv", outliers: "dahu-outliers.
   await lab.openNotebook("dahu.ipynb");
   await lab.runAllCells();
   const list = lab.page.locator(".fl-incidents-open:visible");
-  await list.getByRole("button").first().click();
+  await list.getByRole("button", { name: /^27 Nov 2019/ }).click();
   await lab.page.locator(".fl-highlight:visible").first().waitFor();
-  await screenshotForDocs(inView().filter({ visible: true }), "triage");
   const shown = await list.evaluate((node) => {
     const { bottom } = node.getBoundingClientRect();
     const entries = [...node.querySelectorAll("button")];
     return entries.filter((entry) => entry.getBoundingClientRect().bottom <= bottom).length;
   });
   expect(shown).toBeGreaterThanOrEqual(21);
+  await lab.page.setViewportSize({ width: 1500, height: 1600 });
+  await lab.page.mouse.move(0, 0);
+  await screenshotForDocs(inView().filter({ visible: true }), "triage");
 });
 
 test("with no kernel, a cell marked as an outlier is offered as a download", async () => {
