@@ -91,7 +91,7 @@ await alertBoard(history, { state: "state.json", changelog: "changes.csv" });`,
 test("a saved board is explored with no kernel", async () => {
   const { mount, errors } = await barePage(lab.browser);
   const board = await mount({ payload: savedPayloads["alert board"] });
-  await board.getByText("No kernel serves this view").waitFor();
+  await board.getByText("To acknowledge or accept an alert, run this board's cell.").waitFor();
   await board.getByRole("option", { name: /resolved/ }).click();
   await board.locator(".fl-alert-plot svg", { hasText: /resolved.*node cn5/ }).waitFor();
   await board.getByRole("row", { name: /cn1, cn2/ }).click();

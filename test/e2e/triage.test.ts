@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { NotebookPanel } from "@jupyterlab/notebook";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -25,7 +25,7 @@ afterAll(async () => {
 const SLOWLY = { delay: 200 };
 const read = (file: string) => readFileSync(path.join(folder, file), "utf8");
 const rowsOf = (file: string) => read(file).trim().split("\n").slice(1);
-const inView = () => lab.page.locator(".fl-triage");
+const inView = () => lab.page.locator(".fl-triage:visible");
 const named = (name: string | RegExp) => inView().getByRole("button", { name });
 const alarmsIn = (panel) => async () => parseInt(await panel.locator(".fl-alarms").innerText());
 
@@ -125,7 +125,6 @@ test("when the kernel is restarted, triage says so and nothing looks done", asyn
   await inView().getByText("Nothing was written.").waitFor();
   expect(await inView().getByText("Explained").filter({ visible: true }).count()).toBe(0);
   expect(read("changes.csv")).toBe(CHANGELOG);
-  await withKernel(async ({ session }) => void (await session?.kernel?.requestKernelInfo()));
 });
 
 test.each<[string, (context: Context) => unknown]>([
@@ -151,6 +150,8 @@ test.each<[string, (context: Context) => unknown]>([
   ["is changed", async (context) => void (await context.changeKernel({ name: "fleetlens" }))],
   ["is shut down", (context) => context.shutdown()],
 ])("when the kernel %s, triage says so", async (how, act) => {
+  copyFileSync(path.join(folder, "triage.ipynb"), path.join(folder, `${how}.ipynb`));
+  await lab.openNotebook(`${how}.ipynb`);
   await lab.runAllCells();
   await named(/31 Jan 2024, nodes 3, 4/).click();
   const notice = inView().locator(".fl-kernel-notice");
@@ -160,7 +161,6 @@ test.each<[string, (context: Context) => unknown]>([
   await expect.poll(() => notice.textContent()).toMatch(/kernel.* run (its|the) cell/i);
   if (how === "dies")
     await lab.page.locator(".jp-Dialog").getByRole("button", { name: "Ok" }).click();
-  await withKernel(async ({ session }) => void (await session?.kernel?.requestKernelInfo()));
 });
 
 test.skipIf(!hasShared)("the list shows over twenty of dahu's incidents at once", async () => {
@@ -183,7 +183,7 @@ await triage(history, { changelog: "dahu-changes.csv", outliers: "dahu-outliers.
   expect(shown).toBeGreaterThanOrEqual(21);
   await lab.page.setViewportSize({ width: 1500, height: 1600 });
   await lab.page.mouse.move(0, 0);
-  await screenshotForDocs(inView().filter({ visible: true }), "triage");
+  await screenshotForDocs(inView(), "triage");
 });
 
 test("with no kernel, a cell marked as an outlier is offered as a download", async () => {
