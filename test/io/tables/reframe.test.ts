@@ -7,12 +7,12 @@ import { ReframeReader } from "../../../kernel-lib/src/core/table/read-reframe";
 import { historyFromTables } from "../../../kernel-lib/src/fleet/history/from-tables";
 import type { History } from "../../../kernel-lib/src/fleet/history/history";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
-import { columnsOf } from "../../../kernel-lib/src/io/danfo/frame-columns";
 import { readHistory, type ReadOptions } from "../../../kernel-lib/src/io/fleet/read-history";
 import {
   packHistory,
   unpackHistory,
 } from "../../../kernel-lib/src/views/shared/fleet/history-codec";
+import { sourceOf } from "../../../kernel-lib/src/views/table/source";
 import { countedReads, mutationsOf } from "../../support/mutations";
 import { hasShared, shared } from "../../support/shared";
 
@@ -139,5 +139,6 @@ test("failed runs stay with a history that is stored in a view, or made a data f
     unpackHistory(packHistory(from, from.series.slice(1), from.metrics));
   expect(flags(stored(history))).toEqual([0, 1]);
   expect(stored({ ...history, failed: undefined })).not.toHaveProperty("failed");
-  expect(columnsOf(history).at(-1)).toEqual({ name: "failed", cells: [true, false, false, true] });
+  const { name, at } = sourceOf(history)!.columns.at(-1)!;
+  expect([name, [0, 1, 2, 3].map(at)]).toEqual(["failed", [true, false, false, true]]);
 });
