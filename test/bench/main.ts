@@ -25,6 +25,7 @@ import { read } from "./read";
 import { report, reportClusters, reportLarge } from "./report";
 import { readFolder } from "./result-folder";
 import { routes } from "./routes";
+import { startUp } from "./start-up";
 import { stream } from "./stream";
 import { tableMillion } from "./table";
 import { whatIf } from "./what-if";
@@ -35,6 +36,7 @@ const BENCHMARKS: Benchmark[] = [
   read,
   readFolder,
   parquet,
+  startUp,
   overviewDahu,
   overviewLarge,
   tableMillion,

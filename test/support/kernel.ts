@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Dealer, Subscriber } from "zeromq";
 
 export const packageRoot = resolve(__dirname, "../..");
@@ -77,7 +77,7 @@ export async function startKernel({
   }
 
   const until = (matches: (message: Received) => boolean) =>
-    vi.waitUntil(() => received.find(matches), { timeout: 60_000, interval: 5 });
+    waitUntil(() => received.find(matches), 5);
 
   /** Everything that a request brought about, once the kernel is done with it. */
   async function finished(id: string) {
@@ -120,7 +120,7 @@ export async function startKernel({
     send("kernel_info_request", {});
     return child.exitCode !== null || received.some(({ type }) => type === "status");
   };
-  await vi.waitUntil(isHeard, { timeout: 60_000, interval: 200 });
+  await waitUntil(isHeard, 200);
   if (child.exitCode !== null) throw new Error("The kernel did not start.");
   const heartbeat = `ipc://${ip}-${ports.hb_port}`;
   return {
@@ -137,6 +137,15 @@ export async function startKernel({
     evaluate,
     stop,
   };
+}
+
+/** Vitest has the like, but the benchmarks run without it. */
+async function waitUntil<T>(find: () => T | undefined, interval: number): Promise<T> {
+  for (const end = performance.now() + 60_000; performance.now() < end; await sleep(interval)) {
+    const found = find();
+    if (found) return found;
+  }
+  throw new Error("The kernel did not answer in a minute.");
 }
 
 function sign(parts: (string | Buffer)[], key: string) {
