@@ -58,7 +58,7 @@ test("a failing cell ends the run with its message, and the previous output stay
   expect([status, read("kept.html")]).toEqual([2, "last night"]);
 });
 
-test.runIf(process.platform === "linux").each(["SIGTERM", "SIGKILL"] as const)(
+test.runIf(process.platform === "linux").each(["SIGINT", "SIGTERM", "SIGKILL"] as const)(
   "%s leaves no process and no scratch folder",
   async (signal) => {
     const file = notebook(`${signal}.ipynb`, [

@@ -1,90 +1,59 @@
-import { existsSync, readFileSync } from "node:fs";
-import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { FleetlensError, quote } from "../core/error";
 import { withoutSecrets } from "../core/secrets";
-import { writeInFolder } from "../io/files/write";
-import { nbconvertFailure, type Nbconvert } from "./nbconvert";
-import { readNotebook, sourceOf, type Notebook } from "./notebook-file";
+import { sourceOf, type Cell, type Notebook } from "./notebook-file";
+import { asSaved, canBeSaved } from "./notebook-format";
+import { Recorder } from "./recorder";
+import type { Session, Silence } from "./session";
 
-/** nbconvert tells of a failure only in a Python traceback, so its hooks note where it stands. */
-const CONFIGURATION = `
-import json, pathlib
-
-progress = pathlib.Path(__file__).with_name("progress.json")
-
-def note(cell_index, execute_reply=None, **_):
-    traceback = execute_reply and execute_reply["content"].get("traceback")
-    progress.write_text(json.dumps({"index": cell_index, "traceback": traceback}))
-
-c.ExecutePreprocessor.on_cell_execute = note
-c.ExecutePreprocessor.on_cell_error = note
-c.ExecutePreprocessor.kernel_name = "fleetlens"
-c.ExecutePreprocessor.record_timing = False
-c.KernelManager.connection_file = str(progress.with_name("connection.json"))
-`;
-
-/**
- * A command that is killed outright can stop nothing, so nbconvert looks out for that itself. The
- * kernel does the same for nbconvert. On Windows, Node's children end with it.
- */
-const END_WITH_COMMAND = `
-import atexit, os, shutil, signal, threading, time
-
-def is_orphan(first_parent):
-    try:
-        os.kill(${process.pid}, 0)
-    except OSError:
-        return True
-    return os.getppid() != first_parent
-
-def end_with_command(first_parent):
-    while not is_orphan(first_parent):
-        time.sleep(0.25)
-    atexit.register(shutil.rmtree, progress.parent, ignore_errors=True)
-    shutil.rmtree(progress.parent, ignore_errors=True)
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(5)
-    os._exit(1)
-
-if os.name == "posix":
-    threading.Thread(target=end_with_command, args=[os.getppid()], daemon=True).start()
-`;
-
-interface Progress {
-  readonly index: number;
-  readonly traceback: string[] | null;
+interface Reply {
+  readonly status?: string;
+  readonly execution_count?: number;
+  readonly traceback?: readonly string[];
 }
 
-/** Runs `notebook` in the folder of `file`, and stops at the first cell that fails. */
+const CAUSES: Record<Silence, string> = {
+  late: "It ran for longer than --timeout allows.",
+  ended: "The kernel ended: it exited or ran out of memory.",
+};
+const BAD_OUTPUT = "It displayed a value that is not text, under a MIME type that is not JSON.";
+
+const hasTag = (cell: Cell, tag: string): boolean => cell.metadata.tags?.includes(tag) === true;
+const isToRun = (cell: Cell): boolean =>
+  cell.cell_type === "code" && sourceOf(cell).trim() !== "" && !hasTag(cell, "skip-execution");
+
+/** Runs `notebook`, and stops at the first cell that fails. `file` is for messages. */
 export async function execute(
-  nbconvert: Nbconvert,
+  session: Session,
   notebook: Notebook,
   file: string,
   timeoutSeconds?: number,
 ): Promise<Notebook> {
-  const at = (name: string): string => path.join(nbconvert.scratch, name);
-  writeInFolder(at("execute.py"), CONFIGURATION + END_WITH_COMMAND);
-  const args = ["--execute", "--to=notebook", "--output=executed", `--config=${at("execute.py")}`];
-  args.push(`--ExecutePreprocessor.timeout=${timeoutSeconds ?? -1}`);
-  const { ok, log } = await nbconvert.convert(notebook, args, path.dirname(file));
-  if (ok) return readNotebook(at("executed.ipynb"));
-
-  if (!existsSync(at("progress.json"))) throw nbconvertFailure(log, file);
-  const { index, traceback } = JSON.parse(readFileSync(at("progress.json"), "utf8")) as Progress;
-  const cause = traceback?.join("\n") ?? causeInLog(log);
-  if (cause === undefined) throw nbconvertFailure(log, file);
-  const [firstLine] = withoutSecrets(sourceOf(notebook.cells[index])).trim().split("\n");
-  const message = withoutSecrets(stripVTControlCharacters(cause)).replace(/^/gm, "    ");
-  throw new FleetlensError(
-    `Cell ${index + 1}, which starts with ${quote(firstLine)}, failed. ` +
-      `No output was written.\n${message}`,
-    { file },
-  );
-}
-
-function causeInLog(log: string): string | undefined {
-  if (log.includes("CellTimeoutError")) return "It ran for longer than --timeout allows.";
-  if (log.includes("DeadKernelError")) return "The kernel ended: it exited or ran out of memory.";
-  return undefined;
+  const failure = (index: number, cause: string): FleetlensError => {
+    const [firstLine] = withoutSecrets(sourceOf(notebook.cells[index])).trim().split("\n");
+    const message = withoutSecrets(stripVTControlCharacters(cause)).replace(/^/gm, "    ");
+    return new FleetlensError(
+      `Cell ${index + 1}, which starts with ${quote(firstLine)}, failed. ` +
+        `No output was written.\n${message}`,
+      { file },
+    );
+  };
+  const recorder = new Recorder();
+  const cells = [...notebook.cells];
+  for (const [index, cell] of notebook.cells.entries()) {
+    if (!isToRun(cell)) continue;
+    const outputs: Record<string, unknown>[] = [];
+    const reply = await session.execute(sourceOf(cell), recorder.into(outputs), timeoutSeconds);
+    if (typeof reply === "string") throw failure(index, CAUSES[reply]);
+    const { status, execution_count, traceback = [] }: Reply = reply;
+    if (status !== "ok" && !hasTag(cell, "raises-exception")) {
+      throw failure(index, traceback.join("\n"));
+    }
+    cells[index] = { ...cell, execution_count, outputs };
+  }
+  // Only now, since a later cell may update a display.
+  const unfit = cells.findIndex((cell) => isToRun(cell) && !cell.outputs?.every(canBeSaved));
+  if (unfit >= 0) throw failure(unfit, BAD_OUTPUT);
+  const metadata = { ...notebook.metadata, language_info: session.languageInfo };
+  return asSaved({ ...notebook, metadata, cells });
 }

@@ -5,25 +5,24 @@ import { wellFormedJson } from "../core/well-formed-json";
 import { withScratchFolder } from "../io/files/scratch";
 import { provideJupyterLab } from "./jupyterlab";
 import type { Notebook } from "./notebook-file";
-import { kernelPart } from "./parts";
 import { createProfile } from "./profile";
 import { findPrograms, lastLines, run, type Outcome } from "./programs";
 
-/** Jupyter's nbconvert, with our kernel and none of the user's configuration. */
+/** Jupyter's nbconvert, with none of the user's configuration. */
 export interface Nbconvert {
   /** A private folder, which is removed afterwards. */
   readonly scratch: string;
-  /** Writes its result in `scratch`. The kernel runs in `cwd`. */
+  /** Writes its result in `scratch`. It finds images from `cwd`. */
   convert(notebook: Notebook, args: readonly string[], cwd: string): Promise<Outcome>;
 }
 
 export async function withNbconvert<T>(
+  program: string,
   work: (nbconvert: Nbconvert) => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  const program = await findNbconvert();
   return withScratchFolder((scratch) => {
-    const { env } = createProfile(scratch, [kernelPart]);
+    const { env } = createProfile(scratch, []);
     const convert: Nbconvert["convert"] = (notebook, args, cwd) => {
       // Through standard input, since a file would have to be written in the notebook's folder.
       const input = wellFormedJson(notebook);
@@ -35,7 +34,7 @@ export async function withNbconvert<T>(
 }
 
 /** JupyterLab depends on nbconvert, so there is one beside it. */
-async function findNbconvert(): Promise<string> {
+export async function findNbconvert(): Promise<string> {
   const { program } = await provideJupyterLab();
   const name = "jupyter-nbconvert";
   const beside = path.join(path.dirname(realpathSync(program)), name);

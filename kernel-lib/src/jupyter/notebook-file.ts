@@ -1,22 +1,27 @@
 import { readFileSync } from "node:fs";
 import * as v from "valibot";
 import { FleetlensError, messageOf, quote } from "../core/error";
+import { checkFormat } from "./notebook-format";
 
 /** The fields that we use. The others are kept as they are. */
 export interface Notebook {
   readonly nbformat: 4;
+  readonly nbformat_minor: number;
   readonly metadata: Fields;
   readonly cells: readonly Cell[];
 }
 
 export interface Cell {
+  readonly id?: string;
   readonly cell_type: string;
   readonly source: string | readonly string[];
   readonly metadata: Fields & { readonly tags?: readonly string[] };
+  readonly execution_count?: number | null;
   readonly outputs?: readonly Output[];
 }
 
 export interface Output {
+  readonly text?: unknown;
   readonly data?: Fields;
   readonly metadata?: Fields;
 }
@@ -32,6 +37,7 @@ const cellSchema = v.looseObject({
 });
 const notebookSchema = v.looseObject({
   nbformat: v.literal(4),
+  nbformat_minor: v.number(),
   metadata: v.looseObject({
     kernelspec: v.optional(v.looseObject({ language: v.optional(v.string()) })),
   }),
@@ -49,11 +55,14 @@ export function readNotebook(file: string): Notebook {
     });
   }
   const language = notebook.metadata.kernelspec?.language ?? "typescript";
-  if (/^(type|java)script$/i.test(language)) return notebook;
-  throw new FleetlensError(
-    `This notebook is in ${quote(language)}, not TypeScript. Run it with nbconvert or papermill.`,
-    { file },
-  );
+  if (!/^(type|java)script$/i.test(language)) {
+    throw new FleetlensError(
+      `This notebook is in ${quote(language)}, not TypeScript. Run it with nbconvert or papermill.`,
+      { file },
+    );
+  }
+  checkFormat(notebook, file);
+  return notebook;
 }
 
 function parseJson(file: string): unknown {

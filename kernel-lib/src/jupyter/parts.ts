@@ -15,12 +15,16 @@ export const BUILD_THE_PACKAGE: string =
   `Run "npm run build" in ${packageRoot} if it is a clone; ` +
   "otherwise install fleetlens again, with its install scripts allowed.";
 
+/** With this very Node, since Jupyter's PATH may have another or none. */
+export function kernelCommand(connectionFile: string): string[] {
+  return [process.execPath, kernelScript, connectionFile];
+}
+
 export const kernelPart: Part = {
   folder: "kernels/fleetlens",
   files() {
     const kernelspec = {
-      // This very Node, since Jupyter's PATH may have another or none.
-      argv: [process.execPath, kernelScript, "{connection_file}"],
+      argv: kernelCommand("{connection_file}"),
       display_name: "TypeScript (fleetlens)",
       language: "typescript",
     };
