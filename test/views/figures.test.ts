@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { rasterToUrl, toSvg } from "../../kernel-lib/src/io/picture";
+import { toSvg } from "../../kernel-lib/src/io/picture";
+import { rasterToUrl } from "../../kernel-lib/src/io/png";
 import { drawStill, findKind, KIND_NAMES, parsePayload } from "../../kernel-lib/src/views/registry";
 import { DARK_THEME, LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
 import { reviewableSvg } from "../support/reviewable-svg";

@@ -1,23 +1,10 @@
-import { readFile } from "node:fs/promises";
-import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import { encode } from "fast-png";
 import { drawStill } from "../views/registry";
-import type { Drawing, Raster } from "../views/shared/drawing";
+import type { Drawing } from "../views/shared/drawing";
 import { DARK_THEME, LIGHT_THEME } from "../views/shared/theme";
 import type { Payload } from "../views/shared/view";
-
-// A font of our own, because cluster front-ends often have none.
-const PICTURE_FONT = "DejaVu Sans Condensed";
-const FONT_FILES = ["DejaVuSansCondensed.ttf", "DejaVuSansCondensed-Bold.ttf"];
-
-let fonts: Promise<Uint8Array[]> | undefined;
-
-async function loadRasteriser(): Promise<Uint8Array[]> {
-  await initWasm(await readFile(require.resolve("@resvg/resvg-wasm/index_bg.wasm")));
-  return Promise.all(
-    FONT_FILES.map((file) => readFile(require.resolve(`dejavu-fonts-ttf/ttf/${file}`))),
-  );
-}
+import { rasterToUrl } from "./png";
+import { PICTURE_FONT, svgToPng } from "./rasteriser";
+import { loadVega, loadVegaLite } from "./vega";
 
 export interface PictureOptions {
   readonly width?: number;
@@ -39,9 +26,8 @@ export function drawPicture(
 }
 
 export async function toSvg({ language, spec }: Drawing): Promise<string> {
-  const vega = await import("vega");
-  const compiled =
-    language === "vega" ? spec : (await import("vega-lite")).compile(spec as never).spec;
+  const vega = loadVega();
+  const compiled = language === "vega" ? spec : loadVegaLite().compile(spec as never).spec;
   const view = new vega.View(vega.parse(compiled), { renderer: "none" });
   try {
     return await view.toSVG();
@@ -51,18 +37,5 @@ export async function toSvg({ language, spec }: Drawing): Promise<string> {
 }
 
 export async function toPng(drawing: Drawing): Promise<Buffer> {
-  const fontBuffers = await (fonts ??= loadRasteriser());
-  const svg = new Resvg(await toSvg(drawing), {
-    font: { fontBuffers, defaultFontFamily: PICTURE_FONT },
-  });
-  const image = svg.render();
-  const png = Buffer.from(image.asPng());
-  image.free();
-  svg.free();
-  return png;
-}
-
-export function rasterToUrl({ width, height, pixels }: Raster): string {
-  const png = encode({ width, height, data: pixels }, { zlib: { level: 3 } });
-  return `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
+  return svgToPng(await toSvg(drawing));
 }

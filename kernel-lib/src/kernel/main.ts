@@ -7,6 +7,7 @@ import { Kernel } from "./kernel";
 import { log } from "./log";
 import type { Outputs } from "./outputs";
 import { lendPackagesToRequire } from "./packages";
+import { prepareViews } from "./prepare-views";
 import { Runner } from "./runner";
 import { captureStandardStreams } from "./streams";
 import { connectTslabDisplay } from "./tslab-display";
@@ -15,6 +16,7 @@ async function main(connectionFile: string | undefined): Promise<void> {
   if (!connectionFile) throw new Error("Give the path of Jupyter's connection file.");
   let runner: Runner | undefined = undefined;
   await startWatchdog(() => runner?.interrupt());
+  prepareViews();
 
   // With the default of 10, an error deep in a library would not lead back to its cell.
   Error.stackTraceLimit = 30;

@@ -1,4 +1,5 @@
-import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
+import { strFromU8, strToU8 } from "fflate";
+import { deflater } from "../../core/deflate";
 import { FleetlensError } from "../../core/error";
 import { damagedOutput } from "./validate";
 import type { Packed } from "./view";
@@ -16,7 +17,7 @@ export function packBytes(bytes: Uint8Array): Packed {
       `A view holds at most ${MOST_BYTES / MEGABYTE} MB of data. Show one cluster, or a shorter time.`,
     );
   }
-  return { bytes: bytes.length, deflated: toBase64(deflateSync(bytes, { level: 4 })) };
+  return { bytes: bytes.length, deflated: toBase64(deflater().deflate(bytes)) };
 }
 
 export function unpack(packed: Packed): unknown {
@@ -32,8 +33,7 @@ export function unpackBytes(packed: Packed): Uint8Array {
 function inflated<Value>({ bytes, deflated }: Packed, read: (bytes: Uint8Array) => Value): Value {
   if (bytes > MOST_BYTES) throw damagedOutput(`its data passes ${MOST_BYTES / MEGABYTE} MB`);
   try {
-    // A buffer of the stated size, so that a false one cannot exhaust the memory.
-    return read(inflateSync(fromBase64(deflated), { out: new Uint8Array(bytes) }));
+    return read(deflater().inflate(fromBase64(deflated), bytes));
   } catch {
     throw damagedOutput("its data cannot be unpacked");
   }
