@@ -1,13 +1,19 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
+import { encode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { toSvg } from "../../kernel-lib/src/io/picture";
-import { rasterToUrl } from "../../kernel-lib/src/io/png";
 import { drawStill, findKind, KIND_NAMES, parsePayload } from "../../kernel-lib/src/views/registry";
 import { DARK_THEME, LIGHT_THEME } from "../../kernel-lib/src/views/shared/theme";
 import { reviewableSvg } from "../support/reviewable-svg";
 import { savedPayloads } from "../support/saved-payloads";
 import { projectRoot } from "../support/shared";
+
+// The bytes that zlib writes vary with the version of Node, so a snapshot cannot hold them.
+function rasterToUrl({ width, height, pixels }) {
+  const png = encode({ width, height, data: pixels }, { zlib: { level: 3 } });
+  return `data:image/png;base64,${Buffer.from(png).toString("base64")}`;
+}
 
 const snapshots = path.join(__dirname, "snapshots");
 // The lessons share their inks, so one of them stands for all in the dark.

@@ -2,19 +2,18 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { compileFunction } from "node:vm";
+import type * as Vega from "vega" with { "resolution-mode": "import" };
+import type * as VegaLite from "vega-lite" with { "resolution-mode": "import" };
 
-type Vega = typeof import("vega", { with: { "resolution-mode": "import" } });
-type VegaLite = typeof import("vega-lite", { with: { "resolution-mode": "import" } });
+let vega: typeof Vega | undefined;
+let vegaLite: typeof VegaLite | undefined;
 
-let vega: Vega | undefined;
-let vegaLite: VegaLite | undefined;
-
-export function loadVega(): Vega {
-  return (vega ??= loadBuild("vega") as Vega);
+export function loadVega(): typeof Vega {
+  return (vega ??= loadBuild("vega") as typeof Vega);
 }
 
-export function loadVegaLite(): VegaLite {
-  return (vegaLite ??= loadBuild("vega-lite") as VegaLite);
+export function loadVegaLite(): typeof VegaLite {
+  return (vegaLite ??= loadBuild("vega-lite") as typeof VegaLite);
 }
 
 /** `require` would take the file for an ES module. Vega is all that either build asks for. */
