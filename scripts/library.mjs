@@ -11,5 +11,5 @@ export function buildLibrary() {
       rmSync(fromRoot("kernel-lib/dist", name));
     }
   }
-  return node([fromRoot("scripts/assemble.mjs")]);
+  return ["assemble", "lazy-exports"].every((name) => node([fromRoot(`scripts/${name}.mjs`)]));
 }

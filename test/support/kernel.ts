@@ -77,7 +77,7 @@ export async function startKernel({
   }
 
   const until = (matches: (message: Received) => boolean) =>
-    waitUntil(() => received.find(matches), 5);
+    waitUntil(() => received.find(matches));
 
   /** Everything that a request brought about, once the kernel is done with it. */
   async function finished(id: string) {
@@ -116,11 +116,12 @@ export async function startKernel({
   }
 
   // A subscription takes effect some time after it is made, so ask until a broadcast arrives.
-  const isHeard = () => {
-    send("kernel_info_request", {});
-    return child.exitCode !== null || received.some(({ type }) => type === "status");
-  };
-  await waitUntil(isHeard, 200);
+  const ask = () => send("kernel_info_request", {});
+  const asking = setInterval(ask, 200);
+  ask();
+  await waitUntil(
+    () => child.exitCode !== null || received.some(({ type }) => type === "status"),
+  ).finally(() => clearInterval(asking));
   if (child.exitCode !== null) throw new Error("The kernel did not start.");
   const heartbeat = `ipc://${ip}-${ports.hb_port}`;
   return {
@@ -140,8 +141,8 @@ export async function startKernel({
 }
 
 /** Vitest has the like, but the benchmarks run without it. */
-async function waitUntil<T>(find: () => T | undefined, interval: number): Promise<T> {
-  for (const end = performance.now() + 60_000; performance.now() < end; await sleep(interval)) {
+async function waitUntil<T>(find: () => T | undefined): Promise<T> {
+  for (const end = performance.now() + 60_000; performance.now() < end; await sleep(5)) {
     const found = find();
     if (found) return found;
   }

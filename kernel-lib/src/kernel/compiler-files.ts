@@ -5,6 +5,7 @@ import { packageFolder } from "./packages";
 // The last place the compiler looks for a package, so a notebook's own packages come first. Every
 // folder is below it, so the compiler can also name any type in it for the cells that follow.
 const LENT = `${parse(process.cwd()).root.replaceAll("\\", "/")}node_modules`;
+const OUR_TYPES = /\/kernel-lib\/dist\/.*\.d\.ts$/;
 const NO_WATCHER = { close: (): void => undefined };
 
 /** Shows the type checker fleetlens and its packages, as if installed at the file system's root. */
@@ -21,6 +22,15 @@ export function lendPackagesToCompiler(): void {
     path.endsWith("/node_modules/@types")
       ? ["node"].filter((name) => sys.directoryExists(`${path}/${name}`))
       : real.getDirectories(locate(path));
+}
+
+/** No public name has a type of valibot's, whose declarations are thrice the size of all of ours. */
+export function hideSchemaTypes(): void {
+  const real = { ...sys };
+  sys.readFile = (path, encoding) => {
+    const text = real.readFile(path, encoding);
+    return OUR_TYPES.test(path) ? text?.replace(/^import .* from "valibot";$/m, "") : text;
+  };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { messageOf } from "../core/error";
-import { lendPackagesToCompiler, limitWatchers } from "./compiler-files";
+import { hideSchemaTypes, lendPackagesToCompiler, limitWatchers } from "./compiler-files";
+import { deferDocumentation } from "./documentation";
 import { reportStrayError } from "./failure";
 import { provideKernelHost } from "./host";
 import { startWatchdog } from "./interrupts";
@@ -22,13 +23,17 @@ async function main(connectionFile: string | undefined): Promise<void> {
   Error.stackTraceLimit = 30;
   lendPackagesToRequire();
   lendPackagesToCompiler();
+  hideSchemaTypes();
   limitWatchers();
+  deferDocumentation();
   runner = new Runner();
 
   const kernel = new Kernel(connectionFile, runner);
   provideKernelHost(kernel.host);
   await kernel.listen();
   sendOutputTo(kernel.outputs);
+  // Jupyter connects meanwhile.
+  runner.compiler();
 }
 
 function sendOutputTo(outputs: Outputs): void {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import * as tslab from "tslab/dist/converter";
 import { createExecutor, type Executor } from "tslab/dist/executor";
 import { compile, compileFailure } from "./compile";
-import { createConverter } from "./converter";
+import { createConverter, type Converter } from "./converter";
 import { collectEdits, parse } from "./edits";
 import { failureOf, INTERRUPTED, type Failure } from "./failure";
 import { forgetSite, rememberScript, rememberSite } from "./frames";
@@ -43,7 +43,7 @@ interface Run extends Outcome {
 /** Runs cells on tslab's executor, which only prints, and tells how each one ended. */
 export class Runner {
   readonly executor: Executor;
-  private readonly converter = createConverter();
+  private started: Converter | undefined;
   // tslab's own store is a Proxy, through which a loop at a cell's top level crawls.
   private readonly variables = Object.create({}) as Record<string, unknown>;
   // tslab's own record of these leaves out all that a failed cell declared.
@@ -51,21 +51,21 @@ export class Runner {
   private current: Run | undefined;
 
   constructor() {
-    const { converter } = this;
     let browser: tslab.Converter | undefined;
     const node: tslab.Converter = {
-      ...converter,
       convert: (_, source) =>
-        shielded(() => this.prepare(compile(converter, this.types, source), source)),
-      inspect: (_, source, position) => converter.inspect(this.types, source, position),
-      complete: (_, source, position) => converter.complete(this.types, source, position),
+        shielded(() => this.prepare(compile(this.compiler(), this.types, source), source)),
+      inspect: (_, source, position) => this.compiler().inspect(this.types, source, position),
+      complete: (_, source, position) => this.compiler().complete(this.types, source, position),
+      addModule: (name, source) => this.compiler().addModule(name, source),
+      close: () => this.started?.close(),
     };
     const converters = {
       node,
       get browser(): tslab.Converter {
         return (browser ??= tslab.createConverter({ isBrowser: true }));
       },
-      close: () => converter.close(),
+      close: () => node.close(),
     };
     this.executor = createExecutor(process.cwd(), converters, {
       log: console.log,
@@ -73,6 +73,11 @@ export class Runner {
       error: (...parts: unknown[]) =>
         parts.length > 1 ? console.error(...parts) : this.fail(parts[0]),
     });
+  }
+
+  /** The first call takes half a second, to read the types of JavaScript and Node. */
+  compiler(): Converter {
+    return (this.started ??= shielded(createConverter));
   }
 
   /** `name` stands for the cell in stack traces. */
@@ -112,8 +117,8 @@ export class Runner {
 
   /** The signature and documentation of the call whose brackets are around `position`. */
   describeCall(source: string, position: number): string | undefined {
-    this.converter.inspect(this.types, source, position);
-    return describeCall(this.converter.program(), position);
+    this.compiler().inspect(this.types, source, position);
+    return describeCall(this.compiler().program(), position);
   }
 
   private prepare(compiled: tslab.ConvertResult, source: string): tslab.ConvertResult {
