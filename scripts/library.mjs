@@ -11,5 +11,5 @@ export function buildLibrary() {
       rmSync(fromRoot("kernel-lib/dist", name));
     }
   }
-  return ["assemble", "lazy-exports"].every((name) => node([fromRoot(`scripts/${name}.mjs`)]));
+  return node([fromRoot("scripts/finish-library.mjs")]);
 }

@@ -1,3 +1,4 @@
+import "./compiler-code";
 import { messageOf } from "../core/error";
 import { hideSchemaTypes, lendPackagesToCompiler, limitWatchers } from "./compiler-files";
 import { deferDocumentation } from "./documentation";
