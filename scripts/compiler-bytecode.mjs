@@ -4,11 +4,11 @@ import { fromRoot } from "./shell.mjs";
 
 const require = createRequire(fromRoot("kernel-lib/dist/kernel/main.js"));
 const { saveBytecode } = require("./compiler-code");
-const { Runner } = require("./runner");
+const { createRunner } = require("./set-up");
 
 const cell = `import { basename } from "node:path";
 const names: string[] = await Promise.all(["a/b"].map((file) => basename(file)));`;
-const { failure } = await new Runner().run(cell, "In[1]");
+const { failure } = await createRunner().run(cell, "In[1]");
 if (failure) throw new Error(failure.traceback.join("\n"));
 saveBytecode();
 // The compiler watches files.

@@ -1,9 +1,10 @@
-// Rewrites the compiled index so that a module loads when one of its names is first read. A cell
-// uses a few of the library's 700 modules, and to load them all takes 0.4 s.
+// Rewrites the compiled files that gather many modules, so that each of those loads when one of
+// its names is first read. A cell uses few of the library's 700 modules, which take 0.4 s to load.
 import { readFileSync, writeFileSync } from "node:fs";
+import { globSync } from "tinyglobby";
 import { fromRoot } from "./shell.mjs";
 
-const INDEX = fromRoot("kernel-lib/dist/index.js");
+const GATHERERS = ["index.js", "views/*/kind.js"];
 
 // tsc's getters stay as they are, since Node finds the names for `import { … }` by their form.
 const LAZILY = `function lazily(load) {
@@ -12,6 +13,8 @@ const LAZILY = `function lazily(load) {
 }
 `;
 
-const compiled = readFileSync(INDEX, "utf8");
-const lazy = compiled.replace(/^(var \w+ = )(require\(".*"\));$/gm, "$1lazily(() => $2);");
-if (lazy !== compiled) writeFileSync(INDEX, lazy + LAZILY);
+for (const file of globSync(GATHERERS, { cwd: fromRoot("kernel-lib/dist"), absolute: true })) {
+  const compiled = readFileSync(file, "utf8");
+  const lazy = compiled.replace(/^(\w+ \w+ = )(require\("\..*"\));$/gm, "$1lazily(() => $2);");
+  if (lazy !== compiled) writeFileSync(file, lazy + LAZILY);
+}

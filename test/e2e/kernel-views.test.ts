@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { pack, unpack } from "../../kernel-lib/src/views/shared/pack";
 import { packageRoot, startKernel, type TestKernel } from "../support/kernel";
@@ -27,11 +25,4 @@ test("the kernel and a page each read what the other packed", async () => {
 test.each([0, 10])("the kernel unpacks no more than a stated size of %i", async (bytes) => {
   const { reply } = await inKernel("unpack", { ...pack(value), bytes });
   expect(reply.evalue).toContain("its data cannot be unpacked");
-});
-
-test("the rehearsal hands over the rasteriser's code, draws, and ends", async () => {
-  const thread = new Worker(built("io/rehearsal.js"));
-  const [[compiled], [status]] = await Promise.all([once(thread, "message"), once(thread, "exit")]);
-  expect(String(compiled)).toBe("[object WebAssembly.Module]");
-  expect(status).toBe(0);
 });

@@ -1,30 +1,49 @@
 import { readFileSync } from "node:fs";
-import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { createRequire } from "node:module";
+import type * as Native from "@resvg/resvg-js";
+import type * as Wasm from "@resvg/resvg-wasm";
 
-/** Node has this, but only the DOM's types declare it. */
-declare const WebAssembly: { Module: new (code: Uint8Array) => object };
+type Rasteriser = (svg: string) => Buffer;
 
 // A font of our own, because cluster front-ends often have none.
 export const PICTURE_FONT = "DejaVu Sans Condensed";
-const FONT_FILES = ["DejaVuSansCondensed.ttf", "DejaVuSansCondensed-Bold.ttf"];
+const FONT_FILES = ["DejaVuSansCondensed.ttf", "DejaVuSansCondensed-Bold.ttf"].map((file) =>
+  require.resolve(`dejavu-fonts-ttf/ttf/${file}`),
+);
 
-let fonts: Promise<Uint8Array[]> | undefined;
+const load = createRequire(__filename);
+let chosen: Promise<Rasteriser> | undefined;
 
-export function compileRasteriser(): object {
-  return new WebAssembly.Module(readFileSync(require.resolve("@resvg/resvg-wasm/index_bg.wasm")));
+export async function svgToPng(svg: string): Promise<Buffer> {
+  return (await (chosen ??= choose()))(svg);
 }
 
-async function loadRasteriser(): Promise<Uint8Array[]> {
-  await initWasm(compileRasteriser());
-  return FONT_FILES.map((file) => readFileSync(require.resolve(`dejavu-fonts-ttf/ttf/${file}`)));
+/** The native build is optional, and some processors have none. */
+async function choose(): Promise<Rasteriser> {
+  try {
+    return nativeRasteriser();
+  } catch {
+    return wasmRasteriser();
+  }
 }
 
-export async function svgToPng(text: string): Promise<Buffer> {
-  const fontBuffers = await (fonts ??= loadRasteriser());
-  const svg = new Resvg(text, { font: { fontBuffers, defaultFontFamily: PICTURE_FONT } });
-  const image = svg.render();
-  const png = Buffer.from(image.asPng());
-  image.free();
-  svg.free();
-  return png;
+export function nativeRasteriser(): Rasteriser {
+  const { Resvg } = load("@resvg/resvg-js") as typeof Native;
+  const font = { fontFiles: FONT_FILES, loadSystemFonts: false, defaultFontFamily: PICTURE_FONT };
+  return (svg) => new Resvg(svg, { font, logLevel: "off" }).render().asPng();
+}
+
+/** The same pictures, of which the first takes five times as long. */
+export async function wasmRasteriser(): Promise<Rasteriser> {
+  const { initWasm, Resvg } = load("@resvg/resvg-wasm") as typeof Wasm;
+  await initWasm(readFileSync(require.resolve("@resvg/resvg-wasm/index_bg.wasm")));
+  const fontBuffers = FONT_FILES.map((file) => readFileSync(file));
+  return (svg) => {
+    const parsed = new Resvg(svg, { font: { fontBuffers, defaultFontFamily: PICTURE_FONT } });
+    const image = parsed.render();
+    const png = Buffer.from(image.asPng());
+    image.free();
+    parsed.free();
+    return png;
+  };
 }

@@ -2,7 +2,6 @@ import { version, type QuickInfo } from "@tslab/typescript-for-tslab";
 import type { Executor } from "tslab/dist/executor";
 import { printQuickInfo } from "tslab/dist/inspect";
 import { JupyterHandlerImpl } from "tslab/dist/jupyter";
-import { loadDocumentation } from "./documentation";
 import type { Runner } from "./runner";
 import { PROTOCOL_VERSION } from "./wire";
 
@@ -32,7 +31,6 @@ export function languageAnswers(runner: Runner): Record<string, (content: object
     kernel_info_request: () => kernelInfo(executor),
     is_complete_request: (content) => handler.handleIsComplete(content as Cursor),
     inspect_request: (content) => {
-      loadDocumentation();
       const { code, cursor_pos } = inCodeUnits(content as Cursor);
       const name = executor.inspect(code, cursor_pos) as QuickInfo | undefined;
       const parts = [runner.describeCall(code, cursor_pos), name && printQuickInfo(name)];

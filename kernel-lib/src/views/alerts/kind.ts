@@ -24,5 +24,5 @@ export const alertsKind: ViewKind<AlertBoardPayload> = {
     files: v.object({ state: v.nullable(v.string()), changelog: v.nullable(v.string()) }),
     endpoint: v.optional(addressSchema),
   }),
-  still: drawBoardStill,
+  still: (payload, surface) => drawBoardStill(payload, surface),
 };

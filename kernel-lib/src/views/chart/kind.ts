@@ -49,5 +49,5 @@ export const chartKind: ViewKind<ChartPayload> = {
     points: packedSchema,
     guides: v.array(guide),
   }),
-  still: drawChart,
+  still: (payload, surface) => drawChart(payload, surface),
 };

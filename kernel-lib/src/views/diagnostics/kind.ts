@@ -24,5 +24,5 @@ export const diagnosticsKind: ViewKind<DiagnosticsPayload> = {
     settings: settingsSchema,
     diagnosis: packedSchema,
   }),
-  still: drawDiagnostics,
+  still: (payload, surface) => drawDiagnostics(payload, surface),
 };

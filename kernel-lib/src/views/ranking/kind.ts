@@ -29,5 +29,5 @@ export const rankingKind: ViewKind<RankingPayload> = {
     table: tableKind.schema,
     synthetic: v.boolean(),
   }),
-  still: drawRankingStill,
+  still: (payload, surface) => drawRankingStill(payload, surface),
 };

@@ -8,6 +8,9 @@ export interface ViewKind<Own extends Payload> {
   readonly names: readonly Own["kind"][];
   /** Checks a payload from anywhere, and drops every field that it does not know. */
   readonly schema: GenericSchema<unknown, Own>;
-  /** The view as it first appears, for front ends and files that run no script. */
+  /**
+   * The view as it first appears, for front ends and files that run no script. In Node, what it
+   * calls is loaded at its first call (scripts/lazy-exports.mjs).
+   */
   still(payload: Own, surface: Surface): Drawing;
 }

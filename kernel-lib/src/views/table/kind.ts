@@ -32,5 +32,5 @@ export const tableKind: ViewKind<TablePayload> = {
     synthetic: v.boolean(),
     endpoint: v.optional(addressSchema),
   }),
-  still: drawTableStill,
+  still: (payload, surface) => drawTableStill(payload, surface),
 };

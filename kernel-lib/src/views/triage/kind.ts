@@ -23,5 +23,5 @@ export const triageKind: ViewKind<TriagePayload> = {
     decisions: packedSchema,
     endpoint: v.optional(addressSchema),
   }),
-  still: drawTriageStill,
+  still: (payload, surface) => drawTriageStill(payload, surface),
 };

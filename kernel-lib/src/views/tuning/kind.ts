@@ -24,5 +24,5 @@ export const tuningKind: ViewKind<TuningPayload> = {
     title: v.optional(v.string()),
     endpoint: v.optional(addressSchema),
   }),
-  still: drawTuningStill,
+  still: (payload, surface) => drawTuningStill(payload, surface),
 };
