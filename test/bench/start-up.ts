@@ -9,7 +9,7 @@ import { withFiles, type Benchmark, type Figure } from "./harness";
 import { runTimed } from "./read";
 
 const RELEASE = "7b41c32";
-const TURNS = 3;
+const TURNS = 5;
 const COMMAND = "kernel-lib/dist/cli/main.js";
 
 function builtRelease(): string {

@@ -14,6 +14,11 @@ const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filenam
 const compiler = Object.assign(new Module(filename), { filename, loaded: true });
 const load = script.runInThisContext() as (...scope: unknown[]) => void;
 load(compiler.exports, Module.createRequire(filename), compiler, filename, dirname(filename));
+// Otherwise each `import * as ts` would copy its 2,000 names.
+Object.assign(compiler.exports as object, {
+  __esModule: true,
+  default: compiler.exports as object,
+});
 require.cache[filename] = compiler;
 
 /** Saves the bytecode of every function of the compiler that has run so far. */

@@ -1,4 +1,4 @@
-import { join, parse } from "node:path";
+import { join, parse, relative } from "node:path";
 import { sys } from "@tslab/typescript-for-tslab";
 import { packageFolder } from "./packages";
 
@@ -44,6 +44,11 @@ export function limitWatchers(): void {
     /\/node_modules\/|\/package\.json$/.test(path)
       ? NO_WATCHER
       : (real.watchFile?.(path, ...rest) ?? NO_WATCHER);
+}
+
+/** The compiler's path, relative to a package that came with fleetlens. */
+export function fileInPackage(name: string, path: string): string {
+  return relative(packageFolder(name) ?? "", lentPath(path) ?? path).replaceAll("\\", "/");
 }
 
 function isLentScope(path: string): boolean {

@@ -4,12 +4,7 @@ import { dirname } from "node:path";
 import { compileFunction } from "node:vm";
 import * as ts from "@tslab/typescript-for-tslab";
 import type * as tslab from "tslab/dist/converter";
-import {
-  hasDeferredModules,
-  importsDeferredModule,
-  revealComments,
-  revealModules,
-} from "./deferred-types";
+import { withDeferredTypes } from "./deferred-types";
 
 /** tslab's converter, whose outputs are ES modules that end with a source map. */
 export interface Converter extends tslab.Converter {
@@ -46,35 +41,6 @@ export function createConverter(): Converter {
     loadAdapted,
     dirname(filename),
   );
-  const converter = copy.createConverter();
-  return withDeferredTypes({ ...converter, program: () => watch.getProgram().getProgram() });
-}
-
-function withDeferredTypes(converter: Converter): Converter {
-  // Unlike `convert`, which emits an imported file only once, `inspect` can be repeated.
-  const prepare = (declarations: string, cell: string): void => {
-    if (!hasDeferredModules()) return;
-    converter.inspect(declarations, cell, 0);
-    if (importsDeferredModule(converter.program())) revealModules();
-  };
-  return {
-    ...converter,
-    convert(declarations, cell) {
-      prepare(declarations, cell);
-      return converter.convert(declarations, cell);
-    },
-    complete(declarations, cell, position) {
-      prepare(declarations, cell);
-      return converter.complete(declarations, cell, position);
-    },
-    inspect(declarations, cell, position) {
-      revealModules();
-      revealComments();
-      return converter.inspect(declarations, cell, position);
-    },
-    addModule(...module) {
-      revealModules();
-      return converter.addModule(...module);
-    },
-  };
+  const converter = withDeferredTypes(copy.createConverter());
+  return { ...converter, program: () => watch.getProgram().getProgram() };
 }

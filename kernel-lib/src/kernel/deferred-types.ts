@@ -1,36 +1,45 @@
 // The types of JavaScript and Node take most of the kernel's start to parse. The compiler is
 // shown two parts of them only once a cell needs those, and is then told that the files changed.
-import { FileWatcherEventKind, sys, type Program } from "@tslab/typescript-for-tslab";
-
-/** Large modules of Node that declare nothing global. */
-const MODULES = "child_process|cluster|dgram|http2|https|inspector|repl|test|v8|zlib";
-const IMPORTS_A_MODULE = new RegExp(
-  String.raw`(?:from|import|require)[\s(]*["'](?:node:)?(?:${MODULES})["'/]`,
-);
+import { FileWatcherEventKind, sys } from "@tslab/typescript-for-tslab";
+import type { Converter } from "tslab/dist/converter";
+import { fileInPackage } from "./compiler-files";
 
 interface Deferred {
-  readonly files: RegExp;
+  readonly isIn: (path: string) => boolean;
   readonly without: (text: string) => string;
   /** How to have each of the files read again. Undefined once that is done. */
   rereads: Map<string, () => void> | undefined;
 }
 
 const comments: Deferred = {
-  files: /\/(?:@types\/node\/.*|typescript-for-tslab\/lib\/lib\..*)\.d\.ts$/,
+  isIn: (path) => /\/(?:@types\/node\/.*|typescript-for-tslab\/lib\/lib\..*)\.d\.ts$/.test(path),
   without: (text) => text.replace(/^[ \t]*\/\*\*[^]*?\*\//gm, ""),
   rereads: new Map(),
 };
 
+/** The modules that neither a global nor fleetlens refers to. */
+const MODULES = [
+  ...["assert", "assert/strict", "child_process", "cluster", "constants", "dgram", "domain"],
+  ...["diagnostics_channel", "http2", "https", "inspector.generated", "os", "path", "repl"],
+  ...["test", "v8", "zlib"],
+];
+
 const modules: Deferred = {
-  files: new RegExp(String.raw`/@types/node/(?:${MODULES})(?:\.generated)?\.d\.ts$`),
+  // A notebook's own version of Node's types may be linked otherwise, and is read whole.
+  isIn: (path) =>
+    path.includes("/@types/node/") &&
+    MODULES.includes(fileInPackage("@types/node", path).replace(/\.d\.ts$/, "")),
   without: () => "",
   rereads: new Map(),
 };
 
+/** An import of anything but fleetlens. A false match costs only time. */
+const NEEDS_MODULES = /(?<!\.)\b(?:from|import|require)\b(?!\s*(?:[{*]|["']fleetlens["']))/;
+
 export function deferTypes(): void {
   const real = { ...sys };
   const deferredIn = (path: string): Deferred[] =>
-    [modules, comments].filter(({ files, rereads }) => rereads && files.test(path));
+    [modules, comments].filter(({ isIn, rereads }) => rereads && isIn(path));
   sys.readFile = (path, encoding) => {
     const text = real.readFile(path, encoding);
     return text && deferredIn(path).reduce((rest, { without }) => without(rest), text);
@@ -43,21 +52,27 @@ export function deferTypes(): void {
   };
 }
 
-/** Help needs the comments. */
-export function revealComments(): void {
-  reveal(comments);
-}
-
-export function revealModules(): void {
-  reveal(modules);
-}
-
-export function hasDeferredModules(): boolean {
-  return modules.rereads !== undefined;
-}
-
-export function importsDeferredModule(program: Program): boolean {
-  return program.getSourceFiles().some(({ text }) => IMPORTS_A_MODULE.test(text));
+/** The same converter, which first reveals what each request needs. */
+export function withDeferredTypes(converter: Converter): Converter {
+  return {
+    ...converter,
+    convert(declarations, cell) {
+      if (NEEDS_MODULES.test(cell)) reveal(modules);
+      return converter.convert(declarations, cell);
+    },
+    complete(...cursor) {
+      reveal(modules);
+      return converter.complete(...cursor);
+    },
+    inspect(...cursor) {
+      [modules, comments].forEach(reveal);
+      return converter.inspect(...cursor);
+    },
+    addModule(...module) {
+      reveal(modules);
+      return converter.addModule(...module);
+    },
+  };
 }
 
 function reveal(part: Deferred): void {

@@ -1,4 +1,5 @@
 import "./compiler-code";
+import { setFlagsFromString } from "node:v8";
 import { provideDeflater } from "../core/deflate";
 import { hideSchemaTypes, lendPackagesToCompiler, limitWatchers } from "./compiler-files";
 import { deferTypes } from "./deferred-types";
@@ -11,6 +12,9 @@ import { Runner } from "./runner";
 import { captureStandardStreams } from "./streams";
 import { connectTslabDisplay } from "./tslab-display";
 import { zlibDeflater } from "./zlib-deflater";
+
+const [FIRST_INLINING_BYTES, USUAL_INLINING_BYTES] = [200, 920];
+const START_MS = 2000;
 
 /** Sets up the process and its compiler for cells. */
 export function createRunner(): Runner {
@@ -30,8 +34,17 @@ export async function serve(connectionFile: string, runner: Runner): Promise<voi
   provideKernelHost(kernel.host);
   await kernel.listen();
   sendOutputTo(kernel.outputs);
+  optimiseQuicklyAtFirst();
   // Jupyter connects meanwhile.
   runner.compiler();
+}
+
+/** With less to inline, V8 has optimised code ready while the compiler's first run still lasts. */
+function optimiseQuicklyAtFirst(): void {
+  const inline = (bytes: number): void =>
+    setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${bytes}`);
+  inline(FIRST_INLINING_BYTES);
+  setTimeout(inline, START_MS, USUAL_INLINING_BYTES).unref();
 }
 
 function sendOutputTo(outputs: Outputs): void {
