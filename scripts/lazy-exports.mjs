@@ -4,7 +4,14 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { globSync } from "tinyglobby";
 import { fromRoot } from "./shell.mjs";
 
-const GATHERERS = ["index.js", "views/*/kind.js"];
+// Every read of a name goes through a Proxy, so none of these may have a hot loop.
+const GATHERERS = [
+  "index.js",
+  "views/*/kind.js",
+  "notebook/show.js",
+  "io/tables/*.js",
+  "fleet/ingest/refuse-log.js",
+];
 
 // tsc's getters stay as they are, since Node finds the names for `import { … }` by their form.
 const LAZILY = `function lazily(load) {

@@ -27,6 +27,7 @@ test("help has the comments of JavaScript and Node, and earlier names stay", asy
   };
   expect(await help("watts.map")).toContain("Calls a defined callback function");
   expect(await help("process.cwd")).toContain("current working directory");
+  expect(await help(`import { readHistory } from "fleetlens"; readHistory`)).toContain("Reads ");
   expect(await kernel.evaluate("watts[0] + 1")).toBe("121");
 });
 

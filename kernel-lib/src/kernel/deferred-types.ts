@@ -1,5 +1,5 @@
-// The types of JavaScript and Node take most of the kernel's start to parse. The compiler is
-// shown two parts of them only once a cell needs those, and is then told that the files changed.
+// The types of JavaScript, Node and fleetlens take most of the kernel's start to parse. The compiler
+// is shown two parts of them only once a cell needs those, and is then told that the files changed.
 import { FileWatcherEventKind, sys } from "@tslab/typescript-for-tslab";
 import type { Converter } from "tslab/dist/converter";
 import { fileInPackage } from "./compiler-files";
@@ -12,7 +12,8 @@ interface Deferred {
 }
 
 const comments: Deferred = {
-  isIn: (path) => /\/(?:@types\/node\/.*|typescript-for-tslab\/lib\/lib\..*)\.d\.ts$/.test(path),
+  isIn: (path) =>
+    /\/(?:@types\/node|undici-types|typescript-for-tslab|kernel-lib\/dist)\/.*\.d\.ts$/.test(path),
   without: (text) => text.replace(/^[ \t]*\/\*\*[^]*?\*\//gm, ""),
   rereads: new Map(),
 };

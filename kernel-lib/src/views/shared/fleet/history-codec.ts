@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { compactTag } from "../../../fleet/history/gather-tags";
 import type { Change, History, Metric, Outlier, Series } from "../../../fleet/history/history";
 import { pack, unpack } from "../pack";
-import { damagedOutput, finite, natural, validate } from "../validate";
+import { damagedOutput, natural, validate } from "../validate";
 import type { Packed } from "../view";
 
 export const LAST_DATE = 8.64e15;
@@ -35,6 +35,12 @@ export const metricEntries: {
   better: v.optional(v.picklist(["higher", "lower"])),
 };
 
+/** There may be a million, for which a schema of each takes ten times as long. */
+const valuesSchema = v.custom<(number | null)[]>(
+  (values) =>
+    Array.isArray(values) && values.every((value) => value === null || Number.isFinite(value)),
+);
+
 const storedHistory = v.object({
   synthetic: v.boolean(),
   series: v.pipe(
@@ -56,7 +62,7 @@ const storedHistory = v.object({
     v.array(
       v.object({
         ...metricEntries,
-        values: v.array(v.nullable(finite)),
+        values: valuesSchema,
         failures: v.optional(v.array(v.tuple([natural, v.string()]))),
       }),
     ),
@@ -186,7 +192,7 @@ export function unpackHistory(packed: Packed): History {
     metrics: stored.metrics.map(({ failures, ...metric }) => ({
       ...metric,
       ...(failures && { failures: new Map(failures) }),
-      values: Float64Array.from(metric.values, (value) => value ?? NaN),
+      values: new Float64Array(metric.values.map((value) => value ?? NaN)),
     })),
     ...(tags && { tags: tags.map((tag) => ({ ...tag, codes: Uint32Array.from(tag.codes) })) }),
     warnings: [],
