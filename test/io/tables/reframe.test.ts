@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { ReframeReader } from "../../../kernel-lib/src/core/table/read-reframe";
+import { reframeLog } from "../../../kernel-lib/src/core/table/formats/reframe-log";
 import { historyFromTables } from "../../../kernel-lib/src/fleet/history/from-tables";
 import type { History } from "../../../kernel-lib/src/fleet/history/history";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
@@ -90,8 +90,8 @@ test("a damaged log gives a sound history or our own error", () => {
   const reads = countedReads();
   const property = fc.property(mutationsOf([version3, older + newer], pieces), (text) => {
     const history = reads.unlessRefused(() => {
-      const reader = new ReframeReader("a.log", new MeasurementLayout({}), {});
-      reader.push(Buffer.from(text));
+      const reader = reframeLog.open("a.log", new MeasurementLayout({}), {});
+      reader.push(text);
       return historyFromTables(
         { measurements: [reader.finish()], changelog: [], outliers: [] },
         {},

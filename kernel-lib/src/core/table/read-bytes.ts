@@ -1,8 +1,8 @@
+import { Uint8ArrayList } from "uint8arraylist";
 import { FleetlensError } from "../error";
+import { BYTES_TO_TELL, readerFor } from "./formats/list";
 import { unpacked, type NamedBytes } from "./gzip";
 import { DelimitedReader } from "./read-delimited";
-import { isJson, JsonReader } from "./read-json";
-import { isReframeLog, ReframeReader } from "./read-reframe";
 import { readSheet, type Sheet, type SheetOptions } from "./read-sheet";
 import type { Layout, Table } from "./table";
 import { isWorkbook, sheetsOf } from "./workbook";
@@ -21,7 +21,7 @@ export async function openTableFile(file: NamedBytes): Promise<TableFile> {
   return isWorkbook(bytes) ? { ...file, sheets: await sheetsOf(name, bytes) } : file;
 }
 
-/** Reads a workbook or, gzipped or not, delimited text, JSON or a ReFrame log. */
+/** Reads a workbook or, gzipped or not, delimited text, JSON or a tool's format. */
 export function readBytes(
   { name, bytes, sheets }: TableFile,
   layout: Layout,
@@ -29,9 +29,10 @@ export function readBytes(
 ): Table[] {
   if (sheets) return [readSheet(name, sheets, layout, options)];
   const start = startOf(name, bytes);
-  const Reader = isJson(start) ? JsonReader : isReframeLog(start) ? ReframeReader : DelimitedReader;
   try {
-    const reader = new Reader(name, layout, options);
+    const reader =
+      readerFor(start, options)?.(name, layout, options) ??
+      new DelimitedReader(name, layout, options);
     for (const piece of unpacked(name, bytes)) reader.push(piece);
     const table = reader.finish();
     return table ? [table] : [];
@@ -42,6 +43,10 @@ export function readBytes(
 }
 
 function startOf(name: string, bytes: Uint8Array): Uint8Array {
-  for (const piece of unpacked(name, bytes)) if (piece.length > 0) return piece;
-  return new Uint8Array();
+  const start = new Uint8ArrayList();
+  for (const piece of unpacked(name, bytes)) {
+    start.append(piece);
+    if (start.length >= BYTES_TO_TELL) break;
+  }
+  return start.subarray();
 }

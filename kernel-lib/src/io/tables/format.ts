@@ -21,7 +21,7 @@ export interface SourceOptions extends SheetOptions {
 
 /** A file, URL or pipe that is open, and unpacked if it was gzip. */
 export interface OpenInput extends ByteSource {
-  /** The first 4,096 bytes or more, if there are that many. `chunks` yields them too. */
+  /** The first 64 kB or more, if there are that many. `chunks` yields them too. */
   readonly start: Uint8Array;
 }
 

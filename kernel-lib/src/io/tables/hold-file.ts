@@ -22,7 +22,7 @@ export function holdFile(
     const { name } = input;
     const bytes = await collected(input.chunks, (size) => checkSize(name, size));
     const again = (): OpenInput => ({ ...input, chunks: Readable.from([bytes]) });
-    const format = formatOf(input);
+    const format = formatOf(input, options);
     if (format === delimited) return { name, bytes };
     return { name, bytes, tables: (layout) => format.read(again(), layout, options) };
   });

@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { FleetlensError } from "../../core/error";
 import { encodingNamed } from "../../core/table/encodings";
+import { BYTES_TO_TELL } from "../../core/table/formats/list";
 import { readObjects } from "../../core/table/read-objects";
 import type { Layout, Table } from "../../core/table/table";
 import { parquetFileAt, readParquet, type ParquetFile } from "../duckdb/parquet";
@@ -22,7 +23,6 @@ export type Source = string | URL | readonly (string | URL)[] | readonly object[
 export type Watcher = (source: ByteSource) => ByteSource;
 
 const DEFAULT_TIMEOUT_SECONDS = 300;
-const BYTES_TO_TELL = 4096;
 const MANY_FILES = 50;
 
 /** Reads each table of a source. `what` names it in messages, as in "the changelog". */
@@ -43,7 +43,7 @@ export async function readTables(
   const archive: ParquetFile[] = [];
   const read = async (input: OpenInput): Promise<Table[]> => {
     try {
-      return await formatOf(input).read(input, layout, options);
+      return await formatOf(input, options).read(input, layout, options);
     } catch (error) {
       if (error instanceof FleetlensError) layout.refuseKnown?.(input.name, input.start);
       throw error;

@@ -1,10 +1,7 @@
-import { FleetlensError, type Place } from "../error";
-import { countHostlist, expandHostlist } from "../hostlist";
-import { joinKey } from "../names";
-import { ChunkDecoder } from "./decode";
-import { readNumber } from "./numbers";
-import type { TableOptions } from "./options";
-import { RecordSplitter, type TextRecord } from "./records";
+import { FleetlensError, type Place } from "../../error";
+import { countHostlist, expandHostlist } from "../../hostlist";
+import { joinKey } from "../../names";
+import { RecordSplitter, type TextRecord } from "../records";
 import {
   isVersion3,
   isVersion4Header,
@@ -15,28 +12,28 @@ import {
   type LineParser,
   type Run,
 } from "./reframe-lines";
-import type { Layout, Row, Table } from "./table";
-import { TableBuilder } from "./table-builder";
-
-export interface ReframeOptions extends TableOptions {
-  readonly defaultCluster?: string;
-  readonly ignoreColumns?: readonly string[];
-}
+import type { Layout, Table } from "../table";
+import { TableBuilder } from "../table-builder";
+import { rowOf, type FormatOptions, type TextReader, type ToolFormat } from "./tool-format";
 
 const HEADER = ["cluster", "node", "cpu", "jobid", "time", "metric", "value", "unit"];
 const NODELIST = "job_nodelist";
 /** A larger job says little about any one node, and is a measurement of its test instead. */
 const MOST_NODES_CREDITED = 64;
 
-export function isReframeLog(start: Uint8Array): boolean {
-  const [line] = new TextDecoder().decode(start.subarray(0, 1 << 16)).split(/[\r\n]/, 1);
-  const cells = line.split("|").map((cell) => cell.trim());
-  return isVersion3(cells) || isVersion4Header(cells);
-}
+export const reframeLog: ToolFormat = {
+  recognises(start) {
+    const cells = start
+      .split("\n", 1)[0]
+      .split("|")
+      .map((cell) => cell.trim());
+    return isVersion3(cells) || isVersion4Header(cells);
+  },
+  open: (file, layout, options) => new ReframeReader(file, layout, options),
+};
 
 /** Reads a ReFrame performance log, of version 3 or 4, as a table in long form. */
-export class ReframeReader {
-  private readonly decoder: ChunkDecoder;
+class ReframeReader implements TextReader {
   private readonly splitter: RecordSplitter;
   private readonly builder: TableBuilder;
   private readonly ignoresNodes: boolean;
@@ -48,7 +45,7 @@ export class ReframeReader {
   constructor(
     private readonly name: string,
     layout: Layout,
-    private readonly options: ReframeOptions,
+    private readonly options: FormatOptions,
   ) {
     this.ignoresNodes = options.ignoreColumns?.includes(NODELIST) ?? false;
     // A column that is ignored must be there, or it is taken for a misspelling.
@@ -56,18 +53,17 @@ export class ReframeReader {
     const placeAt = (line: number): Place => ({ file: name, line });
     const start = { name, header, headerPlace: { file: name }, placeAt };
     this.builder = new TableBuilder(start, layout, { ...options, decimalMark: "." });
-    this.decoder = new ChunkDecoder(name, options.encoding);
     this.splitter = new RecordSplitter(name, "|", (record) => this.take(record));
   }
 
-  push(bytes: Uint8Array): void {
-    this.splitter.push(this.decoder.decode(bytes), false);
+  push(text: string): void {
+    this.splitter.push(text, false);
   }
 
   finish(): Table {
-    this.splitter.push(this.decoder.decode(), true);
+    this.splitter.push("", true);
     const format = `ReFrame ${this.parse === parseVersion3 ? 3 : 4} log`;
-    const origin = { format, separator: "|", encoding: this.decoder.encoding };
+    const origin = { format, separator: "|" };
     const table = this.builder.finish();
     let rowsRead = 0;
     const failed = new Uint8Array(table.length);
@@ -142,12 +138,4 @@ export class ReframeReader {
 function testOfFile(file: string): string {
   const base = file.slice(Math.max(file.lastIndexOf("/"), file.lastIndexOf("\\")) + 1);
   return base.replace(/(?:\.log)?(?:\.h\d+)?(?:\.gz)?$/, "");
-}
-
-function rowOf(cells: readonly string[]): Row {
-  const text = (column: number): string => cells.at(column) ?? "";
-  return {
-    text,
-    readNumber: (column, into) => readNumber(text(column), 0, text(column).length, into),
-  };
 }

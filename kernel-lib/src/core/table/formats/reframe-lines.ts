@@ -1,4 +1,4 @@
-import type { ColumnUse } from "./table";
+import type { ColumnUse } from "../table";
 
 /** What one line of a ReFrame performance log says. What it does not say is empty. */
 export interface Run {

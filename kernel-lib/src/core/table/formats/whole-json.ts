@@ -1,0 +1,35 @@
+import { FleetlensError, messageOf } from "../../error";
+import type { Table } from "../table";
+import type { TextReader } from "./tool-format";
+
+/** Short of the longest string that JavaScript can hold. */
+const MOST_CHARACTERS = 500e6;
+/** Python and C++ write these for numbers that JSON lacks. Strings match too, to be passed over. */
+const STRING_OR_NON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\b(?:NaN|Infinity|nan|inf)\b/g;
+
+/** Reads a format that is one JSON document. A number that is not finite becomes null. */
+export function wholeJson(file: string, toTable: (document: unknown) => Table): TextReader {
+  let whole = "";
+  return {
+    push(text) {
+      whole += text;
+      if (whole.length <= MOST_CHARACTERS) return;
+      const cause = `The JSON is past the limit of ${MOST_CHARACTERS / 1e6} MB. Split it.`;
+      throw new FleetlensError(cause, { file });
+    },
+    finish() {
+      let document: unknown;
+      try {
+        document = parseLooseJson(whole);
+      } catch (error) {
+        const cause = `The JSON is damaged or cut short (${messageOf(error)}). Check that it is whole.`;
+        throw new FleetlensError(cause, { file });
+      }
+      return toTable(document);
+    },
+  };
+}
+
+export function parseLooseJson(text: string): unknown {
+  return JSON.parse(text.replace(STRING_OR_NON_NUMBER, (it) => (it[0] === '"' ? it : "null")));
+}
