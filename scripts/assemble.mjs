@@ -1,11 +1,12 @@
-// Assembles the embedded loads of `fleetlens measure`, so that no binary is kept in the repository.
+// Assembles the library's WebAssembly, so that no binary is kept in the repository.
 import { readFileSync, writeFileSync } from "node:fs";
 import loadWabt from "wabt";
 import { fromRoot } from "./shell.mjs";
 
-const KERNELS = "io/measure/worker/kernels";
-
-const source = fromRoot("kernel-lib/src", `${KERNELS}.wat`);
-const module = (await loadWabt()).parseWat(source, readFileSync(source, "utf8"));
-module.validate();
-writeFileSync(fromRoot("kernel-lib/dist", `${KERNELS}.wasm`), module.toBinary({}).buffer);
+const wabt = await loadWabt();
+for (const name of ["io/measure/worker/kernels", "io/tables/scan"]) {
+  const source = fromRoot("kernel-lib/src", `${name}.wat`);
+  const module = wabt.parseWat(source, readFileSync(source, "utf8"));
+  module.validate();
+  writeFileSync(fromRoot("kernel-lib/dist", `${name}.wasm`), module.toBinary({}).buffer);
+}

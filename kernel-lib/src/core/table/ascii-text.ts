@@ -16,8 +16,12 @@ const HIGH_BITS = 0x80808080 | 0;
  */
 export class AsciiText {
   private readonly encoder = new TextEncoder();
-  private bytes = new Uint8Array(0);
-  private view = new DataView(this.bytes.buffer);
+  private view: DataView;
+
+  /** `bytes` is a text that is already at hand, with a few bytes to spare. */
+  constructor(private bytes: Uint8Array = new Uint8Array(0)) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset);
+  }
 
   /** False if the text is not all ASCII, and so cannot be read here. */
   load(text: string): boolean {
@@ -69,15 +73,16 @@ export class AsciiText {
       }
     }
     const decimals = hasPoint ? at - wholeEnd - 1 : 0;
-    // The point of `1.234` may set off thousands.
-    if (at === end && decimals === 3) return false;
     if (at < end && !(at + WORD === end && isExponent(view, at))) return false;
 
     const power = (at < end ? exponentAt(view, at) : 0) - decimals;
     if (digits > Number.MAX_SAFE_INTEGER || Math.abs(power) >= EXACT_POWERS.length) return false;
     const size = power < 0 ? digits / EXACT_POWERS[-power] : digits * EXACT_POWERS[power];
     into.value = first > start ? -size : size;
-    into.shape = hasPoint ? Shape.Point : Shape.Neutral;
+    // The point of `1.234` may set off thousands.
+    const mayGroup =
+      decimals === 3 && at === end && wholeEnd - first <= 3 && view.getUint8(first) !== ZERO;
+    into.shape = mayGroup ? Shape.MaybePoint : hasPoint ? Shape.Point : Shape.Neutral;
     return true;
   }
 }

@@ -26,6 +26,20 @@ export class ChunkDecoder {
     return this.found ?? "UTF-8";
   }
 
+  /** Whether the next bytes begin a line, and would mean the same in ASCII if they were that. */
+  get awaitsAsciiLine(): boolean {
+    return (
+      this.pending.length === 0 &&
+      !this.endedInReturn &&
+      !/^(?:UTF-16|ISO-2022)/.test(this.encoding)
+    );
+  }
+
+  /** Counts lines that were read some other way. */
+  skip(lines: number): void {
+    this.line += lines;
+  }
+
   /** With no chunk, ends the file. */
   decode(chunk?: Uint8Array): string {
     if (chunk) this.pending.append(chunk);

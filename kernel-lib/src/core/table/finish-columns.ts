@@ -14,6 +14,8 @@ interface TableContext {
   readonly header: readonly string[];
   readonly kinds: readonly ColumnKind[];
   readonly options: TableOptions;
+  /** Only their first rows were read. */
+  readonly unwanted?: readonly number[];
   readonly suggestsDecimalComma?: boolean;
   /** That of columns which were finished before. */
   readonly decimalMark?: DecimalMark;
@@ -51,6 +53,7 @@ export function finishColumns(
     };
     if (builder instanceof TextColumnBuilder) return finishText(builder, context);
     if (builder instanceof TimeColumnBuilder) return finishTimes(builder, context);
+    if (builder && table.unwanted?.includes(index)) return finishUnwanted(builder, context);
     return builder ? finishNumbers(builder, context) : { column: { kind: "skip" } };
   });
   return {
@@ -91,6 +94,12 @@ function finishNumbers(builder: NumberColumnBuilder, context: ColumnContext): Fi
   }
   const { values, fault } = builder.finish(decimalMarkOf(builder, context));
   return { column: { kind: "number", values }, fault };
+}
+
+function finishUnwanted(builder: NumberColumnBuilder, { placeOf }: ColumnContext): Finished {
+  const example = isMostlyNumbers(builder) ? undefined : builder.example(Shape.Text);
+  if (!example) return { column: { kind: "skip" } };
+  return { column: { kind: "skip", example: { text: example.text, place: placeOf(example.row) } } };
 }
 
 export function isMostlyNumbers(builder: NumberColumnBuilder): boolean {

@@ -1,7 +1,8 @@
 import { sum } from "d3-array";
 import { quote } from "../error";
-import { detached, doubled, FIRST_CAPACITY } from "./growing";
+import { detached, doubled, FIRST_CAPACITY, withRoom } from "./growing";
 import { Shape, type NumberReading } from "./numbers";
+import type { PlainLines } from "./plain-lines";
 import { BAD, type Fault, type Row } from "./table";
 
 export type DecimalMark = "." | ",";
@@ -32,6 +33,23 @@ export class NumberColumnBuilder {
     }
     this.values[this.length] = value;
     this.shapes[this.length++] = shape;
+  }
+
+  addLines(lines: PlainLines, column: number): void {
+    const { ascii, count } = lines;
+    const { reading, counts } = this;
+    this.values = withRoom(this.values, this.length + count);
+    this.shapes = withRoom(this.shapes, this.values.length);
+    for (let line = 0; line < count; line++) {
+      const start = lines.start(line, column);
+      const end = lines.end(line, column);
+      // The first cell of each shape is kept as an example, which `add` sees to.
+      if (ascii.readNumber(start, end, reading) && counts[reading.shape] > 0) {
+        counts[reading.shape]++;
+        this.values[this.length] = reading.value;
+        this.shapes[this.length++] = reading.shape;
+      } else this.add(lines.rowAt(line), column);
+    }
   }
 
   count(shape: number): number {

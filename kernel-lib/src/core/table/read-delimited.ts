@@ -2,6 +2,8 @@ import type { Place } from "../error";
 import { ChunkDecoder } from "./decode";
 import { unpacked, type NamedBytes } from "./gzip";
 import type { TableOptions } from "./options";
+import type { Scanner } from "./plain-lines";
+import { PlainPath } from "./plain-path";
 import { LONGEST_RECORD, RecordSplitter, tooLong } from "./records";
 import { RowFilter } from "./row-filter";
 import { sniff } from "./sniff";
@@ -10,6 +12,13 @@ import { TableBuilder } from "./table-builder";
 
 const CHUNK_BYTES = 1 << 16;
 const SAMPLE_CHARACTERS = 1 << 16;
+const LINE_FEED = 0x0a;
+
+interface Body {
+  readonly splitter: RecordSplitter;
+  readonly builder: TableBuilder;
+  readonly plain?: PlainPath;
+}
 
 /** Reads a file that is in memory, gzipped or not. */
 export function readDelimited(
@@ -35,22 +44,43 @@ export function readDelimited(
 export class DelimitedReader {
   private readonly decoder: ChunkDecoder;
   private sample = "";
-  private body?: { readonly splitter: RecordSplitter; readonly builder: TableBuilder };
+  private body?: Body;
 
   constructor(
     private readonly name: string,
     private readonly layout: Layout,
     private readonly options: TableOptions,
+    /** Gives what speeds up a large file, if the host has that. */
+    private readonly scanner?: () => Scanner | undefined,
   ) {
     this.decoder = new ChunkDecoder(name, options.encoding);
   }
 
   push(bytes: Uint8Array): void {
-    for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-      const text = this.decoder.decode(bytes.subarray(start, start + CHUNK_BYTES));
+    for (let start = 0; start < bytes.length;) {
+      const plain = this.takePlainLines(bytes.subarray(start));
+      start += plain;
+      // Where plain lines are rare, it does not pay to look for them after each line.
+      const least = plain >= CHUNK_BYTES || start === 0 ? 0 : CHUNK_BYTES / 2;
+      const chunk = bytes.subarray(start, start + CHUNK_BYTES);
+      const lineEnd = this.body?.plain ? chunk.indexOf(LINE_FEED, least) : -1;
+      const piece = lineEnd < 0 ? chunk : chunk.subarray(0, lineEnd + 1);
+      const text = this.decoder.decode(piece);
       if (this.body) this.body.splitter.push(text, false);
       else this.addToSample(text);
+      start += piece.length;
     }
+  }
+
+  /** Returns the number of bytes that it took. */
+  private takePlainLines(bytes: Uint8Array): number {
+    const { body, decoder } = this;
+    const line = body?.splitter.nextLine;
+    if (!body?.plain || line === undefined || !decoder.awaitsAsciiLine) return 0;
+    const taken = body.plain.take(bytes, line);
+    body.splitter.skip(taken.lines);
+    decoder.skip(taken.lines);
+    return taken.bytes;
   }
 
   finish(): Table {
@@ -70,13 +100,13 @@ export class DelimitedReader {
     this.sample += text;
     if (this.sample.length < SAMPLE_CHARACTERS) return;
     // The header must be whole, however long it is.
-    if (this.sample.includes("\n", SAMPLE_CHARACTERS)) this.body = this.startBody();
+    if (this.sample.includes("\n", SAMPLE_CHARACTERS)) this.body = this.startBody(this.scanner?.());
     else if (this.sample.length > SAMPLE_CHARACTERS + LONGEST_RECORD) {
       throw tooLong(this.name, this.sample.split("\n").length);
     }
   }
 
-  private startBody(): { splitter: RecordSplitter; builder: TableBuilder } {
+  private startBody(scanner?: Scanner): Body {
     const { name, layout, sample } = this;
     const { separator, header, headerLine, bodyStart, bodyLine } = sniff(name, sample, layout);
     const placeAt = placeInFile(name);
@@ -86,7 +116,8 @@ export class DelimitedReader {
     const filter = new RowFilter(header, separator, builder);
     const splitter = new RecordSplitter(name, separator, (row) => filter.take(row), bodyLine);
     splitter.push(sample.slice(bodyStart), false);
-    return { splitter, builder };
+    const plain = scanner && PlainPath.open(scanner, header, separator, builder);
+    return { splitter, builder, plain };
   }
 }
 

@@ -59,6 +59,16 @@ export class RecordSplitter {
     private line = 1,
   ) {}
 
+  /** The number of the next line, if all that came so far were whole records. */
+  get nextLine(): number | undefined {
+    return this.pending === "" ? this.line : undefined;
+  }
+
+  /** Counts lines that were read some other way. */
+  skip(lines: number): void {
+    this.line += lines;
+  }
+
   push(chunk: string, isLast: boolean): void {
     // Joining makes one flat string, which is much quicker to index than what `+` makes.
     const text = [this.pending, chunk].join("");

@@ -3,9 +3,11 @@ import { countOf } from "../format";
 import { theOption } from "../options";
 import { zoneNamed } from "../time/zones";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
-import { doubled, FIRST_CAPACITY } from "./growing";
-import { NumberColumnBuilder } from "./number-column";
+import { doubled, FIRST_CAPACITY, withRoom } from "./growing";
+import { NumberColumnBuilder, usualMark } from "./number-column";
+import { Shape } from "./numbers";
 import type { TableOptions } from "./options";
+import type { PlainLines } from "./plain-lines";
 import {
   BAD,
   isTextKind,
@@ -19,6 +21,7 @@ import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";
 
 const MOST_COLUMNS = 10_000;
+const SAMPLED_ROWS = 1000;
 
 /** What a format knows before its first row. */
 export interface TableStart {
@@ -35,6 +38,11 @@ export interface TableStart {
 export class TableBuilder {
   readonly kinds: readonly ColumnKind[];
   private readonly builders: readonly (ColumnBuilder | undefined)[];
+  /** The metrics that were not asked for. A fault in one of them does not count. */
+  private readonly unwanted: readonly number[];
+  /** The builders that still take cells. */
+  private filling: readonly (ColumnBuilder | undefined)[];
+  private sampleEnd = SAMPLED_ROWS;
   private positions = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
   private skippedRows = 0;
@@ -62,13 +70,34 @@ export class TableBuilder {
       if (isTextKind(kind)) return new TextColumnBuilder();
       return kind === "time" ? new TimeColumnBuilder(zone) : new NumberColumnBuilder();
     });
+    this.filling = this.builders;
+    this.unwanted = layout.narrow?.(header, headerPlace).unwanted ?? [];
   }
 
   add(row: Row, position: number): void {
     if (this.length === this.positions.length) this.positions = doubled(this.positions);
     this.positions[this.length++] = position;
-    const { builders } = this;
-    for (let column = 0; column < builders.length; column++) builders[column]?.add(row, column);
+    const { filling } = this;
+    for (let column = 0; column < filling.length; column++) filling[column]?.add(row, column);
+    if (this.length >= this.sampleEnd) this.endSample();
+  }
+
+  /** The same as `add` for each line, a column at a time. */
+  addLines(lines: PlainLines, firstPosition: number): void {
+    this.positions = withRoom(this.positions, this.length + lines.count);
+    for (let line = 0; line < lines.count; line++)
+      this.positions[this.length++] = firstPosition + line;
+    this.filling.forEach((builder, column) => builder?.addLines(lines, column));
+    if (this.length >= this.sampleEnd) this.endSample();
+  }
+
+  /** The first rows of an unwanted column tell whether it is a metric, and the decimal mark. */
+  private endSample(): void {
+    const numeric = this.builders.filter((builder) => builder instanceof NumberColumnBuilder);
+    const isInDoubt = !usualMark(numeric) && numeric.some((one) => one.count(Shape.MaybeComma) > 0);
+    this.sampleEnd = isInDoubt ? this.length + SAMPLED_ROWS : Infinity;
+    if (isInDoubt) return;
+    this.filling = this.builders.map((one, at) => (this.unwanted.includes(at) ? undefined : one));
   }
 
   /** Stops the load, or counts a row that the format could not make out. */
@@ -92,8 +121,15 @@ export class TableBuilder {
     let positions = this.positions.subarray(0, this.length);
     const { placeAt } = this.start;
     const placeOf = (row: number): Place => placeAt(positions[row]);
-    const { kinds, options, start, warnings } = this;
-    const finished = finishColumns(this.builders, { ...start, kinds, options, placeOf, warnings });
+    const { kinds, options, start, warnings, unwanted } = this;
+    const finished = finishColumns(this.builders, {
+      ...start,
+      kinds,
+      options,
+      placeOf,
+      warnings,
+      unwanted,
+    });
     let { columns } = finished;
 
     const fault = finished.faults.sort((a, b) => a.row - b.row).at(0);

@@ -33,7 +33,7 @@ export interface Layout {
   mayJoin?(headerLine: string): boolean;
   /** Throws a better error for a file that could not be read, if its start tells what it is. */
   refuseKnown?(file: string, start: Uint8Array): void;
-  /** What a database need not read. Other formats read it all, and it is left out later. */
+  /** What need not be read. Only a database leaves out rows; in other formats they go later. */
   narrow?(header: readonly string[], place: Place): Narrowing;
 }
 

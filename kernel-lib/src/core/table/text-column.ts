@@ -1,4 +1,6 @@
-import { detached, doubled, FIRST_CAPACITY } from "./growing";
+import { CellCodes } from "./cell-codes";
+import { detached, doubled, FIRST_CAPACITY, withRoom } from "./growing";
+import type { PlainLines } from "./plain-lines";
 import type { Row, TextColumn } from "./table";
 
 /** Numbers distinct texts in the order they are met. */
@@ -19,6 +21,8 @@ export class Dictionary {
 
 export class TextColumnBuilder {
   private readonly dictionary = new Dictionary();
+  private readonly codeOf = (text: string): number => this.dictionary.codeOf(text);
+  private cells?: CellCodes;
   private codes = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
   private lastText?: string;
@@ -34,6 +38,13 @@ export class TextColumnBuilder {
     }
     if (this.length === this.codes.length) this.codes = doubled(this.codes);
     this.codes[this.length++] = this.lastCode;
+  }
+
+  addLines(lines: PlainLines, column: number): void {
+    this.codes = withRoom(this.codes, this.length + lines.count);
+    const into = this.codes.subarray(this.length);
+    (this.cells ??= new CellCodes()).fill(lines, column, into, this.codeOf);
+    this.length += lines.count;
   }
 
   /** A log goes through its nodes in much the same order each time, and a guess beats a look-up. */

@@ -2,10 +2,11 @@ import { quote } from "../error";
 import { theOption } from "../options";
 import { fromEpoch, parseTime, type TimeReading } from "../time/parse";
 import { DAY, type Zone } from "../time/zones";
-import { detached, doubled, FIRST_CAPACITY } from "./growing";
+import { detached, doubled, FIRST_CAPACITY, withRoom } from "./growing";
 import type { Example } from "./number-column";
 import { Shape, type NumberReading } from "./numbers";
 import type { TableOptions } from "./options";
+import type { PlainLines } from "./plain-lines";
 import { BAD, type Fault, type Row } from "./table";
 
 type DateOrder = keyof TimeReading;
@@ -60,6 +61,31 @@ export class TimeColumnBuilder {
     }
     this.last = { text, time: parseTime(text, this.zone) };
     this.addText(text, this.last.time);
+  }
+
+  addLines(lines: PlainLines, column: number): void {
+    this.dmy = withRoom(this.dmy, this.length + lines.count);
+    this.mdy = withRoom(this.mdy, this.dmy.length);
+    this.isNumber = withRoom(this.isNumber, this.dmy.length);
+    const { dmy, mdy, isNumber, reading } = this;
+    for (let line = 0; line < lines.count; line++) {
+      const above = this.length - 1;
+      if (lines.repeats(line, column) && (isNumber[above] || dmy[above] === mdy[above])) {
+        if (isNumber[above]) isNumber[this.length] = 1;
+        else mdy[this.length] = mdy[above];
+        dmy[this.length++] = dmy[above];
+        continue;
+      }
+      this.lastNumberText = undefined;
+      const isPlain = lines.ascii.readNumber(
+        lines.start(line, column),
+        lines.end(line, column),
+        reading,
+      );
+      if (isPlain && !Number.isNaN(fromEpoch(reading.value))) this.addNumber();
+      else this.add(lines.rowAt(line), column);
+    }
+    this.lastNumberText = undefined;
   }
 
   private addNumber(): void {

@@ -5,6 +5,7 @@ import { checkWorkbookSize, isWorkbook, sheetsOf } from "../../core/table/workbo
 import { streamedParquet } from "../duckdb/parquet";
 import { collected } from "../files/collect";
 import type { Format, OpenInput, SourceOptions } from "./format";
+import { scanner } from "./scanner";
 
 const workbook: Format = {
   recognises: ({ start }) => isWorkbook(start),
@@ -17,7 +18,7 @@ const workbook: Format = {
 export const delimited: Format = {
   recognises: () => true,
   async read({ name, chunks }, layout, options) {
-    const reader = new DelimitedReader(name, layout, options);
+    const reader = new DelimitedReader(name, layout, options, scanner);
     for await (const bytes of chunks) reader.push(bytes);
     return [reader.finish()];
   },

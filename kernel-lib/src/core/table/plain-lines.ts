@@ -1,0 +1,127 @@
+import { AsciiText } from "./ascii-text";
+import { readNumber, type NumberReading } from "./numbers";
+import { splitQuoted } from "./quoted";
+import type { Row } from "./table";
+
+/** Finds the cells of many lines at once. A host may have one: see io/tables/scan.wat. */
+export interface Scanner {
+  /** The most text that `bytes` takes. There is some room after that. */
+  readonly capacity: number;
+  readonly bytes: Uint8Array;
+  /** From index 1, the place of the separator or line feed after each cell. */
+  readonly ends: Int32Array;
+  /** The number of plain lines at the start of `bytes`: ASCII, with `width` cells and none split. */
+  scan(separator: number, width: number): number;
+}
+
+const RETURN = 0x0d;
+const NOT_ASCII = 0x80;
+/** Past so many cells, it is quicker to decode all the lines than each cell. */
+const FEW_CELLS = 100;
+const decoder = new TextDecoder();
+
+/**
+ * A run of lines that need none of the general reader's care, so that each column can take all of
+ * its cells in one loop. A cell that is out of the ordinary is read through `rowAt`.
+ */
+export class PlainLines {
+  count = 0;
+  readonly ascii: AsciiText;
+  readonly view: DataView;
+  private readonly bytes: Uint8Array;
+  private readonly ends: Int32Array;
+  private line = 0;
+  private cellsDecoded = 0;
+  private text = "";
+  private readonly row: Row = {
+    text: (column) => this.textAt(this.line, column),
+    readNumber: (column, into: NumberReading) => {
+      const text = this.textAt(this.line, column);
+      readNumber(text, 0, text.length, into);
+    },
+  };
+
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly separator: string,
+    private readonly width: number,
+  ) {
+    ({ bytes: this.bytes, ends: this.ends } = scanner);
+    this.ascii = new AsciiText(this.bytes);
+    this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
+  }
+
+  /** Takes the plain lines at the start of `text`, as many as there is room for. */
+  load(text: Uint8Array): void {
+    const piece = text.subarray(0, this.scanner.capacity);
+    this.bytes.set(piece);
+    this.bytes[piece.length] = NOT_ASCII;
+    this.ends[0] = -1;
+    this.cellsDecoded = 0;
+    this.count = this.scanner.scan(this.separator.charCodeAt(0), this.width);
+  }
+
+  get byteLength(): number {
+    return this.start(this.count, 0);
+  }
+
+  start(line: number, column: number): number {
+    return this.ends[line * this.width + column] + 1;
+  }
+
+  end(line: number, column: number): number {
+    const end = this.ends[line * this.width + column + 1];
+    return column === this.width - 1 && this.bytes[end - 1] === RETURN ? end - 1 : end;
+  }
+
+  /** Whether a cell has the bytes of the one above it. */
+  repeats(line: number, column: number): boolean {
+    if (line === 0) return false;
+    const start = this.start(line, column);
+    const above = this.start(line - 1, column);
+    const length = this.end(line, column) - start;
+    if (length !== this.end(line - 1, column) - above) return false;
+    for (let at = 0; at < length; at += 4) {
+      if (this.wordAt(start + at, length - at) !== this.wordAt(above + at, length - at))
+        return false;
+    }
+    return true;
+  }
+
+  /** Four bytes as a number, or as many as are left. */
+  wordAt(at: number, left: number): number {
+    const word = this.view.getInt32(at, true);
+    return left >= 4 ? word : word & ((1 << (8 * left)) - 1);
+  }
+
+  /** Ends the run before the first line with no digit in this column. */
+  stopWithoutDigit(column: number): void {
+    const { bytes, count } = this;
+    for (let line = 0; line < count; line++) {
+      const end = this.end(line, column);
+      let at = this.start(line, column);
+      while (at < end && (bytes[at] < 0x30 || bytes[at] > 0x39)) at++;
+      if (at < end) continue;
+      this.count = line;
+      return;
+    }
+  }
+
+  /** It is good until the next call. */
+  rowAt(line: number): Row {
+    this.line = line;
+    return this.row;
+  }
+
+  private textAt(line: number, column: number): string {
+    const [start, end] = [this.start(line, column), this.end(line, column)];
+    if (++this.cellsDecoded === FEW_CELLS) this.text = this.decode(0, this.byteLength);
+    const cell =
+      this.cellsDecoded < FEW_CELLS ? this.decode(start, end) : this.text.slice(start, end);
+    return (cell.includes('"') ? splitQuoted(cell, 0, this.separator).cells[0] : cell).trim();
+  }
+
+  private decode(start: number, end: number): string {
+    return decoder.decode(this.bytes.subarray(start, end));
+  }
+}
