@@ -6,6 +6,7 @@ import { createConverter, type Converter } from "./converter";
 import { collectEdits, parse } from "./edits";
 import { failureOf, INTERRUPTED, type Failure } from "./failure";
 import { forgetSite, rememberScript, rememberSite } from "./frames";
+import { forgetHalfLoadedModules } from "./half-loaded";
 import type { MimeBundle } from "./host";
 import { shielded } from "./interrupts";
 import { keptTypes } from "./kept-types";
@@ -96,10 +97,13 @@ export class Runner {
     }
     this.current = undefined;
     shielded(() => this.keepDeclared(run));
+    // tslab takes the signal itself until a cell first awaits, so `interrupt` may not have run.
+    if (run.interrupted) forgetHalfLoadedModules();
     return run;
   }
 
   interrupt(): void {
+    forgetHalfLoadedModules();
     if (!this.current) return;
     this.current.interrupted = true;
     this.executor.interrupt();
