@@ -246,6 +246,8 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
     await lab.execute("application:close-all");
     await lab.openNotebook("what-if.ipynb", { kernel: false });
     await expect.poll(panel.rows).toEqual(rows);
+    // Were it unsaved, it would not have closed, and the question would keep the next from running.
+    expect(await lab.page.locator(".jp-Dialog").allInnerTexts()).toEqual([]);
   });
 
   test("the page answers during a heavy trial, which the next choice replaces", async () => {

@@ -96,7 +96,7 @@ export function actionsOn(page: Page, home: string) {
     async openNotebook(file: string, { kernel = true } = {}) {
       await page.evaluate(
         async ([path, kernel]) => {
-          const { commands, shell } = window.jupyterapp;
+          const { commands, serviceManager, shell } = window.jupyterapp;
           const kernelPreference = kernel ? {} : { shouldStart: false, shouldReuse: false };
           const panel: NotebookPanel = await commands.execute("docmanager:open", {
             path,
@@ -106,8 +106,22 @@ export function actionsOn(page: Page, home: string) {
           await panel.revealed;
           shell.activateById(panel.id);
           if (!kernel) return;
-          await panel.sessionContext.ready;
-          await panel.sessionContext.session?.kernel?.info;
+          const { sessionContext } = panel;
+          await sessionContext.ready;
+          const connection = sessionContext.session?.kernel;
+          if (!connection) return;
+          // JupyterLab drops a new kernel if a list of kernels from before its start arrives late
+          // and has changed, as other tests make it do. `info` then never settles.
+          await new Promise((resolve, reject) => {
+            if (connection.isDisposed) resolve(undefined);
+            connection.disposed.connect(resolve);
+            connection.info.then(resolve, reject);
+          });
+          if (!connection.isDisposed) return;
+          if (!(await serviceManager.kernels.findById(connection.id))) {
+            throw new Error(`The kernel of ${path} ended as it started.`);
+          }
+          await (await sessionContext.changeKernel({ name: connection.name }))!.info;
         },
         [pathOf(file), kernel] as const,
       );
