@@ -67,21 +67,23 @@ function describeShare({ scored, abnormal, abnormalShare, expectedShare }: Summa
   );
 }
 
-function describeClear({ clear, summary }: CheckFindings): string {
+function describeClear({ clear, summary }: CheckFindings): string[] {
   const all = summary.series + summary.unmeasured.length;
+  if (clear !== all) {
+    return [
+      `No all-clear: the test vouches for ${formatCount(clear)} of ${formatCount(all)} series.`,
+    ];
+  }
   const earlier =
-    summary.abnormal > 0
-      ? "\nEarlier runs were, and the test gets used to a slow drift. For what is wrong now, run `fleetlens alerts`."
-      : "";
-  if (clear === all) return `No series is abnormal in its latest run.${earlier}`;
-  return `No all-clear: the test vouches for ${formatCount(clear)} of ${formatCount(all)} series.`;
+    "Earlier runs were, and the test gets used to a slow drift. For what is wrong now, run `fleetlens alerts`.";
+  return ["No series is abnormal in its latest run.", ...(summary.abnormal > 0 ? [earlier] : [])];
 }
 
 function describeLatest(findings: CheckFindings): string[] {
   const { abnormal, metrics, settings } = findings;
   const severity = ({ score }: ResultRow): number => Math.abs(score ?? 0);
   const rows = [...abnormal].sort((a, b) => severity(b) - severity(a));
-  if (rows.length === 0) return [describeClear(findings)];
+  if (rows.length === 0) return describeClear(findings);
 
   const valueHeadings = metrics.length === 1 ? ["value", "region"] : settings.metrics;
   const { heading, cellOf } = partColumn(rows);

@@ -52,7 +52,9 @@ export class ChunkDecoder {
     }
     // The detector must not see half of a character, so the last one waits for the next chunk.
     const held = [3, 2, 1].findLast((back) => chunk && all[all.length - back] >= 0xc0) ?? 0;
-    this.pending.consume(all.length - held);
+    this.pending.consume(all.length);
+    // A copy, since the caller may use a chunk's memory again.
+    if (held > 0) this.pending.append(Uint8Array.from(all.subarray(-held)));
     return this.withLineFeeds(this.toText(all.subarray(0, all.length - held), !!chunk));
   }
 

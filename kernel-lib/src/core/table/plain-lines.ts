@@ -29,7 +29,7 @@ export class PlainLines {
   readonly ascii: AsciiText;
   readonly view: DataView;
   private readonly bytes: Uint8Array;
-  private readonly ends: Int32Array;
+  readonly ends: Int32Array;
   private line = 0;
   private cellsDecoded = 0;
   private text = "";
@@ -44,7 +44,7 @@ export class PlainLines {
   constructor(
     private readonly scanner: Scanner,
     private readonly separator: string,
-    private readonly width: number,
+    readonly width: number,
   ) {
     ({ bytes: this.bytes, ends: this.ends } = scanner);
     this.ascii = new AsciiText(this.bytes);
@@ -77,21 +77,17 @@ export class PlainLines {
   /** Whether a cell has the bytes of the one above it. */
   repeats(line: number, column: number): boolean {
     if (line === 0) return false;
-    const start = this.start(line, column);
-    const above = this.start(line - 1, column);
-    const length = this.end(line, column) - start;
-    if (length !== this.end(line - 1, column) - above) return false;
+    const { ends, view, width } = this;
+    const cell = line * width + column;
+    const start = ends[cell] + 1;
+    const above = ends[cell - width] + 1;
+    const length = ends[cell + 1] - start;
+    if (length !== ends[cell - width + 1] - above) return false;
     for (let at = 0; at < length; at += 4) {
-      if (this.wordAt(start + at, length - at) !== this.wordAt(above + at, length - at))
+      if (wordAt(view, start + at, length - at) !== wordAt(view, above + at, length - at))
         return false;
     }
     return true;
-  }
-
-  /** Four bytes as a number, or as many as are left. */
-  wordAt(at: number, left: number): number {
-    const word = this.view.getInt32(at, true);
-    return left >= 4 ? word : word & ((1 << (8 * left)) - 1);
   }
 
   /** Ends the run before the first line with no digit in this column. */
@@ -124,4 +120,10 @@ export class PlainLines {
   private decode(start: number, end: number): string {
     return decoder.decode(this.bytes.subarray(start, end));
   }
+}
+
+/** Four bytes as a number, or as many as are left. */
+export function wordAt(view: DataView, at: number, left: number): number {
+  const word = view.getInt32(at, true);
+  return left >= 4 ? word : word & ~(-1 << (8 * left));
 }

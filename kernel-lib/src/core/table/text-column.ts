@@ -21,7 +21,6 @@ export class Dictionary {
 
 export class TextColumnBuilder {
   private readonly dictionary = new Dictionary();
-  private readonly codeOf = (text: string): number => this.dictionary.codeOf(text);
   private cells?: CellCodes;
   private codes = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
@@ -43,7 +42,8 @@ export class TextColumnBuilder {
   addLines(lines: PlainLines, column: number): void {
     this.codes = withRoom(this.codes, this.length + lines.count);
     const into = this.codes.subarray(this.length);
-    (this.cells ??= new CellCodes()).fill(lines, column, into, this.codeOf);
+    this.cells ??= new CellCodes((text) => this.dictionary.codeOf(text));
+    this.cells.fill(lines, column, into);
     this.length += lines.count;
   }
 

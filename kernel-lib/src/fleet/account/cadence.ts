@@ -24,8 +24,10 @@ export interface Track {
 
 export function tracksOf(series: readonly Series[], isPresent: (row: number) => boolean): Track[] {
   return series.map((one) => {
-    const rows: number[] = [];
-    for (let row = one.start; row < one.end; row++) if (isPresent(row)) rows.push(row);
+    const rows = new Array<number>(one.end - one.start);
+    let count = 0;
+    for (let row = one.start; row < one.end; row++) if (isPresent(row)) rows[count++] = row;
+    rows.length = count;
     return { series: one, rows };
   });
 }
@@ -74,15 +76,17 @@ export function silentTracks(history: History, tracks: readonly Track[]): Track[
 /** Those tracks of one cluster that should have had another measurement by `now`. */
 export function overdueAt(history: History, peers: readonly Track[], now: number): Track[] {
   const gaps = peers.map((peer) => latestGaps(history, peer));
-  const own = gaps.map(patienceFor);
-  const usual = median(own) || SILENT_AFTER_INTERVALS * DAY;
+  let usual: number | undefined;
   return peers.filter((peer, index) => {
     const { length } = gaps[index];
-    const patience = Math.max(
-      length >= FEWEST_GAPS.toCount ? own[index] : 0,
-      length >= FEWEST_GAPS.toStandAlone ? 0 : usual,
-    );
-    return now - lastSeen(history, peer) > patience;
+    const away = now - lastSeen(history, peer);
+    // Most are not away for as long as their shortest gap, which spares the quantiles.
+    if (length >= FEWEST_GAPS.toCount) {
+      if (away <= Math.min(...gaps[index]) || away <= patienceFor(gaps[index])) return false;
+    }
+    if (length >= FEWEST_GAPS.toStandAlone) return true;
+    usual ??= median(gaps.map(patienceFor)) || SILENT_AFTER_INTERVALS * DAY;
+    return away > usual;
   });
 }
 

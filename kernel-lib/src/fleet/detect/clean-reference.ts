@@ -71,7 +71,7 @@ export function referenceInspector(
   const changesOf = entryFinder(history.changes);
   const ofWindow = yardsticks(settings);
   // A window's own region is too narrow for noise that persists.
-  const ofOneRun = yardsticks({ ...settings, window: 1 });
+  const ofOneRun = window === 1 ? ofWindow : yardsticks({ ...settings, window: 1 });
   const day = (row: number): string => formatDay(history.time[row]);
 
   function marginOf(reference: Moments, scale: MetricScale, yardstickFor = ofWindow): number {
@@ -80,35 +80,36 @@ export function referenceInspector(
     return Math.max(flooredSd(sd, mean, mean, sdFloor), scale.resolution / 2) * spread * reach;
   }
 
+  /** 1 or −1 for a value that is off, and otherwise 0. */
+  function sideOff(value: number, clean: Moments, scale: MetricScale): number {
+    const size = Math.abs(value - clean.mean);
+    const isOff = size >= leastAt(clean.mean, scale) && size > marginOf(clean, scale, ofOneRun);
+    return isOff ? Math.sign(value - clean.mean) : 0;
+  }
+
   /** The first `trusted` rows are learned, whatever they are. */
   function replay(rows: readonly number[], scale: MetricScale, trusted: number): Replay {
     const clean = new Moments();
-    const learned: number[] = [];
     const anomalies: number[] = [];
     const spells: number[] = [];
     let side = 0;
     for (let position = 0; position < rows.length; position++) {
       const value = scale.metric.values[rows[position]];
-      const size = Math.abs(value - clean.mean);
-      const isOff =
-        position >= trusted &&
-        size >= leastAt(clean.mean, scale) &&
-        size > marginOf(clean, scale, ofOneRun);
-      const next = isOff ? Math.sign(value - clean.mean) : 0;
-      if (isOff && next !== side) spells.push(position);
+      const next = position < trusted ? 0 : sideOff(value, clean, scale);
+      if (next !== 0 && next !== side) spells.push(position);
       side = next;
-      if (isOff) anomalies.push(rows[position]);
-      else {
-        clean.add(value);
-        learned.push(value);
-      }
+      if (side === 0) clean.add(value);
+      else anomalies.push(rows[position]);
     }
     if (isHabit(spells, anomalies.length, rows.length)) {
       return replay(rows, scale, Math.max(spells[FEWEST_SPELLS - 2] + 1, 2 * trusted));
     }
-    const streak = side === 0 ? [] : rows.slice(spells.at(-1));
+    if (side === 0) return { clean, anomalies, spells: spells.length, streak: [] };
+    const streak = rows.slice(spells.at(-1));
     // A season creeps out of the region too, but is not far from where it was just before.
-    const move = levelOf(streak, scale) - median(learned.slice(-RECENT_RUNS));
+    const keptOut = new Set(anomalies);
+    const learned = rows.filter((row) => !keptOut.has(row));
+    const move = levelOf(streak, scale) - levelOf(learned, scale);
     const hasMoved = side * move >= leastAt(clean.mean, scale);
     return { clean, anomalies, spells: spells.length, streak: hasMoved ? streak : [] };
   }
@@ -155,7 +156,25 @@ export function referenceInspector(
     );
   }
 
+  /** True of most series, for which one quick pass spares the lists of `flawOf`. */
+  function isSpotless(from: number, to: number, scale: MetricScale): boolean {
+    const clean = new Moments();
+    const trusted = referenceNeeded(settings);
+    for (let row = from; row <= to; row++) {
+      const value = scale.metric.values[row];
+      if (scores.marked[row] || scores.outcome[row] === Outcome.absent) return false;
+      if (isFailedRun(history, scale.metric, row, scale.isPositive)) return false;
+      if (clean.count >= trusted && sideOff(value, clean, scale) !== 0) return false;
+      clean.add(value);
+    }
+    return true;
+  }
+
   return ({ series, rows }, scales) => {
+    const last = rows.at(-1) ?? -1;
+    const first = last + 1 - (scores.n[last] + window);
+    if (first >= series.start && scales.every((scale) => isSpotless(first, last, scale)))
+      return undefined;
     const unmarked = rows.filter((row) => !scores.marked[row]);
     const latest = unmarked.at(-1);
     if (latest === undefined || scores.outcome[latest] !== Outcome.normal) return undefined;

@@ -1,6 +1,7 @@
 import { findMetric, timeExtent, type Metric, type Series } from "../history/history";
-import type { Result } from "./detect";
+import { scoresOf, type Result } from "./detect";
 import type { ResultRow } from "./rows";
+import { Outcome } from "./scores";
 import type { Settings } from "./settings";
 import { mergeSummaries, type SilentSeries, type Summary } from "./summary";
 
@@ -36,7 +37,7 @@ export function findingsOf(result: Result): CheckFindings {
   const hasLeft = new Set(left.map(keyOf));
   const abnormal = result.rows({ latest: true, abnormal: true });
   const wasAbnormal = new Set(abnormal.map(keyOf));
-  const normal = result.rows({ latest: true, verdict: "normal" }).map(keyOf);
+  const normal = normalInLatestRun(result).map(keyOf);
   return {
     settings,
     summary,
@@ -50,6 +51,14 @@ export function findingsOf(result: Result): CheckFindings {
     left: left.map((series) => ({ ...series, wasAbnormal: wasAbnormal.has(keyOf(series)) })),
     clear: normal.filter((key) => !doubted.has(key) && !hasLeft.has(key)).length,
   };
+}
+
+function normalInLatestRun(result: Result): Series[] {
+  const { outcome } = scoresOf(result);
+  return result.history.series.filter(
+    ({ start, end }) =>
+      outcome.subarray(start, end).findLast((one) => one !== Outcome.absent) === Outcome.normal,
+  );
 }
 
 /** The findings of different clusters, as if they had been one history. */

@@ -1,7 +1,7 @@
 import { Covariance } from "../../core/stats/covariance";
 import { Fisher } from "../../core/stats/fisher";
 import { Moments } from "../../core/stats/moments";
-import { Outcome, type Scores } from "./scores";
+import { isScored, Outcome, type ScoreColumns } from "./scores";
 import type { Settings } from "./settings";
 import type { Witness } from "./workings";
 import { flooredSd, signedScore, yardsticks, type Yardstick } from "./yardstick";
@@ -12,12 +12,14 @@ export interface Judge {
   learn(row: number): void;
   /** Judges the window that ends with `rows[last]`, and writes that row of the scores. */
   judge(rows: Uint32Array, last: number, witness?: Witness): void;
+  /** The score of a row that was judged; 0 for any other. */
+  scoreAt(row: number): number;
 }
 
 export function createJudge(
   columns: readonly Float64Array[],
   settings: Settings,
-  scores: Scores,
+  scores: ScoreColumns,
 ): Judge {
   return columns.length === 1
     ? new SingleJudge(columns[0], settings, scores)
@@ -40,7 +42,7 @@ class SingleJudge implements Judge {
   constructor(
     private readonly column: Float64Array,
     private readonly settings: Settings,
-    private readonly scores: Scores,
+    private readonly scores: ScoreColumns,
   ) {
     this.yardstickFor = yardsticks(settings);
   }
@@ -62,13 +64,20 @@ class SingleJudge implements Judge {
     const spread = sigma * yardstick.spread;
     const margin = spread * yardstick.reach;
     const row = rows[last];
-    scores.value[row] = value;
+    if (settings.window > 1) scores.value[row] = value;
     scores.mean[row] = mean;
     scores.sd[row] = sd;
     scores.margin[row] = margin;
-    scores.score[row] = signedScore(yardstick, value - mean, spread);
     scores.outcome[row] = sideOf(value - mean, margin);
     if (witness) witness.workings = { kind: "single", sigma, spread, reach: yardstick.reach };
+  }
+
+  scoreAt(row: number): number {
+    const { outcome, n, value, mean, sd } = this.scores;
+    if (!isScored(outcome[row])) return 0;
+    const yardstick = this.yardstickFor(n[row]);
+    const sigma = flooredSd(sd[row], mean[row], value[row], this.settings.sdFloor);
+    return signedScore(yardstick, value[row] - mean[row], sigma * yardstick.spread);
   }
 }
 
@@ -84,15 +93,17 @@ const LARGEST_STATISTIC = 1e300;
 class JointJudge implements Judge {
   private readonly reference: Covariance;
   private readonly point: Float64Array;
+  private readonly score: Float64Array;
   private readonly fisherBySize: (Fisher | undefined)[] = [];
 
   constructor(
     private readonly columns: readonly Float64Array[],
     private readonly settings: Settings,
-    private readonly scores: Scores,
+    private readonly scores: ScoreColumns,
   ) {
     this.reference = new Covariance(columns.length);
     this.point = new Float64Array(columns.length);
+    this.score = new Float64Array(columns[0].length);
   }
 
   forget(): void {
@@ -120,7 +131,7 @@ class JointJudge implements Judge {
     const statistic = ((n * r * (n - p)) / ((n + r) * (n - 1) * p)) * distance;
     const fisher = (this.fisherBySize[n] ??= new Fisher(p, n - p));
     const logLikelihood = fisher.logTail(Math.min(statistic, LARGEST_STATISTIC));
-    scores.score[row] = Math.abs(logLikelihood);
+    this.score[row] = Math.abs(logLikelihood);
     scores.outcome[row] =
       logLikelihood < Math.log1p(-confidence) ? Outcome.anomalous : Outcome.normal;
     if (!witness) return;
@@ -131,5 +142,9 @@ class JointJudge implements Judge {
       statistic,
       quantile: fisher.upperQuantile(1 - confidence),
     };
+  }
+
+  scoreAt(row: number): number {
+    return this.score[row];
   }
 }

@@ -102,8 +102,8 @@ export function rowReader(history: History, settings: Settings, scores: Scores):
       sd: hasRegion ? scores.sd[row] : null,
       lower: hasRegion ? scores.mean[row] - scores.margin[row] : null,
       upper: hasRegion ? scores.mean[row] + scores.margin[row] : null,
-      score: scored ? scores.score[row] : null,
-      likelihood: scored ? Math.exp(-Math.abs(scores.score[row])) : null,
+      score: scored ? scores.scoreAt(row) : null,
+      likelihood: scored ? Math.exp(-Math.abs(scores.scoreAt(row))) : null,
       verdict,
       ...(hasEffect && {
         effect: (verdict === "high") === (better === "higher") ? "better" : "worse",

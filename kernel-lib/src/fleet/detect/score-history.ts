@@ -7,31 +7,46 @@ import {
 } from "../history/history";
 import { entryFinder, outlierFinder } from "../history/log-entries";
 import { createJudge, type Judge } from "./judge";
-import { emptyScores, Outcome, type Scores } from "./scores";
+import { emptyColumns, Outcome, type ScoreColumns, type Scores } from "./scores";
 import { referenceNeeded, type Settings } from "./settings";
 import type { Witness } from "./workings";
 
 /** Runs the prediction-region test of docs/reference/methods.md, in one pass over each series. */
 export function scoreHistory(history: History, settings: Settings, witness?: Witness): Scores {
   const columns = settings.metrics.map((name) => findMetric(history, name).values);
-  const scores = emptyScores(history.length);
+  const scores = emptyColumns(history.length, settings.window === 1 ? columns[0] : undefined);
   const judge = createJudge(columns, settings, scores);
   const changesOf = entryFinder(history.changes);
-  const findOutlier = outlierFinder(history);
+  const findOutlier = history.outliers.length > 0 ? outlierFinder(history) : undefined;
   for (const series of chosenSeries(history, settings)) {
-    for (let row = series.start; row < series.end; row++) {
-      if (lacksAny(columns, row)) continue;
-      scores.outcome[row] = Outcome.shortReference;
-      if (findOutlier(series, row)) scores.marked[row] = 1;
+    scores.outcome.fill(Outcome.shortReference, series.start, series.end);
+    for (const column of columns) leaveOutMissing(column, series, scores);
+    for (let row = series.start; findOutlier && row < series.end; row++) {
+      if (scores.outcome[row] !== Outcome.absent && findOutlier(series, row))
+        scores.marked[row] = 1;
     }
     scoreSeries(history, series, changesOf(series), settings, judge, scores, witness);
   }
-  return scores;
+  let score: Float64Array | undefined;
+  return {
+    ...scores,
+    scoreAt: (row) => judge.scoreAt(row),
+    get score() {
+      return (score ??= allScores(judge, history.length));
+    },
+  };
 }
 
-function lacksAny(columns: readonly Float64Array[], row: number): boolean {
-  for (let i = 0; i < columns.length; i++) if (Number.isNaN(columns[i][row])) return true;
-  return false;
+function allScores(judge: Judge, length: number): Float64Array {
+  const score = new Float64Array(length);
+  for (let row = 0; row < length; row++) score[row] = judge.scoreAt(row);
+  return score;
+}
+
+function leaveOutMissing(column: Float64Array, { start, end }: Series, scores: ScoreColumns): void {
+  for (let row = start; row < end; row++) {
+    if (Number.isNaN(column[row])) scores.outcome[row] = Outcome.absent;
+  }
 }
 
 function scoreSeries(
@@ -40,7 +55,7 @@ function scoreSeries(
   changes: readonly Change[],
   settings: Settings,
   judge: Judge,
-  scores: Scores,
+  scores: ScoreColumns,
   witness?: Witness,
 ): void {
   const { window, keep } = settings;

@@ -22,7 +22,7 @@ export const verdictOf = (outcome: number): Verdict =>
 
 /**
  * The test's results as columns, a row per row of the history. The numbers mean something only in
- * scored rows; with several metrics, only `n` and `score` do.
+ * scored rows; with several metrics, only `n` and the score do.
  */
 export interface Scores {
   readonly outcome: Uint8Array;
@@ -34,18 +34,26 @@ export interface Scores {
   readonly sd: Float64Array;
   /** The region is `mean ± margin`. */
   readonly margin: Float64Array;
+  /** Worked out at its first use, since it takes longer than all the rest. */
   readonly score: Float64Array;
+  /** The same for one row. */
+  scoreAt(row: number): number;
 }
 
-export function emptyScores(length: number): Scores {
+export type ScoreColumns = Omit<Scores, "score" | "scoreAt">;
+
+/** `value` is the metric's own column, where a tested value is just the measurement. */
+export function emptyColumns(
+  length: number,
+  value: Float64Array = new Float64Array(length),
+): ScoreColumns {
   return {
     outcome: new Uint8Array(length),
     marked: new Uint8Array(length),
     n: new Uint32Array(length),
-    value: new Float64Array(length),
+    value,
     mean: new Float64Array(length),
     sd: new Float64Array(length),
     margin: new Float64Array(length),
-    score: new Float64Array(length),
   };
 }

@@ -101,16 +101,16 @@ export function mergeSummaries(settings: Settings, a: Summary, b: Summary): Summ
 type Counts = Record<"measurements" | "outliers" | "scored" | "abnormal", number>;
 
 function countRows({ outcome, marked }: Scores, tracks: readonly Track[]): Counts {
-  const counts = { measurements: 0, outliers: 0, scored: 0, abnormal: 0 };
+  let [measurements, outliers, scored, abnormal] = [0, 0, 0, 0];
   for (const { rows } of tracks) {
-    counts.measurements += rows.length;
-    for (const row of rows) {
-      counts.outliers += marked[row];
-      if (isScored(outcome[row])) counts.scored++;
-      if (isAbnormal(outcome[row])) counts.abnormal++;
+    measurements += rows.length;
+    for (let at = 0; at < rows.length; at++) {
+      outliers += marked[rows[at]];
+      if (isScored(outcome[rows[at]])) scored++;
+      if (isAbnormal(outcome[rows[at]])) abnormal++;
     }
   }
-  return counts;
+  return { measurements, outliers, scored, abnormal };
 }
 
 type SeriesCounts = Pick<Summary, "series" | "shortSeries" | "singularSeries">;

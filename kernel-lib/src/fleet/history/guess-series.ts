@@ -1,6 +1,7 @@
 import { max, min, sort } from "d3-array";
 import { holdsNumbers, labelsAsNumbers } from "../../core/table/labels";
 import type { Arrangement } from "./arrange";
+import { combine, type Coded } from "./combine";
 import { asRead } from "./gather-tags";
 import { MOST_LABELS, openColumns } from "./guess-columns";
 import type { Series, Tag } from "./history";
@@ -8,7 +9,6 @@ import { isUsuallySwept, mayTellSeriesApart, namesBenchmark } from "./label-name
 import type { HistoryOptions } from "./options";
 import type { Part } from "./part";
 import { deviceOf } from "./part-words";
-import { combine, type Coded } from "./series-names";
 
 /** The devices of a node are seldom numbered higher. */
 const MOST_DEVICES = 16;
@@ -18,7 +18,7 @@ const LEAST_STEP = 1.1;
 const LEAST_TOP_SIZE = 64;
 
 function combinationsOf(columns: readonly Coded[]): number {
-  return columns.length === 0 ? 1 : new Set(combine(columns)).size;
+  return columns.length === 0 ? 1 : new Set(combine(columns).codes).size;
 }
 
 /** The rows that were read, each coded by the run that it is part of. */

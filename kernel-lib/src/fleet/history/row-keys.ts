@@ -18,18 +18,26 @@ export interface RowKeys {
 export function rowKeys(parts: readonly Part[], defaultCluster: string, asReruns = false): RowKeys {
   const length = sum(parts, ({ table }) => table.length);
   const series = new Uint32Array(length);
+  const seriesNames = nameSeries(parts, defaultCluster, series);
+  const timesOf = ({ table, roles, offset }: Part): Float64Array =>
+    roles.time === undefined
+      ? Float64Array.from({ length: table.length }, (_, row) => (asReruns ? offset + row : 0))
+      : (table.columns[roles.time] as ValueColumn).values;
+  const jobsOf = ({ table, roles }: Part): TextColumn => textColumn(table, roles.jobid, "");
+
+  // The columns of one large table serve as they are.
+  const only = parts.length === 1 ? jobsOf(parts[0]) : undefined;
+  if (only && !only.texts.includes("")) {
+    return { seriesNames, series, time: timesOf(parts[0]), job: only.codes, jobids: only.texts };
+  }
   const time = new Float64Array(length);
   const job = new Uint32Array(length);
   const jobs = new Dictionary();
-  for (const { table, roles, offset } of parts) {
-    const times =
-      roles.time === undefined
-        ? Float64Array.from({ length: table.length }, (_, row) => (asReruns ? offset + row : 0))
-        : (table.columns[roles.time] as ValueColumn).values;
-    time.set(times, offset);
-    numberJobs(textColumn(table, roles.jobid, ""), times, jobs, job.subarray(offset));
+  for (const part of parts) {
+    const times = timesOf(part);
+    time.set(times, part.offset);
+    numberJobs(jobsOf(part), times, jobs, job.subarray(part.offset));
   }
-  const seriesNames = nameSeries(parts, defaultCluster, series);
   return { seriesNames, series, time, job, jobids: jobs.texts };
 }
 

@@ -2,6 +2,7 @@ import { group, range } from "d3-array";
 import { compareNaturally, joinKey } from "../../core/names";
 import { simplified } from "../../core/table/roles";
 import type { TextColumn } from "../../core/table/table";
+import { combine, recode, whichOccur } from "./combine";
 import type { Series } from "./history";
 import { blankIfUnknown, markOf, unmarked } from "./marked-columns";
 import { textColumn, type Part } from "./part";
@@ -40,8 +41,7 @@ export function nameSeries(
   };
   for (const part of parts) numberRows(part, defaultCluster, codeOf, into.subarray(part.offset));
   placeVagueFailures(parts, found, into, codeOf);
-  const isUsed = new Uint8Array(found.length);
-  for (let row = 0; row < into.length; row++) isUsed[into[row]] = 1;
+  const isUsed = whichOccur(into, found.length);
 
   const names = namesOf(found);
   const order = range(names.length)
@@ -56,7 +56,7 @@ export function nameSeries(
     else if (last.part === "") distinct[distinct.length - 1] = name;
     ranks[code] = distinct.length - 1;
   }
-  for (let row = 0; row < into.length; row++) into[row] = ranks[into[row]];
+  recode(into, ranks);
   return distinct;
 }
 
@@ -76,46 +76,25 @@ function numberRows(
     textColumn(table, roles.node, ""),
     ...keys.map((column) => table.columns[column] as TextColumn),
   ];
-  const known: (number | undefined)[] = [];
-  const combinations = combine(columns);
-  for (let row = 0; row < table.length; row++) {
-    let code = known[combinations[row]];
-    if (code === undefined) {
-      const [cluster, node, ...own] = columns.map(({ texts, codes }) =>
-        texts[codes[row]].normalize(),
-      );
-      const cells = own.map((text, at): PartCell => [unmarked(header[keys[at]]), text]);
-      code = known[combinations[row]] = codeOf({
-        cluster,
-        node,
-        cells: isMarked ? cells.filter(([, text]) => blankIfUnknown(text) !== "") : cells,
-        isMarked,
-        ...(table.isPartInWords && { words: own[0] === DEFAULT_CPU ? "" : own[0] }),
-      });
-    }
-    into[row] = code;
+  const foundAt = (row: number): Found => {
+    const [cluster, node, ...own] = columns.map(({ texts, codes }) =>
+      texts[codes[row]].normalize(),
+    );
+    const cells = own.map((text, at): PartCell => [unmarked(header[keys[at]]), text]);
+    return {
+      cluster,
+      node,
+      cells: isMarked ? cells.filter(([, text]) => blankIfUnknown(text) !== "") : cells,
+      isMarked,
+      ...(table.isPartInWords && { words: own[0] === DEFAULT_CPU ? "" : own[0] }),
+    };
+  };
+  const { codes, count } = combine(columns);
+  const known = new Int32Array(count).fill(-1);
+  for (let row = 0; row < codes.length; row++) {
+    if (known[codes[row]] < 0) known[codes[row]] = codeOf(foundAt(row));
+    into[row] = known[codes[row]];
   }
-}
-
-/** A column as codes, which are all below the number of its texts. */
-export interface Coded {
-  readonly codes: Uint32Array;
-  readonly texts: { readonly length: number };
-}
-
-/** Numbers the rows so that those with the same texts in all columns have the same number. */
-export function combine(columns: readonly Coded[]): Uint32Array {
-  const varying = columns.filter(({ texts }) => texts.length > 1);
-  let combined = (varying.at(0) ?? columns[0]).codes;
-  for (const { codes, texts } of varying.slice(1)) {
-    // By the code in this column, and then by the number so far.
-    const known: (number[] | undefined)[] = new Array<undefined>(texts.length);
-    const next = new Uint32Array(codes.length);
-    for (let row = 0, count = 0; row < codes.length; row++)
-      next[row] = (known[codes[row]] ??= [])[combined[row]] ??= count++;
-    combined = next;
-  }
-  return combined;
 }
 
 /** The CPU, then other hardware, then the rest by name. */

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { FleetlensError, messageOf, quote } from "../../core/error";
+import { BufferPool, readAhead } from "./read-ahead";
 
 /** Bytes to be read, and a name for them that is safe to show. */
 export interface ByteSource {
@@ -10,9 +11,12 @@ export interface ByteSource {
   readonly chunks: AsyncIterable<Uint8Array>;
   /** Of a regular file, which can be read again: its full path and its size. */
   readonly file?: { readonly path: string; readonly size: number };
+  /** Hands back a chunk that is no longer needed, whose memory the next one may then take. */
+  readonly recycle?: (chunk: Uint8Array) => void;
 }
 
 export const STANDARD_INPUT = "-";
+const [SMALL_CHUNK, LARGE_CHUNK] = [1 << 13, 1 << 20];
 
 export function openFile(location: string | URL): ByteSource {
   if (location === STANDARD_INPUT) return { name: "standard input", chunks: readStandardInput() };
@@ -21,7 +25,9 @@ export function openFile(location: string | URL): ByteSource {
   if (!file && name.includes("\n")) {
     throw new FleetlensError(`${quote(name)} is not a path. Give a file's name, not its content.`);
   }
-  return { name, chunks: readChunks(name, file?.size), file };
+  const buffers = new BufferPool(LARGE_CHUNK);
+  const chunks = readChunks(name, buffers, file?.size);
+  return { name, chunks, file, recycle: (chunk) => buffers.giveBack(chunk) };
 }
 
 function regularFile(file: string): ByteSource["file"] {
@@ -56,11 +62,17 @@ export function resolvePath(file: string): string {
   return path.resolve(file.replace(/^~(?=\/)/, homedir));
 }
 
-async function* readChunks(file: string, size = Infinity): AsyncIterable<Uint8Array> {
+async function* readChunks(
+  file: string,
+  buffers: BufferPool,
+  size?: number,
+): AsyncIterable<Uint8Array> {
   const resolved = resolvePath(file);
   try {
+    if (size !== undefined && size > LARGE_CHUNK) return yield* readAhead(resolved, buffers);
     // Each read takes a buffer of this size, however little there is.
-    yield* createReadStream(resolved, { highWaterMark: size < 1 << 13 ? 1 << 13 : 1 << 20 });
+    const highWaterMark = size !== undefined && size < SMALL_CHUNK ? SMALL_CHUNK : LARGE_CHUNK;
+    yield* createReadStream(resolved, { highWaterMark });
   } catch (error) {
     throw new FleetlensError(explain(error as NodeJS.ErrnoException, file, resolved), { file });
   }

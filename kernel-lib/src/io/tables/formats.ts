@@ -17,9 +17,12 @@ const workbook: Format = {
 
 export const delimited: Format = {
   recognises: () => true,
-  async read({ name, chunks }, layout, options) {
+  async read({ name, chunks, recycle }, layout, options) {
     const reader = new DelimitedReader(name, layout, options, scanner);
-    for await (const bytes of chunks) reader.push(bytes);
+    for await (const bytes of chunks) {
+      reader.push(bytes);
+      recycle?.(bytes);
+    }
     return [reader.finish()];
   },
 };

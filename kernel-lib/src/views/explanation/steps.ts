@@ -85,7 +85,7 @@ function singleSteps(trace: Trace, { sigma, spread, reach }: SingleWorkings): Fa
         };
   const region = withUnit(`${level(mean - margin)} to ${level(mean + margin)}`, unit);
   const side = { high: "above", low: "below" }[result.verdict as string] ?? "inside";
-  const score = scores.score[row];
+  const score = scores.scoreAt(row);
   return [
     windowStep(trace, `m = ${sum}${withUnit(level(m), unit)}`),
     ["Mean", `μ = ${withUnit(level(mean), unit)}, over the reference.`],
@@ -127,8 +127,8 @@ function jointSteps(trace: Trace, workings: JointWorkings): Fact[] {
       "Quantile",
       `${law} is under Q = ${q} with probability ${formatConfidence(settings.confidence)}.`,
     ],
-    ["Likelihood", `L = P(${law} > ${t}) = ${formatLogProbability(-scores.score[row])}.`],
-    ["Score", `|ln L| = ${formatNumber(scores.score[row], 3)}.`],
+    ["Likelihood", `L = P(${law} > ${t}) = ${formatLogProbability(-scores.scoreAt(row))}.`],
+    ["Score", `|ln L| = ${formatNumber(scores.scoreAt(row), 3)}.`],
     ["Verdict", `t is ${side} the region: ${result.verdict}.`],
   ];
 }
