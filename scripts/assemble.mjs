@@ -4,7 +4,7 @@ import loadWabt from "wabt";
 import { fromRoot } from "./shell.mjs";
 
 const wabt = await loadWabt();
-for (const name of ["io/measure/worker/kernels", "io/tables/scan"]) {
+for (const name of ["io/measure/worker/kernels", "io/tables/scan", "io/tables/codes"]) {
   const source = fromRoot("kernel-lib/src", `${name}.wat`);
   const module = wabt.parseWat(source, readFileSync(source, "utf8"));
   module.validate();

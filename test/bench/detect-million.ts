@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { detect, type Result } from "../../kernel-lib/src/fleet/detect/detect";
+import { detect, scoresOf, type Result } from "../../kernel-lib/src/fleet/detect/detect";
 import type { History } from "../../kernel-lib/src/fleet/history/history";
 import { gaussianHistory } from "../support/gaussian-history";
 import { peerPython } from "../support/jupyter";
@@ -53,7 +53,8 @@ export const detectMillion: Benchmark = {
     const python = await peerPython();
     const history = gaussianHistory(SERIES, RUNS);
     const score = () => detect(history, { metric: "m0" });
-    const value = await medianTime(score);
+    // The scores are worked out only when they are read.
+    const value = await medianTime(() => scoresOf(score()).score);
     const peer = runPeer(python, history);
     assertSameAnswers(score(), peer);
     const target = peer.timing.value / TIMES_AS_FAST;

@@ -43,10 +43,10 @@ function runPeer(python: string, rows: number) {
 }
 
 /** The two take turns, so that other load on the machine slows both alike. */
-function raceOnMillion(python: string): [time: Figure, memory: Figure] {
+function race(python: string, millions: number, megabytes: number): Figure[] {
   const turns = Array.from({ length: RUNS }, () => ({
-    ours: runCheck(MILLION),
-    theirs: runPeer(python, MILLION),
+    ours: runCheck(millions * MILLION),
+    theirs: runPeer(python, millions * MILLION),
   }));
   for (const { ours, theirs } of turns) assert.deepEqual(ours.answer, theirs.answer);
   const value = median(turns.map(({ ours }) => ours.seconds));
@@ -54,25 +54,18 @@ function raceOnMillion(python: string): [time: Figure, memory: Figure] {
   const peer = { name: turns[0].theirs.name, value: target };
   const peak = Math.max(...turns.map(({ ours }) => ours.megabytes));
   return [
-    { name: "Read and check 1M rows", value, target, unit: "s", peer },
-    { name: "Peak memory, 1M rows", value: peak, target: 500, unit: "MB" },
-  ];
-}
-
-function scaleToTenMillion(secondsForMillion: number): Figure[] {
-  const { seconds, megabytes } = runCheck(10 * MILLION);
-  return [
-    { name: "Read and check 10M rows", value: seconds, target: 11 * secondsForMillion, unit: "s" },
-    { name: "Peak memory, 10M rows", value: megabytes, target: 2500, unit: "MB" },
+    { name: `Read and check ${millions}M rows`, value, target, unit: "s", peer },
+    { name: `Peak memory, ${millions}M rows`, value: peak, target: megabytes, unit: "MB" },
   ];
 }
 
 export const read: Benchmark = {
   name: "read",
   async run() {
-    const [time, memory] = raceOnMillion(await peerPython());
-    if (!process.env.FLEETLENS_BENCH_QUICK) return [time, memory, ...scaleToTenMillion(time.value)];
+    const python = await peerPython();
+    const figures = race(python, 1, 250);
+    if (!process.env.FLEETLENS_BENCH_QUICK) return [...figures, ...race(python, 10, 1250)];
     console.error("The 10M rows are skipped: FLEETLENS_BENCH_QUICK is set.");
-    return [time, memory];
+    return figures;
   },
 };

@@ -93,17 +93,20 @@ export async function besideJupyterLab(name: string) {
 }
 
 async function withPeers(python: string) {
-  return (await programs.run(python, ["-c", "import pandas, scipy"])).ok ? python : undefined;
+  return (await programs.run(python, ["-c", "import pandas, polars, scipy"])).ok
+    ? python
+    : undefined;
 }
 
+const PEERS = ["pandas", "polars", "scipy"];
 const peers: Recipe<string> = {
   name: "peers",
-  title: "Python with pandas and SciPy",
-  packages: { conda: ["python=3.12", "pandas", "scipy"], pip: ["pandas", "scipy"] },
+  title: "Python with pandas, Polars and SciPy",
+  packages: { conda: ["python=3.12", ...PEERS], pip: PEERS },
   probe: (prefix) => withPeers(programIn(prefix, "python")),
 };
 
-/** The path of a Python with pandas and SciPy: the user's, else a private one. */
+/** The path of a Python with pandas, Polars and SciPy: the user's, else a private one. */
 export async function peerPython(): Promise<string> {
   for (const python of programs.findPrograms("python3")) {
     if (await withPeers(python)) return python;

@@ -48,7 +48,7 @@ export function addCheckCommand(program: Command): void {
 
 async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { detect } = await import("../fleet/detect/detect.js");
-  const { withSuggestedLogs } = await import("../fleet/incidents/suggest.js");
+  const suggest = flags.suggestedLogs && (await import("../fleet/incidents/suggest.js"));
   const { findingsOf, mergeFindings } = await import("../fleet/detect/findings.js");
   const { describeFindings, notesBesideRows } = await import("./check-summary.js");
   const { csvWriter, jsonWriter } = await import("./check-rows.js");
@@ -60,8 +60,8 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const tell = teller();
   const faults: Alert[] = [];
   const checkOne = async (history: History): Promise<CheckFindings> => {
-    const logged = flags.suggestedLogs
-      ? withSuggestedLogs(history, { metric: metrics, sdFloor: flags.sdFloor })
+    const logged = suggest
+      ? suggest.withSuggestedLogs(history, { metric: metrics, sdFloor: flags.sdFloor })
       : history;
     if (flags.suggestedLogs) tell("note", "Suggested logs look back over the whole history.");
     const result = detect(logged, options);

@@ -28,7 +28,12 @@ const START = [HEADER, ...usualRows(900)];
 
 /** All that a reader makes of a text, or its error. */
 function read(text: Uint8Array, chunk: number, skipBadRows: boolean, scan?: typeof scanner) {
-  const reader = new DelimitedReader("a.csv", new MeasurementLayout({}), { skipBadRows }, scan);
+  const reader = new DelimitedReader(
+    "a.csv",
+    new MeasurementLayout({}),
+    { skipBadRows },
+    { scanner: scan, bytes: text.length },
+  );
   try {
     for (let at = 0; at < text.length; at += chunk) reader.push(text.subarray(at, at + chunk));
     const { placeOf, columns, ...table } = reader.finish();
@@ -128,4 +133,24 @@ test.runIf(process.platform === "linux")("a limit on virtual memory only makes i
   const command = 'ulimit -v 4000000 && exec "$@"';
   const args = [process.execPath, cliScript, "check", file, "--metric", "watts"];
   expect(`${execFileSync("sh", ["-c", command, "sh", ...args])}`).toContain("3,000 measurements");
+});
+
+test("names keep their rows past the size of the scanner's table, and among long ones", async () => {
+  // Those that differ only in their last byte, at each length around the table's limit.
+  const jobOf = (row: number) =>
+    String(row >> 1).padStart(row % 1000 < 2 ? 44 + (row % 9000) / 1000 : 1, "j");
+  const rows = Array.from({ length: 140_000 }, (_, row) => [
+    `n${row % 2}`,
+    String(1_700_000_000 + row),
+    "",
+    String(row),
+    jobOf(row & ~1),
+  ]);
+  const history = await readHistory(save([HEADER, ...rows]));
+  const { values } = history.metrics.find(({ name }) => name === "watts")!;
+  expect(history.jobids).toHaveLength(70_000);
+  expect(values.findIndex((row, at) => history.jobids[history.job[at]] !== jobOf(row & ~1))).toBe(
+    -1,
+  );
+  expect(history.series.map(({ start, end }) => end - start)).toEqual([70_000, 70_000]);
 });

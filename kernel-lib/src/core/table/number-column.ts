@@ -1,6 +1,6 @@
 import { sum } from "d3-array";
 import { quote } from "../error";
-import { detached, doubled, FIRST_CAPACITY, withRoom } from "./growing";
+import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import { Shape, type NumberReading } from "./numbers";
 import type { PlainLines } from "./plain-lines";
 import { BAD, type Fault, type Row } from "./table";
@@ -38,8 +38,8 @@ export class NumberColumnBuilder {
   addLines(lines: PlainLines, column: number): void {
     const { ascii, count } = lines;
     const { reading, counts } = this;
-    this.values = withRoom(this.values, this.length + count);
-    this.shapes = withRoom(this.shapes, this.values.length);
+    this.values = lines.withRoom(this.values, this.length);
+    this.shapes = lines.withRoom(this.shapes, this.length);
     for (let line = 0; line < count; line++) {
       const start = lines.start(line, column);
       const end = lines.end(line, column);

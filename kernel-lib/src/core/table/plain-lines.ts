@@ -1,9 +1,10 @@
 import { AsciiText } from "./ascii-text";
+import { enlarged, type NumberArray } from "./growing";
 import { readNumber, type NumberReading } from "./numbers";
 import { splitQuoted } from "./quoted";
 import type { Row } from "./table";
 
-/** Finds the cells of many lines at once. A host may have one: see io/tables/scan.wat. */
+/** Finds the cells of many lines at once. A host may have one: see io/tables/scanner.ts. */
 export interface Scanner {
   /** The most text that `bytes` takes. There is some room after that. */
   readonly capacity: number;
@@ -12,13 +13,18 @@ export interface Scanner {
   readonly ends: Int32Array;
   /** The number of plain lines at the start of `bytes`: ASCII, with `width` cells and none split. */
   scan(separator: number, width: number): number;
+  text(start: number, end: number): string;
+  /** The codes of a column's cells. It asks `codeOf` only for those that are new to it. */
+  encode(
+    lines: Pick<PlainLines, "width" | "count">,
+    column: number,
+    dictionary: object,
+    codeOf: (line: number) => number,
+  ): Uint32Array;
 }
 
 const RETURN = 0x0d;
 const NOT_ASCII = 0x80;
-/** Past so many cells, it is quicker to decode all the lines than each cell. */
-const FEW_CELLS = 100;
-const decoder = new TextDecoder();
 
 /**
  * A run of lines that need none of the general reader's care, so that each column can take all of
@@ -26,13 +32,13 @@ const decoder = new TextDecoder();
  */
 export class PlainLines {
   count = 0;
+  /** How many rows the table is likely to have in the end, if that can be told. */
+  expected = 0;
   readonly ascii: AsciiText;
-  readonly view: DataView;
+  private readonly view: DataView;
   private readonly bytes: Uint8Array;
-  readonly ends: Int32Array;
+  private readonly ends: Int32Array;
   private line = 0;
-  private cellsDecoded = 0;
-  private text = "";
   private readonly row: Row = {
     text: (column) => this.textAt(this.line, column),
     readNumber: (column, into: NumberReading) => {
@@ -57,7 +63,6 @@ export class PlainLines {
     this.bytes.set(piece);
     this.bytes[piece.length] = NOT_ASCII;
     this.ends[0] = -1;
-    this.cellsDecoded = 0;
     this.count = this.scanner.scan(this.separator.charCodeAt(0), this.width);
   }
 
@@ -109,21 +114,26 @@ export class PlainLines {
     return this.row;
   }
 
-  private textAt(line: number, column: number): string {
-    const [start, end] = [this.start(line, column), this.end(line, column)];
-    if (++this.cellsDecoded === FEW_CELLS) this.text = this.decode(0, this.byteLength);
-    const cell =
-      this.cellsDecoded < FEW_CELLS ? this.decode(start, end) : this.text.slice(start, end);
-    return (cell.includes('"') ? splitQuoted(cell, 0, this.separator).cells[0] : cell).trim();
+  /** It is good until the next call. */
+  codesOf(column: number, dictionary: { codeOf(text: string): number }): Uint32Array {
+    const codeOf = (line: number): number => dictionary.codeOf(this.textAt(line, column));
+    return this.scanner.encode(this, column, dictionary, codeOf);
   }
 
-  private decode(start: number, end: number): string {
-    return decoder.decode(this.bytes.subarray(start, end));
+  /** An array of a column, or a larger copy if these lines would not fit after its `used` rows. */
+  withRoom<T extends NumberArray>(array: T, used: number): T {
+    const needed = used + this.count;
+    return needed <= array.length ? array : enlarged(array, Math.max(2 * needed, this.expected));
+  }
+
+  private textAt(line: number, column: number): string {
+    const cell = this.scanner.text(this.start(line, column), this.end(line, column));
+    return (cell.includes('"') ? splitQuoted(cell, 0, this.separator).cells[0] : cell).trim();
   }
 }
 
 /** Four bytes as a number, or as many as are left. */
-export function wordAt(view: DataView, at: number, left: number): number {
+function wordAt(view: DataView, at: number, left: number): number {
   const word = view.getInt32(at, true);
   return left >= 4 ? word : word & ~(-1 << (8 * left));
 }

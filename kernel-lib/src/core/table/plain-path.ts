@@ -26,9 +26,14 @@ export class PlainPath {
   }
 
   /** Takes plain lines from the start of `bytes`, which is that of line `firstLine`. */
-  take(bytes: Uint8Array, firstLine: number): { bytes: number; lines: number } {
+  take(
+    bytes: Uint8Array,
+    firstLine: number,
+    expectedRows: number,
+  ): { bytes: number; lines: number } {
     const { lines, builder } = this;
     const taken = { bytes: 0, lines: 0 };
+    lines.expected = expectedRows;
     do {
       lines.load(bytes.subarray(taken.bytes));
       lines.stopWithoutDigit(this.witness);

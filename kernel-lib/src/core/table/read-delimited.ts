@@ -12,7 +12,17 @@ import { TableBuilder } from "./table-builder";
 
 const CHUNK_BYTES = 1 << 16;
 const SAMPLE_CHARACTERS = 1 << 16;
+const SPARE_ROOM = 1.1;
+/** Short lines at the start of a huge file must not reserve all memory. */
+const MOST_EXPECTED_ROWS = 1 << 25;
 const LINE_FEED = 0x0a;
+
+/** What speeds up a large file, where the host has it. */
+export interface ReadingAids {
+  readonly scanner?: () => Scanner | undefined;
+  /** The file's size as stored, from which its number of rows is foreseen. */
+  readonly bytes?: number;
+}
 
 interface Body {
   readonly splitter: RecordSplitter;
@@ -44,14 +54,14 @@ export function readDelimited(
 export class DelimitedReader {
   private readonly decoder: ChunkDecoder;
   private sample = "";
+  private bytesRead = 0;
   private body?: Body;
 
   constructor(
     private readonly name: string,
     private readonly layout: Layout,
     private readonly options: TableOptions,
-    /** Gives what speeds up a large file, if the host has that. */
-    private readonly scanner?: () => Scanner | undefined,
+    private readonly aids: ReadingAids = {},
   ) {
     this.decoder = new ChunkDecoder(name, options.encoding);
   }
@@ -69,6 +79,7 @@ export class DelimitedReader {
       if (this.body) this.body.splitter.push(text, false);
       else this.addToSample(text);
       start += piece.length;
+      this.bytesRead += plain + piece.length;
     }
   }
 
@@ -77,10 +88,15 @@ export class DelimitedReader {
     const { body, decoder } = this;
     const line = body?.splitter.nextLine;
     if (!body?.plain || line === undefined || !decoder.awaitsAsciiLine) return 0;
-    const taken = body.plain.take(bytes, line);
+    const taken = body.plain.take(bytes, line, this.expectedRows(line));
     body.splitter.skip(taken.lines);
     decoder.skip(taken.lines);
     return taken.bytes;
+  }
+
+  private expectedRows(lines: number): number {
+    const times = (this.aids.bytes ?? 0) / this.bytesRead;
+    return Math.min(Math.ceil(SPARE_ROOM * times * lines), MOST_EXPECTED_ROWS);
   }
 
   finish(): Table {
@@ -100,7 +116,8 @@ export class DelimitedReader {
     this.sample += text;
     if (this.sample.length < SAMPLE_CHARACTERS) return;
     // The header must be whole, however long it is.
-    if (this.sample.includes("\n", SAMPLE_CHARACTERS)) this.body = this.startBody(this.scanner?.());
+    if (this.sample.includes("\n", SAMPLE_CHARACTERS))
+      this.body = this.startBody(this.aids.scanner?.());
     else if (this.sample.length > SAMPLE_CHARACTERS + LONGEST_RECORD) {
       throw tooLong(this.name, this.sample.split("\n").length);
     }

@@ -3,7 +3,7 @@ import { countOf } from "../format";
 import { theOption } from "../options";
 import { zoneNamed } from "../time/zones";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
-import { doubled, FIRST_CAPACITY, withRoom } from "./growing";
+import { doubled, FIRST_CAPACITY } from "./growing";
 import { NumberColumnBuilder, usualMark } from "./number-column";
 import { Shape } from "./numbers";
 import type { TableOptions } from "./options";
@@ -84,7 +84,7 @@ export class TableBuilder {
 
   /** The same as `add` for each line, a column at a time. */
   addLines(lines: PlainLines, firstPosition: number): void {
-    this.positions = withRoom(this.positions, this.length + lines.count);
+    this.positions = lines.withRoom(this.positions, this.length);
     for (let line = 0; line < lines.count; line++)
       this.positions[this.length++] = firstPosition + line;
     this.filling.forEach((builder, column) => builder?.addLines(lines, column));

@@ -1,5 +1,4 @@
-import { CellCodes } from "./cell-codes";
-import { detached, doubled, FIRST_CAPACITY, withRoom } from "./growing";
+import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import type { PlainLines } from "./plain-lines";
 import type { Row, TextColumn } from "./table";
 
@@ -21,7 +20,6 @@ export class Dictionary {
 
 export class TextColumnBuilder {
   private readonly dictionary = new Dictionary();
-  private cells?: CellCodes;
   private codes = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
   private lastText?: string;
@@ -40,10 +38,8 @@ export class TextColumnBuilder {
   }
 
   addLines(lines: PlainLines, column: number): void {
-    this.codes = withRoom(this.codes, this.length + lines.count);
-    const into = this.codes.subarray(this.length);
-    this.cells ??= new CellCodes((text) => this.dictionary.codeOf(text));
-    this.cells.fill(lines, column, into);
+    this.codes = lines.withRoom(this.codes, this.length);
+    this.codes.set(lines.codesOf(column, this.dictionary), this.length);
     this.length += lines.count;
   }
 

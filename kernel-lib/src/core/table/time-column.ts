@@ -2,7 +2,7 @@ import { quote } from "../error";
 import { theOption } from "../options";
 import { fromEpoch, parseTime, type TimeReading } from "../time/parse";
 import { DAY, type Zone } from "../time/zones";
-import { detached, doubled, FIRST_CAPACITY, withRoom } from "./growing";
+import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import type { Example } from "./number-column";
 import { Shape, type NumberReading } from "./numbers";
 import type { TableOptions } from "./options";
@@ -64,9 +64,9 @@ export class TimeColumnBuilder {
   }
 
   addLines(lines: PlainLines, column: number): void {
-    this.dmy = withRoom(this.dmy, this.length + lines.count);
-    this.mdy = withRoom(this.mdy, this.dmy.length);
-    this.isNumber = withRoom(this.isNumber, this.dmy.length);
+    this.dmy = lines.withRoom(this.dmy, this.length);
+    this.mdy = lines.withRoom(this.mdy, this.length);
+    this.isNumber = lines.withRoom(this.isNumber, this.length);
     const { dmy, mdy, isNumber, reading } = this;
     for (let line = 0; line < lines.count; line++) {
       const above = this.length - 1;

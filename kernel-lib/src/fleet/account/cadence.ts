@@ -1,4 +1,4 @@
-import { group, max } from "d3-array";
+import { group, max, sum } from "d3-array";
 import { median, quantiles } from "../../core/stats/quantile";
 import { DAY } from "../../core/time/zones";
 import type { History, Series } from "../history/history";
@@ -16,24 +16,50 @@ const FEWEST_GAPS = { toCount: 2, toStandAlone: 20 };
 /** Runs that have no times of their own are this far apart, only to keep their order. */
 export const ORDERING_GAP = 1;
 
+/** Rows of a history. It may be a typed array, whose `map` could give nothing but rows. */
+export interface Rows extends ArrayLike<number>, Iterable<number> {
+  at(index: number): number | undefined;
+  some(test: (row: number) => boolean): boolean;
+  findLastIndex(test: (row: number) => boolean): number;
+  slice(start?: number, end?: number): Rows;
+}
+
 /** A series with those of its rows that are in a test. */
-export interface Track {
+export interface AnyTrack {
   readonly series: Series;
+  readonly rows: Rows;
+}
+
+export interface Track extends AnyTrack {
   readonly rows: readonly number[];
 }
 
 export function tracksOf(series: readonly Series[], isPresent: (row: number) => boolean): Track[] {
   return series.map((one) => {
-    const rows = new Array<number>(one.end - one.start);
-    let count = 0;
-    for (let row = one.start; row < one.end; row++) if (isPresent(row)) rows[count++] = row;
-    rows.length = count;
+    const rows: number[] = [];
+    for (let row = one.start; row < one.end; row++) if (isPresent(row)) rows.push(row);
     return { series: one, rows };
   });
 }
 
+/** The same in one typed array, so that millions of rows are no work for the garbage collector. */
+export function packedTracksOf(
+  series: readonly Series[],
+  isPresent: (row: number) => boolean,
+): AnyTrack[] {
+  const all = new Uint32Array(sum(series, ({ start, end }) => end - start));
+  let used = 0;
+  return series.map((one) => {
+    const first = used;
+    let count = used;
+    for (let row = one.start; row < one.end; row++) if (isPresent(row)) all[count++] = row;
+    used = count;
+    return { series: one, rows: all.subarray(first, count) };
+  });
+}
+
 /** The median time from one measurement of a series to its next. A day, if nothing tells. */
-export function usualInterval({ time }: History, tracks: readonly Track[]): number {
+export function usualInterval({ time }: History, tracks: readonly AnyTrack[]): number {
   const medians = tracks.flatMap(({ rows }) => {
     const gaps = new Float64Array(rows.length);
     let count = 0;
@@ -61,12 +87,12 @@ export function sampledInterval(history: History, series: readonly Series[]): nu
 }
 
 /** The time of a track's last measurement; −∞ if it has none. */
-export function lastSeen({ time }: History, { rows }: Track): number {
+export function lastSeen({ time }: History, { rows }: AnyTrack): number {
   return rows.length > 0 ? time[rows[rows.length - 1]] : -Infinity;
 }
 
 /** The tracks that stopped, by their own cadence, while their cluster went on. */
-export function silentTracks(history: History, tracks: readonly Track[]): Track[] {
+export function silentTracks(history: History, tracks: readonly AnyTrack[]): AnyTrack[] {
   const measured = tracks.filter(({ rows }) => rows.length > 0);
   return [...group(measured, ({ series }) => series.cluster).values()].flatMap((peers) =>
     overdueAt(history, peers, max(peers, (peer) => lastSeen(history, peer)) ?? -Infinity),
@@ -74,7 +100,7 @@ export function silentTracks(history: History, tracks: readonly Track[]): Track[
 }
 
 /** Those tracks of one cluster that should have had another measurement by `now`. */
-export function overdueAt(history: History, peers: readonly Track[], now: number): Track[] {
+export function overdueAt(history: History, peers: readonly AnyTrack[], now: number): AnyTrack[] {
   const gaps = peers.map((peer) => latestGaps(history, peer));
   let usual: number | undefined;
   return peers.filter((peer, index) => {
@@ -103,7 +129,7 @@ export function patienceFor(gaps: readonly number[]): number {
   );
 }
 
-function latestGaps({ time }: History, { rows }: Track): number[] {
+function latestGaps({ time }: History, { rows }: AnyTrack): number[] {
   const gaps: number[] = [];
   for (let index = rows.length - 1; index > 0 && gaps.length < GAPS_KEPT; index--) {
     const gap = time[rows[index]] - time[rows[index - 1]];

@@ -2,7 +2,7 @@ import { range, sum } from "d3-array";
 import { countOf, formatDay, formatNumber, withUnit } from "../../core/format";
 import { Moments, momentsOf } from "../../core/stats/moments";
 import { median } from "../../core/stats/quantile";
-import type { Track } from "../account/cadence";
+import type { AnyTrack } from "../account/cadence";
 import { isFailedRun } from "../account/failed-runs";
 import { isPositive, leastChangeOf, type LeastChange } from "../account/metric-traits";
 import { resolutionOf } from "../account/resolution";
@@ -34,7 +34,7 @@ const UNLIKELY_CALM = 1e-4;
  */
 const BLIND = { "failed run": { clean: 2, least: 1 }, "abnormal run": { clean: 4, least: 4 } };
 
-export function scalesOf(metrics: readonly Metric[], tracks: readonly Track[]): MetricScale[] {
+export function scalesOf(metrics: readonly Metric[], tracks: readonly AnyTrack[]): MetricScale[] {
   const stride = Math.ceil(sum(tracks, ({ rows }) => rows.length) / VALUES_SAMPLED) || 1;
   const sampled = tracks.flatMap(({ rows }, index) =>
     range(index % stride, rows.length, stride).map((position) => rows[position]),
@@ -66,7 +66,7 @@ export function referenceInspector(
   history: History,
   settings: Settings,
   scores: Scores,
-): (track: Track, scales: readonly MetricScale[]) => Flaw | undefined {
+): (track: AnyTrack, scales: readonly MetricScale[]) => Flaw | undefined {
   const { window, sdFloor } = settings;
   const changesOf = entryFinder(history.changes);
   const ofWindow = yardsticks(settings);
@@ -156,26 +156,32 @@ export function referenceInspector(
     );
   }
 
-  /** True of most series, for which one quick pass spares the lists of `flawOf`. */
-  function isSpotless(from: number, to: number, scale: MetricScale): boolean {
-    const clean = new Moments();
+  /**
+   * Whether every run of the latest reference was itself normal against those before it, so that a
+   * replay would find nothing. That is true of most series, and much quicker to tell.
+   */
+  function isSpotless({ series, rows }: AnyTrack, scale: MetricScale): boolean {
+    const last = rows.at(-1) ?? series.start;
+    const first = last - scores.n[last];
     const trusted = referenceNeeded(settings);
-    for (let row = from; row <= to; row++) {
-      const value = scale.metric.values[row];
-      if (scores.marked[row] || scores.outcome[row] === Outcome.absent) return false;
-      if (isFailedRun(history, scale.metric, row, scale.isPositive)) return false;
-      if (clean.count >= trusted && sideOff(value, clean, scale) !== 0) return false;
-      clean.add(value);
+    for (let row = first; row <= last; row++) {
+      const isNormal = scores.outcome[row] === Outcome.normal && scores.n[row] === row - first;
+      const isLearned = row - first < trusted ? scores.outcome[row] !== Outcome.absent : isNormal;
+      if (
+        !isLearned ||
+        scores.marked[row] ||
+        isFailedRun(history, scale.metric, row, scale.isPositive)
+      ) {
+        return false;
+      }
     }
     return true;
   }
 
   return ({ series, rows }, scales) => {
-    const last = rows.at(-1) ?? -1;
-    const first = last + 1 - (scores.n[last] + window);
-    if (first >= series.start && scales.every((scale) => isSpotless(first, last, scale)))
+    if (window === 1 && scales.length === 1 && isSpotless({ series, rows }, scales[0]))
       return undefined;
-    const unmarked = rows.filter((row) => !scores.marked[row]);
+    const unmarked = [...rows].filter((row) => !scores.marked[row]);
     const latest = unmarked.at(-1);
     if (latest === undefined || scores.outcome[latest] !== Outcome.normal) return undefined;
     const run = unmarked.slice(-(scores.n[latest] + window));

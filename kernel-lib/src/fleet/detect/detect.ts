@@ -1,7 +1,7 @@
 import { checkArgument, objectWith } from "../../core/arguments";
 import type { Rule } from "../../core/options";
 import type { TimeOption } from "../../core/time/option";
-import { tracksOf, type Track } from "../account/cadence";
+import { packedTracksOf, type AnyTrack } from "../account/cadence";
 import { aHistory, chosenSeries, type History } from "../history/history";
 import { selectRows, type RowFilter } from "./filter";
 import { resultCsv, rowReader, type ResultRow } from "./rows";
@@ -33,9 +33,9 @@ export function detect(history: History, options: Partial<DetectOptions> = {}): 
   checkArgument("detect", history, aHistory);
   const settings = resolveSettings(options, history.metrics);
   const scores = scoreHistory(history, settings);
-  let tracks: Track[] | undefined;
-  const tested = (): Track[] =>
-    (tracks ??= tracksOf(
+  let tracks: AnyTrack[] | undefined;
+  const tested = (): AnyTrack[] =>
+    (tracks ??= packedTracksOf(
       chosenSeries(history, settings),
       (row) => scores.outcome[row] !== Outcome.absent,
     ));

@@ -1,6 +1,6 @@
 import { group, max } from "d3-array";
 import { formatCount, formatDay } from "../../core/format";
-import { overdueAt, type Track } from "../account/cadence";
+import { overdueAt, type AnyTrack } from "../account/cadence";
 import { isFailedRun } from "../account/failed-runs";
 import { findMetric, partFields, type History, type Metric } from "../history/history";
 import { referenceInspector, scalesOf, type MetricScale } from "./clean-reference";
@@ -36,7 +36,7 @@ export function doubtsOn(
   history: History,
   settings: Settings,
   scores: Scores,
-  tracks: readonly Track[],
+  tracks: readonly AnyTrack[],
 ): Doubt[] {
   const metrics = settings.metrics.map((name) => findMetric(history, name));
   const inspect = referenceInspector(history, settings, scores);
@@ -62,9 +62,9 @@ export function doubtsOn(
 function withLastAttempts(
   history: History,
   metrics: readonly Metric[],
-  track: Track,
+  track: AnyTrack,
   isOverdue: boolean,
-): Track {
+): AnyTrack {
   const { series, rows } = track;
   const last = rows.at(-1) ?? series.start - 1;
   const isFilled =
@@ -79,17 +79,17 @@ function withLastAttempts(
     );
     if (isDue || hasFailed) added.push(row);
   }
-  return added.length > 0 ? { series, rows: rows.concat(added) } : track;
+  return added.length > 0 ? { series, rows: [...rows, ...added] } : track;
 }
 
 /** Whether a series has no value of any metric that was read. */
-export function hasNoValue({ metrics }: History, { series: { start, end } }: Track): boolean {
+export function hasNoValue({ metrics }: History, { series: { start, end } }: AnyTrack): boolean {
   return metrics.every(({ values }) => values.subarray(start, end).every(Number.isNaN));
 }
 
 function latestFailures(
   history: History,
-  { rows }: Track,
+  { rows }: AnyTrack,
   scales: readonly MetricScale[],
 ): Flaw | undefined {
   const hasFailed = (row: number): boolean =>
@@ -97,7 +97,8 @@ function latestFailures(
     (history.failed?.[row] === 1 && !scales[0].metric.failures);
   const lackedBy = (row: number): MetricScale[] =>
     scales.filter(({ metric }) => Number.isNaN(metric.values[row]));
-  const bad = rows.slice(rows.findLastIndex((row) => !hasFailed(row) && !lackedBy(row).length) + 1);
+  const lastGood = rows.findLastIndex((row) => !hasFailed(row) && !lackedBy(row).length);
+  const bad = [...rows.slice(lastGood + 1)];
   if (bad.length === 0) return undefined;
 
   const isOne = bad.length === 1;

@@ -1,7 +1,7 @@
 import { unknownName } from "../../core/names";
 import { eitherSpelling, rejectUnknownOptions } from "../../core/options";
 import { readTimeSpan, type TimeOption } from "../../core/time/option";
-import type { Track } from "../account/cadence";
+import type { AnyTrack, Track } from "../account/cadence";
 import { timeSpellingOf, type History, type Series } from "../history/history";
 import { findSeries } from "../history/node-index";
 import { isAbnormal, verdictOf, type Scores, type Verdict } from "./scores";
@@ -39,7 +39,7 @@ const VERDICTS: readonly Verdict[] = ["normal", "high", "low", "anomalous", "uns
 export function selectRows(
   history: History,
   scores: Scores,
-  tracks: readonly Track[],
+  tracks: readonly AnyTrack[],
   filter: RowFilter<TimeOption>,
 ): Track[] {
   rejectUnknownOptions(filter, [...SERIES_KEYS.flatMap((key) => [key, `${key}s`]), ...ROW_KEYS]);
@@ -68,7 +68,7 @@ export function selectRows(
   }
   return selected.map(({ series, rows }) => ({
     series,
-    rows: (latest ? rows.slice(-1) : rows).filter(passes),
+    rows: [...(latest ? rows.slice(-1) : rows)].filter(passes),
   }));
 }
 

@@ -1,4 +1,4 @@
-import { lastSeen, silentTracks, type Track } from "../account/cadence";
+import { lastSeen, silentTracks, type AnyTrack } from "../account/cadence";
 import { partFields, type History, type Series } from "../history/history";
 import { doubtsOn, hasNoValue, type Doubt } from "./doubts";
 import { notesOn } from "./notes";
@@ -45,7 +45,7 @@ export function summarise(
   history: History,
   settings: Settings,
   scores: Scores,
-  tracks: readonly Track[],
+  tracks: readonly AnyTrack[],
 ): Summary {
   const measured = tracks.filter(({ rows }) => rows.length > 0);
   const { measurements, outliers, scored, abnormal } = countRows(scores, tracks);
@@ -100,7 +100,7 @@ export function mergeSummaries(settings: Settings, a: Summary, b: Summary): Summ
 
 type Counts = Record<"measurements" | "outliers" | "scored" | "abnormal", number>;
 
-function countRows({ outcome, marked }: Scores, tracks: readonly Track[]): Counts {
+function countRows({ outcome, marked }: Scores, tracks: readonly AnyTrack[]): Counts {
   let [measurements, outliers, scored, abnormal] = [0, 0, 0, 0];
   for (const { rows } of tracks) {
     measurements += rows.length;
@@ -117,7 +117,7 @@ type SeriesCounts = Pick<Summary, "series" | "shortSeries" | "singularSeries">;
 
 function countNeverScored(
   { outcome }: Scores,
-  tracks: readonly Track[],
+  tracks: readonly AnyTrack[],
 ): Omit<SeriesCounts, "series"> {
   const neverScored = tracks.filter(({ rows }) => !rows.some((row) => isScored(outcome[row])));
   const singular = neverScored.filter(({ rows }) =>

@@ -12,25 +12,32 @@ export interface Combined {
   readonly count: number;
 }
 
-/** Numbers the rows so that those with the same texts in all columns have the same number. */
-export function combine(columns: readonly Coded[]): Combined {
+/**
+ * Numbers the rows so that those with the same texts in all columns have the same number. It
+ * writes the numbers to `room`, unless one column's codes serve as they are.
+ */
+export function combine(columns: readonly Coded[], room?: Uint32Array): Combined {
   const all = columns.map(({ codes, texts }) => ({ codes, count: texts.length }));
   const varying = all.filter(({ count }) => count > 1);
-  if (varying.length === 0) return all[0];
+  if (varying.length <= 1) return varying.at(0) ?? all[0];
+  const codes = room ?? new Uint32Array(all[0].codes.length);
   return varying.reduce((a, b) =>
-    a.count * b.count <= a.codes.length ? everyPair(a, b) : pairsThatOccur(a, b),
+    a.count * b.count <= a.codes.length ? everyPair(a, b, codes) : pairsThatOccur(a, b, codes),
   );
 }
 
-function everyPair({ codes: first, count }: Combined, second: Combined): Combined {
-  const codes = second.codes.slice();
-  for (let row = 0; row < codes.length; row++) codes[row] = codes[row] * count + first[row];
+function everyPair(
+  { codes: first, count }: Combined,
+  second: Combined,
+  codes: Uint32Array,
+): Combined {
+  const more = second.codes;
+  for (let row = 0; row < codes.length; row++) codes[row] = more[row] * count + first[row];
   return { codes, count: count * second.count };
 }
 
-function pairsThatOccur(first: Combined, second: Combined): Combined {
+function pairsThatOccur(first: Combined, second: Combined, codes: Uint32Array): Combined {
   const known = new Array<number[] | undefined>(second.count);
-  const codes = new Uint32Array(first.codes.length);
   let count = 0;
   for (let row = 0; row < codes.length; row++) {
     codes[row] = (known[second.codes[row]] ??= [])[first.codes[row]] ??= count++;

@@ -89,7 +89,7 @@ function numberRows(
       ...(table.isPartInWords && { words: own[0] === DEFAULT_CPU ? "" : own[0] }),
     };
   };
-  const { codes, count } = combine(columns);
+  const { codes, count } = combine(columns, into.subarray(0, table.length));
   const known = new Int32Array(count).fill(-1);
   for (let row = 0; row < codes.length; row++) {
     if (known[codes[row]] < 0) known[codes[row]] = codeOf(foundAt(row));

@@ -17,8 +17,8 @@ const workbook: Format = {
 
 export const delimited: Format = {
   recognises: () => true,
-  async read({ name, chunks, recycle }, layout, options) {
-    const reader = new DelimitedReader(name, layout, options, scanner);
+  async read({ name, chunks, file, recycle }, layout, options) {
+    const reader = new DelimitedReader(name, layout, options, { scanner, bytes: file?.size });
     for await (const bytes of chunks) {
       reader.push(bytes);
       recycle?.(bytes);

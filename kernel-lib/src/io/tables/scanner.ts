@@ -6,38 +6,59 @@ import type { Scanner } from "../../core/table/plain-lines";
 declare const WebAssembly: {
   Memory: new (size: { initial: number; maximum: number }) => { buffer: ArrayBuffer };
   Module: new (code: Uint8Array) => object;
-  Instance: new (module: object, imports: object) => { exports: { scan: Scan } };
+  Instance: new (module: object, imports: object) => { exports: Record<string, Routine> };
 };
-type Scan = (from: number, separator: number, width: number, out: number) => number;
+type Routine = (...numbers: number[]) => number;
 
 const PAGE = 1 << 16;
-/** Few enough for the text and its cells to stay in the processor's cache. */
-const TEXT_PAGES = 2;
-const CODE = path.join(__dirname, "../../../dist/io/tables/scan.wasm");
+/** Little enough for a text and its cells to stay in the processor's cache. */
+const CAPACITY = 2 * PAGE;
+
+// The memory holds the text, and then these. Any byte may end a cell or a line.
+const ENDS = CAPACITY + PAGE;
+const CODES = ENDS + 4 * CAPACITY + PAGE;
+const TABLE = CODES + 4 * CAPACITY;
+const PAGES = (TABLE + (64 << 17)) / PAGE;
 
 let shared: { readonly scanner?: Scanner } | undefined;
 
 /** Undefined where WebAssembly cannot run, as under a login node's `ulimit -v`. */
 export function scanner(): Scanner | undefined {
-  shared ??= { scanner: start(readFileSync(CODE)) };
+  if (shared) return shared.scanner;
+  const code = ["scan", "codes"].map((name) =>
+    readFileSync(path.join(__dirname, `../../../dist/io/tables/${name}.wasm`)),
+  );
+  try {
+    shared = { scanner: start(code) };
+  } catch {
+    shared = {};
+  }
   return shared.scanner;
 }
 
-function start(code: Uint8Array): Scanner | undefined {
-  // The text, a page for the scan to run into, and four bytes for each that may end a cell.
-  const pages = 5 * TEXT_PAGES + 2;
-  const out = (TEXT_PAGES + 1) * PAGE;
-  try {
-    const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-    const { scan } = new WebAssembly.Instance(new WebAssembly.Module(code), { host: { memory } })
-      .exports;
-    return {
-      capacity: TEXT_PAGES * PAGE,
-      bytes: new Uint8Array(memory.buffer, 0, out),
-      ends: new Int32Array(memory.buffer, out),
-      scan: (separator, width) => scan(0, separator, width, out + 4),
-    };
-  } catch {
-    return undefined;
-  }
+function start(code: readonly Uint8Array[]): Scanner {
+  const memory = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES });
+  let codeOfLine: ((line: number) => number) | undefined;
+  const host = { memory, table: TABLE, codeOf: (line: number) => codeOfLine?.(line) };
+  const [{ scan }, { encode }] = code.map(
+    (one) => new WebAssembly.Instance(new WebAssembly.Module(one), { host }).exports,
+  );
+  const bytes = Buffer.from(memory.buffer, 0, ENDS);
+  const codes = new Uint32Array(memory.buffer, CODES, CAPACITY);
+  const owners = new WeakMap<object, number>();
+  let lastOwner = 0;
+  return {
+    capacity: CAPACITY,
+    bytes,
+    ends: new Int32Array(memory.buffer, ENDS, (CODES - ENDS) / 4),
+    text: (from, to) => bytes.toString("latin1", from, to),
+    scan: (separator, width) => scan(0, separator, width, ENDS + 4),
+    encode({ width, count }, column, dictionary, codeOf) {
+      if (!owners.has(dictionary)) owners.set(dictionary, ++lastOwner);
+      codeOfLine = codeOf;
+      encode(ENDS + 4 * column, 4 * width, count, owners.get(dictionary) ?? 0, CODES);
+      codeOfLine = undefined;
+      return codes.subarray(0, count);
+    },
+  };
 }
