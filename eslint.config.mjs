@@ -46,6 +46,18 @@ export default defineConfig(
     },
   },
   {
+    files: ["kernel-lib/src/cli/**"],
+    ignores: ["kernel-lib/src/cli/write-out.ts"],
+    rules: {
+      // These lose what a full disk does not take, and say nothing.
+      "no-console": ["error", { allow: ["error"] }],
+      "no-restricted-properties": [
+        "error",
+        { object: "process", property: "stdout", message: "Use writeOut." },
+      ],
+    },
+  },
+  {
     files: [...pureFiles, "lab-extension/src/**"],
     rules: { "no-restricted-globals": ["error", "process", "Buffer", "require"] },
   },

@@ -2,8 +2,7 @@ import { Console } from "node:console";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { vi } from "vitest";
-import { reportFailure } from "../../kernel-lib/src/cli/failure";
-import { createProgram } from "../../kernel-lib/src/cli/program";
+import { runProgram } from "../../kernel-lib/src/cli/program";
 import { fleetlensProcess, type CliOptions, type CliResult } from "./cli-process";
 
 export { cliScript, fleetlensProcess } from "./cli-process";
@@ -42,7 +41,7 @@ async function runHere(args: string[], cwd = "."): Promise<CliResult> {
 
   let status: number;
   try {
-    await createProgram().parseAsync(args, { from: "user" }).catch(reportFailure);
+    await runProgram(args);
     status = Number(process.exitCode ?? 0);
   } finally {
     process.exitCode = undefined;

@@ -4,6 +4,7 @@ import { formatMinute } from "../core/format";
 import type { Acknowledgement } from "../core/telling/news";
 import { encodingFlag } from "./read-flags";
 import { linesOf, warn } from "./text";
+import { writeOut } from "./write-out";
 
 interface AckFlags {
   readonly state: string;
@@ -40,7 +41,7 @@ async function ack(name: string | undefined, flags: AckFlags): Promise<void> {
   if (name === undefined && (accept ?? undo ?? until ?? reason))
     throw new FleetlensError("Name the alert, by its id or by one of its nodes.");
   const act = kindOfStateFile(state) === "fabric" ? ackCable : ackAlert;
-  process.stdout.write(linesOf(await act(name, flags)));
+  await writeOut([linesOf(await act(name, flags))]);
 }
 
 async function ackAlert(name: string | undefined, flags: AckFlags): Promise<string[]> {

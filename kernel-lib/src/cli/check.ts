@@ -4,12 +4,12 @@ import type { CheckFindings } from "../fleet/detect/findings";
 import { DEFAULTS, resolveSettings, type TestSettings } from "../fleet/detect/settings";
 import type { History, Subjects } from "../fleet/history/history";
 import { parseNames, parseNumber } from "./flag-values";
-import { clustersFlag, historiesOf, teller } from "./histories";
+import { clustersFlag, comesInParts, historiesOf, teller } from "./histories";
 import { addReadFlags, type ReadFlags } from "./read-flags";
 import { addSourceFlags, type SourceFlags } from "./source-flags";
 import { FAULT_FOUND } from "./status";
 import { addTestFlags, testOptionsFrom } from "./test-flags";
-import { writeOut } from "./write-out";
+import { writeOut, writeOutAtEnd, type Print } from "./write-out";
 
 interface CheckFlags extends ReadFlags, SourceFlags, Subjects, Partial<TestSettings> {
   readonly format?: "csv" | "json";
@@ -47,6 +47,13 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function check(files: string[], flags: CheckFlags): Promise<void> {
+  // A mistyped flag is refused before the long read.
+  resolveSettings({ ...testOptionsFrom(flags), metrics: flags.metrics });
+  const work = (print: Print): Promise<void> => checkTo(print, files, flags);
+  await (flags.format && (await comesInParts(files, flags)) ? writeOutAtEnd(work) : work(writeOut));
+}
+
+async function checkTo(print: Print, files: string[], flags: CheckFlags): Promise<void> {
   const { detect } = await import("../fleet/detect/detect.js");
   const suggest = flags.suggestedLogs && (await import("../fleet/incidents/suggest.js"));
   const { findingsOf, mergeFindings } = await import("../fleet/detect/findings.js");
@@ -54,7 +61,6 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   const { csvWriter, jsonWriter } = await import("./check-rows.js");
 
   const options = { ...testOptionsFrom(flags), metrics: flags.metrics };
-  // A mistyped flag is refused before the long read.
   const { metrics } = resolveSettings(options);
   const writer = flags.format && (flags.format === "csv" ? csvWriter() : jsonWriter());
   const tell = teller();
@@ -66,10 +72,9 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
     if (flags.suggestedLogs) tell("note", "Suggested logs look back over the whole history.");
     const result = detect(logged, options);
     const findings = findingsOf(result);
-    // Set first, so that it holds even if the reader of our output leaves early.
     if (flags.failOnAnomaly && findings.abnormal.length > 0) process.exitCode = FAULT_FOUND;
     if (writer && history.synthetic) tell("note", "Synthetic data.");
-    if (writer) await writeOut(writer.lines(result));
+    if (writer) await print(writer.lines(result));
     else if (findings.summary.doubts.length > 0 && history.length <= MOST_REPLAYED)
       faults.push(...(await openFaults(logged, metrics)));
     return findings;
@@ -79,7 +84,7 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
   for await (const history of historiesOf(files, flags)) parts.push(await checkOne(history));
   const findings = parts.reduce(mergeFindings);
   if (writer) for (const note of notesBesideRows(findings)) tell("note", note);
-  await writeOut([writer ? writer.end : describeFindings(findings, faults)]);
+  await print([writer ? writer.end : describeFindings(findings, faults)]);
 }
 
 /** Most checks need no alerts, so the engine is loaded only here. */

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
 import { parseNumber } from "./flag-values";
+import { linesOf } from "./text";
+import { writeOut } from "./write-out";
 
 export function addDemoCommand(program: Command): void {
   program
@@ -15,8 +17,7 @@ async function demo({ out, seed }: { out: string; seed?: number }): Promise<void
   const { DEMO_FILES, demoFiles } = await import("../fleet/demo/demo-files.js");
   const { writeNewFiles } = await import("../io/files/write.js");
   const remedy = "Give --out a new folder that you can write in.";
-  for (const file of writeNewFiles(out, demoFiles(demoHistory({ seed })), remedy))
-    console.log(file);
+  await writeOut([linesOf(writeNewFiles(out, demoFiles(demoHistory({ seed })), remedy))]);
   console.error(
     "\nIn that folder, try:\n" +
       `  fleetlens check ${DEMO_FILES.measurements} --synthetic --metric temperature \\\n` +

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { FleetlensError } from "../core/error";
+import { writeOut } from "./write-out";
 
 export function addDoctorCommand(program: Command): void {
   program
@@ -9,9 +10,11 @@ export function addDoctorCommand(program: Command): void {
     .action(async ({ prefix }: { prefix?: string }) => {
       const { diagnose } = await import("../jupyter/diagnosis.js");
       const findings = await diagnose(prefix);
-      for (const { state, subject, detail } of findings) {
-        console.log(`${state.padEnd(8)} ${subject.padEnd(13)} ${detail}`);
-      }
+      await writeOut(
+        findings.map(
+          ({ state, subject, detail }) => `${state.padEnd(8)} ${subject.padEnd(13)} ${detail}\n`,
+        ),
+      );
       const broken = findings.filter(({ state }) => state === "problem");
       if (broken.length > 0) {
         throw new FleetlensError(`To mend: ${broken.map(({ subject }) => subject).join(", ")}.`);

@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { FleetlensError } from "../core/error";
+import { isOutOfRoom, MAKE_ROOM } from "../io/files/room";
 
 // 1 means "anomalies found" to a script, so nothing else may end with it, as Node's crashes do.
 const BAD_INPUT = 2;
@@ -18,6 +19,9 @@ export function reportFailure(error: unknown): void {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   } else if (error instanceof FleetlensError) {
     console.error(`fleetlens: ${error.message}`);
+    process.exitCode = BAD_INPUT;
+  } else if (isOutOfRoom(error)) {
+    console.error(`fleetlens: Cannot write (${error.message}). ${MAKE_ROOM}`);
     process.exitCode = BAD_INPUT;
   } else {
     console.error("fleetlens: unexpected error. Please report it with the lines below.\n", error);

@@ -38,6 +38,15 @@ export async function* historiesOf(
   }
 }
 
+/** Whether `historiesOf` may yet find a fault after it has given a history. */
+export async function comesInParts(
+  files: readonly string[],
+  flags: HistoryFlags,
+): Promise<boolean> {
+  const { isReadInParts } = await import("../io/fleet/read-clusters.js");
+  return files.length > 0 && isReadInParts(sourceFrom(files, flags), optionsFrom(flags));
+}
+
 /** The same as one history, with one more `tag` than the flags name. */
 export async function historyOf(
   files: readonly string[],

@@ -4,8 +4,8 @@ import { countOf, formatCount, formatMinute } from "../core/format";
 import type { Run } from "../fleet/runs/run";
 import type { IngestOptions } from "../io/ingest/ingest";
 import { parseNames } from "./flag-values";
-import { printable, warn } from "./text";
-import { writeOutSurely } from "./write-out";
+import { linesOf, printable, warn } from "./text";
+import { writeOut } from "./write-out";
 
 type IngestFlags = Omit<IngestOptions, "sizes"> & { readonly sizes?: readonly string[] };
 
@@ -41,8 +41,8 @@ async function ingestLogs(files: string[], flags: IngestFlags): Promise<void> {
   if (failures.length > FAILURES_LISTED)
     warn(`There are ${formatCount(failures.length - FAILURES_LISTED)} more failures.`);
 
-  if (flags.out === undefined) await writeOutSurely(runsAsCsv(runs));
-  else console.log(printable(summaryOf(runs, added.length, flags.out)));
+  if (flags.out === undefined) await writeOut([runsAsCsv(runs)]);
+  else await writeOut([linesOf([summaryOf(runs, added.length, flags.out)])]);
   const faults = skipped.filter(({ isFault }) => isFault).length;
   if (faults > 0)
     throw new FleetlensError(

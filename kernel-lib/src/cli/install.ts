@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { writeOut } from "./write-out";
 
 export function addInstallCommand(program: Command): void {
   program
@@ -7,7 +8,7 @@ export function addInstallCommand(program: Command): void {
     .option("--prefix <dir>", "into this Python environment, for all its users")
     .action(async ({ prefix }: { prefix?: string }) => {
       const { dataFolder, install } = await import("../jupyter/installation.js");
-      for (const folder of install(await dataFolder(prefix))) console.log(`Installed ${folder}`);
+      await writeOut(install(await dataFolder(prefix)).map((folder) => `Installed ${folder}\n`));
       console.error('Reload JupyterLab, then choose the kernel "TypeScript (fleetlens)".');
     });
 }
@@ -21,7 +22,7 @@ export function addUninstallCommand(program: Command): void {
       const { dataFolder, uninstall } = await import("../jupyter/installation.js");
       const data = await dataFolder(prefix);
       const removed = uninstall(data);
-      for (const folder of removed) console.log(`Removed ${folder}`);
-      if (removed.length === 0) console.log(`fleetlens has installed nothing in ${data}`);
+      await writeOut(removed.map((folder) => `Removed ${folder}\n`));
+      if (removed.length === 0) await writeOut([`fleetlens has installed nothing in ${data}\n`]);
     });
 }

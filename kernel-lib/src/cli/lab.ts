@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { FleetlensError } from "../core/error";
 import { stoppable } from "./stoppable";
+import { writeOut } from "./write-out";
 
 interface LabFlags {
   readonly port?: number;
@@ -46,7 +47,10 @@ async function lab(dir: string, flags: LabFlags): Promise<void> {
         onLog: (text) => process.stderr.write(text),
       });
       console.error("JupyterLab is ready at this address. Ctrl+C stops it.");
-      console.log(server.url);
+      await writeOut([`${server.url}\n`]).catch(async (error: unknown) => {
+        await server.stop();
+        throw error;
+      });
       if (!(await server.ended)) throw new FleetlensError("JupyterLab failed; its log is above.");
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -6,8 +6,8 @@ import { parseNumber } from "./flag-values";
 import { addSlurmFlags, measureBySlurm, refuseSlurmFlags, type SlurmFlags } from "./measure-slurm";
 import { FAULT_FOUND } from "./status";
 import { stoppable } from "./stoppable";
-import { printable, warn } from "./text";
-import { writeOutSurely } from "./write-out";
+import { linesOf, warn } from "./text";
+import { writeOut, writeOutSurely } from "./write-out";
 
 export interface MeasureFlags extends SlurmFlags {
   readonly seconds?: number;
@@ -101,7 +101,7 @@ async function measure(command: string[], flags: MeasureFlags): Promise<void> {
       await writeOutSurely(runsAsCsv([run]));
       throw error;
     });
-    console.log(printable(file));
+    await writeOut([linesOf([file])]);
   }
   if (flags.failOn && failures.length > 0) process.exitCode = FAULT_FOUND;
 }

@@ -3,6 +3,8 @@ import path from "node:path";
 import { InvalidArgumentError, type Command } from "commander";
 import { FleetlensError, quote } from "../core/error";
 import { stoppable } from "./stoppable";
+import { linesOf } from "./text";
+import { writeOut } from "./write-out";
 
 interface RunFlags {
   readonly parameter?: string[];
@@ -53,7 +55,7 @@ async function run(file: string, flags: RunFlags): Promise<void> {
         : error;
     }
   });
-  console.log(`Wrote ${out}`);
+  await writeOut([linesOf([`Wrote ${out}`])]);
 }
 
 function byName(pairs: readonly string[] = []): Map<string, string> {

@@ -38,7 +38,13 @@ export function install(data: string, chosen: readonly Part[] = parts): string[]
       removeOurs(folder);
       // The receipt goes first, so that an interrupted installation is still known as ours.
       writeInFolder(path.join(folder, RECEIPT), toJson([...files.keys()]));
-      for (const [name, content] of files) writeInFolder(path.join(folder, name), content);
+      try {
+        for (const [name, content] of files) writeInFolder(path.join(folder, name), content);
+      } catch (error) {
+        // Jupyter would load half an extension.
+        removeOurs(folder);
+        throw error;
+      }
       return folder;
     });
   });

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import path from "node:path";
 import { FleetlensError, messageOf } from "../core/error";
+import { replaceFile } from "../io/files/write";
 import { notebooksFolder } from "./locations";
 
 const COPIES = "fleetlens-notebooks";
@@ -39,7 +40,7 @@ export function provideNotebooks(
       fs.mkdirSync(path.dirname(copy), { recursive: true });
       // Written anew, since a copy of a read-only file would be read-only too.
       const content = fs.readFileSync(path.join(source, name));
-      if (!fs.existsSync(copy)) fs.writeFileSync(copy, content, { flag: "wx" });
+      if (!fs.existsSync(copy)) replaceFile(copy, content);
     }
   } catch (error) {
     console.error(`Warning: the notebooks were not copied (${messageOf(error)}).`);

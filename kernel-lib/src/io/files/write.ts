@@ -5,6 +5,7 @@ import { FleetlensError, messageOf } from "../../core/error";
 import { isText, rule, type Rule } from "../../core/options";
 import { isUrl } from "../http/urls";
 import { resolvePath } from "./files";
+import { isOutOfRoom, MAKE_ROOM } from "./room";
 
 type Content = string | Uint8Array;
 
@@ -95,10 +96,17 @@ export function writeNewFiles(
     return Object.keys(contents).map((name) => path.join(folder, name));
   } catch (error) {
     for (const file of created) fs.rmSync(file);
-    throw new FleetlensError(`Nothing was written (${messageOf(error)}). ${remedy}`, {
-      file: folder,
-    });
+    throw new FleetlensError(
+      `Nothing was written (${messageOf(error)}). ${remedyFor(error, remedy)}`,
+      {
+        file: folder,
+      },
+    );
   }
+}
+
+function remedyFor(error: unknown, remedy: string): string {
+  return isOutOfRoom(error) && !/\broom\b/.test(remedy) ? MAKE_ROOM : remedy;
 }
 
 /** Runs `write`. If the file system refuses, the user gets its reason and `remedy`. */
@@ -107,6 +115,8 @@ export function explainRefusal<T>(remedy: string, write: () => T, file?: string)
     return write();
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
-    throw new FleetlensError(`Cannot write (${error.message}). ${remedy}`, { file });
+    throw new FleetlensError(`Cannot write (${error.message}). ${remedyFor(error, remedy)}`, {
+      file,
+    });
   }
 }

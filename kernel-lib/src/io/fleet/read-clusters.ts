@@ -77,6 +77,11 @@ export async function* readInParts(
   else yield await readWatchedHistory(source, options, undefined, files);
 }
 
+/** Whether `readInParts` may yet find a fault after it has yielded a history. */
+export async function isReadInParts(source: HistorySource, options: ReadOptions): Promise<boolean> {
+  return isAllParquet((await historyFiles(source, options)).measurements);
+}
+
 function isAllParquet(files: unknown): boolean {
   if (!Array.isArray(files) || files.length === 0) return false;
   return files.every((file) => isLocation(file) && parquetFileAt(file) !== undefined);
