@@ -84,7 +84,10 @@ export async function startServer(lab: JupyterLab, options: ServerOptions): Prom
   onLog = (text) => options.onLog?.(text);
   const stop = async (): Promise<void> => {
     child.kill();
+    // Jupyter may miss a signal that comes just after it has written its address.
+    const again = setInterval(() => child.kill(), 5000);
     await ended;
+    clearInterval(again);
   };
   return { url: `${baseUrl}${page}?token=${token}`, baseUrl, token, ended, stop };
 }
