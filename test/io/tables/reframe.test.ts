@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { reframeLog } from "../../../kernel-lib/src/core/table/formats/reframe-log";
+import { readBytes } from "../../../kernel-lib/src/core/table/read-bytes";
 import { historyFromTables } from "../../../kernel-lib/src/fleet/history/from-tables";
 import type { History } from "../../../kernel-lib/src/fleet/history/history";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
@@ -90,12 +90,9 @@ test("a damaged log gives a sound history or our own error", () => {
   const reads = countedReads();
   const property = fc.property(mutationsOf([version3, older + newer], pieces), (text) => {
     const history = reads.unlessRefused(() => {
-      const reader = reframeLog.open("a.log", new MeasurementLayout({}), {});
-      reader.push(text);
-      return historyFromTables(
-        { measurements: [reader.finish()], changelog: [], outliers: [] },
-        {},
-      );
+      const file = { name: "a.log", bytes: Buffer.from(text) };
+      const measurements = readBytes(file, new MeasurementLayout({}), {});
+      return historyFromTables({ measurements, changelog: [], outliers: [] }, {});
     });
     if (!history) return;
     expect(history.time.every(Number.isFinite)).toBe(true);

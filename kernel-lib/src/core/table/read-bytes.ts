@@ -1,6 +1,6 @@
 import { Uint8ArrayList } from "uint8arraylist";
 import { FleetlensError } from "../error";
-import { BYTES_TO_TELL, readerFor } from "./formats/list";
+import { BYTES_TO_TELL, readerFor, reconciled } from "./formats/list";
 import { unpacked, type NamedBytes } from "./gzip";
 import { DelimitedReader } from "./read-delimited";
 import { readSheet, type Sheet, type SheetOptions } from "./read-sheet";
@@ -35,7 +35,7 @@ export function readBytes(
       new DelimitedReader(name, layout, options);
     for (const piece of unpacked(name, bytes)) reader.push(piece);
     const table = reader.finish();
-    return table ? [table] : [];
+    return table ? reconciled([table]) : [];
   } catch (error) {
     layout.refuseKnown?.(name, start);
     throw error;

@@ -90,6 +90,8 @@ export interface Table {
   readonly failed?: Uint8Array;
   /** Set where the format itself words what was measured, in the CPU column. */
   readonly isPartInWords?: boolean;
+  /** Set for a tool whose folders also hold files that are no table. */
+  readonly toleratesStrays?: boolean;
   /** The one that most of its numbers show, if any does. */
   readonly decimalMark?: "." | ",";
   readonly skippedRows: number;

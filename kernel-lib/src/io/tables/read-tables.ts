@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { FleetlensError } from "../../core/error";
 import { encodingNamed } from "../../core/table/encodings";
-import { BYTES_TO_TELL } from "../../core/table/formats/list";
+import { BYTES_TO_TELL, reconciled } from "../../core/table/formats/list";
 import { readObjects } from "../../core/table/read-objects";
 import type { Layout, Table } from "../../core/table/table";
 import { parquetFileAt, readParquet, type ParquetFile } from "../duckdb/parquet";
@@ -15,6 +15,7 @@ import type { OpenInput, SourceOptions } from "./format";
 import { formatOf } from "./formats";
 import { readManyFiles } from "./many-files";
 import { isSql, type SqlSource } from "./queries";
+import { Strays } from "./strays";
 
 /** A path or URL, several of those, an array with an object per row, or a query. */
 export type Source = string | URL | readonly (string | URL)[] | readonly object[] | SqlSource;
@@ -41,14 +42,16 @@ export async function readTables(
   if (!items.every(isLocation)) return [readObjects(what, items, layout, options)];
 
   const archive: ParquetFile[] = [];
-  const read = async (input: OpenInput): Promise<Table[]> => {
-    try {
-      return await formatOf(input, options).read(input, layout, options);
-    } catch (error) {
-      if (error instanceof FleetlensError) layout.refuseKnown?.(input.name, input.start);
-      throw error;
-    }
-  };
+  const strays = new Strays(items);
+  const read = (input: OpenInput): Promise<Table[]> =>
+    strays.read(input.name, layout, async (watched) => {
+      try {
+        return await formatOf(input, options).read(input, watched, options);
+      } catch (error) {
+        if (error instanceof FleetlensError) layout.refuseKnown?.(input.name, input.start);
+        throw error;
+      }
+    });
   const readAlone = async (location: string | URL): Promise<Table[]> => {
     const parquet = parquetFileAt(location);
     if (!parquet) return withInput(location, options, read, watch);
@@ -65,7 +68,7 @@ export async function readTables(
     if (!isMany || !isCsvPath(location)) tables.push(...(await readAlone(location)));
   }
   if (archive.length > 0) tables.push(await readParquet(archive, layout, options));
-  return tables;
+  return strays.settle(reconciled(tables));
 }
 
 /** Opens a file or URL for the length of `use`. */

@@ -1,14 +1,15 @@
 import { TextDecoder } from "@exodus/bytes/encoding-browser.js";
 import { ChunkDecoder } from "../decode";
 import { encodingAtStart } from "../encodings";
-import type { TextOptions } from "../options";
 import { isJson, JsonReader } from "../read-json";
 import type { Layout, Table } from "../table";
-import { reframeLog } from "./reframe-log";
+import { reframeLog } from "./reframe/log";
+import { reframeRecords } from "./reframe/records";
+import { reframeReport } from "./reframe/report";
 import type { FormatOptions, ToolFormat } from "./tool-format";
 
 /** The first that recognises a file reads it. */
-const TOOL_FORMATS: readonly ToolFormat[] = [reframeLog];
+const TOOL_FORMATS: readonly ToolFormat[] = [reframeLog, reframeRecords, reframeReport];
 
 /** How much of a file tells its format. */
 export const BYTES_TO_TELL: number = 1 << 16;
@@ -22,13 +23,19 @@ export interface ByteReader {
 export type OpenReader = (file: string, layout: Layout, options: FormatOptions) => ByteReader;
 
 /** For a tool's format or other JSON. There is none for plain delimited text. */
-export function readerFor(start: Uint8Array, { encoding }: TextOptions): OpenReader | undefined {
-  const text = new TextDecoder(encodingAtStart(start, encoding) ?? "UTF-8")
+export function readerFor(start: Uint8Array, options: FormatOptions): OpenReader | undefined {
+  const text = new TextDecoder(encodingAtStart(start, options.encoding) ?? "UTF-8")
     .decode(start.subarray(0, BYTES_TO_TELL))
     .replace(/\r\n?/g, "\n");
-  const format = TOOL_FORMATS.find((one) => one.recognises(text));
+  const format = TOOL_FORMATS.find((one) => one.recognises(text, options));
   if (format) return (...how) => decoding(format, ...how);
   return isJson(start) ? (...how) => new JsonReader(...how) : undefined;
+}
+
+/** The last step of every load. */
+export function reconciled(tables: Table[]): Table[] {
+  const steps = new Set(TOOL_FORMATS.flatMap(({ reconcile }) => reconcile ?? []));
+  return [...steps].reduce((all, reconcile) => reconcile(all), tables);
 }
 
 function decoding(

@@ -4,14 +4,18 @@ import type { Layout, Row, Table } from "../table";
 
 export interface FormatOptions extends TableOptions {
   readonly defaultCluster?: string;
+  readonly columns?: Readonly<Partial<Record<string, string>>>;
+  readonly series?: readonly string[];
   readonly ignoreColumns?: readonly string[];
 }
 
 /** What one tool writes. It sees only text: decoded, with no byte order mark, and "\n" for a break. */
 export interface ToolFormat {
   /** `start` is the file's first 64 kB or so, and may end anywhere. */
-  recognises(start: string): boolean;
+  recognises(start: string, options: FormatOptions): boolean;
   open(file: string, layout: Layout, options: FormatOptions): TextReader;
+  /** For a tool whose files explain each other. Gets all tables of a load, and replaces its own. */
+  readonly reconcile?: (tables: readonly Table[]) => Table[];
 }
 
 export interface TextReader {

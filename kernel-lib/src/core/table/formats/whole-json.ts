@@ -8,7 +8,11 @@ const MOST_CHARACTERS = 500e6;
 const STRING_OR_NON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\b(?:NaN|Infinity|nan|inf)\b/g;
 
 /** Reads a format that is one JSON document. A number that is not finite becomes null. */
-export function wholeJson(file: string, toTable: (document: unknown) => Table): TextReader {
+export function wholeJson(
+  file: string,
+  toTable: (document: unknown) => Table,
+  parse: (text: string) => unknown = parseLooseJson,
+): TextReader {
   let whole = "";
   return {
     push(text) {
@@ -20,7 +24,7 @@ export function wholeJson(file: string, toTable: (document: unknown) => Table): 
     finish() {
       let document: unknown;
       try {
-        document = parseLooseJson(whole);
+        document = parse(whole);
       } catch (error) {
         const cause = `The JSON is damaged or cut short (${messageOf(error)}). Check that it is whole.`;
         throw new FleetlensError(cause, { file });
@@ -28,6 +32,12 @@ export function wholeJson(file: string, toTable: (document: unknown) => Table): 
       return toTable(document);
     },
   };
+}
+
+/** An array of the objects that `cat` has joined, or the one document as it is. */
+export function parseJoinedJson(text: string): unknown {
+  const separated = text.replace(/^\}(?=\s*\{)|\}(?=\s*\{"\w+":)/gm, "},");
+  return parseLooseJson(separated.length > text.length ? `[${separated}]` : text);
 }
 
 export function parseLooseJson(text: string): unknown {
