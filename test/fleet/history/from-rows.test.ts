@@ -89,8 +89,8 @@ test("options name columns, units and the cluster", () => {
 });
 
 test("says so when a column with numbers in it is not read", () => {
-  const { warnings } = historyFromRows([{ ...row, power: "95 W", hash: "dee8f2" }]);
-  expect(warnings).toEqual([expect.stringMatching(/"power".*"95 W"/)]);
+  const { warnings } = historyFromRows([{ ...row, power: "~95", hash: "dee8f2" }]);
+  expect(warnings).toEqual([expect.stringMatching(/"power".*"~95"/)]);
 });
 
 test.each<[unknown, unknown, RegExp]>([

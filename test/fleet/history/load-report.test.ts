@@ -21,7 +21,7 @@ test("a load says what it did", () => {
     '  node: "Host"',
     '  time: "date"',
     '  metric: "p", "q"',
-    '  not read: "note"',
+    '  not read: "note", since most of its cells are text such as "a"',
     "o.csv (outlier log): 1 row read",
     '  format: delimited text, UTF-8, separator ","',
     '  node: "node"',

@@ -2,10 +2,14 @@ import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { theOption } from "../options";
 import { NumberColumnBuilder, usualMark, type DecimalMark, type Example } from "./number-column";
 import { Shape } from "./numbers";
+import { toOneUnit } from "./one-unit";
 import type { TableOptions } from "./options";
+import type { CellUnits } from "./quantities";
 import type { Column, ColumnKind, Fault } from "./table";
 import { TextColumnBuilder } from "./text-column";
+import { mayBeMeasured, whyNoQuantities } from "./text-or-measure";
 import { TimeColumnBuilder } from "./time-column";
+import { splitUnit } from "./units";
 
 export type ColumnBuilder = NumberColumnBuilder | TextColumnBuilder | TimeColumnBuilder;
 
@@ -17,6 +21,7 @@ interface TableContext {
   /** Only their first rows were read. */
   readonly unwanted?: readonly number[];
   readonly suggestsDecimalComma?: boolean;
+  readonly plainNumbers?: boolean;
   /** That of columns which were finished before. */
   readonly decimalMark?: DecimalMark;
   readonly placeOf: (row: number) => Place;
@@ -25,6 +30,7 @@ interface TableContext {
 
 interface ColumnContext extends TableContext {
   readonly kind: ColumnKind;
+  readonly column: string;
   readonly warn: (message: string) => void;
   /** The decimal mark of the table as a whole, for a column that does not show its own. */
   readonly tableMark?: DecimalMark;
@@ -40,6 +46,9 @@ export function finishColumns(
   builders: readonly (ColumnBuilder | undefined)[],
   table: TableContext,
 ): { columns: Column[]; faults: (Fault & { column: string })[]; decimalMark?: DecimalMark } {
+  const adopted = builders.map((builder, index) =>
+    builder instanceof NumberColumnBuilder ? adoptQuantities(builder, index, table) : {},
+  );
   const numeric = builders.filter((builder) => builder instanceof NumberColumnBuilder);
   const tableMark = table.decimalMark ?? usualMark(numeric.filter(isMostlyNumbers));
   const finished = builders.map((builder, index): Finished => {
@@ -47,6 +56,7 @@ export function finishColumns(
     const context: ColumnContext = {
       ...table,
       tableMark,
+      column,
       kind: table.kinds[index],
       placeOf: (row) => ({ ...table.placeOf(row), column }),
       warn: (message) => table.warnings.push(atPlace({ file: table.name, column }, message)),
@@ -54,7 +64,7 @@ export function finishColumns(
     if (builder instanceof TextColumnBuilder) return finishText(builder, context);
     if (builder instanceof TimeColumnBuilder) return finishTimes(builder, context);
     if (builder && table.unwanted?.includes(index)) return finishUnwanted(builder, context);
-    return builder ? finishNumbers(builder, context) : { column: { kind: "skip" } };
+    return builder ? finishNumbers(builder, adopted[index], context) : { column: { kind: "skip" } };
   });
   return {
     decimalMark: tableMark,
@@ -80,20 +90,68 @@ function finishTimes(builder: TimeColumnBuilder, context: ColumnContext): Finish
   return { column: { kind: "time", values, format }, fault };
 }
 
-/** Such as `12.5 W`, `95%` or `$3`. */
-const DECORATED_NUMBER = /^[^\w\s]{0,2}\d[\d.,]*(?:e[+-]?\d+)? ?[^\d\s.,:-]{0,8}$/i;
+/** What became of a column's cells with a unit. */
+interface Adoption {
+  readonly cellUnits?: CellUnits;
+  /** What they are instead. */
+  readonly refusal?: string;
+  readonly noReading?: Example;
+  /** Whether the column would be dropped without them. */
+  readonly isMostlyText?: boolean;
+}
 
-function finishNumbers(builder: NumberColumnBuilder, context: ColumnContext): Finished {
+function adoptQuantities(builder: NumberColumnBuilder, at: number, table: TableContext): Adoption {
+  const { quantities, otherText, firstNoReading: noReading } = builder;
+  const kind = table.kinds[at];
+  if (!quantities || table.plainNumbers || kind === "count") return {};
+  if (kind !== "number" && !builder.isMostlyQuantities) return {};
+  const refusal =
+    kind !== "number" && quantities.length > 0
+      ? whyNoQuantities(table.header[at], quantities, otherText?.text)
+      : undefined;
+  if (refusal) return { refusal };
+  const isMostlyText = !isMostlyNumbers(builder);
+  return { cellUnits: builder.adoptQuantities(), noReading, isMostlyText };
+}
+
+function finishNumbers(
+  builder: NumberColumnBuilder,
+  { cellUnits, refusal, noReading, isMostlyText }: Adoption,
+  context: ColumnContext,
+): Finished {
+  const drop = ({ text, row }: Example, reason: string, matters: boolean): Finished => {
+    if (matters) context.warn(`Not read as numbers, since ${reason}.`);
+    return { column: { kind: "skip", example: { text, place: context.placeOf(row) }, reason } };
+  };
+  const isOptional = context.kind !== "number" && context.kind !== "count";
   const example = builder.example(Shape.Text);
-  if (example && context.kind === "number?" && !isMostlyNumbers(builder)) {
-    const { text, row } = example;
-    if (builder.numberCount > 0 || DECORATED_NUMBER.test(text.slice(0, 60))) {
-      context.warn(`Not read as numbers, since most of its cells are text such as ${quote(text)}.`);
-    }
-    return { column: { kind: "skip", example: { text, place: context.placeOf(row) } } };
+  if (example && isOptional && !isMostlyNumbers(builder)) {
+    const hasSome = builder.numberCount > 0 || (!refusal && builder.quantities?.hasClearUnit);
+    const matters = hasSome === true || mayBeMeasured(context.column, example.text);
+    const reason = `most of its cells are ${refusal ?? "text"} such as ${quote(example.text)}`;
+    return drop(example, reason, matters);
+  }
+  // Slurm's words for no limit are not news.
+  if (noReading && !/limit/i.test(noReading.text)) {
+    const message = `${quote(noReading.text)} tells of a failed reading. Such cells are missing values.`;
+    context.warnings.push(atPlace(context.placeOf(noReading.row), message));
   }
   const { values, fault } = builder.finish(decimalMarkOf(builder, context));
-  return { column: { kind: "number", values }, fault };
+  if (!cellUnits) return { column: { kind: "number", values }, fault };
+  if (!isOptional) return { column: { kind: "number", values, cellUnits }, fault };
+
+  const rows = { [Symbol.iterator]: () => values.keys() };
+  const {
+    unit,
+    fault: misfit,
+    isAmbiguous,
+  } = toOneUnit(values, cellUnits, rows, splitUnit(context.column));
+  if (misfit && isAmbiguous && isMostlyText) {
+    const text = cellUnits.notations[cellUnits.codes[misfit.row]].example;
+    return drop({ text, row: misfit.row }, misfit.cause.slice(0, -1), true);
+  }
+  const first = misfit && misfit.row < (fault?.row ?? Infinity) ? misfit : fault;
+  return { column: { kind: "number", values, unit }, fault: first };
 }
 
 function finishUnwanted(builder: NumberColumnBuilder, { placeOf }: ColumnContext): Finished {

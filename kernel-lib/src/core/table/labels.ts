@@ -25,6 +25,7 @@ type Labels = Pick<TextColumn, "codes" | "texts">;
 /** Whether a column with an ordinary name and these cells would be read as numbers. */
 export function readsAsNumbers(labels: Labels): boolean {
   const builder = numbersOf(labels);
+  if (builder.quantities?.hasClearUnit) return builder.isMostlyQuantities;
   return builder.numberCount > 0 && isMostlyNumbers(builder);
 }
 
@@ -48,6 +49,7 @@ export function labelsAsNumbers(
     name,
     header: [name],
     kinds: ["number"],
+    plainNumbers: true,
     options: { decimalMark },
     placeOf: () => ({}),
     warnings: [],

@@ -3,6 +3,7 @@ import { quote } from "../error";
 import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import { Shape, type NumberReading } from "./numbers";
 import type { PlainLines } from "./plain-lines";
+import { Quantities, type CellUnits } from "./quantities";
 import { BAD, type Fault, type Row } from "./table";
 
 export type DecimalMark = "." | ",";
@@ -11,6 +12,10 @@ export interface Example {
   readonly row: number;
   readonly text: string;
 }
+
+/** What nvidia-smi prints for a device that fails, and Slurm for a limit that is no time. */
+const NO_READING =
+  /^(?:\[?(?:unknown error|gpu is lost|gpu requires reset)\]?|err!|invalid|unlimited|partition_limit)$/i;
 
 /** Collects numbers, and what each says about the decimal mark, which is settled at the end. */
 export class NumberColumnBuilder {
@@ -21,11 +26,19 @@ export class NumberColumnBuilder {
   private readonly counts = new Uint32Array(Object.keys(Shape).length);
   private readonly examples = new Map<number, Example>();
   private infinite?: Example;
+  /** The cells with a unit, which count as text until `adoptQuantities`. */
+  quantities?: Quantities;
+  /** The first text that is neither a quantity nor a tool's word for a failed reading. */
+  otherText?: Example;
+  private readonly quantityExamples = new Map<number, Example>();
+  private readonly noReadings: number[] = [];
+  firstNoReading?: Example;
 
   add(row: Row, column: number): void {
     row.readNumber(column, this.reading);
     const { value, shape } = this.reading;
     if (this.counts[shape]++ === 0) this.examples.set(shape, this.exampleOf(row, column));
+    if (shape === Shape.Text) this.addText(row, column);
     if (Math.abs(value) === Infinity) this.infinite ??= this.exampleOf(row, column);
     if (this.length === this.values.length) {
       this.values = doubled(this.values);
@@ -50,6 +63,49 @@ export class NumberColumnBuilder {
         this.shapes[this.length++] = reading.shape;
       } else this.add(lines.rowAt(line), column);
     }
+  }
+
+  private addText(row: Row, column: number): void {
+    const text = row.text(column);
+    const shape = (this.quantities ??= new Quantities()).add(text, this.length);
+    if (shape !== Shape.Text) {
+      if (this.quantityExamples.has(shape)) return;
+      this.quantityExamples.set(shape, this.exampleOf(row, column));
+    } else if (NO_READING.test(text)) {
+      this.noReadings.push(this.length);
+      this.firstNoReading ??= this.exampleOf(row, column);
+    } else this.otherText ??= this.exampleOf(row, column);
+  }
+
+  /** Whether at least half of the filled cells are numbers, if those with a unit are. */
+  get isMostlyQuantities(): boolean {
+    const found = this.quantities?.length ?? 0;
+    const texts = this.counts[Shape.Text] - found - this.noReadings.length;
+    return this.numberCount + found >= Math.max(texts, 1);
+  }
+
+  /** Takes the cells with a unit for numbers, and failed readings for missing values. */
+  adoptQuantities(): CellUnits | undefined {
+    const { quantities, counts, examples } = this;
+    const put = (row: number, value: number, shape: number): void => {
+      this.values[row] = value;
+      this.shapes[row] = shape;
+      counts[shape]++;
+      counts[Shape.Text]--;
+    };
+    for (const row of this.noReadings) put(row, NaN, Shape.Missing);
+    if (this.otherText) examples.set(Shape.Text, this.otherText);
+    else examples.delete(Shape.Text);
+    if (!quantities?.length) return undefined;
+    const codes = new Uint8Array(this.length);
+    for (let at = 0; at < quantities.length; at++) {
+      put(quantities.rows[at], quantities.values[at], quantities.shapes[at]);
+      codes[quantities.rows[at]] = quantities.codes[at];
+    }
+    for (const [shape, example] of this.quantityExamples) {
+      if (example.row < (examples.get(shape)?.row ?? Infinity)) examples.set(shape, example);
+    }
+    return { codes, notations: quantities.notations };
   }
 
   count(shape: number): number {

@@ -87,7 +87,8 @@ function readExponent(text: string, start: number, end: number): number {
   return sign === MINUS ? -exponent : exponent;
 }
 
-const MISSING = /^(?:|[-–—]|#?n\/?a|<na>|[+-]?nan|null|none|nil|undefined|\\n)$/i;
+const MISSING =
+  /^(?:|[-–—]|--|#?n\/?a|n\.a\.|<na>|[+-]?nan|nat|null|none|nil|undefined|\\n|no data|[[(<]?(?:n\/a|null|unknown|not (?:supported|available|applicable|found)|unsupported|insufficient permissions|function not found|requested functionality has been deprecated)[\])>]?)$/i;
 const INFINITE = /^[+-]?(?:inf|infinity|∞)$/i;
 const LONGEST_NUMBER = 400;
 const GROUPED = /^(-?[1-9]\d{0,2}([ '’_.,])(?:\d{2,3}\2)*\d{3})(?:([.,])(\d*))?$/;

@@ -52,7 +52,7 @@ export class TableBuilder {
 
   constructor(
     private readonly start: TableStart,
-    layout: Layout,
+    private readonly layout: Layout,
     private readonly options: TableOptions,
   ) {
     const { header, headerPlace } = start;
@@ -129,6 +129,7 @@ export class TableBuilder {
       placeOf,
       warnings,
       unwanted,
+      plainNumbers: this.layout.plainNumbers,
     });
     let { columns } = finished;
 
@@ -193,5 +194,9 @@ function goodRows(columns: readonly Column[], length: number): Uint8Array {
 function filterColumn(column: Column, keep: (cell: number, row: number) => boolean): Column {
   if (column.kind === "skip") return column;
   if (column.kind === "text") return { ...column, codes: column.codes.filter(keep) };
-  return { ...column, values: column.values.filter(keep) };
+  const cellUnits = column.cellUnits && {
+    ...column.cellUnits,
+    codes: column.cellUnits.codes.filter(keep),
+  };
+  return { ...column, values: column.values.filter(keep), ...(cellUnits && { cellUnits }) };
 }

@@ -1,5 +1,6 @@
 import type { Place } from "../error";
 import type { NumberReading } from "./numbers";
+import type { CellUnits } from "./quantities";
 
 /** The row being read. A format reuses one such object, so that a row allocates nothing. */
 export interface Row {
@@ -25,6 +26,8 @@ export interface Layout {
   recognises(name: string): boolean;
   /** The kind of each column. Throws if one that is needed is not there. */
   plan(header: readonly string[], place: Place): readonly ColumnKind[];
+  /** Set where a cell with a unit, such as `5 MB`, is to count as text. */
+  readonly plainNumbers?: boolean;
   /** The columns that an empty file is taken to have. Without them, it is refused. */
   readonly headerIfEmpty?: readonly string[];
   /** A row that was given as an object, with its cells made plain to read. */
@@ -62,12 +65,18 @@ export interface ValueColumn {
   readonly values: Float64Array;
   /** How the times were written. */
   readonly format?: string;
+  /** That of the values, where the cells gave it. */
+  readonly unit?: string;
+  /** In a "number" column, whose rows may measure different things, each value is in its own unit. */
+  readonly cellUnits?: CellUnits;
 }
 
 /** A column that was not read. One that proved not to be numeric has an example of why. */
 export interface SkippedColumn {
   readonly kind: "skip";
   readonly example?: { readonly text: string; readonly place: Place };
+  /** Why, as a clause that can follow "since". */
+  readonly reason?: string;
 }
 
 export type Column = TextColumn | ValueColumn | SkippedColumn;

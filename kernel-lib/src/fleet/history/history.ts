@@ -1,10 +1,12 @@
 import { max, min } from "d3-array";
 import { checkArgument, objectWith } from "../../core/arguments";
+import { FleetlensError, quote } from "../../core/error";
 import { unknownName } from "../../core/names";
 import { namesGiven, type Rule } from "../../core/options";
 import { holdsNumbers, labelsAsNumbers } from "../../core/table/labels";
 import type { TimeSpelling } from "../../core/time/option";
 import type { LoadReport } from "./load-report";
+import { splitUnit } from "./units";
 
 /** One CPU, or other part, of one node. Its measurements are the rows from `start` up to, not including, `end`. */
 export interface Series {
@@ -157,6 +159,11 @@ export function findMetric(history: History, name: string): Metric {
   if (metric) return metric;
   const tag = history.tags?.find((candidate) => candidate.name === name);
   if (tag && holdsNumbers(tag)) return tagAsMetric(tag);
+  for (const file of history.report?.files ?? []) {
+    const reason = file.columns.find((column) => splitUnit(column.name).name === name)?.reason;
+    if (reason === undefined) continue;
+    throw new FleetlensError(`${quote(name)} is no metric, since ${reason}.`, { file: file.name });
+  }
   throw unknownName(
     "metric",
     name,

@@ -8,6 +8,7 @@ import { aHistory, type History, type Metric } from "./history";
 import type { HistoryOptions } from "./options";
 import type { Part } from "./part";
 import { logRoleOf } from "./read-logs";
+import { whyUnread } from "./unread-columns";
 
 /** What a load did. */
 export interface LoadReport {
@@ -33,7 +34,12 @@ export interface FileReport {
   readonly rowsRead: number;
   readonly leftOut: readonly { readonly reason: string; readonly rows: number }[];
   /** `use` is a role such as "node", or "metric", "series key", "tag", "failure" or "not read". */
-  readonly columns: readonly { readonly name: string; readonly use: string }[];
+  readonly columns: readonly {
+    readonly name: string;
+    readonly use: string;
+    /** Why it was not read. */
+    readonly reason?: string;
+  }[];
 }
 
 /** `history.report` for a person to read. */
@@ -58,15 +64,16 @@ export function describeLoad(history: History): string {
 function describeFile(file: FileReport): string[] {
   const { format, encoding, separator, timeFormat } = file;
   const storage = [format, encoding, separator && `separator ${quote(separator)}`].filter(Boolean);
-  const byUse = group(file.columns, ({ use }) => use);
+  const byUse = group(file.columns, ({ use, reason }) => reason ?? use);
   const facts = [
     ...(storage.length > 0 ? [`format: ${storage.join(", ")}`] : []),
     ...(timeFormat ? [`times: ${timeFormat}; ${file.timeZone} where no zone is named`] : []),
     ...file.leftOut.map(({ reason, rows }) => `left out: ${countOf(rows, "row")} (${reason})`),
-    ...Array.from(
-      byUse,
-      ([use, all]) => `${use}: ${all.map(({ name }) => quote(name)).join(", ")}`,
-    ),
+    ...Array.from(byUse.values(), (all) => {
+      const [{ use, reason }] = all;
+      const names = all.map(({ name }) => quote(name)).join(", ");
+      return `${use}: ${names}${reason ? `, since ${reason}` : ""}`;
+    }),
   ];
   return [
     `${file.name.replace(/\p{C}/gu, "?")} (${file.content}): ${countOf(file.rowsRead, "row")} read`,
@@ -78,8 +85,9 @@ export function makeReport(
   parts: readonly Part[],
   logs: Omit<HistoryTables, "measurements">,
   { metrics, repeatedRows }: { metrics: readonly Metric[]; repeatedRows: number },
-  { timeZone = "UTC", dateOrder }: HistoryOptions,
+  options: HistoryOptions,
 ): LoadReport {
+  const { timeZone = "UTC", dateOrder } = options;
   const report = (
     table: Table,
     content: FileReport["content"],
@@ -96,7 +104,8 @@ export function makeReport(
     leftOut: Array.from(table.leftOut ?? [], ([reason, rows]) => ({ reason, rows })),
     columns: table.header.map((name, column) => {
       const use = table.columns[column].kind === "skip" ? undefined : useOf(table, column);
-      return { name, use: use ?? "not read" };
+      if (use !== undefined || content !== "measurements") return { name, use: use ?? "not read" };
+      return { name, use: "not read", reason: whyUnread(table, column, options) };
     }),
     ...table.asStored,
   });
@@ -134,7 +143,9 @@ function useIn(part: Part, column: number): string | undefined {
   if (keyColumns.includes(column)) return "series key";
   if (column === roles.metric) return "metric name";
   const role = Object.entries(roles).find(([, index]) => index === column)?.[0];
-  return role ?? (roles.value === undefined ? "metric" : undefined);
+  const own = part.table.columns[column];
+  const isEmpty = own.kind === "number" && own.values.every(Number.isNaN);
+  return role ?? (roles.value === undefined && !isEmpty ? "metric" : undefined);
 }
 
 function countMissing(values: Float64Array): number {

@@ -1,5 +1,8 @@
+import { group } from "d3-array";
 import { atPlace, FleetlensError, quote } from "../../core/error";
+import { toOneUnit } from "../../core/table/one-unit";
 import type { ValueColumn } from "../../core/table/table";
+import { commonUnit, conversion, multiplierNamed, scaled } from "../../core/table/units";
 import { textColumn, type Part } from "./part";
 import { splitUnit } from "./units";
 
@@ -7,6 +10,8 @@ import { splitUnit } from "./units";
 export interface MetricSource {
   readonly name: string;
   readonly unit: string;
+  /** Set where the cells chose the unit, so that another file may have chosen another. */
+  readonly isUnitOfCells?: boolean;
   readonly part: Part;
   readonly column: string;
   readonly values: Float64Array;
@@ -26,21 +31,39 @@ export function metricSources(parts: readonly Part[], warnings: string[]): Metri
     return longSources(part, part.roles.value);
   });
   refuseTextInMetrics(parts, sources);
-  return sources;
+  return [...group(sources, ({ name }) => name).values()].flatMap(inCommonUnit);
+}
+
+/** One file may have only `950 MB/s`, and the next only `1.2 GB/s`. */
+function inCommonUnit(sources: MetricSource[]): MetricSource[] {
+  const movable = sources.filter(({ isUnitOfCells }) => isUnitOfCells);
+  if (movable.length === 0) return sources;
+  const stated = sources.find(({ unit, isUnitOfCells }) => unit !== "" && !isUnitOfCells);
+  const unit = stated?.unit ?? commonUnit(movable.map((source) => source.unit));
+  return sources.map((source) => {
+    if (!source.isUnitOfCells || source.unit === unit) return source;
+    const factor = unit === "" ? multiplierNamed(source.unit) : conversion(source.unit, unit);
+    if (factor === undefined) return source;
+    return { ...source, unit, values: source.values.map((value) => scaled(value, factor)) };
+  });
 }
 
 function wideSources(part: Part): MetricSource[] {
   const { header, columns } = part.table;
-  return columns.flatMap((column, index) =>
-    column.kind === "number" && index !== part.roles.value
-      ? [{ ...splitUnit(header[index]), part, column: header[index], values: column.values }]
-      : [],
-  );
+  return columns.flatMap((column, index) => {
+    if (column.kind !== "number" || index === part.roles.value) return [];
+    const { name, unit: stated } = splitUnit(header[index]);
+    const { values, unit = stated } = column;
+    const isUnitOfCells = column.unit !== undefined && (unit !== stated || unit === "");
+    return [{ name, unit, isUnitOfCells, part, column: header[index], values }];
+  });
 }
 
 function longSources(part: Part, valueColumn: number): MetricSource[] {
   const { table, roles } = part;
-  const { values } = table.columns[valueColumn] as ValueColumn;
+  const { values: asWritten, cellUnits } = table.columns[valueColumn] as ValueColumn;
+  const values = cellUnits ? asWritten.slice() : asWritten;
+  const column = table.header[valueColumn];
   const labels = [roles.metric, roles.subgroup, roles.unit].map((column) =>
     textColumn(table, column, ""),
   );
@@ -54,12 +77,21 @@ function longSources(part: Part, valueColumn: number): MetricSource[] {
   }
   return Array.from(groups.values(), (rows) => {
     const [label, subgroup, ownUnit] = labels.map(({ codes, texts }) => texts[codes[rows[0]]]);
-    const { name, unit } = splitUnit(label);
+    const { name, unit: inLabel } = splitUnit(label);
+    const stated = ownUnit || inLabel;
+    const { unit, fault } = cellUnits
+      ? toOneUnit(values, cellUnits, rows, { name, unit: stated })
+      : { unit: stated, fault: undefined };
+    if (fault) {
+      const place = { ...table.placeOf(fault.row), column };
+      throw new FleetlensError(`In the metric ${quote(name)}, ${fault.cause}`, place);
+    }
     return {
       name: subgroup === "" ? name : `${name}_${subgroup}`,
-      unit: ownUnit || unit,
+      unit,
+      isUnitOfCells: unit !== stated,
       part,
-      column: table.header[valueColumn],
+      column,
       values,
       rows,
     };

@@ -10,6 +10,7 @@ import { mayName, narrowingOf } from "./narrow";
 import type { HistoryOptions } from "./options";
 import { hasPeriod, type Selection } from "./selection";
 import { splitUnit } from "./units";
+import { NOT_ASKED_FOR, refuseUnread } from "./unread-columns";
 
 /** The names that tables have, in rows that are selected or not. */
 interface Contents {
@@ -50,7 +51,10 @@ export function selectedHistory(
   const isKnown = (metric: string): boolean =>
     labels.some((label) => mayName(label, metric, hasSubgroups));
   const unknown = metrics?.find((metric) => !isKnown(metric));
-  if (unknown !== undefined) refuseTwoUses(unknown, options);
+  if (unknown !== undefined) {
+    refuseTwoUses(unknown, options);
+    refuseUnread(unknown, tables.measurements, options);
+  }
   if (unknown !== undefined && labels.length > 0) {
     throw unknownName("metric", unknown, [...new Set(names)]);
   }
@@ -140,7 +144,9 @@ function withoutMetrics(
 /** The table with only the rows and columns that are wanted. Its texts all stay. */
 export function selectRows(table: Table, narrowing: Narrowing): Table {
   const wanted = table.columns.map((column, index): Column =>
-    narrowing.unwanted.includes(index) && column.kind === "number" ? { kind: "skip" } : column,
+    narrowing.unwanted.includes(index) && column.kind === "number"
+      ? { kind: "skip", reason: NOT_ASKED_FOR }
+      : column,
   );
   const rows = wantedRows(table, narrowing);
   if (!rows) return { ...table, columns: wanted };
@@ -150,7 +156,10 @@ export function selectRows(table: Table, narrowing: Narrowing): Table {
     if (column.kind === "text") return { ...column, codes: rows.map((row) => column.codes[row]) };
     const values = new Float64Array(rows.length);
     for (let at = 0; at < rows.length; at++) values[at] = column.values[rows[at]];
-    return { ...column, values };
+    const { cellUnits } = column;
+    if (!cellUnits) return { ...column, values };
+    const codes = Uint8Array.from(rows, (row) => cellUnits.codes[row]);
+    return { ...column, values, cellUnits: { ...cellUnits, codes } };
   });
   const failed = table.failed && Uint8Array.from(rows, (row) => table.failed?.[row] ?? 0);
   return { ...table, columns, failed, length: rows.length, placeOf: (row) => placeOf(rows[row]) };

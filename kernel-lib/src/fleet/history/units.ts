@@ -1,11 +1,6 @@
 import { median } from "../../core/stats/quantile";
-/** `power (W)` and `power [W]` are the metric `power`, in watts; `load[0]` is only a name. */
-export function splitUnit(label: string): { name: string; unit: string } {
-  const match = /(?:\(([^()]{1,20})\)|\[([^[\]]{1,20})\])$/.exec(label);
-  const name = label.slice(0, match?.index).trim();
-  const unit = (match?.at(1) ?? match?.at(2) ?? "").trim();
-  return name === "" || /^\d*$/.test(unit) ? { name: label, unit: "" } : { name, unit };
-}
+
+export { splitUnit } from "../../core/table/units";
 
 /** A word of a metric's name, its usual unit, and the levels that are plausible in that unit. */
 const USUAL_UNITS = [

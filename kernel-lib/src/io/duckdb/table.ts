@@ -77,7 +77,11 @@ export async function readRelation(
   let origins = new Float64Array(FIRST_CAPACITY);
   const placeAt = (position: number): Place => relation.placeOf(origins[position]);
   const start = { name, header, headerPlace, placeAt };
-  const builder = new TableBuilder(start, { recognises: () => false, plan }, options);
+  const builder = new TableBuilder(
+    start,
+    { recognises: () => false, plan, plainNumbers: layout.plainNumbers },
+    options,
+  );
   const row = new ChunkRow(fetches);
   const lacksTime = (column: number): boolean =>
     !(Math.abs(Number(row.cell(column) ?? NaN)) < LAST_TIME);

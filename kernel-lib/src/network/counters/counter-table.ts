@@ -42,6 +42,7 @@ function rolesIn(header: readonly string[], place: Place): Partial<Record<Role, 
 
 export function counterLayout(asText: readonly number[] = []): Layout {
   return {
+    plainNumbers: true,
     recognises: (name) => roles.recognises(name),
     plan(header, place) {
       const found = rolesIn(header, place);
