@@ -67,7 +67,8 @@ function describeShare({ scored, abnormal, abnormalShare, expectedShare }: Summa
   );
 }
 
-function describeClear({ clear, summary }: CheckFindings): string[] {
+function describeClear({ clear, summary, unread }: CheckFindings): string[] {
+  if (unread.length > 0) return [...unread];
   const all = summary.series + summary.unmeasured.length;
   if (clear !== all) {
     return [

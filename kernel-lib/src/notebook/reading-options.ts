@@ -13,6 +13,8 @@ const TEXTS = [
   "encoding",
   "sheet",
   "defaultCluster",
+  "defaultNode",
+  "columnPerNode",
 ] as const;
 
 /** Options of `readHistory` in the types that `fleetlens run -p` can set. Empty means the default. */
@@ -34,6 +36,8 @@ export interface ReadingParameters {
   readonly encoding?: string;
   readonly sheet?: string;
   readonly defaultCluster?: string;
+  readonly defaultNode?: string;
+  readonly columnPerNode?: string;
   readonly skipBadRows?: boolean;
 }
 

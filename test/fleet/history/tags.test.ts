@@ -105,8 +105,9 @@ describe("one tag", () => {
     expect([history.length, history.series.length]).toEqual([36, 3]);
     expect(history.warnings).toEqual([expect.stringContaining('"cuda" differs between runs')]);
     expect(compare(history, { by: "cuda" }).fleet[0].percent).toBeCloseTo(-50, 0);
-    expect(() => historyFromRows(rows)).toThrow("another value");
-    const clash = [...rows, { ...rows[0], y: 7 }];
+    const timed = rows.map((row) => ({ ...row, time: `${row.time} 02:00` }));
+    expect(() => historyFromRows(timed)).toThrow("another value");
+    const clash = [...timed, { ...timed[0], y: 7 }];
     expect(() => historyFromRows(clash, { tags: ["cuda"] })).toThrow("another value");
   });
 });
@@ -299,7 +300,7 @@ describe("columns such as gpu and size", () => {
   });
 
   test("leave a conflict that they do not explain", () => {
-    const rows = runs(() => "2026-01-01");
+    const rows = runs(() => "2026-01-01 02:00");
     expect(() => historyFromRows([...rows, { ...rows[0], y: 7 }])).toThrow("another value");
   });
 });

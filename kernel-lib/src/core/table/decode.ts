@@ -47,7 +47,7 @@ export class ChunkDecoder {
     const all = this.pending.subarray();
     if (this.isAtStart) {
       this.found = encodingAtStart(all, this.given);
-      refuseOtherFormats(this.file, all.subarray(0, START_BYTES), this.encoding, this.given);
+      refuseOtherFormats(this.file, all, this.encoding, this.given);
       this.isAtStart = false;
     }
     // The detector must not see half of a character, so the last one waits for the next chunk.

@@ -1,5 +1,5 @@
 import { atPlace, FleetlensError } from "../error";
-import { theOption } from "../options";
+import { remedyForBad } from "./bad-rows";
 import { finishColumns, isMostlyNumbers } from "./finish-columns";
 import { NumberColumnBuilder, usualMark, type DecimalMark } from "./number-column";
 import { readNumber, Shape, type NumberReading } from "./numbers";
@@ -75,7 +75,9 @@ export function withNumbersIn(
   const { columns, faults } = finishColumns(builders, { ...table, kinds, options, warnings });
   for (const { row, column, cause } of faults) {
     const place = { ...table.placeOf(row), column };
-    const remedy = `Correct it, or leave out such cells with ${theOption("skipBadRows")}.`;
+    const { values } = columns[table.header.indexOf(column)] as ValueColumn;
+    const bad = values.filter((value) => value === BAD).length;
+    const remedy = remedyForBad("cells", bad, values.length - bad);
     if (!options.skipBadRows) throw new FleetlensError(`${cause} ${remedy}`, place);
     warnings.push(`Left out bad cells, such as ${atPlace(place, cause)}`);
   }

@@ -1,6 +1,7 @@
-import { FleetlensError, type Place } from "../error";
+import { FleetlensError, quote, type Place } from "../error";
 import { ChunkDecoder } from "./decode";
-import { parseJsonRow, withLabelsQuoted } from "./json-row";
+import { rowsOfDocuments } from "./json-documents";
+import { NESTED_LIST, parseJsonRow, withLabelsQuoted } from "./json-row";
 import {
   JSON_SAMPLE_CHARACTERS,
   splitterFor,
@@ -8,12 +9,15 @@ import {
   type JsonSplitter,
 } from "./json-splitters";
 import type { TableOptions } from "./options";
-import { ObjectRow } from "./read-objects";
+import { isReadAsItStands } from "./raw-table";
+import { ObjectRow, readObjects } from "./read-objects";
 import type { Layout, Table } from "./table";
 import { checkWidth, TableBuilder } from "./table-builder";
 
 const CHUNK_BYTES = 1 << 16;
 const MOST_BYTES = 4e9;
+/** Of JSON that is no list of rows, and so must be parsed whole. */
+const MOST_WHOLE_BYTES = 200e6;
 
 /** Whether these first bytes of a file, in any encoding, open an object or an array of rows. */
 export function isJson(start: Uint8Array): boolean {
@@ -25,6 +29,9 @@ export function isJson(start: Uint8Array): boolean {
 interface Survey {
   readonly keys: Set<string>;
   readonly lines: number[];
+  /** The fields that hold a list of objects in some row. */
+  readonly lists: Set<string>;
+  hasMetrics?: boolean;
 }
 
 /**
@@ -36,6 +43,8 @@ export class JsonReader {
   private size = 0;
   private readonly surveys = new Map<number, Survey>();
   private readonly firstPass: Pass;
+  /** Why the text could not be cut into rows. It may yet be read whole. */
+  private failure?: FleetlensError;
   private firstFault?: [cause: string, place: Place];
 
   constructor(
@@ -52,19 +61,28 @@ export class JsonReader {
       throw new FleetlensError(cause, { file: this.name });
     }
     this.chunks.push(bytes);
-    this.firstPass.push(bytes);
+    this.attempt(() => this.firstPass.push(bytes));
+    if (this.failure && this.size > MOST_WHOLE_BYTES) throw this.failure;
   }
 
   /** An empty array gives no table, since it names no columns. */
   finish(): Table | undefined {
-    this.firstPass.finish();
-    const chosen = this.chooseArray();
+    this.attempt(() => this.firstPass.finish());
+    const chosen = this.attempt(() => this.chooseArray());
+    const whole = chosen && this.isComplete(chosen) ? undefined : this.readWhole();
+    if (whole) return whole;
+    if (this.failure) throw this.failure;
     if (!chosen) return undefined;
-    const [array, { keys, lines }] = chosen;
+    const [array, { keys, lines, lists }] = chosen;
     const { name } = this;
     const header = [...keys].map((key) => key.trim());
     const start = { name, header, headerPlace: { file: name }, placeAt: placeAmong(name, lines) };
     const builder = new TableBuilder(start, this.layout, this.options);
+    for (const key of this.layout.isRaw ? lists : [])
+      builder.warn(
+        `The list ${quote(key)} is not read, here or in a later row, since it is not one value for each name.`,
+        0,
+      );
     const cursor = new ObjectRow([...keys]);
     const labels = [...keys].filter((_, column) => builder.kinds[column] === "label");
     let position = 0;
@@ -87,13 +105,57 @@ export class JsonReader {
     };
   }
 
+  private attempt<Result>(step: () => Result): Result | undefined {
+    try {
+      return this.failure ? undefined : step();
+    } catch (error) {
+      if (!(error instanceof FleetlensError)) throw error;
+      this.failure = error;
+      return undefined;
+    }
+  }
+
+  /** Whether the rows hold all that is needed, with nothing to fetch from above or below them. */
+  private isComplete([array, { keys, lines, lists, hasMetrics }]: [number, Survey]): boolean {
+    // A lone object may have a list for each column.
+    if (array === 0 && lines.length === 1) return false;
+    const wantsMetrics = this.layout.isRaw !== undefined && lists.size > 0 && !hasMetrics;
+    return (
+      !wantsMetrics &&
+      isReadAsItStands(
+        this.layout,
+        [...keys].map((key) => key.trim()),
+      )
+    );
+  }
+
+  private readWhole(): Table | undefined {
+    if (this.size > MOST_WHOLE_BYTES) return undefined;
+    const { name, layout, options } = this;
+    const decoder = new ChunkDecoder(name, options.encoding);
+    const text = this.chunks.map((bytes) => decoder.decode(bytes)).join("") + decoder.decode();
+    const rows = rowsOfDocuments(name, text.replace(/^\ufeff/, ""), layout);
+    const origin = { format: "JSON", encoding: decoder.encoding };
+    return rows && { ...readObjects(name, rows, layout, options), origin };
+  }
+
   private survey({ text, line, array }: JsonPiece): void {
-    const survey = this.surveys.get(array) ?? { keys: new Set(), lines: [] };
+    const survey: Survey = this.surveys.get(array) ?? {
+      keys: new Set(),
+      lines: [],
+      lists: new Set(),
+    };
     this.surveys.set(array, survey);
     survey.lines.push(line);
     const cells = parseJsonRow(text);
     if (typeof cells === "string") this.firstFault ??= [cells, { file: this.name, line }];
-    else for (const key of Object.keys(cells)) survey.keys.add(key);
+    else {
+      for (const key of Object.keys(cells)) {
+        survey.keys.add(key);
+        if (cells[key] === NESTED_LIST) survey.lists.add(key);
+        survey.hasMetrics ||= typeof cells[key] === "number" && !this.layout.recognises(key);
+      }
+    }
     checkWidth(survey.keys.size, { file: this.name, line });
   }
 

@@ -2,7 +2,9 @@ import { FleetlensError, quote, type Place } from "../error";
 import { unknownName } from "../names";
 import { badOption, theOption } from "../options";
 import type { TableOptions } from "./options";
+import { isPlanned, isReadAsItStands } from "./raw-table";
 import { ObjectRow } from "./read-objects";
+import { STACK_ROWS, stackedHeader } from "./stacked-header";
 import type { Layout, Table } from "./table";
 import { TableBuilder } from "./table-builder";
 
@@ -63,7 +65,11 @@ function chooseSheet(
   }
   const filled = sheets.filter(({ rows }) => rows.length > 0);
   if (filled.length === 0) throw new FleetlensError("The workbook is empty.", { file });
-  const fitting = filled.filter((one) => fits(one, layout));
+  const headerOf = ({ rows }: Sheet): string[] => findHeader(rows, layout).header;
+  const plain = filled.filter((one) => isReadAsItStands(layout, headerOf(one)));
+  const mayBeRaw = (one: Sheet): boolean =>
+    isPlanned(layout, headerOf(one)) && headerOf(one).some((name) => layout.recognises(name));
+  const fitting = plain.length > 0 ? plain : filled.filter(mayBeRaw);
   const named = fitting.filter(({ name }) => sheetWord && name.toLowerCase().includes(sheetWord));
   if (named.length === 1) return named[0];
   // If none fits, reading the first says what it lacks.
@@ -75,23 +81,18 @@ function chooseSheet(
   throw new FleetlensError(`Several sheets could be the table: ${names}. ${remedy}`, { file });
 }
 
-function fits({ rows }: Sheet, layout: Layout): boolean {
-  try {
-    layout.plan(findHeader(rows, layout).header, {});
-    return true;
-  } catch (error) {
-    if (error instanceof FleetlensError) return false;
-    throw error;
-  }
-}
-
 /** The row with the most known column names, then the most cells. Those above it are titles. */
 function findHeader(rows: Sheet["rows"], layout: Layout): { header: string[]; index: number } {
+  const first = rows.slice(0, STACK_ROWS).map((row) => row.map(textOf));
+  const stacked = stackedHeader(first, layout);
+  if (stacked) return { header: stacked.header, index: stacked.rows - 1 };
   let best = { header: [] as string[], index: 0, rank: 0 };
   for (const [index, row] of rows.slice(0, ROWS_SEARCHED).entries()) {
     const header = row.map(textOf);
     const known = new Set(header.filter((name) => layout.recognises(name))).size;
-    const filled = header.filter((name) => name !== "").length;
+    const filled = header.filter(
+      (name, at) => name !== "" || (at === 0 && header.length === 2),
+    ).length;
     const rank = known > 0 ? known + filled / 1e7 : Math.min(filled, 2) / 4;
     if (rank > best.rank) best = { header, index, rank };
   }

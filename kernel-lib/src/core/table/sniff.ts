@@ -1,5 +1,6 @@
 import { FleetlensError } from "../error";
 import { splitQuoted } from "./quoted";
+import { STACK_ROWS, stackedHeader } from "./stacked-header";
 import type { Layout } from "./table";
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -29,6 +30,7 @@ export function sniff(file: string, text: string, layout: Layout): Dialect {
   const separators = declared ? [declared[1]] : SEPARATORS;
   let best: { dialect: Dialect; rank: number } | undefined;
   let start = declared?.[0].length ?? (text.startsWith("\ufeff") ? 1 : 0);
+  const top = { start, line: declared ? 2 : 1 };
   for (let line = declared ? 2 : 1; line <= LINES_SEARCHED && start < text.length; line++) {
     for (const separator of separators) {
       const { cells, end, isUnclosed } = splitQuoted(text, start, separator);
@@ -42,9 +44,31 @@ export function sniff(file: string, text: string, layout: Layout): Dialect {
     }
     start = text.indexOf("\n", start) + 1 || text.length;
   }
-  if (best) return best.dialect;
+  if (best && /[^\s,;]/.test(text))
+    return stacked(text, top, best.dialect.separator, layout) ?? best.dialect;
   const cause = text.trim() === "" ? "The file is empty." : "No line looks like a header.";
   throw new FleetlensError(`${cause} It needs a line of column names, then the rows.`, { file });
+}
+
+/** For a header of several lines, which then starts the file. */
+function stacked(
+  text: string,
+  top: { readonly start: number; readonly line: number },
+  separator: string,
+  layout: Layout,
+): Dialect | undefined {
+  const starts = [top.start];
+  const rows: string[][] = [];
+  while (rows.length < STACK_ROWS && starts[rows.length] < text.length) {
+    const { cells, end } = splitQuoted(text, starts[rows.length], separator);
+    rows.push(cells.map((cell) => cell.trim()));
+    starts.push(end + 1);
+  }
+  const found = stackedHeader(rows, layout);
+  if (!found) return undefined;
+  const bodyStart = starts[found.rows];
+  const bodyLine = top.line + text.slice(top.start, bodyStart).split("\n").length - 1;
+  return { separator, header: found.header, headerLine: top.line, bodyStart, bodyLine };
 }
 
 /** Without the comment sign that some tools put first, and the nameless columns at the end. */

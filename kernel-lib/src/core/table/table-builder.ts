@@ -1,7 +1,7 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { countOf } from "../format";
-import { theOption } from "../options";
 import { zoneNamed } from "../time/zones";
+import { mostlyUnread, remedyForBad } from "./bad-rows";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
 import { doubled, FIRST_CAPACITY } from "./growing";
 import { NumberColumnBuilder, usualMark } from "./number-column";
@@ -21,6 +21,8 @@ import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";
 
 const MOST_COLUMNS = 10_000;
+/** With this many malformed rows, and fewer good ones, the rest need not be read. */
+const ENOUGH_MALFORMED = 1000;
 const SAMPLED_ROWS = 1000;
 
 /** What a format knows before its first row. */
@@ -47,7 +49,8 @@ export class TableBuilder {
   private length = 0;
   private skippedRows = 0;
   private readonly leftOut = new Map<string, number>();
-  private firstSkipped?: string;
+  private firstBad?: { readonly cause: string; readonly place: Place };
+  private readonly isRaw: boolean;
   private readonly warnings: string[] = [];
 
   constructor(
@@ -58,7 +61,8 @@ export class TableBuilder {
     const { header, headerPlace } = start;
     checkWidth(header.length, headerPlace);
     this.kinds = layout.plan(header, headerPlace);
-    const read = header.filter((_, column) => this.kinds[column] !== "skip");
+    this.isRaw = layout.isRaw?.(header) ?? false;
+    const read = header.filter((_, column) => !this.isRaw && this.kinds[column] !== "skip");
     const repeated = read.find((name, index) => read.indexOf(name) !== index);
     if (repeated !== undefined) {
       const cause = `Two columns are named ${quote(repeated)}. Rename or remove one.`;
@@ -93,6 +97,8 @@ export class TableBuilder {
 
   /** The first rows of an unwanted column tell whether it is a metric, and the decimal mark. */
   private endSample(): void {
+    // Labels take far more memory than numbers, so a raw table is checked before it grows large.
+    this.checkRaw();
     const numeric = this.builders.filter((builder) => builder instanceof NumberColumnBuilder);
     const isInDoubt = !usualMark(numeric) && numeric.some((one) => one.count(Shape.MaybeComma) > 0);
     this.sampleEnd = isInDoubt ? this.length + SAMPLED_ROWS : Infinity;
@@ -100,11 +106,12 @@ export class TableBuilder {
     this.filling = this.builders.map((one, at) => (this.unwanted.includes(at) ? undefined : one));
   }
 
-  /** Stops the load, or counts a row that the format could not make out. */
+  /** Counts a row that the format could not make out. The remedy depends on how many others are. */
   reject(cause: string, position: number): void {
-    this.refuseUnlessSkipping(cause, this.start.placeAt(position));
+    this.firstBad ??= { cause, place: this.start.placeAt(position) };
     this.skippedRows++;
     this.countLeftOut("malformed", 1);
+    if (this.skippedRows > Math.max(ENOUGH_MALFORMED, this.length)) this.refuseBadRows(this.length);
   }
 
   leaveOutCutLine(position: number): void {
@@ -117,6 +124,7 @@ export class TableBuilder {
   }
 
   finish(): Table {
+    if (this.length >= this.skippedRows) this.checkRaw();
     const { name, header } = this.start;
     let positions = this.positions.subarray(0, this.length);
     const { placeAt } = this.start;
@@ -135,7 +143,10 @@ export class TableBuilder {
 
     const fault = finished.faults.sort((a, b) => a.row - b.row).at(0);
     if (fault) {
-      this.refuseUnlessSkipping(fault.cause, { ...placeOf(fault.row), column: fault.column });
+      this.firstBad ??= {
+        cause: fault.cause,
+        place: { column: fault.column, ...placeOf(fault.row) },
+      };
       const isGood = goodRows(columns, this.length);
       const keep = (_: number, row: number): boolean => isGood[row] === 1;
       columns = columns.map((column) => filterColumn(column, keep));
@@ -144,9 +155,13 @@ export class TableBuilder {
       const names = finished.faults.map(({ column }) => quote(column)).join(" or ");
       this.countLeftOut(`bad cell in ${names}`, this.length - positions.length);
     }
-    const { skippedRows, firstSkipped, leftOut } = this;
-    if (firstSkipped !== undefined) {
-      warnings.push(`Left out ${countOf(skippedRows, "bad row")}, such as ${firstSkipped}`);
+    this.refuseBadRows(positions.length);
+    const { skippedRows, firstBad, leftOut } = this;
+    if (firstBad) {
+      const example = atPlace(firstBad.place, firstBad.cause);
+      warnings.push(`Left out ${countOf(skippedRows, "bad row")}, such as ${example}`);
+      if (skippedRows > positions.length)
+        warnings.push(mostlyUnread(name, skippedRows, positions.length));
     }
     return {
       name,
@@ -165,12 +180,19 @@ export class TableBuilder {
     this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + rows);
   }
 
-  private refuseUnlessSkipping(cause: string, place: Place): void {
-    if (!this.options.skipBadRows) {
-      const remedy = `Correct it, or leave out such rows with ${theOption("skipBadRows")}.`;
-      throw new FleetlensError(`${cause} ${remedy}`, place);
-    }
-    this.firstSkipped ??= atPlace(place, cause);
+  private refuseBadRows(good: number): void {
+    if (!this.firstBad || this.options.skipBadRows) return;
+    const remedy = remedyForBad("rows", this.skippedRows, good, !this.layout.cannotSkip);
+    throw new FleetlensError(`${this.firstBad.cause} ${remedy}`, this.firstBad.place);
+  }
+
+  private checkRaw(): void {
+    if (!this.isRaw) return;
+    const { name, header, placeAt } = this.start;
+    const columns = this.builders.map((builder) => (builder as TextColumnBuilder).finish());
+    const placeOf = (row: number): Place => placeAt(this.positions[row]);
+    const { length, skippedRows, warnings } = this;
+    this.layout.checkRaw?.({ name, header, columns, length, placeOf, skippedRows, warnings });
   }
 }
 

@@ -28,6 +28,12 @@ export interface Layout {
   plan(header: readonly string[], place: Place): readonly ColumnKind[];
   /** Set where a cell with a unit, such as `5 MB`, is to count as text. */
   readonly plainNumbers?: boolean;
+  /** Whether the header leaves so much open that every column is read as labels, to be rearranged. */
+  isRaw?(header: readonly string[]): boolean;
+  /** Throws if the first rows of such a table show that it will be refused. */
+  checkRaw?(firstRows: Table): void;
+  /** Set where whoever reads the table has no option `skipBadRows`, which is then not advised. */
+  readonly cannotSkip?: boolean;
   /** The columns that an empty file is taken to have. Without them, it is refused. */
   readonly headerIfEmpty?: readonly string[];
   /** A row that was given as an object, with its cells made plain to read. */

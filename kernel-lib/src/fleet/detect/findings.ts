@@ -1,3 +1,4 @@
+import { saysMostlyUnread } from "../../core/table/bad-rows";
 import { findMetric, timeExtent, type Metric, type Series } from "../history/history";
 import { scoresOf, type Result } from "./detect";
 import type { ResultRow } from "./rows";
@@ -22,6 +23,8 @@ export interface CheckFindings {
   readonly left: readonly (SilentSeries & { readonly wasAbnormal: boolean })[];
   /** The number of series that still run and are normal, with nothing to put that in doubt. */
   readonly clear: number;
+  /** A sentence for each file most of whose rows were left out. */
+  readonly unread: readonly string[];
 }
 
 const keyOf = ({ cluster, node, cpu }: Pick<Series, "cluster" | "node" | "cpu">): string =>
@@ -50,6 +53,7 @@ export function findingsOf(result: Result): CheckFindings {
     unscored: result.rows({ latest: true, verdict: "unscored" }),
     left: left.map((series) => ({ ...series, wasAbnormal: wasAbnormal.has(keyOf(series)) })),
     clear: normal.filter((key) => !doubted.has(key) && !hasLeft.has(key)).length,
+    unread: history.warnings.filter(saysMostlyUnread),
   };
 }
 
@@ -74,5 +78,6 @@ export function mergeFindings(a: CheckFindings, b: CheckFindings): CheckFindings
     unscored: a.unscored.concat(b.unscored),
     left: a.left.concat(b.left),
     clear: a.clear + b.clear,
+    unread: [...new Set([...a.unread, ...b.unread])],
   };
 }

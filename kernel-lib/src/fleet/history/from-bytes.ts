@@ -2,9 +2,9 @@ import { readBytes, type TableFile } from "../../core/table/read-bytes";
 import type { Layout, Table } from "../../core/table/table";
 import { historyFromTables } from "./from-tables";
 import type { History } from "./history";
-import { MeasurementLayout } from "./measurement-layout";
 import { checkHistoryOptions, type HistoryOptions } from "./options";
 import { changelogLayout, outlierLayout } from "./read-logs";
+import { measurementLayout, reshaped } from "./reshape";
 
 export interface BytesOptions extends HistoryOptions {
   readonly changelog?: TableFile;
@@ -17,7 +17,7 @@ export function historyFromBytes(file: TableFile, options: BytesOptions = {}): H
   const read = (source: TableFile | undefined, layout: Layout, sheetWord?: string): Table[] =>
     source ? readBytes(source, layout, { ...options, sheetWord }) : [];
   const tables = {
-    measurements: read(file, new MeasurementLayout(options)),
+    measurements: reshaped(read(file, measurementLayout(options)), options),
     changelog: read(options.changelog, changelogLayout, "change"),
     outliers: read(options.outliers, outlierLayout, "outlier"),
   };

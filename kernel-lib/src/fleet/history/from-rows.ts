@@ -3,9 +3,9 @@ import { readObjects } from "../../core/table/read-objects";
 import type { Layout, Table } from "../../core/table/table";
 import { historyFromTables } from "./from-tables";
 import type { History } from "./history";
-import { MeasurementLayout } from "./measurement-layout";
 import { checkHistoryOptions, type HistoryOptions } from "./options";
 import { changelogLayout, outlierLayout } from "./read-logs";
+import { measurementLayout, reshaped } from "./reshape";
 
 export interface RowsOptions extends HistoryOptions {
   /** Rows with `date`, `cluster`, `node`, `type` and `description`, or a history's `changes`. */
@@ -22,7 +22,7 @@ export function historyFromRows(rows: readonly object[], options: RowsOptions = 
     return source.length === 0 ? [] : [readObjects(name, source, layout, options)];
   };
   const tables = {
-    measurements: read("measurements", rows, new MeasurementLayout(options)),
+    measurements: reshaped(read("measurements", rows, measurementLayout(options)), options),
     changelog: read("changelog", options.changelog ?? [], changelogLayout),
     outliers: read("outlier log", options.outliers ?? [], outlierLayout),
   };

@@ -13,13 +13,15 @@ import { makeReport } from "./load-report";
 import { LogWarnings } from "./log-warnings";
 import { lookAlikeWarnings } from "./look-alikes";
 import { isNameOf, MeasurementLayout } from "./measurement-layout";
-import { metricSources } from "./metric-sources";
+import { metricSources, type MetricSource } from "./metric-sources";
 import { Conflict, gatherMetrics } from "./metrics";
 import type { HistoryOptions } from "./options";
 import type { Part } from "./part";
 import { changesOf, outliersOf } from "./read-logs";
+import { DATED_RERUNS, rerunNumbers } from "./reruns";
 import { rowKeys } from "./row-keys";
 import { ScopeResolver, type Unread } from "./scopes";
+import type { Coded } from "./combine";
 
 /** Tables of any format, each read with its own layout. */
 export interface HistoryTables {
@@ -90,6 +92,8 @@ interface Attempt {
   readonly swept: readonly string[];
   readonly sideBySide: readonly Tag[];
   readonly asReruns: boolean;
+  /** Which run of its series and date each row is. */
+  readonly ofTheDay?: Coded;
 }
 
 /** Columns such as `gpu` tell series apart unasked where rows conflict, or their values take turns. */
@@ -104,34 +108,41 @@ function assemble(tables: readonly Table[], options: HistoryOptions, warnings: s
     tried: Attempt,
     keyed: readonly Part[],
     arrangement: Arrangement,
+    sources: readonly MetricSource[],
   ): Attempt | undefined => {
-    if (tried.asReruns || tried.sideBySide.length > 0) return undefined;
+    if (tried.asReruns || tried.ofTheDay) return undefined;
+    const withReruns = (): Attempt | undefined => {
+      const ofTheDay = rerunNumbers(sources, arrangement, options);
+      return ofTheDay && { ...tried, ofTheDay };
+    };
+    if (tried.sideBySide.length > 0) return withReruns();
     const telling = tried.telling.length === 0 ? tellingColumns(keyed, arrangement) : [];
     if (telling.length > 0) return { ...tried, telling };
     if (isUntimed) return { ...tried, asReruns: true };
     const named = gatherTags(keyed, asRead(keyed)).tags?.filter(isNamedTag) ?? [];
     const sideBySide = differing(named, arrangement);
-    return sideBySide.length > 0 ? { ...tried, sideBySide } : undefined;
+    return sideBySide.length > 0 ? { ...tried, sideBySide } : withReruns();
   };
 
   const attempt = (tried: Attempt): Assembly => {
     const keyed = withUse(given, "keyColumns", [...tried.telling, ...tried.swept]);
     const arrangement = arrange(
       rowKeys(keyed, options.defaultCluster ?? DEFAULT_CLUSTER, tried.asReruns),
-      tried.sideBySide,
+      [...tried.sideBySide, ...(tried.ofTheDay ? [tried.ofTheDay] : [])],
     );
     if (arrangement.time.length === 0)
       throw nothingRead(keyed, "There are no measurements.", warnings);
     const tags = versionColumns(keyed, arrangement);
-    const remarks = tried.asReruns ? [RERUNS] : [];
+    const remarks = tried.asReruns ? [RERUNS] : tried.ofTheDay ? [DATED_RERUNS] : [];
     const parts = withUse(keyed, "tagColumns", tags).map((part) =>
       layout.wanted ? part : withOpenAsMetrics(part, options, remarks),
     );
+    const sources = metricSources(parts, remarks);
     let gathered: Assembly["gathered"];
     try {
-      gathered = gatherMetrics(metricSources(parts, remarks), arrangement, options, remarks);
+      gathered = gatherMetrics(sources, arrangement, options, remarks);
     } catch (error) {
-      const next = error instanceof Conflict && afterConflict(tried, keyed, arrangement);
+      const next = error instanceof Conflict && afterConflict(tried, keyed, arrangement, sources);
       if (next) return attempt(next);
       throw error;
     }
@@ -161,12 +172,16 @@ function partsOf(tables: readonly Table[], layout: MeasurementLayout): Part[] {
 }
 
 function noMetricCause([{ table }]: readonly Part[]): string {
+  const isLog = table.header.some((name) => /^description$/i.test(name));
+  const log = isLog
+    ? " It looks like a changelog or an outlier log, which is given beside the measurements."
+    : "";
   const texts = table.columns.flatMap((column, index) =>
     column.kind === "skip" && column.example
       ? [` ${quote(table.header[index])} has text such as ${quote(column.example.text)}.`]
       : [],
   );
-  return `No column has numbers, so there is no metric.${texts.slice(0, 3).join("")}`;
+  return `No column has numbers, so there is no metric.${texts.slice(0, 3).join("")}${log}`;
 }
 
 function nothingRead(parts: readonly Part[], cause: string, warnings: string[]): FleetlensError {

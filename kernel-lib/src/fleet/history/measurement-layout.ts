@@ -1,6 +1,8 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import { unknownName } from "../../core/names";
 import { namesGiven, theOption } from "../../core/options";
+import { refuseOtherKinds } from "../../core/table/file-looks";
+import { isUnnamed } from "../../core/table/pandas-names";
 import { Roles, simplified } from "../../core/table/roles";
 import type { ColumnKind, Layout } from "../../core/table/table";
 import { refuseLog } from "../ingest/refuse-log";
@@ -8,6 +10,7 @@ import { isRunsHeader } from "../runs/rows";
 import type { Subjects } from "./history";
 import { mayBeVersion, mayTellSeriesApart } from "./label-names";
 import { markedColumns, markOf, unmarked } from "./marked-columns";
+import { gpuColumn } from "./nvidia-smi";
 import { USUAL_NAMES, type HistoryOptions, type Role } from "./options";
 
 /** The index of each role's column. `metric` and `value` come together, in long form. */
@@ -37,8 +40,9 @@ const KINDS: Readonly<Record<Role, ColumnKind>> = {
   unit: "text",
 };
 
-/** The row numbers that pandas and R write first. */
-const ROW_NUMBERS = /^(?:|Unnamed: \d+)$/;
+const LONG_FORM: readonly Role[] = ["metric", "value", "subgroup", "unit"];
+
+export type LayoutOptions = HistoryOptions & Subjects;
 
 export function columnOption(role: Role): string {
   return theOption(`columns.${role}`, `--column ${role}=NAME`);
@@ -54,17 +58,12 @@ export class MeasurementLayout implements Layout {
   /** The metrics that are asked for by name, if only some are. */
   readonly wanted: readonly string[] | undefined;
 
-  constructor(private readonly options: HistoryOptions & Subjects) {
+  constructor(private readonly options: LayoutOptions) {
     this.wanted = namesGiven(options, "metric");
     this.roles = new Roles<Role>({
       names: USUAL_NAMES,
       chosen: options.columns,
-      remedy: (role) =>
-        `Name the right one with ${columnOption(role)}` +
-        (role === "node" ? `, or what tells series apart with ${theOption("series")}.` : ".") +
-        (role === "time"
-          ? " A table with no times can be ranked by peers, with the option untimed."
-          : ""),
+      remedy: (role) => `Name the right one with ${columnOption(role)}.`,
     });
   }
 
@@ -80,15 +79,43 @@ export class MeasurementLayout implements Layout {
 
   refuseKnown(file: string, start: Uint8Array): void {
     refuseLog(file, start);
+    refuseOtherKinds(file, start, this, this.options);
+  }
+
+  /** With no node or no time column, only the cells can tell what the table is. */
+  isRaw(header: readonly string[], place: Place = {}): boolean {
+    const hasNode = this.hasNode(header, place);
+    const lacksTime = this.columnsOf("time", header, place).length === 0;
+    return !hasNode || (lacksTime && (!this.options.untimed || header.some(isUnnamed)));
+  }
+
+  hasNode(header: readonly string[], place: Place = {}): boolean {
+    const { series = [], columnPerNode, defaultNode } = this.options;
+    const isFirstKey = series.length > 0 && (columnPerNode ?? defaultNode) === undefined;
+    return this.columnsOf("node", header, place).length > 0 || isFirstKey;
+  }
+
+  columnsOf(role: Role, header: readonly string[], place: Place = {}): number[] {
+    return this.roles.candidates(role, this.visible(header), place);
+  }
+
+  /** Whether a column has a role, or an option or a mark says what it is for. */
+  hasUse(name: string, header: readonly string[]): boolean {
+    const isOfLongForm = LONG_FORM.some((role) =>
+      this.columnsOf(role, header).includes(header.indexOf(name)),
+    );
+    if (isOfLongForm) return this.isLong(header, {});
+    return this.recognises(name) || this.visible([name])[0] !== name;
   }
 
   plan(header: readonly string[], place: Place): ColumnKind[] {
+    if (this.isRaw(header, place)) return header.map(() => "label");
     const kinds = this.visible(header).map((name): ColumnKind => {
       // The loser of `host` and `node`, or of `date` and `timestamp`, is no metric.
       const isSpareKey = [...USUAL_NAMES.time, ...USUAL_NAMES.node, ...USUAL_NAMES.jobid].some(
         (usual) => usual !== "time" && simplified(usual) === simplified(name),
       );
-      return ROW_NUMBERS.test(name) || isSpareKey ? "skip" : "number?";
+      return isUnnamed(name) || isSpareKey ? "skip" : "number?";
     });
     const { roles, keyColumns, tagColumns, openColumns, failureColumn } = this.usesOf(
       header,
@@ -116,7 +143,8 @@ export class MeasurementLayout implements Layout {
     const visible = this.visible(header);
     const isFree = (column: number): boolean => !Object.values(roles).includes(column);
     const marked = markedColumns(visible, "series").filter(isFree);
-    const keyColumns = [...new Set([...this.keyColumns(header, roles, place), ...marked])];
+    const gpu = [gpuColumn(visible) ?? []].flat().filter(isFree);
+    const keyColumns = [...new Set([...this.keyColumns(header, roles, place), ...marked, ...gpu])];
     const isSpare = (column: number): boolean => isFree(column) && !keyColumns.includes(column);
     const { tags = [], units = {}, better = {} } = this.options;
     const named = [...visible.keys()].filter((at) =>
@@ -159,13 +187,17 @@ export class MeasurementLayout implements Layout {
       cpu: cpu === node && named.includes(node) ? undefined : cpu,
       jobid: find("jobid"),
     };
-    const pair = ["metric", "value"] as const;
-    const isLong =
-      pair.every((role) => roles.candidates(role, header, place).length > 0) ||
-      [...pair, "subgroup" as const].some((role) => options.columns?.[role] !== undefined);
-    if (!isLong) return keys;
-    const [metric, value] = pair.map(need);
+    if (!this.isLong(header, place)) return keys;
+    const [metric, value] = [need("metric"), need("value")];
     return { ...keys, metric, value, subgroup: find("subgroup"), unit: find("unit") };
+  }
+
+  private isLong(header: readonly string[], place: Place): boolean {
+    const pair = ["metric", "value"] as const;
+    return (
+      pair.every((role) => this.columnsOf(role, header, place).length > 0) ||
+      [...pair, "subgroup" as const].some((role) => this.options.columns?.[role] !== undefined)
+    );
   }
 
   /** The columns of the option `series` that are not already the cluster, the node or the CPU. */

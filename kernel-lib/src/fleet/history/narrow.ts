@@ -11,6 +11,7 @@ export function narrowingOf(
   header: readonly string[],
   place: Place,
 ): Narrowing {
+  if (layout.isRaw(header, place)) return { unwanted: [], names: [] };
   const { clusters, metrics, since, until } = selection;
   const roles = layout.locate(header, place);
   const isWanted = (label: string): boolean =>

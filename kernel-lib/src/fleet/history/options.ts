@@ -51,6 +51,10 @@ export interface HistoryOptions extends TableOptions {
   readonly better?: Readonly<Record<string, "higher" | "lower">>;
   /** The cluster of measurements that name none. "default" by default. */
   readonly defaultCluster?: string;
+  /** The node of measurements that name none. It vouches that they are all of one node. */
+  readonly defaultNode?: string;
+  /** Reads a table with a column for each node, as Grafana exports it, as this metric. */
+  readonly columnPerNode?: string;
   /** Takes a table with no time column for one run, as `peers` can. Its times are then in 1970. */
   readonly untimed?: boolean;
   /** Marks the data as generated, so that every view and summary says so. */
@@ -90,6 +94,8 @@ const RULES: Readonly<Record<keyof HistoryOptions, Rule>> = {
   ),
   units: rule('units by metric, such as { power: "W" }', textsByName),
   defaultCluster: filledText("a name"),
+  defaultNode: filledText("a name"),
+  columnPerNode: filledText("the name of a metric"),
   timeZone: rule('a zone such as "Europe/Paris"', isText),
   dateOrder: oneOf(["dmy", "mdy"]),
   decimalMark: oneOf([".", ","]),

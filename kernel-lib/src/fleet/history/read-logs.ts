@@ -1,5 +1,6 @@
 import { quote, type Place } from "../../core/error";
 import { formatNodeList } from "../../core/node-list";
+import { refuseOtherKinds } from "../../core/table/file-looks";
 import { withListsAsText } from "../../core/table/read-objects";
 import { Roles } from "../../core/table/roles";
 import type { ColumnKind, Layout, Table, ValueColumn } from "../../core/table/table";
@@ -42,8 +43,9 @@ function adapt(row: object): object {
 
 // The node column is required: were it misnamed, every entry would apply to every node.
 function logLayout(required: LogRole, kinds: Partial<Record<LogRole, ColumnKind>>): Layout {
-  return {
+  const layout: Layout = {
     recognises: (name) => roles.recognises(name),
+    refuseKnown: (file, start) => refuseOtherKinds(file, start, layout),
     adapt,
     headerIfEmpty: [required, "node"],
     plan(header, place) {
@@ -56,6 +58,7 @@ function logLayout(required: LogRole, kinds: Partial<Record<LogRole, ColumnKind>
       return plan;
     },
   };
+  return layout;
 }
 
 const SHARED = { cluster: "name", node: "name", description: "text" } as const;

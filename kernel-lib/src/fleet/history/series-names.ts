@@ -5,6 +5,7 @@ import type { TextColumn } from "../../core/table/table";
 import { combine, recode, whichOccur } from "./combine";
 import type { Series } from "./history";
 import { blankIfUnknown, markOf, unmarked } from "./marked-columns";
+import { gpuColumn } from "./nvidia-smi";
 import { textColumn, type Part } from "./part";
 import { deviceOf, partInWords, type PartCell } from "./part-words";
 import { placeVagueFailures } from "./vague-failures";
@@ -76,11 +77,13 @@ function numberRows(
     textColumn(table, roles.node, ""),
     ...keys.map((column) => table.columns[column] as TextColumn),
   ];
+  const gpu = gpuColumn(header);
+  const nameOf = (column: number): string => (column === gpu ? "gpu" : unmarked(header[column]));
   const foundAt = (row: number): Found => {
     const [cluster, node, ...own] = columns.map(({ texts, codes }) =>
       texts[codes[row]].normalize(),
     );
-    const cells = own.map((text, at): PartCell => [unmarked(header[keys[at]]), text]);
+    const cells = own.map((text, at): PartCell => [nameOf(keys[at]), text]);
     return {
       cluster,
       node,

@@ -1,4 +1,5 @@
 import { group, max, min } from "d3-array";
+import { saysMostlyUnread } from "../../core/table/bad-rows";
 import type { Change, History, Metric, Outlier, Series } from "./history";
 
 /**
@@ -17,7 +18,7 @@ export function splitByCluster(history: History): Map<string, History> {
         changes: changes.get(cluster) ?? [],
         outliers: outliers.get(cluster) ?? [],
         synthetic: history.synthetic,
-        warnings: [],
+        warnings: history.warnings.filter(saysMostlyUnread),
       },
     ]),
   );

@@ -1,4 +1,5 @@
 import { countOf, formatDay } from "../../core/format";
+import { saysMostlyUnread } from "../../core/table/bad-rows";
 import { FEWEST_PEERS } from "../account/peer-groups";
 import { describeNodes } from "../account/wording";
 import type { History } from "../history/history";
@@ -13,7 +14,7 @@ export function describeLeftOut(history: History, { nodes, metrics }: Fit): stri
       nodes: some.map(({ visits }) => visits.name),
       wholeCluster: some.length > 1 && some.length === nodes.length,
     });
-  const notes: string[] = [];
+  const notes = history.warnings.filter(saysMostlyUnread);
 
   const failed = nodes.map((node) => ({ node, visits: failedVisits(history, node) }));
   const failing = failed.filter(({ visits }) => visits.size > 0);

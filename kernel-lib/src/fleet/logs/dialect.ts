@@ -37,7 +37,7 @@ export function readLog(
   bytes: Uint8Array,
   layout: Layout = LAYOUTS[kind],
 ): Table {
-  return readDelimited({ name: file, bytes }, layout, options);
+  return readDelimited({ name: file, bytes }, { ...layout, cannotSkip: true }, options);
 }
 
 /** Every cell as it was typed. */

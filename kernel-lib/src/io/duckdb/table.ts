@@ -35,6 +35,7 @@ export interface Relation {
   readonly placeOf: (origin: number) => Place;
 }
 
+const RAW_ROWS_CHECKED = 10_000;
 const LAST_TIME = 8.64e15;
 
 /** Reads the columns and rows that the layout asks for, with the checks that text goes through. */
@@ -52,6 +53,13 @@ export async function readRelation(
   const kinds = layout
     .plan(header, headerPlace)
     .map((kind, column) => (narrowing?.unwanted.includes(column) ? "skip" : kind));
+
+  const isRaw = layout.isRaw?.(header) ?? false;
+  if (isRaw && relation.isRepeatable) {
+    const first = `(SELECT *, ${relation.origin} AS "first origin" FROM ${relation.from} LIMIT ${RAW_ROWS_CHECKED})`;
+    const sample = { ...relation, from: first, origin: '"first origin"', isRepeatable: false };
+    layout.checkRaw?.(await readRelation(database, sample, layout, options));
+  }
 
   const conditions = ["true", ...isInPeriod(columns, narrowing?.period)];
   const allTexts = new Map<number, string[]>();
@@ -79,7 +87,7 @@ export async function readRelation(
   const start = { name, header, headerPlace, placeAt };
   const builder = new TableBuilder(
     start,
-    { recognises: () => false, plan, plainNumbers: layout.plainNumbers },
+    { recognises: () => false, plan, plainNumbers: layout.plainNumbers, isRaw: () => isRaw },
     options,
   );
   const row = new ChunkRow(fetches);

@@ -3,10 +3,10 @@ import type { Layout, Table } from "../../core/table/table";
 import type { HistoryTables } from "../../fleet/history/from-tables";
 import { wasRun, type History } from "../../fleet/history/history";
 import { describeLoad } from "../../fleet/history/load-report";
-import { MeasurementLayout } from "../../fleet/history/measurement-layout";
 import { narrowed } from "../../fleet/history/narrow";
 import { checkHistoryOptions, type HistoryOptions } from "../../fleet/history/options";
 import { changelogLayout, outlierLayout } from "../../fleet/history/read-logs";
+import { measurementLayout, reshaped } from "../../fleet/history/reshape";
 import {
   nothingSelected,
   refuseEmptyMetrics,
@@ -120,8 +120,9 @@ export async function readMeasurements(
   options: ReadOptions,
   watch?: Watcher,
 ): Promise<Table[]> {
-  const layout = narrowed(new MeasurementLayout(options), selection);
-  if (!isPrometheusRange(source)) return readTables("measurements", source, layout, options, watch);
+  const layout = narrowed(measurementLayout(options), selection);
+  if (!isPrometheusRange(source))
+    return reshaped(await readTables("measurements", source, layout, options, watch), options);
   const { readPrometheusRange } = await import("../prometheus/history.js");
   return readPrometheusRange(source, layout, selection, options);
 }

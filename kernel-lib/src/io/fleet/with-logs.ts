@@ -25,7 +25,9 @@ export interface LogPaths extends TableOptions {
 export async function withLogs(history: History, logs: LogPaths): Promise<History> {
   const options = logOptions(history, logs);
   const read = async (what: string, location: string | URL, layout: Layout): Promise<Table[]> =>
-    isUnwritten(location) ? [] : readTables(what, location, layout, options);
+    isUnwritten(location)
+      ? []
+      : readTables(what, location, { ...layout, cannotSkip: true }, options);
   // The load has warned of unknown names already, and only it knew what a selection left out.
   const warnings = new LogWarnings();
   const scopes = new ScopeResolver(history.series, false, warnings);
@@ -45,7 +47,8 @@ export async function readDismissals(
   location: string,
   options: TableOptions,
 ): Promise<(history: History) => Dismissal[]> {
-  const tables = await readTables("dismissals", location, changelogLayout, options);
+  const layout = { ...changelogLayout, cannotSkip: true };
+  const tables = await readTables("dismissals", location, layout, options);
   return ({ series }) => changesOf(tables, new ScopeResolver(series, false, new LogWarnings()));
 }
 

@@ -3,13 +3,27 @@ import { ChunkDecoder } from "../decode";
 import { encodingAtStart } from "../encodings";
 import { isJson, JsonReader } from "../read-json";
 import type { Layout, Table } from "../table";
+import { fio } from "./fio";
+import { googleBenchmark } from "./google-benchmark";
+import { hyperfine } from "./hyperfine";
+import { prometheusAnswer } from "./prometheus-answer";
+import { pytestBenchmark } from "./pytest-benchmark";
 import { reframeLog } from "./reframe/log";
 import { reframeRecords } from "./reframe/records";
 import { reframeReport } from "./reframe/report";
 import type { FormatOptions, ToolFormat } from "./tool-format";
 
 /** The first that recognises a file reads it. */
-const TOOL_FORMATS: readonly ToolFormat[] = [reframeLog, reframeRecords, reframeReport];
+const TOOL_FORMATS: readonly ToolFormat[] = [
+  reframeLog,
+  reframeRecords,
+  reframeReport,
+  googleBenchmark,
+  pytestBenchmark,
+  fio,
+  hyperfine,
+  prometheusAnswer,
+];
 
 /** How much of a file tells its format. */
 export const BYTES_TO_TELL: number = 1 << 16;

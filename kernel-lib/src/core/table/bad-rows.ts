@@ -1,0 +1,28 @@
+import { formatCount } from "../format";
+import { theOption } from "../options";
+
+const MOSTLY_UNREAD = "Most rows could not be read";
+
+/** Leaving rows out is advised only where it leaves a table to speak of. */
+export function remedyForBad(
+  what: "rows" | "cells",
+  bad: number,
+  good: number,
+  canSkip = true,
+): string {
+  if (bad > good && bad > 1)
+    return `Most ${what} cannot be read, so correct the file or how it is written.`;
+  return canSkip && bad <= good
+    ? `Correct it, or leave out such ${what} with ${theOption("skipBadRows")}.`
+    : "Correct it.";
+}
+
+export function mostlyUnread(file: string, bad: number, good: number): string {
+  const share = `${formatCount(bad)} of ${formatCount(bad + good)}`;
+  return `${MOSTLY_UNREAD} in ${file} (${share}), so this is no all-clear.`;
+}
+
+/** The warnings of a load that any result must repeat. */
+export function saysMostlyUnread(warning: string): boolean {
+  return warning.startsWith(MOSTLY_UNREAD);
+}
