@@ -49,6 +49,7 @@ test.each([
   ["a source and a destination", "src,dst,bytes\n0,1,5\n"],
   ["a column for each time", "node,2025-03-01,2025-03-02\na,1,2\n"],
   ["JSON with no rows", '{"name": "x", "options": {"deep": true}}'],
+  ["other text before it", 'note: done\n{"jobs": [1, 2]}\n'],
   ["no column names", "[[1, 2], [3, 4]]"],
   ["hyperfine", '{"results": [{"command": "ls", "mean": 1, "stddev": 0}]}'],
   ["The server said", '{"status": "error", "errorType": "bad_data", "error": "parse error"}'],

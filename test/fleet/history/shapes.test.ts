@@ -134,9 +134,16 @@ describe("a column per node", () => {
     });
   });
 
+  test("a column of text, or an empty one, is named and left out", () => {
+    const history = readText(lines("Time,a,b,Remarks", `${ONE},1,,fine`), options);
+    expect(contents(history)).toEqual({ "a t": [1] });
+    expect(history.warnings.join()).toMatch(/"b".*no values.*"Remarks".*text such as "fine"/);
+  });
+
   test("a bad cell has its own line and column", () => {
     const text = lines("Time,a,b", `${ONE},1,2`, `${TWO},3,oops`);
     expect(() => readText(text, options)).toThrow('line 3, column "b": "oops" is not a number');
+    expect(() => readText(lines("Time,a", "soon,1"), options)).toThrow('column "Time"');
   });
 });
 
@@ -181,7 +188,7 @@ describe("pandas", () => {
     [",x,y,x,y", "node,n1,n1,n2,n2"],
     ["node,n1,n1,n2,n2", ",x,y,x,y"],
   ])("a level may be the node", (upper, lower) => {
-    const text = lines(upper, lower, "time,,,,", `${ONE},1,2,3,4`);
+    const text = lines("A title", "", upper, lower, "time,,,,", `${ONE},1,2,3,4`);
     expect(() => readText(text)).toThrow("--column-per-node");
     const expected = { "n1 x": [1], "n1 y": [2], "n2 x": [3], "n2 y": [4] };
     expect(contents(readText(text, { columnPerNode: "x" }))).toEqual(expected);

@@ -47,6 +47,10 @@ const LOOKS: readonly Look[] = [
       "the output of Google Benchmark. Save it with --benchmark_out=FILE, which is JSON and has the host and the time.",
   },
   {
+    fits: (lines) => /^\s*(?:\[\s*)?\{\s*"[^"]*"\s*:/m.test(lines.slice(1).join("\n")),
+    advice: "JSON with other text before it. Remove that text.",
+  },
+  {
     fits: (lines) => lines.some((line) => line.includes("| NVIDIA-SMI ")),
     advice:
       "the screen of nvidia-smi. Log with `nvidia-smi --query-gpu=timestamp,index,power.draw --format=csv -l 60` instead.",

@@ -50,7 +50,7 @@ export function sniff(file: string, text: string, layout: Layout): Dialect {
   throw new FleetlensError(`${cause} It needs a line of column names, then the rows.`, { file });
 }
 
-/** For a header of several lines, which then starts the file. */
+/** For a header of several lines. */
 function stacked(
   text: string,
   top: { readonly start: number; readonly line: number },

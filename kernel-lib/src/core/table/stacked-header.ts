@@ -4,7 +4,7 @@ import { isReadAsItStands } from "./raw-table";
 import type { Layout } from "./table";
 
 /** How many first rows of a table it takes to tell. */
-export const STACK_ROWS = 6;
+export const STACK_ROWS = 12;
 
 type Rows = readonly (readonly string[])[];
 
@@ -21,10 +21,13 @@ export function stackedHeader(
   const rows = first.findIndex(isData);
   if (rows < 2) return undefined;
   const width = first[rows].length;
-  const head = first.slice(0, rows);
-  if (head.some((row) => row.length !== width)) return undefined;
-  const indexWidth = head[rows - 1].findLastIndex((cell) => cell !== "") + 1;
-  const hasIndexRow = rows > 2 && indexWidth > 0 && indexWidth < width;
+  const filled = first.slice(0, rows).filter((row) => row.some((cell) => cell !== ""));
+  const isTitle = (row: Rows[number]): boolean => row.length !== width || row.slice(1).every((cell) => cell === "");
+  const head = filled.slice(filled.findIndex((row) => !isTitle(row)));
+  if (head.length < 2 || head.some((row) => row.length !== width)) return undefined;
+  const last = head[head.length - 1];
+  const indexWidth = last.findLastIndex((cell) => cell !== "") + 1;
+  const hasIndexRow = head.length > 2 && indexWidth > 0 && indexWidth < width;
   const levels = hasIndexRow ? head.slice(0, -1) : head;
   const start = hasIndexRow ? indexWidth : 1;
   const [upper, lower] = levels;
@@ -46,7 +49,7 @@ export function stackedHeader(
   const top = [...levels[0]];
   // A workbook merges the cells of the top level.
   for (let column = start + 1; column < width; column++) top[column] ||= top[column - 1];
-  const index = hasIndexRow ? head[rows - 1].slice(0, start) : [""];
+  const index = hasIndexRow ? last.slice(0, start) : [""];
   const columns = top.slice(start).map((name, at) => {
     const below = levels.slice(1).map((level) => level[start + at]);
     return [name, ...below].filter((level) => level !== "");

@@ -143,10 +143,11 @@ export class TableBuilder {
 
     const fault = finished.faults.sort((a, b) => a.row - b.row).at(0);
     if (fault) {
-      this.firstBad ??= {
-        cause: fault.cause,
-        place: { column: fault.column, ...placeOf(fault.row) },
-      };
+      // A number may have come from a column of another name.
+      const isNumber = columns[header.indexOf(fault.column)].kind === "number";
+      const place = placeOf(fault.row);
+      const column = (isNumber ? place.column : undefined) ?? fault.column;
+      this.firstBad ??= { cause: fault.cause, place: { ...place, column } };
       const isGood = goodRows(columns, this.length);
       const keep = (_: number, row: number): boolean => isGood[row] === 1;
       columns = columns.map((column) => filterColumn(column, keep));

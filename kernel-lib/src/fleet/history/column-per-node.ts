@@ -1,5 +1,5 @@
 import { group } from "d3-array";
-import { FleetlensError, quote } from "../../core/error";
+import { atPlace, FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
 import { areMostly, isMissing, isWord } from "../../core/table/cell-looks";
 import { levelsOf } from "../../core/table/pandas-names";
@@ -81,6 +81,20 @@ function namesOf(columns: readonly RawColumn[]): Named[] {
   });
 }
 
+/** The columns that hold numbers. Each of the others gets a warning. */
+export function columnsOfNodes({ name: file }: Table, spare: readonly RawColumn[], warnings: string[]): RawColumn[] {
+  const columns = spare.filter(({ name: column, texts }) => {
+    const cells = texts.map(cleaned);
+    const text = areMostly(cells, isWord) ? cells.find(isWord) : undefined;
+    if (text === undefined && !cells.every(isMissing)) return true;
+    const why = text === undefined ? "it has no values" : `it has text such as ${quote(text)}`;
+    warnings.push(atPlace({ file, column }, `Not read as a node, since ${why}.`));
+    return false;
+  });
+  if (columns.length > 0) return columns;
+  throw new FleetlensError("No column has numbers, so none can be a node's.", { file });
+}
+
 /**
  * A row for each node and time. `shared` are the columns that hold for all nodes, such as the time.
  * The metric is called `metric`, unless the columns name several of their own.
@@ -91,15 +105,6 @@ export function rowPerNode(
   columns: readonly RawColumn[],
   metric: string,
 ): Rearranged {
-  const text = columns.find(({ texts }) => areMostly(texts, (cell) => isWord(cleaned(cell))));
-  if (text) {
-    throw new FleetlensError(
-      `With a column per node, the columns must hold numbers, but this one has text such as ` +
-        `${quote(text.texts.find(isWord) ?? "")}. Leave it out with ` +
-        `${theOption("ignoreColumns", "--ignore-column NAME")}.`,
-      { file: table.name, column: text.name },
-    );
-  }
   const asNamed = namesOf(columns);
   const withoutPort = portRemover(asNamed.map(({ node }) => node));
   const hasSeveral = new Set(asNamed.map((one) => one.metric)).size > 1;

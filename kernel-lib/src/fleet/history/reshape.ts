@@ -5,7 +5,7 @@ import { isIndexName, isUnnamed, levelsOf } from "../../core/table/pandas-names"
 import { cellAt, rawColumns, readRearranged, type RawColumn } from "../../core/table/raw-table";
 import { simplified } from "../../core/table/roles";
 import type { Column, Table } from "../../core/table/table";
-import { lookLikeNodes, PER_NODE_OPTION, rowPerNode } from "./column-per-node";
+import { columnsOfNodes, lookLikeNodes, PER_NODE_OPTION, rowPerNode } from "./column-per-node";
 import { MeasurementLayout, type LayoutOptions } from "./measurement-layout";
 import { noNodeColumn, noTimeColumn } from "./missing-columns";
 import { comesInBursts, describesGpu, gpuColumn, isNvidiaSmi } from "./nvidia-smi";
@@ -35,7 +35,7 @@ export function reshaped(tables: readonly Table[], options: LayoutOptions): Tabl
     layout.isRaw(table.header) ? shape(table, layout, options) : { table },
   );
   const nodeless = options.defaultNode === undefined ? shaped.filter(({ spare }) => spare) : [];
-  const named = withNodesNamed(nodeless);
+  const named = withNodesNamed(nodeless, tables.length);
   return shaped.map((one) => withoutRowNumbers(named.get(one) ?? one.table, layout));
 }
 
@@ -90,7 +90,8 @@ function shape(raw: Table, layout: MeasurementLayout, options: LayoutOptions): S
 
   if (options.columnPerNode !== undefined) {
     const shared = columns.filter((column) => !spare.includes(column));
-    const rows = rowPerNode(raw, shared, spare, options.columnPerNode);
+    const ofNodes = columnsOfNodes(raw, spare, table.warnings);
+    const rows = rowPerNode(raw, shared, ofNodes, options.columnPerNode);
     return { table: readRearranged(table, rows, layout, options) };
   }
   // A column that is ignored keeps its name.
@@ -175,7 +176,7 @@ function refuseUnnamedGpus({ name, header, columns }: Table): void {
 }
 
 /** Decides whether the files with no node column are of one node or of one each, and says so. */
-function withNodesNamed(nodeless: readonly Shaped[]): Map<Shaped, Table> {
+function withNodesNamed(nodeless: readonly Shaped[], files: number): Map<Shaped, Table> {
   if (nodeless.length === 0) return new Map();
   const tables = nodeless.map(({ table }) => table);
   const spare = nodeless.flatMap((one) => one.spare ?? []);
@@ -188,7 +189,7 @@ function withNodesNamed(nodeless: readonly Shaped[]): Map<Shaped, Table> {
   const nodes = overlapInTime(tables) ? namesOfFiles(tables.map(({ name }) => name)) : undefined;
   const metrics = spare.filter(({ texts }) => areMostly(texts, isNumeral)).map(({ name }) => name);
   // A time and one value can mean nothing else.
-  const isPlain = tables.length === 1 && spare.length <= 1;
+  const isPlain = files === 1 && spare.length <= 1;
   const warning = nodes
     ? takenForNodes(nodes)
     : takenForOneNode(tables.length, [...new Set(metrics)]);

@@ -81,7 +81,7 @@ export function namesOfFiles(files: readonly string[]): string[] {
 }
 
 export function takenForOneNode(files: number, metrics: readonly string[]): string {
-  const what = files > 1 ? `the ${files} files that have none` : "all rows";
+  const what = files > 1 ? `the ${files} files that have none` : "the rows without one";
   const perNode =
     metrics.length > 1 ? ` If ${listNames(metrics)} are nodes, use ${PER_NODE_OPTION}.` : "";
   return (
