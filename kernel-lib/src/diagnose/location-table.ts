@@ -32,6 +32,7 @@ const roles = new Roles<string>({
 
 export const locationLayout: Layout = {
   recognises: (name) => roles.recognises(name),
+  cannotSkip: true,
   adapt: (row) => withListsAsText(row, (nodes) => nodes.join(",")),
   plan(header, place) {
     const node = roles.require("node", header, place);

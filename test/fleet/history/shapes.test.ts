@@ -140,6 +140,11 @@ describe("a column per node", () => {
     expect(history.warnings.join()).toMatch(/"b".*no values.*"Remarks".*text such as "fine"/);
   });
 
+  test("values may be formatted with their unit", () => {
+    const history = readText(lines("Time,n1,n2", `${ONE},900 W,1.2 kW`), options);
+    expect(contents(history)).toEqual({ "n1 t": [900], "n2 t": [1200] });
+  });
+
   test("a bad cell has its own line and column", () => {
     const text = lines("Time,a,b", `${ONE},1,2`, `${TWO},3,oops`);
     expect(() => readText(text, options)).toThrow('line 3, column "b": "oops" is not a number');

@@ -91,3 +91,11 @@ export class Quantities {
     return code;
   }
 }
+
+/** Whether a cell is a duration, or a number with a known unit. */
+export function isQuantity(text: string): boolean {
+  if (text.length > LONGEST_QUANTITY || !MAY_START.test(text)) return false;
+  const unit = NUMBER_AND_UNIT.exec(text)?.[3];
+  if (unit === undefined) return !Number.isNaN(parseDuration(text, "minutes"));
+  return unitNamed(unit) !== undefined || multiplierNamed(unit) !== undefined;
+}

@@ -22,7 +22,8 @@ export function stackedHeader(
   if (rows < 2) return undefined;
   const width = first[rows].length;
   const filled = first.slice(0, rows).filter((row) => row.some((cell) => cell !== ""));
-  const isTitle = (row: Rows[number]): boolean => row.length !== width || row.slice(1).every((cell) => cell === "");
+  const isTitle = (row: Rows[number]): boolean =>
+    row.length !== width || row.slice(1).every((cell) => cell === "");
   const head = filled.slice(filled.findIndex((row) => !isTitle(row)));
   if (head.length < 2 || head.some((row) => row.length !== width)) return undefined;
   const last = head[head.length - 1];

@@ -82,7 +82,11 @@ function namesOf(columns: readonly RawColumn[]): Named[] {
 }
 
 /** The columns that hold numbers. Each of the others gets a warning. */
-export function columnsOfNodes({ name: file }: Table, spare: readonly RawColumn[], warnings: string[]): RawColumn[] {
+export function columnsOfNodes(
+  { name: file }: Table,
+  spare: readonly RawColumn[],
+  warnings: string[],
+): RawColumn[] {
   const columns = spare.filter(({ name: column, texts }) => {
     const cells = texts.map(cleaned);
     const text = areMostly(cells, isWord) ? cells.find(isWord) : undefined;

@@ -30,10 +30,7 @@ export function couldNameNodes(column: RawColumn): boolean {
     return column.texts.length < column.codes.length;
   const isKnown =
     OF_A_RUN.test(name) || mayBeVersion(column.name) || mayTellSeriesApart(column.name);
-  return (
-    !isKnown &&
-    areMostly(column.texts, (text) => isWord(text) && !isTimeLike(text) && !/^[\d.,]+ /.test(text))
-  );
+  return !isKnown && areMostly(column.texts, (text) => isWord(text) && !isTimeLike(text));
 }
 
 /** Of the columns with no other use, the one most likely to tell several nodes apart. */

@@ -10,7 +10,7 @@ import { withScratchFolder } from "../files/scratch";
 import { isUrl } from "../http/urls";
 import type { Format, SourceOptions } from "../tables/format";
 import { sqlText, withDatabase } from "./duckdb";
-import { columnsOf, type SqlColumn } from "./query";
+import { columnsOf, isTime, type SqlColumn } from "./query";
 import { readRelation } from "./table";
 
 export interface ParquetFile {
@@ -96,6 +96,12 @@ function withoutSpareKeys(
   const undated = all.filter(({ name }) => !(keys.has(name) && /^date$/i.test(name)));
   for (const columns of [all, undated]) {
     const kinds = planFor(columns, layout);
+    if (kinds && layout.isRaw?.(columns.map(({ name }) => name.trim()))) {
+      // Only their cells could tell what the other keys are for.
+      const hasTime = columns.some((column) => !keys.has(column.name) && isTime(column));
+      const isSpare = (name: string): boolean => /^(?:year|month|day|hour|date)$/i.test(name);
+      return columns.filter(({ name }) => !(hasTime && keys.has(name) && isSpare(name)));
+    }
     if (kinds) return columns.filter(({ name }, at) => !keys.has(name) || kinds[at] !== "number?");
   }
   return all;

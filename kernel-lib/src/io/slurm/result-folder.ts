@@ -14,6 +14,7 @@ export interface JobResult {
 const COLUMNS = ["node", "jobid", "run:failure"];
 const LAYOUT: Layout = {
   recognises: (name) => COLUMNS.includes(name),
+  cannotSkip: true,
   plan: (header) => header.map((name) => (COLUMNS.includes(name) ? "text" : "skip")),
 };
 

@@ -25,7 +25,7 @@ export class Strays {
     const seen = { isTable: false };
     const plan: Layout["plan"] = (header, place) => {
       const kinds = layout.plan(header, place);
-      seen.isTable = true;
+      seen.isTable ||= !layout.isRaw?.(header);
       return kinds;
     };
     try {

@@ -4,6 +4,7 @@ import type { ColumnKind, Layout, Table } from "../../../core/table/table";
 
 /** A table of text, whose columns are found by their usual names. */
 export class TextColumns<Role extends string> implements Layout {
+  readonly cannotSkip = true;
   private readonly roles: Roles<Role>;
 
   constructor(
