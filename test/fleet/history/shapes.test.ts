@@ -47,6 +47,11 @@ describe("no node column", () => {
     expect(readText(text, { defaultNode: "a" }).series).toHaveLength(1);
   });
 
+  test("stored numbers are not read by the decimal mark", () => {
+    const history = historyFromRows([{ time: ONE, x: 1.234 }], { decimalMark: "," });
+    expect(contents(history)).toEqual({ "default x": [1.234] });
+  });
+
   test("a load under the name cpu is a metric", () => {
     const history = readText(lines("time,cpu", `${ONE},12.5`, `${TWO},13.5`));
     expect(contents(history)).toEqual({ "default cpu_value": [12.5, 13.5] });

@@ -1,5 +1,5 @@
 import { FleetlensError, type Place } from "../error";
-import { readNumber } from "./numbers";
+import { readNumber, Shape } from "./numbers";
 import type { TableOptions } from "./options";
 import type { Layout, Row, Table, TextColumn } from "./table";
 import { TableBuilder } from "./table-builder";
@@ -53,10 +53,16 @@ export function readRearranged(
   const headerPlace = { file: name };
   const start = { name, header, headerPlace, placeAt: placeOf, suggestsDecimalComma };
   const builder = new TableBuilder(start, layout, options);
+  // Other formats store numbers as such, so a point in their labels is no sign of a locale.
+  const isTyped = origin?.separator === undefined;
   let cells: readonly string[] = [];
   const cursor: Row = {
     text: (column) => cells[column],
-    readNumber: (column, into) => readNumber(cells[column], 0, cells[column].length, into),
+    readNumber(column, into) {
+      readNumber(cells[column], 0, cells[column].length, into);
+      const hasPoint = into.shape === Shape.Point || into.shape === Shape.MaybePoint;
+      if (isTyped && hasPoint) into.shape = Shape.Neutral;
+    },
   };
   for (let row = 0; row < length; row++) {
     cells = cellsOf(row) ?? [];
