@@ -4,6 +4,9 @@ import { FleetlensError, quote, type Place } from "./error";
 const MOST_HOSTS = 1_000_000;
 const LONGEST_NAME = 255;
 
+/** A run on more nodes says little about any one of them, and does not count for each. */
+export const MOST_NODES_CREDITED = 64;
+
 interface Range {
   readonly first: number;
   readonly count: number;

@@ -1,6 +1,8 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
 import { countOf } from "../../core/format";
 import { expandHostlist } from "../../core/hostlist";
+import { NOTHING } from "../../core/table/formats/sacct-fields";
+import { parseDuration } from "../../core/time/duration";
 import { readTimeText, type TimeSpelling } from "../../core/time/option";
 import type { ScheduledJob } from "../job/diagnosis";
 import { isJobId } from "../job/find-job";
@@ -13,7 +15,6 @@ export interface JobRow extends Partial<Record<Field, string>> {
   readonly place: Place;
 }
 
-const NOTHING = /^(?:|Unknown|None|None assigned|N\/A|\(.*\))$/i;
 /** The end that Slurm gives for such a job is only its time limit. */
 const NOT_ENDED = /^(?:R|RUNNING|S|SUSPENDE?D?|ST|STOPPED|CF|CONFIGUR\w*)$/;
 /** Seconds since 1970, or a time that names its zone. */
@@ -75,9 +76,7 @@ function nodesOf({ id = "", nodes: hostlist, nodeCount = "", place }: JobRow): s
   return nodes;
 }
 
-/** In milliseconds, from `[days-][hours:]minutes:seconds` or plain seconds. NaN for anything else. */
+/** In milliseconds, from a clock or plain seconds. NaN for anything else. */
 function durationOf(text = ""): number {
-  const [, days = "0", clock = "NaN"] = /^(?:(\d+)-)?(\d+(?::\d\d){0,2})$/.exec(text) ?? [];
-  const seconds = clock.split(":").reduce((total, part) => total * 60 + Number(part), 0);
-  return (Number(days) * 86_400 + seconds) * 1000;
+  return (/^\d+$/.test(text) ? Number(text) : parseDuration(text, "minutes")) * 1000;
 }

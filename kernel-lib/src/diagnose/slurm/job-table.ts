@@ -1,4 +1,5 @@
 import { FleetlensError, quote, type Place } from "../../core/error";
+import { splitUnder } from "../../core/table/formats/sacct-lines";
 import type { TextFile } from "../../network/topology/formats/text-file";
 import { FORMS, type Field, type JobRow } from "./job-row";
 
@@ -70,17 +71,6 @@ function tableOf(header: string, place: Place): Table {
   const nameAt = columns.find(([field]) => field === "name")?.[1];
   const spillsAt = headings.some((heading) => FREE_TEXT.test(heading)) ? undefined : nameAt;
   return { columns, width: headings.length, spillsAt, split };
-}
-
-/** sacct underlines its columns, and pads them by bytes. */
-function splitUnder(rule: string): (line: string) => string[] {
-  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-  const spans = [...rule.matchAll(/-+/g)].map(({ index, 0: run }) => [index, index + run.length]);
-  return (line) => {
-    const bytes = encoder.encode(line);
-    const reached = spans.filter(([first]) => first < bytes.length);
-    return reached.map(([first, end]) => decoder.decode(bytes.subarray(first, end)));
-  };
 }
 
 function rowOf(table: Table, line: string, place: Place): JobRow | undefined {

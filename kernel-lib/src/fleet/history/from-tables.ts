@@ -15,6 +15,7 @@ import { lookAlikeWarnings } from "./look-alikes";
 import { isNameOf, MeasurementLayout } from "./measurement-layout";
 import { metricSources, type MetricSource } from "./metric-sources";
 import { Conflict, gatherMetrics } from "./metrics";
+import { withListsSpread } from "./node-lists";
 import type { HistoryOptions } from "./options";
 import type { Part } from "./part";
 import { changesOf, outliersOf } from "./read-logs";
@@ -22,6 +23,7 @@ import { DATED_RERUNS, rerunNumbers } from "./reruns";
 import { rowKeys } from "./row-keys";
 import { ScopeResolver, type Unread } from "./scopes";
 import type { Coded } from "./combine";
+import { withStatuses } from "./status-columns";
 
 /** Tables of any format, each read with its own layout. */
 export interface HistoryTables {
@@ -99,7 +101,7 @@ interface Attempt {
 /** Columns such as `gpu` tell series apart unasked where rows conflict, or their values take turns. */
 function assemble(tables: readonly Table[], options: HistoryOptions, warnings: string[]): Assembly {
   const layout = new MeasurementLayout(options);
-  const given = partsOf(tables, layout);
+  const given = partsOf(tables, layout, options, warnings);
   const isUntimed = given.some(({ roles }) => roles.time === undefined);
   const isNamedTag = ({ name }: Tag): boolean =>
     options.tags?.some((tag) => isNameOf(name, tag)) ?? false;
@@ -159,15 +161,23 @@ function assemble(tables: readonly Table[], options: HistoryOptions, warnings: s
 }
 
 /** In order of name, so that equal times come out alike however the files were listed. */
-function partsOf(tables: readonly Table[], layout: MeasurementLayout): Part[] {
+function partsOf(
+  tables: readonly Table[],
+  layout: MeasurementLayout,
+  options: HistoryOptions,
+  warnings: string[],
+): Part[] {
   layout.checkNamed(tables.map(({ header }) => header));
   let end = 0;
   return [...tables]
     .sort((a, b) => compareNaturally(a.name, b.name))
-    .map((table) => {
+    .map((read) => {
+      const uses = layout.usesOf(read.header, { file: read.name });
+      const { table, spans } = withListsSpread(read, uses.roles.node, warnings);
       const offset = end;
       end += table.length;
-      return { table, offset, ...layout.usesOf(table.header, { file: table.name }) };
+      const part = { ...uses, table, offset, spans };
+      return withStatuses(part, layout.wanted ? undefined : options, warnings);
     });
 }
 

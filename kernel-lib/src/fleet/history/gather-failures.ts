@@ -1,15 +1,11 @@
-import type { TextColumn } from "../../core/table/table";
 import type { Arrangement } from "./arrange";
 import type { History } from "./history";
-import { blankIfUnknown } from "./marked-columns";
 import type { MetricSource } from "./metric-sources";
 import type { Part } from "./part";
 
-/** Why a table's row failed, by its `run:failure` column; empty if it did not. */
-export function reasonAt({ table, failureColumn }: Part, row: number): string {
-  if (failureColumn === undefined) return "";
-  const { codes, texts } = table.columns[failureColumn] as TextColumn;
-  return blankIfUnknown(texts[codes[row]]);
+/** Why a table's row failed; empty if it did not. */
+export function reasonAt({ reasons }: Part, row: number): string {
+  return reasons ? reasons.texts[reasons.codes[row]] : "";
 }
 
 /** A run has failed if any of the rows that make it up says so. */
@@ -17,7 +13,7 @@ export function failedRuns(
   parts: readonly Part[],
   { targets, time }: Arrangement,
 ): Pick<History, "failed"> {
-  const telling = parts.filter((part) => part.table.failed ?? part.failureColumn !== undefined);
+  const telling = parts.filter((part) => part.table.failed ?? part.reasons);
   const failed = new Uint8Array(telling.length > 0 ? time.length : 0);
   for (const part of telling) {
     const { table, offset } = part;
@@ -28,10 +24,8 @@ export function failedRuns(
 }
 
 /** Whether any table says why a run failed, and so of which metric. */
-export function statesFailures({ table, failureColumn }: Part): boolean {
-  if (failureColumn === undefined) return false;
-  const { codes, texts } = table.columns[failureColumn] as TextColumn;
-  return codes.some((code) => blankIfUnknown(texts[code]) !== "");
+export function statesFailures({ reasons }: Part): boolean {
+  return reasons?.codes.some((code) => reasons.texts[code] !== "") ?? false;
 }
 
 /** The rows of the history in which one metric failed, each with its reason. */
@@ -42,7 +36,7 @@ export function failuresOf(
   const failures = new Map<number, string>();
   for (const { part, rows, values } of sources) {
     const { table, offset } = part;
-    if (!table.failed && part.failureColumn === undefined) continue;
+    if (!table.failed && !part.reasons) continue;
     for (const row of rows ?? values.keys()) {
       const reason = reasonAt(part, row) || (table.failed?.[row] ? "failed" : "");
       if (reason !== "") failures.set(targets[offset + row], reason);

@@ -141,6 +141,8 @@ function useIn(part: Part, column: number): string | undefined {
   if (part.openColumns.includes(column)) return undefined;
   if (column === failureColumn) return "failure";
   if (keyColumns.includes(column)) return "series key";
+  if (part.statusColumns.includes(column) && part.table.columns[column].kind === "text")
+    return "failure";
   if (column === roles.metric) return "metric name";
   const role = Object.entries(roles).find(([, index]) => index === column)?.[0];
   const own = part.table.columns[column];

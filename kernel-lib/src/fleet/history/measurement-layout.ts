@@ -12,6 +12,7 @@ import { mayBeVersion, mayTellSeriesApart } from "./label-names";
 import { markedColumns, markOf, unmarked } from "./marked-columns";
 import { gpuColumn } from "./nvidia-smi";
 import { USUAL_NAMES, type HistoryOptions, type Role } from "./options";
+import { mayBeStatus } from "./status-columns";
 
 /** The index of each role's column. `metric` and `value` come together, in long form. */
 export type RoleColumns = Partial<Record<Role, number>> & Record<"node", number>;
@@ -26,6 +27,8 @@ export interface ColumnUses {
   readonly openColumns: readonly number[];
   /** The column that says why a run failed. */
   readonly failureColumn?: number;
+  /** Those whose name suggests that they say how a run ended, such as `status`. */
+  readonly statusColumns: readonly number[];
 }
 
 const KINDS: Readonly<Record<Role, ColumnKind>> = {
@@ -117,10 +120,8 @@ export class MeasurementLayout implements Layout {
       );
       return isUnnamed(name) || isSpareKey ? "skip" : "number?";
     });
-    const { roles, keyColumns, tagColumns, openColumns, failureColumn } = this.usesOf(
-      header,
-      place,
-    );
+    const { roles, keyColumns, tagColumns, openColumns, failureColumn, statusColumns } =
+      this.usesOf(header, place);
     const found = Object.entries(roles) as [Role, number | undefined][];
     const taken = new Set<number>();
     for (const [role, column] of found) {
@@ -132,6 +133,7 @@ export class MeasurementLayout implements Layout {
       taken.add(column);
       kinds[column] = KINDS[role];
     }
+    for (const column of statusColumns) kinds[column] = "label";
     for (const column of keyColumns) kinds[column] = "text";
     for (const column of [...tagColumns, ...openColumns]) kinds[column] = "label";
     if (failureColumn !== undefined) kinds[failureColumn] = "text";
@@ -169,7 +171,12 @@ export class MeasurementLayout implements Layout {
       return isOpen && isFirst && (mayBeVersion(name) || mayTellSeriesApart(name));
     });
     const failureColumn = markedColumns(visible, "failure").at(0);
-    return { roles, keyColumns, tagColumns, openColumns, failureColumn };
+    const statusColumns = [...visible.keys()].filter((column) => {
+      const name = visible[column];
+      const isFirst = visible.indexOf(name) === column;
+      return isFree(column) && isFirst && mayBeStatus(name) && !metrics.includes(name);
+    });
+    return { roles, keyColumns, tagColumns, openColumns, failureColumn, statusColumns };
   }
 
   locate(fullHeader: readonly string[], place: Place): RoleColumns {

@@ -5,6 +5,10 @@ import type { ColumnUses } from "./measurement-layout";
 export interface Part extends ColumnUses {
   readonly table: Table;
   readonly offset: number;
+  /** Why each row's run failed, or "" if it did not. */
+  readonly reasons?: TextColumn;
+  /** Such as "2 nodes" for a row that a hostlist gave, and otherwise "". */
+  readonly spans?: TextColumn;
 }
 
 /** A role's column, or one that has `fallback` in every row. */

@@ -3,6 +3,7 @@ import { compareNaturally, unknownName } from "../../core/names";
 import { theOption } from "../../core/options";
 import { holdsNumbers } from "../../core/table/labels";
 import type { Column, Narrowing, Table, TextColumn, ValueColumn } from "../../core/table/table";
+import { takeRows } from "../../core/table/take-rows";
 import { DEFAULT_CLUSTER, historyFromTables, type HistoryTables } from "./from-tables";
 import type { History, Metric } from "./history";
 import { isNameOf, MeasurementLayout } from "./measurement-layout";
@@ -109,14 +110,14 @@ export function contentsOf(tables: readonly Table[], options: HistoryOptions): C
   const labels = new Set<string>();
   let hasSubgroups = false;
   for (const { header, columns, name } of tables) {
-    const { roles, openColumns } = layout.usesOf(header, { file: name });
+    const { roles, openColumns, statusColumns } = layout.usesOf(header, { file: name });
     const textsOf = (at: number): readonly string[] =>
       columns[at].kind === "text" ? columns[at].texts.filter((text) => text !== "") : [];
     const own = roles.cluster === undefined ? [defaultClusterOf(options)] : textsOf(roles.cluster);
     for (const cluster of own) clusters.add(cluster.normalize());
     const kinds = layout.plan(header, { file: name });
     const isNumeric = (at: number): boolean =>
-      openColumns.includes(at)
+      openColumns.includes(at) || statusColumns.includes(at)
         ? holdsNumbers({ texts: textsOf(at) })
         : kinds[at] === "number?" && !("example" in columns[at]);
     const wide = header.filter((_, at) => isNumeric(at));
@@ -149,20 +150,8 @@ export function selectRows(table: Table, narrowing: Narrowing): Table {
       : column,
   );
   const rows = wantedRows(table, narrowing);
-  if (!rows) return { ...table, columns: wanted };
-  const { placeOf } = table;
-  const columns = wanted.map((column): Column => {
-    if (column.kind === "skip") return column;
-    if (column.kind === "text") return { ...column, codes: rows.map((row) => column.codes[row]) };
-    const values = new Float64Array(rows.length);
-    for (let at = 0; at < rows.length; at++) values[at] = column.values[rows[at]];
-    const { cellUnits } = column;
-    if (!cellUnits) return { ...column, values };
-    const codes = Uint8Array.from(rows, (row) => cellUnits.codes[row]);
-    return { ...column, values, cellUnits: { ...cellUnits, codes } };
-  });
-  const failed = table.failed && Uint8Array.from(rows, (row) => table.failed?.[row] ?? 0);
-  return { ...table, columns, failed, length: rows.length, placeOf: (row) => placeOf(rows[row]) };
+  const narrower = { ...table, columns: wanted };
+  return rows ? takeRows(narrower, rows) : narrower;
 }
 
 /** Undefined if that is all of them. */

@@ -24,6 +24,8 @@ interface Found {
   readonly isMarked: boolean;
   /** Its part, if the format has already put that in words. */
   readonly words?: string;
+  /** Such as "2 nodes", for runs on several. */
+  readonly span?: string;
 }
 
 /** Names the series of all tables, in natural order, and numbers each row by them. */
@@ -62,7 +64,7 @@ export function nameSeries(
 }
 
 function numberRows(
-  { table, roles, keyColumns }: Part,
+  { table, roles, keyColumns, spans }: Part,
   defaultCluster: string,
   codeOf: (found: Found) => number,
   into: Uint32Array,
@@ -90,9 +92,13 @@ function numberRows(
       cells: isMarked ? cells.filter(([, text]) => blankIfUnknown(text) !== "") : cells,
       isMarked,
       ...(table.isPartInWords && { words: own[0] === DEFAULT_CPU ? "" : own[0] }),
+      ...(spans && { span: spans.texts[spans.codes[row]] || undefined }),
     };
   };
-  const { codes, count } = combine(columns, into.subarray(0, table.length));
+  const { codes, count } = combine(
+    spans ? [...columns, spans] : columns,
+    into.subarray(0, table.length),
+  );
   const known = new Int32Array(count).fill(-1);
   for (let row = 0; row < codes.length; row++) {
     if (known[codes[row]] < 0) known[codes[row]] = codeOf(foundAt(row));
@@ -109,7 +115,7 @@ export function compareColumns(a: string, b: string): number {
 function namesOf(found: readonly Found[]): SeriesName[] {
   const marked = found.filter(({ isMarked }) => isMarked);
   const wordsOf = markedWords(marked.map(({ cells }) => cells));
-  return found.map(({ cluster, node, cells, isMarked, words }) => {
+  return found.map(({ cluster, node, cells, isMarked, words, span }) => {
     const part = words ?? (isMarked ? wordsOf(cells) : partInWords(cells));
     const texts = cells.map(([, text]) => text);
     let cpu: string;
@@ -117,6 +123,10 @@ function namesOf(found: readonly Found[]): SeriesName[] {
     if (isMarked) cpu = deviceOf(cells.at(0)?.[0] ?? "") === "CPU" ? withoutCpu(part) : part;
     else if (texts.length === 0) cpu = marked.length > 0 ? "" : DEFAULT_CPU;
     else cpu = texts.length === 1 ? texts[0] : joinKey(texts);
+    if (span !== undefined) {
+      const spanned = (text: string): string => (part === "" ? span : `${text}, ${span}`);
+      return { cluster, node, cpu: spanned(cpu), part: spanned(part) };
+    }
     return { cluster, node, cpu, ...(part !== `CPU ${cpu}` && { part }) };
   });
 }

@@ -22,7 +22,7 @@ export function placeVagueFailures<Found extends Named>(
   codes: Uint32Array,
   codeOf: (one: Found) => number,
 ): void {
-  if (parts.every(({ failureColumn }) => failureColumn === undefined)) return;
+  if (parts.every(({ reasons }) => !reasons)) return;
   /** By metric and series, the number of rows that did not fail. */
   const worked = new Map<string, Map<number, number>>();
   const failed: { row: number; metric: string }[] = [];

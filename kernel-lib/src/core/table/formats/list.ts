@@ -11,6 +11,8 @@ import { pytestBenchmark } from "./pytest-benchmark";
 import { reframeLog } from "./reframe/log";
 import { reframeRecords } from "./reframe/records";
 import { reframeReport } from "./reframe/report";
+import { sacctText } from "./sacct";
+import { sacctJson } from "./sacct-json";
 import type { FormatOptions, ToolFormat } from "./tool-format";
 
 /** The first that recognises a file reads it. */
@@ -23,6 +25,8 @@ const TOOL_FORMATS: readonly ToolFormat[] = [
   fio,
   hyperfine,
   prometheusAnswer,
+  sacctJson,
+  sacctText,
 ];
 
 /** How much of a file tells its format. */

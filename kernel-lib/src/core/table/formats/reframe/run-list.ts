@@ -1,5 +1,5 @@
 import { FleetlensError, type Place } from "../../../error";
-import { countHostlist, expandHostlist } from "../../../hostlist";
+import { countHostlist, expandHostlist, MOST_NODES_CREDITED } from "../../../hostlist";
 import { joinKey } from "../../../names";
 import type { ColumnUse, Layout, Table } from "../../table";
 import { TableBuilder } from "../../table-builder";
@@ -18,8 +18,6 @@ const HEADER = [
   "run:failure",
 ];
 const NODELIST = "job_nodelist";
-/** A larger job says little about any one node, and is a measurement of its test instead. */
-const MOST_NODES_CREDITED = 64;
 
 /** How a file was stored, for the load's report. */
 export interface Storage {

@@ -1,0 +1,114 @@
+import { splitQuoted } from "../quoted";
+import { isField, mayHold, NOTHING, SETTINGS, TIMES, USAGE, wholeField } from "./sacct-fields";
+
+export interface Heading {
+  readonly fields: readonly string[];
+  /** Undefined where the columns are aligned. */
+  readonly separator?: string;
+  /** The empty cells that end each line, as `--parsable` leaves one. */
+  readonly spare: number;
+}
+
+/** A table with one of these is an ordinary one, which happens to have some of sacct's columns. */
+const ORDINARY =
+  /^(?:node|host)(?:.?name|.?id)?$|^(?:time(?:stamp)?|date(?:time)?|start.?time|metric|value|cpu|socket|job)$/i;
+const IDENTIFYING = ["JobID", "JobIDRaw", "JobName", "NodeList"];
+const IDENTIFIED = /JobID|JobName|NodeList/;
+const LONGEST_HEADING = 10_000;
+
+/** Undefined unless the line is the heading of sacct's output. */
+export function headingIn(line: string): Heading | undefined {
+  if (line.length > LONGEST_HEADING || !IDENTIFIED.test(line)) return undefined;
+  const bare = line.replaceAll('"', "").replace(/^# ?/, "");
+  const gap = /\w([^\w+]+)\w/.exec(bare)?.[1] ?? "";
+  const separator = /^ *$/.test(gap) ? undefined : gap.replace(/^ +| +$/g, "");
+  const cells = separator
+    ? bare.split(separator).map((cell) => cell.trim())
+    : bare.trim().split(/ +/).map(wholeField);
+  const fields = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+  const isOfAccounts =
+    fields.some((field) => USAGE.has(field) || ["State", "ExitCode", "AllocCPUS"].includes(field)) ||
+    ["JobID", "NodeList", "Start"].every((field) => fields.includes(field));
+  const isOfSacct =
+    fields.some((field) => IDENTIFYING.includes(field)) &&
+    isOfAccounts &&
+    2 * fields.filter(isField).length > fields.length &&
+    !fields.some((field) => ORDINARY.test(field));
+  return isOfSacct ? { fields, separator, spare: cells.length - fields.length } : undefined;
+}
+
+/** sacct underlines its columns, and pads them by bytes. */
+export function splitUnder(rule: string): (line: string) => string[] {
+  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+  const spans = [...rule.matchAll(/-+/g)].map(({ index, 0: run }) => [index, index + run.length]);
+  return (line) => {
+    const bytes = encoder.encode(line);
+    const reached = spans.filter(([first]) => first < bytes.length);
+    return reached.map(([first, end]) => decoder.decode(bytes.subarray(first, end)));
+  };
+}
+
+/** A cell for each field if that can be told, and otherwise the cells as they fall. */
+export function splitAt(separator: string, line: string, { fields, spare }: Heading): string[] {
+  const withoutSpare = (cells: string[]): string[] => {
+    for (let left = spare; left > 0 && cells.length > fields.length && !cells.at(-1); left--)
+      cells.pop();
+    return cells;
+  };
+  // sacct quotes nothing, but a spreadsheet that has saved its output does.
+  if (line.includes('"') && separator.length === 1) {
+    const cells = withoutSpare(splitQuoted(line, 0, separator).cells);
+    if (cells.length === fields.length) return cells;
+  }
+  const cells = withoutSpare(line.split(separator));
+  return cells.length > fields.length ? (rejoined(cells, fields, separator) ?? cells) : cells;
+}
+
+/** Past this, trying the ways to rejoin them takes too long. */
+const MOST_SURPLUS = 300;
+
+/**
+ * Gives the surplus cells back to the text that they came from, so that every other cell has its
+ * field's shape. Undefined unless the earliest and the latest way to do so agree on what is read.
+ */
+function rejoined(
+  cells: readonly string[],
+  fields: readonly string[],
+  separator: string,
+): string[] | undefined {
+  const surplus = cells.length - fields.length;
+  if (surplus > MOST_SURPLUS) return undefined;
+  const solve = (isGreedy: boolean): string[] | undefined => {
+    const deadEnds = new Set<number>();
+    const from = (at: number, taken: number): string[] | undefined => {
+      if (at === fields.length) return taken === surplus ? [] : undefined;
+      if (deadEnds.has(at * (surplus + 1) + taken)) return undefined;
+      const most = mayHold(fields[at], separator) ? surplus - taken : 0;
+      for (let step = 0; step <= most; step++) {
+        const more = isGreedy ? most - step : step;
+        const text = cells.slice(at + taken, at + taken + more + 1).join(separator);
+        const rest = hasShapeOf(fields[at], text.trim()) && from(at + 1, taken + more);
+        if (rest) return [text, ...rest];
+      }
+      deadEnds.add(at * (surplus + 1) + taken);
+      return undefined;
+    };
+    return from(0, 0);
+  };
+  const [first, last] = [solve(false), solve(true)];
+  const isRead = (field: string): boolean =>
+    IDENTIFYING.includes(field) || !mayHold(field, separator);
+  return fields.every((field, at) => !isRead(field) || first?.[at] === last?.[at])
+    ? first
+    : undefined;
+}
+
+function hasShapeOf(field: string, text: string): boolean {
+  if (NOTHING.test(text)) return true;
+  if (field === "NodeList") return /^[a-z](?:[\w.-]|\[[\d,-]+\]|,(?=[a-z]))*$/i.test(text);
+  if (field === "State") return /^[A-Z_]+(?: by \d+)?$/.test(text);
+  if (/TRES/.test(field)) return text.split(",").every((item) => item.includes("="));
+  const isNumeric =
+    USAGE.has(field) || SETTINGS.has(field) || TIMES.includes(field) || /^JobID|Code$/.test(field);
+  return !isNumeric || /^\d[^=]*$|^(?:UNLIMITED|Partition_Limit|INVALID)$/.test(text);
+}

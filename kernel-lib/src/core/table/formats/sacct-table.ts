@@ -1,0 +1,241 @@
+import { rollup } from "d3-array";
+import { atPlace, FleetlensError, quote, type Place } from "../../error";
+import { countOf, formatCount } from "../../format";
+import { namesGiven } from "../../options";
+import { readTimeText } from "../../time/option";
+import { ObjectRow } from "../read-objects";
+import { simplified } from "../roles";
+import type { Layout, Table } from "../table";
+import { TableBuilder } from "../table-builder";
+import { hasFailed, isField, SETTINGS, stateIn, TIMES, USAGE } from "./sacct-fields";
+import { endedJob, idOf, partOf, SAVE_AGAIN, type EndedJob, type JobRecord } from "./sacct-jobs";
+import type { FormatOptions } from "./tool-format";
+
+/** The options that may name one of sacct's fields. */
+interface NamingOptions extends FormatOptions {
+  readonly columns?: object;
+  readonly series?: readonly string[];
+  readonly tags?: readonly string[];
+  readonly untimed?: boolean;
+}
+
+export interface Accounts {
+  readonly file: string;
+  readonly origin: NonNullable<Table["origin"]>;
+  readonly fields: readonly string[];
+  readonly records: readonly JobRecord[];
+  readonly placeAt: (position: number) => Place;
+  /** Tells the builder what was wrong with the lines that gave no record. */
+  readonly onBuilder?: (builder: TableBuilder) => void;
+}
+
+type Job = EndedJob & JobRecord;
+
+interface Source {
+  readonly header: string;
+  readonly field?: string;
+  readonly use: string;
+  cell(job: Job, node: string): string | number | undefined;
+}
+
+/** A row for each node of each job that ran to its end. */
+export function tableOfJobs(accounts: Accounts, layout: Layout, options: NamingOptions): Table {
+  const { file, placeAt } = accounts;
+  const fields = accounts.fields.filter((field) => !options.ignoreColumns?.includes(field));
+  const { jobs, unmeasured, damaged } = sorted(accounts.records, fields.includes("NodeList"));
+  const sources = sourcesOf(accounts.fields, fields, jobs, options);
+  refuseUseless(accounts, sources, jobs, options);
+
+  const header = sources.map((source) => source.header);
+  const start = { name: file, header, headerPlace: { file }, placeAt };
+  const builder = new TableBuilder(start, layout, options);
+  accounts.onBuilder?.(builder);
+  for (const { cause, position } of damaged) builder.reject(cause, position);
+  const row = new ObjectRow(header.map((_, column) => String(column)));
+  const nodeSource = sources.find(({ use }) => use === "node");
+  for (const job of jobs) {
+    const isSpread = job.nodes.length > 0 && nodeSource?.field === "NodeList";
+    for (const node of isSpread ? job.nodes : [job.name || "jobs"]) {
+      row.cells = sources.map((source) => source.cell(job, node));
+      builder.add(row, job.position);
+    }
+  }
+
+  const table = builder.finish();
+  const counts = rollup(unmeasured, ({ length }) => length, String);
+  const leftOut = [...counts].map(([why, rows]) => [`${why} job`, rows] as const);
+  const remarks = remarksOn(fields, jobs, counts).map((text) => atPlace({ file }, text));
+  const useOf = (field: string): string => {
+    const column = sources.findIndex((source) => source.field === field);
+    const isRead = column >= 0 && table.columns[column].kind !== "skip";
+    const isSize = /^(?:AllocCPUS|NCPUS)$/.test(field);
+    return isRead ? sources[column].use : isSize ? "series key" : "not read";
+  };
+  return {
+    ...table,
+    origin: accounts.origin,
+    isPartInWords: !options.series?.length && header.includes("cpu"),
+    leftOut: new Map([...(table.leftOut ?? []), ...leftOut]),
+    warnings: [...remarks, ...table.warnings],
+    asStored: {
+      rowsRead: jobs.reduce((rows, { steps }) => rows + 1 + steps.length, 0),
+      columns: accounts.fields.map((name) => ({ name, use: useOf(name) })),
+    },
+  };
+}
+
+interface Sorted {
+  readonly jobs: Job[];
+  readonly unmeasured: string[];
+  readonly damaged: { cause: string; position: number }[];
+}
+
+function sorted(records: readonly JobRecord[], creditsNodes: boolean): Sorted {
+  const all: Sorted = { jobs: [], unmeasured: [], damaged: [] };
+  for (const record of records) {
+    try {
+      const job = endedJob(record, creditsNodes);
+      if (typeof job === "string") all.unmeasured.push(job);
+      else all.jobs.push({ ...job, ...record });
+    } catch (error) {
+      if (!(error instanceof FleetlensError)) throw error;
+      all.damaged.push({ cause: error.message, position: record.position });
+    }
+  }
+  return all;
+}
+
+/** The table's columns. A field that an option names keeps its name, so that the option finds it. */
+function sourcesOf(
+  all: readonly string[],
+  fields: readonly string[],
+  jobs: readonly Job[],
+  options: NamingOptions,
+): Source[] {
+  const fieldNamed = (name: unknown): string | undefined =>
+    fields.find((field) => typeof name === "string" && simplified(field) === simplified(name));
+  const first = (...names: string[]): string | undefined =>
+    names.find((name) => fields.includes(name));
+  const asItIs = (field: string, use: string, header = field): Source => ({
+    ...{ header, field, use },
+    cell: (job) => job.fields(field),
+  });
+  const chosen = new Map(Object.entries(options.columns ?? {}));
+  const ofRole = (role: string, usual?: string, cell?: Source["cell"]): Source[] => {
+    const named = fieldNamed(chosen.get(role));
+    const field = named ?? usual;
+    if (cell && field === usual) return [{ header: named ?? role, field, use: role, cell }];
+    return field === undefined ? [] : [asItIs(field, role, named ?? role)];
+  };
+  const sources: Source[] = [
+    ...ofRole("cluster", first("Cluster")),
+    ...ofRole("node", first("NodeList"), (_, node) => node),
+    ...ofRole("cpu", first("JobName"), (job) => partOf(job) || "0"),
+    ...ofRole("jobid", first("JobID", "JobIDRaw")),
+    ...ofRole("time", first(...TIMES)),
+    {
+      header: "run:failure",
+      field: first("State", "ExitCode"),
+      use: "failure",
+      cell: (job) => job.failure,
+    },
+    ...metricSources(fields, jobs, options),
+  ];
+  const others = (names: readonly string[] = [], use: string): void => {
+    for (const field of names.flatMap((name) => fieldNamed(name) ?? []))
+      if (!sources.some(({ header }) => header.split(" ")[0] === field))
+        sources.push(asItIs(field, use));
+  };
+  others(options.series, "series key");
+  others(options.tags, "tag");
+  others(namesGiven(options, "metric"), "metric");
+  // A column that someone has added to sacct's is read as in any table.
+  others(
+    fields.filter((field) => field !== "" && !isField(field)),
+    "metric",
+  );
+  const ignored = all.filter((field) => !fields.includes(field));
+  return [...sources, ...ignored.map((field) => asItIs(field, "not read"))];
+}
+
+function metricSources(
+  fields: readonly string[],
+  jobs: readonly Job[],
+  options: NamingOptions,
+): Source[] {
+  const wanted = namesGiven(options, "metric") ?? [];
+  const hasCompleted = jobs.some(({ failure }) => failure === "");
+  const sources = fields.flatMap((field): Source[] => {
+    const quantity = USAGE.get(field) ?? SETTINGS.get(field);
+    const isGathered =
+      USAGE.has(field) && (!hasCompleted || jobs.some(({ usage }) => usage.has(field)));
+    if (!quantity || !(isGathered || wanted.includes(field))) return [];
+    const header = quantity.unit ? `${field} (${quantity.unit})` : field;
+    const cell = (job: Job): number | undefined =>
+      USAGE.has(field) ? job.usage.get(field) : quantity.parse(job.fields(field) ?? "");
+    return [{ header, field, use: "metric", cell }];
+  });
+  const hasSpan = fields.includes("Start") && fields.includes("End");
+  if (!hasSpan || fields.some((field) => field.startsWith("Elapsed"))) return sources;
+  const timeOf = (job: Job, field: string): number =>
+    readTimeText(job.fields(field) ?? "", options);
+  const cell = (job: Job): number | undefined =>
+    job.failure ? undefined : (timeOf(job, "End") - timeOf(job, "Start")) / 1000 || undefined;
+  return [{ header: "Elapsed (s)", field: "End", use: "metric", cell }, ...sources];
+}
+
+/** Such as the default columns, which say only how each job ended. */
+function refuseUseless(
+  { file, fields, records }: Accounts,
+  sources: readonly Source[],
+  jobs: readonly Job[],
+  { untimed }: NamingOptions,
+): void {
+  const has = (use: string): boolean => sources.some((source) => source.use === use);
+  const isTimed = has("time") || untimed;
+  if (isTimed && (has("metric") || fields.some((field) => USAGE.has(field)))) return;
+  const lacking = [
+    !isTimed && "when a job ran",
+    !fields.includes("NodeList") && "where it ran",
+    !has("metric") && "how long it took",
+  ].filter((what) => what !== false);
+  const failed = jobs.filter(({ failure }) => failure !== "");
+  const examples = failed
+    .slice(0, 3)
+    .map((job) => `job ${idOf(job.fields) ?? job.name}: ${job.failure}`);
+  const failures =
+    failed.length > 0
+      ? `, of which ${formatCount(failed.length)} failed (${examples.join(", ")}${failed.length > 3 ? ", …" : ""})`
+      : "";
+  throw new FleetlensError(
+    `This is sacct's list of ${countOf(records.length, "job")}${failures}. ` +
+      `Its columns do not say ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(lacking)}. ${SAVE_AGAIN}`,
+    { file },
+  );
+}
+
+function remarksOn(
+  fields: readonly string[],
+  jobs: readonly Job[],
+  unmeasured: ReadonlyMap<string, number>,
+): string[] {
+  const counts = [...unmeasured].map(([why, count]) => `${formatCount(count)} ${why}`);
+  const cutName = jobs.find(({ name }) => name.endsWith("+") && !name.endsWith("++"))?.name;
+  const shaky = jobs.filter(
+    ({ failure, steps }) =>
+      !failure && steps.some((step) => hasFailed(stateIn(step("State") ?? ""))),
+  );
+  const isPlaced = jobs.some((job) => job.fields("NodeList") !== undefined);
+  return [
+    counts.length > 0 && `Left out the jobs that did not run to their end: ${counts.join(", ")}.`,
+    jobs.length > 0 &&
+      !isPlaced &&
+      "There is no NodeList, so each job is a measurement of its name. Add NodeList to sacct's --format to judge nodes.",
+    !fields.includes("State") &&
+      "There is no State, so a job that was cancelled or has not ended may be read as one that completed. Add State to sacct's --format.",
+    cutName !== undefined &&
+      `The job name ${quote(cutName)} may be cut short, and names that start alike then share a series. Give sacct --parsable2.`,
+    shaky.length > 0 &&
+      `A step failed in ${countOf(shaky.length, "job")} that Slurm calls completed, such as ${quote(idOf(shaky[0].fields) ?? shaky[0].name)}. They count as completed.`,
+  ].filter((remark) => remark !== false);
+}

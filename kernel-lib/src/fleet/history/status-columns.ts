@@ -1,0 +1,77 @@
+import { readsAsNumbers, withNumbersIn } from "../../core/table/labels";
+import type { TableOptions } from "../../core/table/options";
+import { simplified } from "../../core/table/roles";
+import type { TextColumn } from "../../core/table/table";
+import { Dictionary } from "../../core/table/text-column";
+import { blankIfUnknown, unmarked } from "./marked-columns";
+import type { Part } from "./part";
+
+const OF_RUN = "(?:run|job|test|bench(?:mark)?|check)?";
+const FAILURE_WORD =
+  /^(?:(?:node|boot)?fail(?:ed|ure)?|error(?:ed)?|err|crash(?:ed)?|abort(?:ed)?|killed|timed?out|outofmemory|oom(?:killed)?|segfault|invalid|notok|nok|ko)$/;
+/** "FAILED (signal 9)" and "error: no device" go by their first word. */
+const saysFailed = (text: string): boolean =>
+  [text, text.split(/[\s:(]/)[0]].some((words) => FAILURE_WORD.test(simplified(words)));
+const isNo = (text: string): boolean => /^(?:false|no)$/i.test(text);
+
+/** The usual names of columns that say how a run ended, and the cells that mean a failure. */
+const STATUSES: readonly (readonly [RegExp, (text: string) => boolean])[] = [
+  [new RegExp(`^${OF_RUN}(?:status|state|result|outcome|verdict)$`), saysFailed],
+  [
+    new RegExp(`^${OF_RUN}(?:exit(?:code|status)|ret(?:urn)?code)$`),
+    (text) => (/^-?[\d.:]+$/.test(text) && /[1-9]/.test(text)) || saysFailed(text),
+  ],
+  // A number under these names may count requests, so only a word tells.
+  [
+    /^(?:success(?:ful)?|succeeded|pass(?:ed)?|ok|valid)$/,
+    (text) => isNo(text) || saysFailed(text),
+  ],
+  [/^failed$/, (text) => /^(?:true|yes)$/i.test(text)],
+];
+
+const testOf = (header: string): ((text: string) => boolean) | undefined =>
+  STATUSES.find(([name]) => name.test(simplified(unmarked(header))))?.[1];
+
+export const mayBeStatus = (header: string): boolean => testOf(header) !== undefined;
+
+/**
+ * The part with its failures. Given `options`, a status column that holds numbers, as `result` may,
+ * is a metric too.
+ */
+export function withStatuses(
+  part: Part,
+  options: TableOptions | undefined,
+  warnings: string[],
+): Part {
+  const { table, statusColumns, keyColumns, tagColumns } = part;
+  const numeric = statusColumns.filter((at) => {
+    const column = table.columns[at];
+    const isSpare = !keyColumns.includes(at) && !tagColumns.includes(at);
+    return isSpare && column.kind === "text" && readsAsNumbers(column);
+  });
+  const isConverted = options && numeric.length > 0;
+  return {
+    ...part,
+    reasons: reasonsIn(part),
+    table: isConverted ? withNumbersIn(table, numeric, options, warnings) : table,
+  };
+}
+
+function reasonsIn({ table, failureColumn, statusColumns }: Part): TextColumn | undefined {
+  const { header, columns, length } = table;
+  const textsAt = (at: number): TextColumn => columns[at] as TextColumn;
+  const reasonOf = (at: number, text: string): string => {
+    if (at === failureColumn) return blankIfUnknown(text);
+    return testOf(header[at])?.(text) ? `${unmarked(header[at])} ${text}` : "";
+  };
+  const telling = [...(failureColumn === undefined ? [] : [failureColumn]), ...statusColumns]
+    .filter((at) => columns[at].kind === "text")
+    .map((at) => ({ ...textsAt(at), texts: textsAt(at).texts.map((text) => reasonOf(at, text)) }))
+    .filter(({ texts }) => texts.some(Boolean));
+  if (telling.length <= 1) return telling.at(0);
+  const reasons = new Dictionary();
+  const codes = new Uint32Array(length).map((_, row) =>
+    reasons.codeOf(telling.map(({ texts, codes }) => texts[codes[row]]).find(Boolean) ?? ""),
+  );
+  return { kind: "text", codes, texts: reasons.texts };
+}
