@@ -32,3 +32,28 @@ test.each([
   fc.assert(property, { seed: 6, numRuns: 500 });
   expect(accepted).toBeGreaterThan(50);
 });
+
+const pairsIn = (text: string) => {
+  const matrix = new Matrix("m");
+  addTrafficFile(matrix, { name: "m", bytes: Buffer.from(text) }, {});
+  return rowsOf(matrix.finish());
+};
+
+test.each([
+  ["bars", "0|5\n7|0\n"],
+  ["a bar after each cell, under a title", "Report||\n0|5|\n7|0|\n"],
+  ["labels with a point", ",0.0,1.0\n0.0,0.0,5.0\n1.0,7.0,0.0\n"],
+  ["labels with an exponent", ";0,00E+00;1,00E+00\n0,00E+00;0;5\n1,00E+00;7;0\n"],
+])("a square matrix may have %s", (_, text) => {
+  expect(pairsIn(text)).toEqual([
+    [0, 1, 5],
+    [1, 0, 7],
+  ]);
+});
+
+test.each([",1,2\n1,0,5\n2,7,0\n", ",,1,2\n0,0,5,0\n1,7,0,0\n2,0,0,0\n"])(
+  "labels that are not the ranks are not taken for volumes: %j",
+  (text) => {
+    expect(() => pairsIn(text)).toThrow(/line 1.*look like labels/);
+  },
+);

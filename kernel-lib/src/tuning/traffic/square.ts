@@ -13,7 +13,7 @@ const MOST_TITLE_LINES = 100;
 
 /** A comma beside another separator is a decimal or a thousands mark. */
 const separatorOf = ({ text }: Line): string | undefined =>
-  [";", "\t", ","].find((candidate) => text.includes(candidate));
+  [";", "\t", "|", ","].find((candidate) => text.includes(candidate));
 
 function cellsOf(line: Line): string[] {
   const separator = separatorOf(line);
@@ -21,11 +21,17 @@ function cellsOf(line: Line): string[] {
   return cells.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
 }
 
-function isNumber(cell: string): boolean {
+function numberIn(cell: string): number {
   const reading = { value: NaN, shape: Shape.Missing as number };
   readNumber(cell, 0, cell.length, reading);
-  return Number.isFinite(reading.value);
+  return reading.value;
 }
+
+const isNumber = (cell: string): boolean => Number.isFinite(numberIn(cell));
+
+/** A label may be written as its numbers are, such as `1.0` or `1e+00`. */
+const countsFrom = (first: number, cells: readonly string[]): boolean =>
+  cells.every((cell, at) => numberIn(cell) === first + at);
 
 const filledCells = (line: Line): string[] => cellsOf(line).filter(Boolean);
 
@@ -69,9 +75,9 @@ function matrixLines(file: TextFile): Line[] {
 /** A program that prints a separator after every cell leaves an empty column that is no rank's. */
 function withoutLastSeparators(lines: Line[]): Line[] {
   const top = cellsOf(lines[0]);
-  const isHeader = top.slice(0, -1).every((cell, rank) => cell === String(rank));
+  const isHeader = countsFrom(0, top.slice(0, -1));
   const isSurplus = top.length > lines.length || (isHeader && top.length === lines.length);
-  return isSurplus && lines.every(({ text }) => /[,;]$/.test(text))
+  return isSurplus && lines.every(({ text }) => /[,;|]$/.test(text))
     ? lines.map(({ text, place }) => ({ text: text.slice(0, -1), place }))
     : lines;
 }
@@ -81,17 +87,17 @@ export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions)
   const lines = withoutLastSeparators(matrixLines(file));
   const top = cellsOf(lines[0]);
   const ranks = lines.length - 1;
-  const countsUp =
-    top.length >= ranks && top.slice(-ranks).every((cell, rank) => cell === String(rank));
+  const countsUp = top.length >= ranks && countsFrom(0, top.slice(-ranks));
   const hasCorner = !isNumber(top[0]);
   const rows =
     ranks > 0 && countsUp && (hasCorner || top.length === ranks) ? lines.slice(1) : lines;
+  if (rows === lines && hasCorner) refuseOtherLabels(lines);
   const hasLabels = rows !== lines && cellsOf(rows[0]).length > rows.length;
   matrix.measureIn("bytes", { file: file.name });
   const volumes = new NumberColumnBuilder();
   for (const [source, line] of rows.entries()) {
     const cells = cellsOf(line);
-    if (hasLabels && cells.shift() !== String(source)) {
+    if (hasLabels && numberIn(cells.shift() ?? "") !== source) {
       throw new FleetlensError(
         `This row should be rank ${source}'s. Put the rows in the order of the columns.`,
         line.place,
@@ -118,6 +124,19 @@ export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions)
     matrix.add(Math.floor(cell / rows.length), cell % rows.length, volume, () => placeOf(cell));
   });
   refuseAmbiguous(rows, rows === lines);
+}
+
+/** Labels that are not the ranks from 0 would pass for the volumes of one more rank. */
+function refuseOtherLabels(lines: readonly Line[]): void {
+  const edges = [cellsOf(lines[0]).slice(1), lines.slice(1).map((line) => cellsOf(line)[0])];
+  const isLabels = (cells: readonly string[]): boolean =>
+    cells.length > 1 && (countsFrom(0, cells) || countsFrom(1, cells));
+  if (!edges.some(isLabels)) return;
+  throw new FleetlensError(
+    "The first row and column look like labels, but are not both the ranks 0, 1, 2 and so on. " +
+      "Number them so, or remove them. If they are volumes, write 0 in the first cell.",
+    lines[0].place,
+  );
 }
 
 function textRow(cells: readonly string[]): Row {
