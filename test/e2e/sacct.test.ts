@@ -7,7 +7,11 @@ import { folderOf } from "../support/table-files";
 test.skipIf(!hasSlurm)(
   "every way in which a real sacct prints gives the same history",
   async () => {
-    const slurm = await startSlurm([ACCOUNTING, "JobAcctGatherType=jobacct_gather/linux", "JobAcctGatherFrequency=1"]);
+    const slurm = await startSlurm([
+      ACCOUNTING,
+      "JobAcctGatherType=jobacct_gather/linux",
+      "JobAcctGatherFrequency=1",
+    ]);
     onTestFinished(slurm.stop);
     const cwd = folderOf({});
     const saved = async (command: string, options = {}) => {
@@ -17,7 +21,7 @@ test.skipIf(!hasSlurm)(
     await slurm.sh(`submit="sbatch --parsable -o /dev/null"
     $submit -J 'a|b é' -w 'cn[1-2]' --wrap 'srun sleep 2'
     $submit -J broken -w cn3 --wrap 'exit 3'
-    $submit -J array -w cn4 -a 1-2 --wrap 'sleep 2'`);
+    $submit -J array -w cn4 -a 1-2%1 --wrap 'sleep 2'`);
     await expect
       .poll(() => slurm.sh("sacct -nP -o State | sort -u | xargs"))
       .toBe("COMPLETED FAILED");
@@ -47,10 +51,16 @@ test.skipIf(!hasSlurm)(
     expect(memory[0]).toBeGreaterThan(100_000);
     for (const flags of [
       ...["", "-p", "-P --delimiter=,", "-P --noconvert"].map((flag) => `${flag} ${format}`),
-      ...["-P --long --format=Start,NodeList", "--long --format=Start,NodeList", "-P --format=ALL"],
+      "-P --format=ALL",
       "--json",
     ]) {
       expect(figures(await saved(`sacct ${flags}`)), flags).toEqual(figures(expected));
+    }
+    // sacct takes no --format beside --long, which has no times.
+    for (const command of ["sacct --long", "sacct --long -P"]) {
+      await expect(saved(command)).rejects.toThrow("do not say when a job ran");
+      const [, , largest] = figures(await saved(command, { untimed: true }));
+      expect(largest).toContain(memory[0]);
     }
     await expect(saved(`sacct --noheader ${format}`)).rejects.toThrow("--noheader");
   },

@@ -81,7 +81,7 @@ describe("a column of quantities", () => {
 
 describe("a column that is dropped", () => {
   test.each<[string, string[]]>([
-    ["state", ["COMPLETED", "FAILED"]],
+    ["phase", ["COMPLETED", "FAILED"]],
     ["slot", ["1C", "2C"]],
     ["partition", ["1h", "24h"]],
     ["build", ["5.14.0", "5.15.2"]],
@@ -89,7 +89,7 @@ describe("a column that is dropped", () => {
     ["card", ["18:00.0", "86:00.1"]],
     ["End", ["14:05:00", "15:00:00"]],
     ["finished_on", ["2024-03-01 14:05:00"]],
-    ["ExitCode", ["0:0", "1:0"]],
+    ["signals", ["0:0", "1:0"]],
   ])("%s with %j is no metric, and no news", (header, cells) => {
     const history = readText(table(header, cells));
     expect([history.metrics.length, history.warnings]).toEqual([1, []]);

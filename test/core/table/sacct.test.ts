@@ -41,6 +41,7 @@ describe("the ways to print and save it", () => {
       "under a prompt": `$ sacct -P\n\n${joined("|")}`,
       "from Windows": `\ufeff${joined("|").replaceAll("\n", "\r\n")}`,
       "from a spreadsheet": `sep=;\n${lines(...GRID.map((row) => `"${row.join('";"').replace("1.50", "1,50")}";;`))};;;\n`,
+      "in capitals": joined("|").replace(/.*/, (heading) => heading.toUpperCase()),
       "twice over": joined("|") + joined(";"),
     }),
   )("%s", async (_, text) => {

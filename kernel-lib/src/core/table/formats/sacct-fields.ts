@@ -1,4 +1,5 @@
 import { parseDuration } from "../../time/duration";
+import { simplified } from "../roles";
 
 /** How sacct prints a quantity. */
 export interface Quantity {
@@ -23,7 +24,11 @@ function scaled(unit: string, step: number): Quantity {
   };
 }
 
-const clock: Quantity = { unit: "s", parse: (text) => parseDuration(text, "minutes") };
+const clock: Quantity = {
+  unit: "s",
+  // A script may have turned the clock into seconds.
+  parse: (text) => (/^\d+(?:\.\d+)?$/.test(text) ? Number(text) : parseDuration(text, "minutes")),
+};
 const gathered = (quantity: Quantity): Quantity => ({ ...quantity, isZeroUnknown: true });
 const each = (names: string, quantity: Quantity): [string, Quantity][] =>
   names.split(" ").map((name) => [name, quantity]);
@@ -70,6 +75,11 @@ const NAMED = [...OTHERS.split(" "), ...TIMES, ...USAGE.keys(), ...SETTINGS.keys
 export const isField = (name: string): boolean =>
   NAMED.includes(name) || FAMILIES.test(name) || FREE_TEXT.test(name);
 
+const BY_SIMPLE_NAME = new Map(NAMED.map((field) => [simplified(field), field]));
+
+/** `JobID` for `JOBID` or `job_id`, and any other name as it is. */
+export const respelt = (name: string): string => BY_SIMPLE_NAME.get(simplified(name)) ?? name;
+
 /** A narrow column cuts its heading too. */
 export const wholeField = (name: string): string =>
   isField(name) || name.length < 4
@@ -84,7 +94,7 @@ const STATES = ["COMPLETED", ...FAILED, ...UNFINISHED.split(" ")];
 
 /** The state in `CANCELLED by 1000` or `OUT_OF_ME+`. Undefined if it is none, or could be two. */
 export function stateIn(text: string): string | undefined {
-  const word = /^[A-Z_]+(?=$|[ +])/.exec(text)?.[0];
+  const word = /^[A-Z_]+(?=$|[ +])/.exec(text.toUpperCase())?.[0];
   if (word === undefined || STATES.includes(word)) return word;
   // The database never holds COMPLETING.
   const fitting = STATES.filter((state) => state.startsWith(word) && state !== "COMPLETING");

@@ -1,5 +1,14 @@
 import { splitQuoted } from "../quoted";
-import { isField, mayHold, NOTHING, SETTINGS, TIMES, USAGE, wholeField } from "./sacct-fields";
+import {
+  isField,
+  mayHold,
+  NOTHING,
+  respelt,
+  SETTINGS,
+  TIMES,
+  USAGE,
+  wholeField,
+} from "./sacct-fields";
 
 export interface Heading {
   readonly fields: readonly string[];
@@ -13,22 +22,23 @@ export interface Heading {
 const ORDINARY =
   /^(?:node|host)(?:.?name|.?id)?$|^(?:time(?:stamp)?|date(?:time)?|start.?time|metric|value|cpu|socket|job)$/i;
 const IDENTIFYING = ["JobID", "JobIDRaw", "JobName", "NodeList"];
-const IDENTIFIED = /JobID|JobName|NodeList/;
+const IDENTIFIED = /job.?(?:id|name)|node.?list/i;
 const LONGEST_HEADING = 10_000;
 
 /** Undefined unless the line is the heading of sacct's output. */
-export function headingIn(line: string): Heading | undefined {
+export function headingIn(line: string, inAnyCase = true): Heading | undefined {
   if (line.length > LONGEST_HEADING || !IDENTIFIED.test(line)) return undefined;
   const bare = line.replaceAll('"', "").replace(/^# ?/, "");
-  const gap = /\w([^\w+]+)\w/.exec(bare)?.[1] ?? "";
-  const separator = /^ *$/.test(gap) ? undefined : gap.replace(/^ +| +$/g, "");
+  const gap = /\w([^\w+]*[^\w+ ][^\w+]*)\w/.exec(bare)?.[1] ?? "";
+  const separator = gap === "" ? undefined : gap.replace(/^ +| +$/g, "");
   const cells = separator
     ? bare.split(separator).map((cell) => cell.trim())
     : bare.trim().split(/ +/).map(wholeField);
-  const fields = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+  const fields = cells.slice(0, cells.findLastIndex(Boolean) + 1).map(inAnyCase ? respelt : String);
   const isOfAccounts =
-    fields.some((field) => USAGE.has(field) || ["State", "ExitCode", "AllocCPUS"].includes(field)) ||
-    ["JobID", "NodeList", "Start"].every((field) => fields.includes(field));
+    fields.some(
+      (field) => USAGE.has(field) || ["State", "ExitCode", "AllocCPUS"].includes(field),
+    ) || ["JobID", "NodeList", "Start"].every((field) => fields.includes(field));
   const isOfSacct =
     fields.some((field) => IDENTIFYING.includes(field)) &&
     isOfAccounts &&

@@ -13,8 +13,6 @@ import type { FormatOptions } from "./tool-format";
 
 /** The options that may name one of sacct's fields. */
 interface NamingOptions extends FormatOptions {
-  readonly columns?: object;
-  readonly series?: readonly string[];
   readonly tags?: readonly string[];
   readonly untimed?: boolean;
 }
@@ -120,9 +118,8 @@ function sourcesOf(
     ...{ header, field, use },
     cell: (job) => job.fields(field),
   });
-  const chosen = new Map(Object.entries(options.columns ?? {}));
   const ofRole = (role: string, usual?: string, cell?: Source["cell"]): Source[] => {
-    const named = fieldNamed(chosen.get(role));
+    const named = fieldNamed(options.columns?.[role]);
     const field = named ?? usual;
     if (cell && field === usual) return [{ header: named ?? role, field, use: role, cell }];
     return field === undefined ? [] : [asItIs(field, role, named ?? role)];

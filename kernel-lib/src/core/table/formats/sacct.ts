@@ -1,4 +1,5 @@
 import { FleetlensError, type Place } from "../../error";
+import { countOf } from "../../format";
 import { LONGEST_RECORD, tooLong } from "../records";
 import type { Layout, Table } from "../table";
 import type { TableBuilder } from "../table-builder";
@@ -16,7 +17,12 @@ const JOB_LINE = /^\d+(?:[_+]\S+?)?(?:\|| {2})/;
 
 /** The text that Slurm's sacct prints: aligned, or with any delimiter. */
 export const sacctText: ToolFormat = {
-  recognises: (start) => start.split("\n", LINES_SEARCHED).some(headingIn) || isHeadless(start),
+  recognises: (start, { columns }) => {
+    // Whoever names the columns of a table that is not spelt as sacct's has a table of their own.
+    const inAnyCase = Object.keys(columns ?? {}).length === 0;
+    const lines = start.split("\n", LINES_SEARCHED);
+    return lines.some((line) => headingIn(line, inAnyCase)) || isHeadless(start);
+  },
   open: (file, layout, options) => new SacctReader(file, layout, options),
 };
 
@@ -89,7 +95,7 @@ class SacctReader implements TextReader {
       this.faults.push((builder) => builder.leaveOutCutLine(line));
     } else if (cells.length !== width) {
       const why = cells.length > width ? ", and it is unclear which text holds the separator" : "";
-      this.reject(`The line has ${cells.length} cells for ${width} columns${why}.`);
+      this.reject(`The line has ${countOf(cells.length, "cell")} for ${width} columns${why}.`);
     } else {
       if (!isEnded) this.faults.push((builder) => builder.warn(UNENDED, line));
       this.add((field) => cells[columns.get(field) ?? width]?.trim());
