@@ -165,6 +165,7 @@ test.each([
     /list of 2 jobs, of which 1 failed \(job 2: TIMEOUT\).*when a job ran.*--format=JobID,State,Start,NodeList/,
   ],
   [lines(`1|hpl|cn1|${day(1)}|60|COMPLETED`), /--noheader/],
+  [aligned([GRID[0], GRID[1].with(3, "cn[1,+")]), /line 3.*nodes "cn\[1,\+" are cut short/],
   [lines(HEADING, `1|hpl|cn[001-004,00+|${day(1)}|60|COMPLETED`), /line 2.*cut short.*--parsable2/],
   [lines(HEADING, `1|hpl|cn1|${day(1)}|12345+|COMPLETED`), /line 2.*ElapsedRaw "12345\+" is cut/],
   [lines(HEADING, `12345678_10+|x|cn1|${day(1)}|6|COMPLETED`), /line 2.*a job or a step/],

@@ -1,8 +1,9 @@
 import { FleetlensError } from "../error";
 import { isNumeral, isWrittenTime } from "./cell-looks";
 import { ChunkDecoder } from "./decode";
+import { readerFor } from "./formats/list";
+import { ADVISED_COMMAND } from "./formats/sacct-fields";
 import type { TextOptions } from "./options";
-import { isJson } from "./read-json";
 import { sniff } from "./sniff";
 import type { Layout } from "./table";
 
@@ -66,7 +67,7 @@ const LOOKS: readonly Look[] = [
   },
   {
     fits: (lines) => /\bJobID\b/.test(lines[0]) && /^-+ -+/.test(lines.at(1) ?? ""),
-    advice: "the aligned output of sacct, which cuts long cells short. Run it with -P instead.",
+    advice: `the output of sacct, with too few of its columns. Save it again with ${ADVISED_COMMAND}.`,
   },
   {
     fits: (lines) => most(lines, (line) => (line.match(/(?:^|\s)[\w.]+=\S/g)?.length ?? 0) > 1),
@@ -128,7 +129,8 @@ export function refuseOtherKinds(
   layout: Layout,
   { encoding }: TextOptions = {},
 ): void {
-  if (isJson(start)) return;
+  // JSON and the formats of tools have messages of their own.
+  if (readerFor(start, { encoding })) return;
   let text: string;
   try {
     const decoder = new ChunkDecoder(file, encoding);
