@@ -117,6 +117,7 @@ const FORMATS: [format: string, text: string, series: string][] = [
     ),
     OF_TEST,
   ],
+  ["spaces around cells", lines(headerOf(), lineOf(0)).replaceAll("|", " | "), OF_NODE],
   ["4.3 and later", lines(headerOf(), lineOf(0)), OF_NODE],
   [
     "bars in text",
@@ -374,6 +375,7 @@ test("a cut record is left out, and a damaged one refused by its line", async ()
   const record = JSON.stringify(recordOf("check_"));
   const { length, warnings } = await read(`${record}\n${record.slice(0, 40)}`);
   expect([length, warnings]).toEqual([1, [expect.stringMatching(/line 2.*cut short/)]]);
+  await expect(read(record.replace("10.5", "Infinity"))).rejects.toThrow(/"Infinity" is not/);
   await expect(read(lines(record, "{oops", record))).rejects.toThrow(/line 2: .*not JSON/);
 });
 
@@ -421,6 +423,16 @@ describe("a folder", () => {
     await expect(readHistory(folderOf(bad))).rejects.toThrow(/b\.log/);
     const plain = { ...files, "A.log": lines("node,time,bw", `n1,${T},1`) };
     await expect(readHistory(folderOf(plain))).rejects.toThrow(/empty\.log/);
+  });
+
+  test("has its older logs named when a glob leaves them out", async () => {
+    const folder = folderOf({
+      "A.log": logOf("A", "bw=1", "s"),
+      "A.log.h0": logOf("B", "bw=1", "s"),
+    });
+    const { warnings } = await readHistory(path.join(folder, "*.log"));
+    expect(warnings).toEqual([expect.stringMatching(/A\.log\.h0: .*not read/)]);
+    expect((await readHistory(folder)).warnings).toEqual([]);
   });
 
   test("keeps partitions apart that only its names tell", async () => {

@@ -2,6 +2,7 @@ import path from "node:path";
 import { atPlace } from "../../core/error";
 import { theOption } from "../../core/options";
 import { expand, identityOf, tablesAmong } from "../files/expand";
+import { unreadRotations } from "../files/rotated";
 import type { PrometheusRange } from "../tables/queries";
 import { isLocation, type Source } from "../tables/read-tables";
 
@@ -48,6 +49,8 @@ export async function historyFiles(
     return false;
   };
   const measurements = await listed(source, (files) => files.filter(isMeasurements));
+  if (Array.isArray(measurements) && measurements.every(isLocation))
+    warnings.push(...unreadRotations(measurements));
   if (hasLogs && Array.isArray(measurements) && measurements.every(isLocation)) {
     // A shell expands `*.csv` itself, logs included.
     const others = measurements.filter(

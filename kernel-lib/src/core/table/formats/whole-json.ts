@@ -34,12 +34,14 @@ export function wholeJson(
   };
 }
 
-/** An array of the objects that `cat` has joined, or the one document as it is. */
+/** An array of the objects that `cat` has joined, or the one document. Keeps infinities. */
 export function parseJoinedJson(text: string): unknown {
   const separated = text.replace(/^\}(?=\s*\{)|\}(?=\s*\{"\w+":)/gm, "},");
-  return parseLooseJson(separated.length > text.length ? `[${separated}]` : text);
+  return parseLooseJson(separated.length > text.length ? `[${separated}]` : text, true);
 }
 
-export function parseLooseJson(text: string): unknown {
-  return JSON.parse(text.replace(STRING_OR_NON_NUMBER, (it) => (it[0] === '"' ? it : "null")));
+/** With `keepsInfinity` an infinity becomes its text, so that a column of numbers can refuse it. */
+export function parseLooseJson(text: string, keepsInfinity = false): unknown {
+  const other = (it: string): string => (keepsInfinity && /inf/i.test(it) ? `"${it}"` : "null");
+  return JSON.parse(text.replace(STRING_OR_NON_NUMBER, (it) => (it[0] === '"' ? it : other(it))));
 }

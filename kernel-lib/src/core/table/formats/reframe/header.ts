@@ -24,6 +24,7 @@ export interface Variable {
   readonly unitAt?: number;
 }
 
+const MOST_COLUMNS = 10_000;
 const SEPARATORS = ["|", ",", "\t", ";"];
 const LABEL = /^(?:(?:perf_)?(?:var|name|val|value|units?|ref)|lower|upper|[lu])=|^\(/;
 const OF_VARIABLE = /^(.+?)_(?:value|unit|var|ref|(?:lower|upper)(?:_thres)?|result)\b/;
@@ -33,7 +34,11 @@ export function parseHeader(line: string, split: Split): Header | undefined {
   for (const separator of SEPARATORS) {
     // Of the `)|` after a reference, earlier releases keep only the bracket.
     const cells = split(line.replace(/(?<=_thres\))(?=\w)/g, separator), separator);
-    const header = headerOf(cells, separator);
+    if (cells.length > MOST_COLUMNS) continue;
+    const header = headerOf(
+      cells.map((cell) => cell.trim()),
+      separator,
+    );
     if (header) return header;
   }
   return undefined;
@@ -54,7 +59,7 @@ function headerOf(cells: readonly string[], separator: string): Header | undefin
   const isCrashed =
     hasGap && found.every(({ start, end }) => all[start].endsWith("_value") && end - start === 1);
   const variables = isCrashed ? [] : found;
-  const namesTest = TEST_NAMES.some((name) => attributes.includes(name));
+  const namesTest = [...TEST_NAMES, "environ"].some((name) => attributes.includes(name));
   const hasOwnTime = attributes.some((name) => name.startsWith("job_completion_time"));
   const isOwn = isCrashed
     ? namesTest && hasOwnTime

@@ -104,7 +104,7 @@ class LogReader {
     const { headed, unread } = this;
     unread.push(last);
     const whole = unread.map(({ text }) => text).join("\n");
-    const run = unread.length > 1 && headed?.parse(whole.split(headed.header.separator), true);
+    const run = unread.length > 1 && headed?.parse(split(whole, headed.header.separator), true);
     if (run && typeof run !== "string") {
       this.unread = [];
       return this.runs.add(run, unread[0].line);

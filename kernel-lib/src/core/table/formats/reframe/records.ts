@@ -43,7 +43,7 @@ function linesReader(file: string, layout: Layout, options: FormatOptions): Text
     if (text.trim() === "") return;
     let value: unknown;
     try {
-      value = parseLooseJson(text);
+      value = parseLooseJson(text, true);
     } catch (error) {
       if (!isEnded) return records.list.leaveOutCutLine(line);
       return records.list.reject(`The line is not JSON (${messageOf(error)}).`, line);
