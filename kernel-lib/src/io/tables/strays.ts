@@ -2,20 +2,21 @@ import { atPlace, FleetlensError } from "../../core/error";
 import type { Layout, Table } from "../../core/table/table";
 
 const LOG_NAME = /\.log(?:\.h\d+)?(?:\.gz)?$/i;
+const TABLE_NAME = /\.(?:[ctp]sv|tab|xlsx)(?:\.gz)?$/i;
 
 /**
  * A tool's folder of logs also gathers files that are no table at all, such as its own debug log.
- * Beside such logs they are left out with a warning. Anywhere else they stop the load.
+ * Beside such logs they are left out with a warning. Anywhere else they are treated as any file.
  */
 export class Strays {
-  private readonly found: { file: string; error: FleetlensError }[] = [];
+  private readonly found: { file: string; error?: FleetlensError; tables: Table[] }[] = [];
   private readonly areExpected: boolean;
 
   constructor(locations: readonly (string | URL)[]) {
     this.areExpected = locations.length > 1 && locations.some((one) => LOG_NAME.test(String(one)));
   }
 
-  /** A file whose header was understood is no stray, and its faults are never passed over. */
+  /** A file whose header has a known name is no stray, and its faults are never passed over. */
   async read(
     file: string,
     layout: Layout,
@@ -24,24 +25,31 @@ export class Strays {
     if (!this.areExpected) return read(layout);
     const seen = { isTable: false };
     const plan: Layout["plan"] = (header, place) => {
-      const kinds = layout.plan(header, place);
-      seen.isTable ||= !layout.isRaw?.(header);
-      return kinds;
+      seen.isTable ||= header.some((name) => layout.recognises(name));
+      return layout.plan(header, place);
     };
     try {
-      return await read(Object.assign(Object.create(layout) as Layout, { plan }));
+      const tables = await read(Object.assign(Object.create(layout) as Layout, { plan }));
+      // The cells of a CSV file or a workbook may yet tell what its header does not.
+      if (!seen.isTable && !TABLE_NAME.test(file)) this.found.push({ file, tables });
+      return tables;
     } catch (error) {
       if (seen.isTable || !(error instanceof FleetlensError)) throw error;
-      this.found.push({ file, error });
+      this.found.push({ file, error, tables: [] });
       return [];
     }
   }
 
-  /** The same tables, with a warning for each stray. */
-  settle(tables: Table[]): Table[] {
-    if (this.found.length === 0) return tables;
+  /** The tables without the strays, and with a warning for each. */
+  settle(all: Table[]): Table[] {
+    const strays = new Set(this.found.flatMap(({ tables }) => tables));
+    const tables = all.filter((table) => !strays.has(table));
     const at = tables.findIndex(({ toleratesStrays }) => toleratesStrays);
-    if (at < 0) throw this.found[0].error;
+    if (at < 0) {
+      const error = this.found.find((stray) => stray.error)?.error;
+      if (error) throw error;
+      return all;
+    }
     const warnings = this.found.map(({ file }) =>
       atPlace(
         { file },
