@@ -57,7 +57,10 @@ function rowXml(row: Cell[], index: number) {
 }
 
 /** A workbook of up to 26 columns. A sheet may also be given as the XML of its rows. */
-export function xlsx(sheets: Record<string, Grid | string>) {
+export function xlsx(
+  sheets: Record<string, Grid | string>,
+  { merged = [] as string[], from1904 = false } = {},
+) {
   const entries = Object.entries(sheets);
   const each = (write: (name: string, id: number) => string) =>
     entries.map(([name], index) => write(name, index + 1)).join("");
@@ -65,14 +68,14 @@ export function xlsx(sheets: Record<string, Grid | string>) {
   const relation = (id: string, type: string, target: string) =>
     `<Relationship Id="${id}" Type="${RELATIONS}/${type}" Target="${target}"/>`;
   const parts: Record<string, string> = {
-    "xl/workbook.xml": `<workbook ${main} xmlns:r="${RELATIONS}"><sheets>${each((name, id) => `<sheet name="${escaped(name)}" sheetId="${id}" r:id="r${id}"/>`)}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook ${main} xmlns:r="${RELATIONS}"><workbookPr date1904="${from1904}"/><sheets>${each((name, id) => `<sheet name="${escaped(name)}" sheetId="${id}" r:id="r${id}"/>`)}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${each((_, id) => relation(`r${id}`, "worksheet", `worksheets/sheet${id}.xml`))}${relation("s", "styles", "styles.xml")}</Relationships>`,
     "xl/styles.xml": `<styleSheet ${main}><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>`,
   };
   for (const [index, [, grid]] of entries.entries()) {
     const rows = typeof grid === "string" ? grid : grid.map(rowXml).join("");
     parts[`xl/worksheets/sheet${index + 1}.xml`] =
-      `<worksheet ${main}><sheetData>${rows}</sheetData></worksheet>`;
+      `<worksheet ${main}><sheetData>${rows}</sheetData><mergeCells>${merged.map((range) => `<mergeCell ref="${range}"/>`).join("")}</mergeCells></worksheet>`;
   }
   return zipSync(
     Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)])),

@@ -84,9 +84,9 @@ function finishText(builder: TextColumnBuilder, { kind }: ColumnContext): Finish
 }
 
 function finishTimes(builder: TimeColumnBuilder, context: ColumnContext): Finished {
-  const { values, format, fault, ambiguity, warning } = builder.finish(context.options);
+  const { values, format, fault, ambiguity, warnings } = builder.finish(context.options);
   if (ambiguity) throw new FleetlensError(ambiguity.cause, context.placeOf(ambiguity.row));
-  if (warning !== undefined) context.warn(warning);
+  warnings.forEach(context.warn);
   return { column: { kind: "time", values, format }, fault };
 }
 

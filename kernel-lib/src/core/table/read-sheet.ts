@@ -7,6 +7,7 @@ import { ObjectRow } from "./read-objects";
 import { STACK_ROWS, stackedHeader } from "./stacked-header";
 import type { Layout, Table } from "./table";
 import { TableBuilder } from "./table-builder";
+import type { Merge } from "./workbook-parts";
 
 const ROWS_SEARCHED = 100;
 
@@ -15,6 +16,9 @@ export type SheetCell = string | number | boolean | null;
 export interface Sheet {
   readonly name: string;
   readonly rows: readonly (readonly SheetCell[])[];
+  readonly merges?: readonly Merge[];
+  /** What its day numbers lack of the usual ones, if it counts from 1904. */
+  readonly extraDays?: number;
 }
 
 export interface SheetOptions extends TableOptions {
@@ -30,10 +34,11 @@ export function readSheet(
   layout: Layout,
   options: SheetOptions,
 ): Table {
-  const { name, rows } = chooseSheet(file, sheets, layout, options);
+  const { name, rows, merges = [], extraDays } = chooseSheet(file, sheets, layout, options);
   const placeAt = placeInSheet(file, name);
-  const { header, index: headerIndex } = findHeader(rows, layout);
-  const start = { name: file, header, headerPlace: placeAt(headerIndex), placeAt };
+  const found = findHeader(rows, layout);
+  const { header, index: headerIndex } = withGroups(found, rows, merges);
+  const start = { name: file, header, headerPlace: placeAt(headerIndex), placeAt, extraDays };
   const builder = new TableBuilder(start, layout, options);
   const cursor = new ObjectRow(header.map((_, column) => String(column)));
   for (let index = headerIndex + 1; index < rows.length; index++) {
@@ -98,6 +103,26 @@ function findHeader(rows: Sheet["rows"], layout: Layout): { header: string[]; in
   }
   const width = best.header.findLastIndex((name) => name !== "") + 1;
   return { header: best.header.slice(0, width), index: best.index };
+}
+
+/** In a header of two rows, `power` over `min` and `max` gives `power.min` and `power.max`. */
+function withGroups(
+  found: { header: string[]; index: number },
+  rows: Sheet["rows"],
+  merges: readonly Merge[],
+): { header: string[]; index: number } {
+  const tall = merges.find(
+    ({ top, bottom }) => bottom === top + 1 && (top === found.index || bottom === found.index),
+  );
+  if (!tall) return found;
+  const groups = merges.filter(({ top, bottom }) => top === tall.top && bottom === top);
+  const header = (rows.at(tall.bottom) ?? []).map((cell, column) => {
+    const group = groups.find(({ left, right }) => left <= column && column <= right);
+    const above = textOf(rows[tall.top][group?.left ?? column]);
+    return [...new Set([above, textOf(cell)])].filter(Boolean).join(".");
+  });
+  const width = header.findLastIndex((name) => name !== "") + 1;
+  return width === 0 ? found : { header: header.slice(0, width), index: tall.bottom };
 }
 
 function textOf(cell: SheetCell | undefined): string {

@@ -1,4 +1,6 @@
+import { quote } from "../error";
 import { countOf } from "../format";
+import { judgeLastCell } from "./last-line";
 import type { TextRecord } from "./records";
 import type { TableBuilder } from "./table-builder";
 
@@ -10,6 +12,7 @@ const isBlank = (cell: string): boolean => cell === "" || cell === "\x1a";
 export class RowFilter {
   /** The last cells of the first rows, which show what a whole one looks like. */
   private readonly lastCells: string[] = [];
+  private hasEmptyLastCells = false;
 
   constructor(
     private readonly header: readonly string[],
@@ -32,6 +35,7 @@ export class RowFilter {
     if (this.lastCells.length < ROWS_SAMPLED) {
       const last = record.text(header.length - 1);
       if (last !== "") this.lastCells.push(last);
+      else this.hasEmptyLastCells = true;
     }
     builder.add(record, record.line);
   }
@@ -52,16 +56,21 @@ export class RowFilter {
     return record.width > this.header.length;
   }
 
-  /** A cut inside the last number shows only if it ends oddly or the others have a fixed format. */
+  /** Warns of a line that is kept although it may be cut. */
   private isCutShort(record: TextRecord): boolean {
     if (record.endsInsideQuotes || record.width < this.header.length) return true;
     if (record.width > this.header.length) return false;
     const last = record.text(record.width - 1);
-    if (/^-?\d[\d.,]*e[+-]?$/i.test(last)) return true;
-    const usual = new Set(this.lastCells.map(lengthAfterMark));
-    const [length] = usual;
-    const isFixed = this.lastCells.length >= 3 && usual.size === 1 && length >= 4;
-    return isFixed && /^-?\d[\d.,e+-]*$/i.test(last) && lengthAfterMark(last) < length;
+    const kind = this.builder.kinds[record.width - 1];
+    const verdict = judgeLastCell(last, this.lastCells, kind === "time");
+    if (verdict === "doubtful" && kind !== "skip" && (last !== "" || !this.hasEmptyLastCells)) {
+      this.builder.warn(
+        `The last line has no end, and its last cell, ${quote(last)}, is shorter than those above. ` +
+          "It is read as it is, but may be cut short. If it is whole, end the line.",
+        record.line,
+      );
+    }
+    return verdict === "cut";
   }
 
   private explainWidth({ width }: TextRecord): string {
@@ -70,8 +79,4 @@ export class RowFilter {
     const hint = width > length ? ` A cell with ${shown} in it needs quotes around it.` : "";
     return `The row has ${countOf(width, "cell")}, but the header has ${length}.${hint}`;
   }
-}
-
-function lengthAfterMark(cell: string): number {
-  return /^-?\d+[.,](\d+(?:e[+-]?\d*)?)$/i.exec(cell)?.[1].length ?? 0;
 }

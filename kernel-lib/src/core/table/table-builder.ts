@@ -1,6 +1,5 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { countOf } from "../format";
-import { zoneNamed } from "../time/zones";
 import { mostlyUnread, remedyForBad } from "./bad-rows";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
 import { doubled, FIRST_CAPACITY } from "./growing";
@@ -34,6 +33,8 @@ export interface TableStart {
   readonly placeAt: (position: number) => Place;
   /** True where a point may well set off thousands, as in files with semicolons. */
   readonly suggestsDecimalComma?: boolean;
+  /** What a workbook that counts from 1904 lacks of the usual day numbers. */
+  readonly extraDays?: number;
 }
 
 /** Turns the rows of any format into typed columns, and refuses or skips the bad ones. */
@@ -68,11 +69,12 @@ export class TableBuilder {
       const cause = `Two columns are named ${quote(repeated)}. Rename or remove one.`;
       throw new FleetlensError(cause, headerPlace);
     }
-    const zone = zoneNamed(options.timeZone);
     this.builders = this.kinds.map((kind) => {
       if (kind === "skip") return undefined;
       if (isTextKind(kind)) return new TextColumnBuilder();
-      return kind === "time" ? new TimeColumnBuilder(zone) : new NumberColumnBuilder();
+      return kind === "time"
+        ? new TimeColumnBuilder(options.timeZone, start.extraDays)
+        : new NumberColumnBuilder();
     });
     this.filling = this.builders;
     this.unwanted = layout.narrow?.(header, headerPlace).unwanted ?? [];
@@ -115,7 +117,7 @@ export class TableBuilder {
   }
 
   leaveOutCutLine(position: number): void {
-    this.warn("The last line is cut short, and was left out.", position);
+    this.warn("The last line has no end and is cut short, so it was left out.", position);
     this.countLeftOut("cut short", 1);
   }
 

@@ -44,6 +44,8 @@ export function whyNoQuantities(
 
 /** A number with something around it, as in `$3`, `<0.1`, `12 tokens`, `9.5 ± 0.2` or `[1.5, 2]`. */
 const DECORATED_NUMBER = /^[^\w\s]{0,2} ?\d[\d.,]*(?:e[+-]?\d+)?(?:$|[^\w:.-]|[^\d\s.,:-]{1,8}$)/i;
+/** A record with numbers in it, as Python and DuckDB print one. */
+const RECORD = /^\{.*?[:=] ?-?\d/;
 const ODD_DURATION = /^(?:\d+[-.+ ])?\d{1,3}:\d\d:\d\d|^P\d+[YM]|^\d+[dhm] ?\d/;
 
 /** Whether a column with this name and this text may hold measurements, so that its loss matters. */
@@ -53,5 +55,8 @@ export function mayBeMeasured(header: string, text: string): boolean {
   const { dmy, mdy } = parseTime(text, (clock) => clock);
   if (!Number.isNaN(dmy) || !Number.isNaN(mdy)) return false;
   const start = text.slice(0, 60);
-  return DECORATED_NUMBER.test(start) || ODD_DURATION.test(start) || splitUnit(header).unit !== "";
+  return (
+    [DECORATED_NUMBER, ODD_DURATION, RECORD].some((form) => form.test(start)) ||
+    splitUnit(header).unit !== ""
+  );
 }

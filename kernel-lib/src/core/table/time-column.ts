@@ -1,13 +1,15 @@
 import { quote } from "../error";
 import { theOption } from "../options";
 import { fromEpoch, parseTime, type TimeReading } from "../time/parse";
-import { DAY, type Zone } from "../time/zones";
+import { zoneNamed, type Zone } from "../time/zones";
 import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import type { Example } from "./number-column";
 import { Shape, type NumberReading } from "./numbers";
 import type { TableOptions } from "./options";
 import type { PlainLines } from "./plain-lines";
 import { BAD, type Fault, type Row } from "./table";
+import { whyNoTime, YearFirstWatch } from "./time-advice";
+import { numberFormat } from "./time-numbers";
 
 type DateOrder = keyof TimeReading;
 
@@ -17,11 +19,11 @@ export interface TimeColumnResult {
   readonly fault?: Fault;
   /** A doubt about the whole column, which leaving rows out cannot mend. */
   readonly ambiguity?: Fault;
-  readonly warning?: string;
+  readonly warnings: readonly string[];
 }
 
-const SPREADSHEET_EPOCH = Date.UTC(1899, 11, 30);
-const EXAMPLES = "Times look like 2020-03-01T14:00:00Z, 1 Mar 2020 or 1583071200.";
+/** As a spreadsheet and awk print a large number, to six digits. */
+const ROUNDED = /^\d[.,]\d{3,5}e\+?\d+$/i;
 
 /** Collects times in both date orders. Which holds, and what bare numbers count, is settled last. */
 export class TimeColumnBuilder {
@@ -38,7 +40,23 @@ export class TimeColumnBuilder {
   private firstGood?: string;
   private firstAmbiguous?: Example;
 
-  constructor(private readonly zone: Zone) {}
+  private firstText?: string;
+  private readonly yearFirst = new YearFirstWatch();
+  /** The instants that were taken for readings at a change of the clocks. */
+  private readonly atChanges = new Map<number, { text: string; kind: string }>();
+  private textBeingRead?: string;
+  private readonly zone: Zone;
+
+  constructor(
+    private readonly timeZone?: string,
+    private readonly extraDays = 0,
+  ) {
+    this.zone = zoneNamed(timeZone, (time, kind) => {
+      const text = this.textBeingRead;
+      // An abbreviation says which instant is meant.
+      if (text && !/ [A-Z]{3}/.test(text)) this.atChanges.set(time, { text: detached(text), kind });
+    });
+  }
 
   add(row: Row, column: number): void {
     if (this.length === this.dmy.length) {
@@ -47,6 +65,7 @@ export class TimeColumnBuilder {
       this.isNumber = doubled(this.isNumber);
     }
     const text = row.text(column);
+    this.firstText ??= detached(text);
     // The rows of a job share their time.
     if (text === this.lastNumberText) return this.addNumber();
     if (text === this.last?.text) return this.addText(text, this.last.time);
@@ -59,7 +78,10 @@ export class TimeColumnBuilder {
         return this.addNumber();
       }
     }
+    this.textBeingRead = text;
     this.last = { text, time: parseTime(text, this.zone) };
+    this.textBeingRead = undefined;
+    if (!Number.isNaN(this.last.time.dmy)) this.yearFirst.see(text);
     this.addText(text, this.last.time);
   }
 
@@ -82,7 +104,7 @@ export class TimeColumnBuilder {
         lines.end(line, column),
         reading,
       );
-      if (isPlain && !Number.isNaN(fromEpoch(reading.value))) this.addNumber();
+      if (isPlain && this.length > 0 && !Number.isNaN(fromEpoch(reading.value))) this.addNumber();
       else this.add(lines.rowAt(line), column);
     }
     this.lastNumberText = undefined;
@@ -113,25 +135,72 @@ export class TimeColumnBuilder {
   finish({ dateOrder }: TableOptions): TimeColumnResult {
     const order = dateOrder ?? (this.failures.mdy < this.failures.dmy ? "mdy" : "dmy");
     const values = this.dmy.subarray(0, this.length);
-    const { convert, name, warning } = this.numberFormat(values);
+    const { isNumber } = this;
+    const countAt = (row: number): number => (isNumber[row] ? values[row] : NaN);
+    const firstNumber = isNumber.indexOf(1);
+    const numbers =
+      firstNumber < 0 ? undefined : numberFormat(values.length, countAt, this.zone, this.extraDays);
+    const numberDoubt =
+      numbers?.doubt === undefined
+        ? undefined
+        : { row: firstNumber, cause: `${values[firstNumber]} ${numbers.doubt}` };
+
+    const failure = this.firstFailure[order];
+    let fault = failure && { row: failure.row, cause: this.explain(failure.text, order) };
+    const texts = this[order];
     for (let row = 0; row < values.length; row++) {
-      const time = this.isNumber[row] ? convert(values[row]) : this[order][row];
+      let time = numbers && isNumber[row] ? numbers.convert(values[row]) : texts[row];
+      // Beside dates in words, a small number is no time in 1970.
+      if (isNumber[row] && time < 1e11 && this.firstGood !== undefined) time = NaN;
+      if (Number.isNaN(time) && row < (fault?.row ?? Infinity)) {
+        fault = { row, cause: `"${values[row]}" is not a time like the others of this column.` };
+      }
       values[row] = Number.isNaN(time) ? BAD : time;
     }
-    const failure = this.firstFailure[order];
-    const fault = failure && { row: failure.row, cause: this.explain(failure.text, order) };
-    const isOpen = dateOrder === undefined && this.failures.dmy === this.failures.mdy;
-    const doubt = isOpen ? this.firstAmbiguous : undefined;
-    const ambiguity = doubt && {
-      row: doubt.row,
-      cause:
-        `${quote(doubt.text)} may have the day or the month first, and the other rows do not ` +
-        `settle it. Set ${theOption("dateOrder")} to dmy or mdy.`,
-    };
-    const format = [this.isNumber.includes(1) && name, this.textFormat(order)]
-      .filter(Boolean)
-      .join(" and ");
-    return { values, format, fault, ambiguity, warning };
+    const format = [numbers?.name, this.textFormat(order)].filter(Boolean).join(" and ");
+    const ambiguity = numberDoubt ?? (dateOrder ? undefined : this.orderDoubt(values));
+    const warnings = [numbers?.warning ?? [], this.remarks(values, dateOrder)].flat();
+    return { values, format, fault, ambiguity, warnings };
+  }
+
+  private orderDoubt(values: Float64Array): Fault | undefined {
+    const option = theOption("dateOrder");
+    if (this.yearFirst.verdict === "likely" && this.failures.dmy <= this.failures.mdy) {
+      const cause =
+        `${quote(this.firstGood ?? "")} may have the year first, going by the other rows. If it ` +
+        `has, write the years with four digits. If not, set ${option} to dmy or mdy.`;
+      return { row: values.findIndex((time) => time !== BAD), cause };
+    }
+    const doubt = this.failures.dmy === this.failures.mdy ? this.firstAmbiguous : undefined;
+    if (!doubt) return undefined;
+    const cause =
+      `${quote(doubt.text)} may have the day or the month first, and the other rows do not ` +
+      `settle it. Set ${option} to dmy or mdy.`;
+    return { row: doubt.row, cause };
+  }
+
+  private remarks(values: Float64Array, dateOrder?: DateOrder): string[] {
+    const { atChanges, firstText = "", firstGood = "", timeZone = "" } = this;
+    const remarks: string[] = [];
+    if (ROUNDED.test(firstText) && values.every((time) => time % 1e7 === 0)) {
+      remarks.push(
+        `Times such as ${quote(firstText)} have been rounded, and may be hours off. Save them with all their digits.`,
+      );
+    }
+    if (!dateOrder && this.yearFirst.verdict === "possible") {
+      remarks.push(
+        `${quote(firstGood)} is read with the year last. If the year is first, write it with four digits.`,
+      );
+    }
+    const change =
+      atChanges.size > 0 && atChanges.get(values.find((time) => atChanges.has(time)) ?? NaN);
+    if (!change) return remarks;
+    const clocks = `The clocks of ${timeZone}`;
+    return remarks.concat(
+      change.kind === "skipped"
+        ? `${clocks} skipped ${quote(change.text)}, so it is read as if they had not yet changed. Check ${theOption("timeZone")}.`
+        : `${clocks} showed ${quote(change.text)} twice, and it is read as the earlier. An offset, such as +01:00, would tell which.`,
+    );
   }
 
   private textFormat(order: DateOrder): string | undefined {
@@ -142,32 +211,9 @@ export class TimeColumnBuilder {
   }
 
   private explain(text: string, order: DateOrder): string {
-    if (text === "") return "The time is missing.";
     const { dmy, mdy } = parseTime(text, this.zone);
-    if (Number.isNaN(dmy) && Number.isNaN(mdy)) return `${quote(text)} is not a time. ${EXAMPLES}`;
+    if (Number.isNaN(dmy) && Number.isNaN(mdy)) return whyNoTime(text);
     const first = order === "dmy" ? "day" : "month";
     return `${quote(text)} is not a date with the ${first} first, as this column is read.`;
-  }
-
-  /** Numbers count from 1970, unless all of them would fall in 1970 and make sense as dates. */
-  private numberFormat(values: Float64Array): {
-    convert: (count: number) => number;
-    name: string;
-    warning?: string;
-  } {
-    const all = (test: (count: number) => boolean): boolean =>
-      this.isNumber.includes(1) && values.every((count, row) => !this.isNumber[row] || test(count));
-    const fromDigits = (count: number): number =>
-      parseTime(String(count).replace(/^(\d{8})(?=\d)/, "$1T"), this.zone).dmy;
-    const spellsDate = (count: number): boolean =>
-      /^(?:19|20)\d{6}(?:\d{4}|\d{6})?$/.test(String(count)) && !Number.isNaN(fromDigits(count));
-    if (all(spellsDate)) return { convert: fromDigits, name: "digits such as 20200301" };
-    if (!all((count) => count > 36_500 && count < 60_000))
-      return { convert: fromEpoch, name: "epoch counts" };
-    return {
-      convert: (days) => this.zone(SPREADSHEET_EPOCH + Math.round((days * DAY) / 1000) * 1000),
-      name: "spreadsheet day numbers",
-      warning: "The times were read as a spreadsheet's day numbers, in which 43831 is 2020-01-01.",
-    };
   }
 }

@@ -1,4 +1,6 @@
-import { MINUTE, parseOffset, type Zone } from "./zones";
+import { parseClock } from "./clock";
+import { instantWith } from "./suffix";
+import type { Zone } from "./zones";
 
 /** A text's instant if days come before months, and if they come after; NaN where it is none. */
 export interface TimeReading {
@@ -9,16 +11,16 @@ export interface TimeReading {
 const NO_TIME: TimeReading = { dmy: NaN, mdy: NaN };
 const LONGEST_TIME = 80;
 
-const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
+const YEAR_FIRST = /^(\d{4})[-/._](\d\d?)[-/._](\d\d?)(?!\d)/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?=$|[t _-])/i;
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)/;
-const DAY_MONTH = /^(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})[.,]?[ /-]?(\d{4}|\d\d)(?![\d:])/i;
+const DAY_MONTH =
+  /^(\d\d?)(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})[.,]?[ /-]?(\d{4}(?!\d)|\d\d(?![\d:]))/i;
 const MONTH_DAY = /^([a-z]{3,9})\.?[ -](\d\d?)(?:st|nd|rd|th)?,?[ -](\d{4})(?!\d)/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 /** As `date` prints it, with the year last. */
-const UNIX_DATE = /^([a-z]{3} \d\d?) (\d\d:.*) (\d{4})$/i;
-const CLOCK =
-  /^(?:t|,? (?:at )?|[_-])(\d\d?)(?:[:h]?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)? ?(?:([ap])\.?m\.?)? ?(.*)$/i;
+const UNIX_DATE = /^([a-z]{3} \d\d?|\d\d?\.? [a-z]{3}) (\d\d:.*) (\d{4})$/i;
+const JOINER = /^(?:t|,? (?:at |- )?|_+|--?|:)/i;
 
 const MONTHS =
   "january february march april may june july august september october november december".split(
@@ -71,35 +73,35 @@ function instant(
   const rest = date.input.slice(date[0].length).replace(/\s+/g, " ");
   if (rest === "") return zone(start);
 
-  const match = CLOCK.exec(rest);
-  if (!match) return NaN;
-  const [, hours, minutes = "0", seconds = "0", fraction = "0", half = "", suffix] = match;
-  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
-  const isEndOfDay = hour === 24 && Number(minutes + seconds + fraction) === 0;
-  if (Number(hours) > (half ? 12 : 23) && !isEndOfDay) return NaN;
-  if (Number(minutes) > 59 || Number(seconds) > 60) return NaN;
-  const milliseconds = Math.round(Number(`${seconds}.${fraction}`) * 1000);
-  const clock = start + (hour * 60 + Number(minutes)) * MINUTE + milliseconds;
-  return suffix === "" ? zone(clock) : clock - offsetOf(suffix) * MINUTE;
+  const joiner = JOINER.exec(rest)?.[0];
+  const clock = joiner === undefined ? undefined : parseClock(rest.slice(joiner.length));
+  if (joiner === undefined || !clock) return NaN;
+  const { sinceMidnight, suffix, hasMinutes, hasColons } = clock;
+  const isStamp = /^[_:-]/.test(joiner);
+  // The number may count the runs of a day, or be the minutes of a date that has no year.
+  if (!hasMinutes && (year.length === 2 || joiner === ":" || (isStamp && !/^\D+\d\d/.test(rest)))) {
+    return NaN;
+  }
+  if (joiner === ":" && year.length === 2) return NaN;
+  if (suffix === "") return zone(start + sinceMidnight);
+  // Where dashes join the parts, one more part looks like an offset.
+  const mayBePart =
+    !hasMinutes ||
+    (!hasColons && (isStamp || /^.\d\d?-/.test(rest))) ||
+    (isStamp && !/:\d\d:/.test(rest));
+  if (
+    mayBePart &&
+    rest.at(-suffix.length - 1) !== " " &&
+    (hasMinutes ? /^-\d\d?$/ : /^-\d+$/).test(suffix)
+  )
+    return NaN;
+  return instantWith(suffix, start + sinceMidnight, zone);
 }
 
 function midnight(year: number, month: number, day: number): number {
   const time = Date.UTC(year, month - 1, day);
-  const exists = year >= 1000 && month >= 1 && month <= 12 && day >= 1;
+  const exists = year >= 1900 && month >= 1 && month <= 12 && day >= 1;
   return exists && (day <= 28 || time < Date.UTC(year, month)) ? time : NaN;
-}
-
-/** In hours. Those that several zones share, such as CST, IST and BST, are left out. */
-const ABBREVIATIONS = new Map(
-  Object.entries({ WET: 0, WEST: 1, CET: 1, CEST: 2, EET: 2, EEST: 3, JST: 9, KST: 9 }).concat(
-    Object.entries({ EST: -5, EDT: -4, MST: -7, MDT: -6, PST: -8, PDT: -7 }),
-  ),
-);
-
-function offsetOf(suffix: string): number {
-  // A zone's name after an offset adds nothing: `+0100 CET`, `+01:00[Europe/Paris]`.
-  const offset = suffix.replace(/(?<=\d)(?: [A-Z]{3,5}| \(.*\)|\[.*\])$/, "");
-  return parseOffset(offset) ?? (ABBREVIATIONS.get(suffix) ?? NaN) * 60;
 }
 
 /** Epoch seconds, milliseconds, microseconds or nanoseconds: after 1973 their sizes never meet. */

@@ -16,8 +16,11 @@ export function parseOffset(text: string): number | undefined {
   return (match[1] === "-" ? -1 : 1) * (Number(match[2]) * 60 + Number(match.at(3) ?? 0));
 }
 
+/** Told of a reading that names no single instant, with the instant that is taken for it. */
+export type ClockChange = (time: number, kind: "skipped" | "repeated") => void;
+
 /** A reading that clocks show twice is the earlier instant; one that they skip moves forward. */
-export function zoneNamed(name = "UTC"): Zone {
+export function zoneNamed(name = "UTC", onChange?: ClockChange): Zone {
   const fixed = parseOffset(name);
   if (fixed !== undefined) return (clock) => clock - fixed * MINUTE;
   try {
@@ -36,7 +39,11 @@ export function zoneNamed(name = "UTC"): Zone {
   return (clock) => {
     const day = Math.floor(clock / DAY);
     const [before, after] = [offsetOnDay(day - 1), offsetOnDay(day + 2)];
-    if (before === after || offsetAt(clock - before) === before) return clock - before;
-    return clock - (offsetAt(clock - after) === after ? after : before);
+    if (before === after) return clock - before;
+    const [isBefore, isAfter] = [before, after].map(
+      (offset) => offsetAt(clock - offset) === offset,
+    );
+    if (isBefore === isAfter) onChange?.(clock - before, isBefore ? "repeated" : "skipped");
+    return clock - (isAfter && !isBefore ? after : before);
   };
 }

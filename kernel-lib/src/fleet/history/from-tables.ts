@@ -22,6 +22,7 @@ import { changesOf, outliersOf } from "./read-logs";
 import { DATED_RERUNS, rerunNumbers } from "./reruns";
 import { rowKeys } from "./row-keys";
 import { ScopeResolver, type Unread } from "./scopes";
+import { withWholeTimes } from "./time-of-day";
 import type { Coded } from "./combine";
 import { withStatuses } from "./status-columns";
 
@@ -38,7 +39,8 @@ export interface HistoryTables {
 export const DEFAULT_CLUSTER = "default";
 
 /** Where every source ends: tables → series and jobs → rows in order → metrics → logs. */
-export function historyFromTables(tables: HistoryTables, options: HistoryOptions): History {
+export function historyFromTables(read: HistoryTables, options: HistoryOptions): History {
+  const tables = withTimesOfDay(read, options);
   const all = [...tables.measurements, ...tables.changelog, ...tables.outliers];
   const warnings = [tables, ...all].flatMap((one) => one.warnings ?? []);
   const { parts, arrangement, gathered, remarks } = assemble(
@@ -77,6 +79,12 @@ export function historyFromTables(tables: HistoryTables, options: HistoryOptions
   };
   const report = makeReport(parts, tables, gathered, options);
   return Object.defineProperty(history, "report", { value: report });
+}
+
+export function withTimesOfDay(tables: HistoryTables, options: HistoryOptions): HistoryTables {
+  const layout = new MeasurementLayout(options);
+  const measurements = tables.measurements.map((table) => withWholeTimes(table, layout, options));
+  return { ...tables, measurements };
 }
 
 const RERUNS = `With no time, the rows of one series are taken for reruns, in the order of the file. If a column tells them apart, name it with ${theOption("series")}.`;

@@ -8,6 +8,7 @@ import { aHistory, type History, type Metric } from "./history";
 import type { HistoryOptions } from "./options";
 import type { Part } from "./part";
 import { logRoleOf } from "./read-logs";
+import { JOINED } from "./time-of-day";
 import { whyUnread } from "./unread-columns";
 
 /** What a load did. */
@@ -103,7 +104,9 @@ export function makeReport(
     rowsRead: table.length,
     leftOut: Array.from(table.leftOut ?? [], ([reason, rows]) => ({ reason, rows })),
     columns: table.header.map((name, column) => {
-      const use = table.columns[column].kind === "skip" ? undefined : useOf(table, column);
+      const own = table.columns[column];
+      const use = own.kind === "skip" ? undefined : useOf(table, column);
+      if ("reason" in own && own.reason === JOINED) return { name, use: "time of day" };
       if (use !== undefined || content !== "measurements") return { name, use: use ?? "not read" };
       return { name, use: "not read", reason: whyUnread(table, column, options) };
     }),

@@ -5,6 +5,7 @@ import { refuseOtherKinds } from "../../core/table/file-looks";
 import { isUnnamed } from "../../core/table/pandas-names";
 import { Roles, simplified } from "../../core/table/roles";
 import type { ColumnKind, Layout } from "../../core/table/table";
+import { splitUnit } from "../../core/table/units";
 import { refuseLog } from "../ingest/refuse-log";
 import { isRunsHeader } from "../runs/rows";
 import type { Subjects } from "./history";
@@ -13,6 +14,7 @@ import { markedColumns, markOf, unmarked } from "./marked-columns";
 import { gpuColumn } from "./nvidia-smi";
 import { USUAL_NAMES, type HistoryOptions, type Role } from "./options";
 import { mayBeStatus } from "./status-columns";
+import { clockColumn, dateBesideClock } from "./time-of-day";
 
 /** The index of each role's column. `metric` and `value` come together, in long form. */
 export type RoleColumns = Partial<Record<Role, number>> & Record<"node", number>;
@@ -136,8 +138,20 @@ export class MeasurementLayout implements Layout {
     for (const column of statusColumns) kinds[column] = "label";
     for (const column of keyColumns) kinds[column] = "text";
     for (const column of [...tagColumns, ...openColumns]) kinds[column] = "label";
+    const clock = this.clockOf(header, place);
+    if (clock !== undefined) kinds[clock] = "label";
     if (failureColumn !== undefined) kinds[failureColumn] = "text";
     return kinds;
+  }
+
+  /** The column that may have the time of day of each date, unless it has been given another use. */
+  clockOf(header: readonly string[], place: Place): number | undefined {
+    const { roles, keyColumns, tagColumns } = this.usesOf(header, place);
+    const clock = clockColumn(this.visible(header), roles.time);
+    if (clock === undefined || this.wanted?.includes(splitUnit(header[clock]).name))
+      return undefined;
+    const taken = [...Object.values(roles), ...keyColumns, ...tagColumns];
+    return taken.includes(clock) ? undefined : clock;
   }
 
   usesOf(header: readonly string[], place: Place): ColumnUses {
@@ -189,7 +203,9 @@ export class MeasurementLayout implements Layout {
     const node = find("node") ?? named.at(0) ?? need("node");
     const keys = {
       node,
-      time: options.untimed ? find("time") : need("time"),
+      time:
+        dateBesideClock(header, roles.candidates("time", header, place)) ??
+        (options.untimed ? find("time") : need("time")),
       cluster,
       cpu: cpu === node && named.includes(node) ? undefined : cpu,
       jobid: find("jobid"),

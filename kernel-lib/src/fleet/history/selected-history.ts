@@ -4,7 +4,12 @@ import { theOption } from "../../core/options";
 import { holdsNumbers } from "../../core/table/labels";
 import type { Column, Narrowing, Table, TextColumn, ValueColumn } from "../../core/table/table";
 import { takeRows } from "../../core/table/take-rows";
-import { DEFAULT_CLUSTER, historyFromTables, type HistoryTables } from "./from-tables";
+import {
+  DEFAULT_CLUSTER,
+  historyFromTables,
+  withTimesOfDay,
+  type HistoryTables,
+} from "./from-tables";
 import type { History, Metric } from "./history";
 import { isNameOf, MeasurementLayout } from "./measurement-layout";
 import { mayName, narrowingOf } from "./narrow";
@@ -37,10 +42,11 @@ export function refuseEmptyMetrics({ metrics }: Selection, measured: readonly st
 
 /** The history of a selection; undefined if the tables have rows, but it has none. */
 export function selectedHistory(
-  tables: HistoryTables,
+  read: HistoryTables,
   selection: Selection,
   options: HistoryOptions,
 ): History | undefined {
+  const tables = withTimesOfDay(read, options);
   const { clusters: wanted, metrics } = selection;
   const isDated = hasPeriod(selection);
   if (!wanted && !metrics && !isDated) return historyFromTables(tables, options);

@@ -1,5 +1,6 @@
 import { FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
+import { isUnnamed } from "../../core/table/pandas-names";
 import type { Table } from "../../core/table/table";
 import { MeasurementLayout } from "./measurement-layout";
 import type { HistoryOptions } from "./options";
@@ -14,7 +15,7 @@ export function whyUnread(table: Table, at: number, options: HistoryOptions): st
   if (options.ignoreColumns?.includes(name)) {
     return `${theOption("ignoreColumns", "--ignore-column")} names it`;
   }
-  if (/^(?:|Unnamed: \d+)$/.test(name)) return "a column with no name is taken for row numbers";
+  if (isUnnamed(name)) return "a column with no name of its own is taken for row numbers";
   if (column.kind === "number") {
     return column.values.every(Number.isNaN)
       ? "all of its values are missing"

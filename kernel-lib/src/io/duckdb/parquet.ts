@@ -9,8 +9,9 @@ import { openFile } from "../files/files";
 import { withScratchFolder } from "../files/scratch";
 import { isUrl } from "../http/urls";
 import type { Format, SourceOptions } from "../tables/format";
-import { sqlText, withDatabase } from "./duckdb";
-import { columnsOf, isTime, type SqlColumn } from "./query";
+import { durationColumns } from "./arrow-schema";
+import { sqlName, sqlText, withDatabase, type Database } from "./duckdb";
+import { columnsOf, isTime, titleOf, type SqlColumn } from "./query";
 import { readRelation } from "./table";
 
 export interface ParquetFile {
@@ -68,10 +69,11 @@ export function readParquet(
     `read_parquet([${paths.join(", ")}], union_by_name = true, ` +
     `hive_partitioning = ${String(keys.size > 0)}${keys.size > 0 ? ", hive_types_autocast = false" : ""})`;
   return withDatabase(files[0].name + others, options.signal, async (database) => {
+    const columns = await withDurations(database, await columnsOf(database, from), files, paths);
     const relation = {
       format: "Parquet",
       from,
-      columns: withoutSpareKeys(await columnsOf(database, from), keys, layout),
+      columns: withoutSpareKeys(withTimeIndex(columns, layout), keys, layout),
       isRepeatable: true,
       origin: `file_index::DOUBLE * ${ROWS_A_FILE} + file_row_number`,
       placeOf: (origin: number) => ({
@@ -80,6 +82,44 @@ export function readParquet(
     };
     return readRelation(database, relation, layout, options);
   });
+}
+
+/** Each file has its own unit: pandas 2 writes nanoseconds, and pandas 3 and Polars microseconds. */
+async function withDurations(
+  database: Database,
+  columns: readonly SqlColumn[],
+  files: readonly ParquetFile[],
+  paths: readonly string[],
+): Promise<readonly SqlColumn[]> {
+  if (!columns.some(({ type }) => type === "BIGINT")) return columns;
+  const schemas = await database.rows(
+    `SELECT file_name, decode(value) FROM parquet_kv_metadata([${paths.join(", ")}]) ` +
+      `WHERE key = 'ARROW:schema'::BLOB`,
+  );
+  const ticksByPath = new Map(
+    schemas.map(([file, schema]) => {
+      try {
+        return [file, durationColumns(schema)];
+      } catch {
+        const cause = "The types of its columns are damaged. Write the file again.";
+        throw new FleetlensError(cause, { file });
+      }
+    }),
+  );
+  return columns.map((column) => {
+    const ticks = files.map((file) => ticksByPath.get(file.path)?.get(column.name));
+    if (ticks.every((count) => count === undefined)) return column;
+    const ofFile = `[${ticks.map((count) => count ?? 1).join(", ")}][1 + floor("fleetlens origin" / ${ROWS_A_FILE})::INTEGER]`;
+    return { ...column, seconds: `(${sqlName(column.name)}::DOUBLE / ${ofFile})` };
+  });
+}
+
+/** pandas' index of times often has no name. It is the time, if the table needs one. */
+function withTimeIndex(columns: readonly SqlColumn[], layout: Layout): readonly SqlColumn[] {
+  const index = columns.findIndex((one) => /^__index_level_\d+__$/.test(one.name) && isTime(one));
+  if (index < 0 || planFor(columns, layout)?.includes("time")) return columns;
+  const titled = columns.with(index, { ...columns[index], title: "time" });
+  return planFor(titled, layout) ? titled : columns;
 }
 
 function partitionKeys(file: ParquetFile): string[] {
@@ -108,7 +148,7 @@ function withoutSpareKeys(
 }
 
 function planFor(columns: readonly SqlColumn[], layout: Layout): readonly ColumnKind[] | undefined {
-  const header = columns.map(({ name }) => name.trim());
+  const header = columns.map(titleOf);
   try {
     return layout.plan(header, {});
   } catch (error) {

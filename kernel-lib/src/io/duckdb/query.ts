@@ -6,12 +6,18 @@ import { sqlName, sqlText, type Database } from "./duckdb";
 export interface SqlColumn {
   readonly name: string;
   readonly type: string;
+  /** The name that it goes by in the table, if not its own. */
+  readonly title?: string;
+  /** For a duration that is stored as an integer, an expression for its seconds. */
+  readonly seconds?: string;
 }
 
 const NUMERIC = /^(?:U?(?:TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\([\d, ]+\))$/;
 
 export const isTime = ({ type }: SqlColumn): boolean => /^(?:DATE|TIMESTAMP[\w ]*)$/.test(type);
 export const hasZone = ({ type }: SqlColumn): boolean => /TIME ZONE|TZ/.test(type);
+
+export const titleOf = ({ name, title = name }: SqlColumn): string => title.trim();
 
 const asText = ({ name }: SqlColumn): string => `CAST(${sqlName(name)} AS VARCHAR)`;
 
@@ -57,7 +63,15 @@ export function isInPeriod(
 export function plainFetch(column: SqlColumn, kind: ColumnKind): Fetch {
   const name = sqlName(column.name);
   if (kind === "skip") return { expression: "false" };
-  if (kind === "time" && isTime(column)) return { expression: `epoch_ms(${name})::DOUBLE` };
+  if (kind === "time" && isTime(column)) {
+    // pandas' zoned nanoseconds have a type that `epoch_ms` does not take.
+    return { expression: `epoch_ms(${name}${hasZone(column) ? "::TIMESTAMPTZ" : ""})::DOUBLE` };
+  }
+  const seconds = column.type === "INTERVAL" ? `epoch(${name})` : column.seconds;
+  // As ISO 8601, so that it has its unit, and meets that of the header as any duration does.
+  if (seconds !== undefined && !isTextKind(kind)) {
+    return { expression: `if(${seconds} < 0, '-', '') || printf('PT%.9fS', abs(${seconds}))` };
+  }
   const isNumber = !isTextKind(kind) && NUMERIC.test(column.type);
   return { expression: isNumber ? `${name}::DOUBLE` : asText(column) };
 }

@@ -20,6 +20,7 @@ import {
   isInPeriod,
   isTime,
   plainFetch,
+  titleOf,
   type SqlColumn,
 } from "./query";
 
@@ -47,7 +48,7 @@ export async function readRelation(
 ): Promise<Table> {
   const { name } = database;
   const { columns } = relation;
-  const header = columns.map((column) => column.name.trim());
+  const header = columns.map(titleOf);
   const headerPlace = { file: name };
   const narrowing = layout.narrow?.(header, headerPlace);
   const kinds = layout

@@ -1,0 +1,59 @@
+import { quote } from "../error";
+import { theOption } from "../options";
+import { parseClock } from "../time/clock";
+import { isSharedAbbreviation } from "../time/suffix";
+import { DAY } from "../time/zones";
+import { readNumber, Shape } from "./numbers";
+
+const EXAMPLES = "Times look like 2020-03-01T14:00:00Z, 1 Mar 2020 or 1583071200.";
+/** As syslog and Slurm's relative format write them. */
+const NO_YEAR = /^(?:[a-z]{3,6}(?: +\d\d?)?|\d\d? [a-z]{3}|\d\d\/\d\d)[ -]\d\d:\d\d(?::[\d.]+)?$/i;
+
+/** Why a cell is no time in either order of day and month. */
+export function whyNoTime(text: string): string {
+  if (text === "") return "The time is missing.";
+  const start = `${quote(text)} is not a time`;
+  const reading = { value: NaN, shape: Shape.Text };
+  readNumber(text, 0, text.length, reading);
+  if (reading.shape === (Shape.Missing as number)) return `${start}, but stands for a missing one.`;
+  const shared = text.split(" ").find(isSharedAbbreviation);
+  if (shared) {
+    return `${start} that is certain, since several zones are called ${shared}. Name yours with ${theOption("timeZone")}, such as "America/Chicago".`;
+  }
+  if (NO_YEAR.test(text)) return `${start}, since it has no year. ${EXAMPLES}`;
+  if (text.includes(":") && parseClock(text)?.suffix === "") {
+    return `${start}, since it has no date. If another column has the date, make that the time column.`;
+  }
+  return `${start}. ${EXAMPLES}`;
+}
+
+const SHORT_DATE = /^(\d\d)([-/.])(\d\d)\2(\d\d)(?!\d)/;
+
+/** Watches dates such as `24-03-01`, which are read with the year last, for signs that it is first. */
+export class YearFirstWatch {
+  private isPossible = true;
+  private readonly yearFirst = { least: Infinity, most: -Infinity };
+  private readonly yearLast = { least: Infinity, most: -Infinity };
+
+  see(text: string): void {
+    if (!this.isPossible) return;
+    const [, first, , month, last] = (SHORT_DATE.exec(text) ?? []).map(Number);
+    this.isPossible = month <= 12 && last >= 1 && last <= 31;
+    const widen = (span: typeof this.yearFirst, year: number, day: number): void => {
+      const date = Date.UTC(2000 + year, month - 1, day) / DAY;
+      span.least = Math.min(span.least, date);
+      span.most = Math.max(span.most, date);
+    };
+    widen(this.yearFirst, first, last);
+    widen(this.yearLast, last, first);
+  }
+
+  /** "likely" if the dates lie closer together so, and "possible" if one date is the later for it. */
+  get verdict(): "likely" | "possible" | undefined {
+    const { yearFirst, yearLast } = this;
+    if (!this.isPossible || yearFirst.least === Infinity) return undefined;
+    const gain = yearLast.most - yearLast.least - (yearFirst.most - yearFirst.least);
+    if (gain > 0) return "likely";
+    return gain === 0 && yearFirst.most > yearLast.most ? "possible" : undefined;
+  }
+}
