@@ -114,6 +114,7 @@ test("failed jobs are no all-clear", async () => {
   const { stdout } = await fleetlens(["check", file, "--metric", "ElapsedRaw"]);
   expect(stdout).toMatch(/latest 3 runs.*failed \(NODE_FAIL\)/);
   expect((await fleetlens(["alerts", file, "--fail-on", "open"])).status).toBe(1);
+  expect((await fleetlens(["peers", file])).stdout).toContain("failed. NODE_FAIL.");
 });
 
 test("names, sizes and components have series of their own, and an array's tasks share one", async () => {
@@ -175,6 +176,18 @@ test.each([
   [lines(HEADING, "1|hpl|None assigned|Unknown|0|PENDING"), /no measurements.*1 pending/],
 ])("refuses what it cannot read rightly: %#", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+test("a figure too small to show is missing, and an identifier is no metric", async () => {
+  const text = lines("JobID|Start|Elapsed|MinCPU", `1|${day(1)}|00:00:05|00:00:00`);
+  expect(valuesOf(await read(text))).toEqual({ "Elapsed s": [5] });
+  await expect(read(text, { metrics: ["JobID"] })).rejects.toThrow('no metric "JobID"');
+});
+
+test("a step that failed in a completed job is told", async () => {
+  const rows = [`1|hpl|cn1|${day(1)}|60|COMPLETED`, `1.0|xhpl|cn1|${day(1)}|5|OUT_OF_MEMORY`];
+  const { warnings } = await read(lines(HEADING, ...rows));
+  expect(warnings).toEqual([expect.stringContaining("A step failed in 1 job")]);
 });
 
 test("a last line that is cut short is left out", async () => {

@@ -55,7 +55,9 @@ export function describeFindings(ranked: Peers): string[] {
       rest.length > 0 &&
       `The same goes for ${countOf(rest.length, first.value === null ? "more result" : "more benchmark")}.`;
     const verdict = `${first.severity === "fault" ? "Fault" : "Notice"} on ${describeFinding(first, nameOf(first))}.`;
-    return [verdict, first.reason, more].filter(Boolean).join(" ");
+    // A status such as TIMEOUT is no sentence.
+    const reason = first.reason?.replace(/\w$/, "$&.");
+    return [verdict, reason, more].filter(Boolean).join(" ");
   });
 }
 

@@ -6,7 +6,7 @@ export interface Quantity {
   readonly unit: string;
   /** NaN for text that is none. */
   parse(text: string): number;
-  /** sacct prints 0 for what it did not gather, or what was too brief to time. */
+  /** sacct prints 0 for what it did not gather, or what was too small to show. */
   readonly isZeroUnknown?: boolean;
 }
 
@@ -35,11 +35,10 @@ const each = (names: string, quantity: Quantity): [string, Quantity][] =>
 
 /** What a job used. Energy and frequency count by 1,000, and the rest by 1,024. */
 export const USAGE: ReadonlyMap<string, Quantity> = new Map([
-  ...each("Elapsed CPUTime TotalCPU", gathered(clock)),
+  ...each("Elapsed CPUTime TotalCPU UserCPU SystemCPU AveCPU MinCPU", gathered(clock)),
   ...each("ElapsedRaw CPUTimeRAW", gathered(scaled("s", 1))),
-  ...each("UserCPU SystemCPU AveCPU MinCPU", clock),
   ...each("MaxRSS AveRSS MaxVMSize AveVMSize", gathered(scaled("B", 1024))),
-  ...each("MaxDiskRead AveDiskRead MaxDiskWrite AveDiskWrite", scaled("B", 1024)),
+  ...each("MaxDiskRead AveDiskRead MaxDiskWrite AveDiskWrite", gathered(scaled("B", 1024))),
   ...each("MaxPages AvePages", scaled("", 1024)),
   ...each("ConsumedEnergy ConsumedEnergyRaw", gathered(scaled("J", 1000))),
   ...each("AveCPUFreq", gathered(scaled("Hz", 1000))),

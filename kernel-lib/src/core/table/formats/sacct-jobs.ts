@@ -2,6 +2,7 @@ import { FleetlensError, quote } from "../../error";
 import { countHostlist, expandHostlist, MOST_NODES_CREDITED } from "../../hostlist";
 import { joinKey } from "../../names";
 import { ADVISED_COMMAND, COUNT, hasFailed, NOTHING, stateIn, USAGE } from "./sacct-fields";
+import type { FormatOptions } from "./tool-format";
 
 /** What sacct says of a job or a step, by field. A field that was not printed is undefined. */
 export type Fields = (field: string) => string | undefined;
@@ -13,7 +14,9 @@ export interface JobRecord {
 }
 
 /** A job that ran to its end, well or not. */
-export interface EndedJob {
+export interface EndedJob extends Omit<JobRecord, "steps"> {
+  readonly stepCount: number;
+  readonly hasFailedStep: boolean;
   /** Empty if it is a measurement of its name instead. */
   readonly nodes: readonly string[];
   readonly name: string;
@@ -42,8 +45,36 @@ export function isStep(fields: Fields): boolean | undefined {
   return ids.length === 0 ? false : undefined;
 }
 
+/** Sorts jobs as they are read, so that their steps need not be kept. */
+export class JobList {
+  readonly jobs: EndedJob[] = [];
+  /** For each job that is no measurement, a word for why. */
+  readonly unmeasured: string[] = [];
+  readonly damaged: { cause: string; position: number }[] = [];
+  private readonly creditsNodes: boolean;
+
+  constructor({ ignoreColumns }: FormatOptions) {
+    this.creditsNodes = !ignoreColumns?.includes("NodeList");
+  }
+
+  get length(): number {
+    return this.jobs.length + this.unmeasured.length + this.damaged.length;
+  }
+
+  add(record: JobRecord): void {
+    try {
+      const job = endedJob(record, this.creditsNodes);
+      if (typeof job === "string") this.unmeasured.push(job);
+      else this.jobs.push(job);
+    } catch (error) {
+      if (!(error instanceof FleetlensError)) throw error;
+      this.damaged.push({ cause: error.message, position: record.position });
+    }
+  }
+}
+
 /** The job's state, or the likeliest one where that was not printed. */
-export function stateOf(fields: Fields): string {
+function stateOf(fields: Fields): string {
   const text = fields("State");
   if (text !== undefined) {
     const state = stateIn(text);
@@ -57,8 +88,8 @@ export function stateOf(fields: Fields): string {
 }
 
 /** The job as a measurement, or a word for why it is none. Throws if a cell is damaged. */
-export function endedJob(record: JobRecord, creditsNodes: boolean): EndedJob | string {
-  const { fields } = record;
+function endedJob(record: JobRecord, creditsNodes: boolean): EndedJob | string {
+  const { fields, position, steps } = record;
   const state = stateOf(fields);
   if (state !== "COMPLETED" && !hasFailed(state)) return state.toLowerCase();
   const hostlist = fields("NodeList");
@@ -74,6 +105,10 @@ export function endedJob(record: JobRecord, creditsNodes: boolean): EndedJob | s
   const component = /^\d+\+(\d+)$/.exec(fields("JobID") ?? "")?.[1];
   const isCredited = isWhole && creditsNodes && count <= MOST_NODES_CREDITED;
   return {
+    position,
+    fields,
+    stepCount: steps.length,
+    hasFailedStep: steps.some((step) => hasFailed(stateIn(step("State") ?? ""))),
     nodes: isCredited ? [...new Set(expandHostlist(hostlist))] : [],
     name: fields("JobName") ?? "",
     size: [

@@ -1,5 +1,5 @@
 import { FleetlensError, type Place } from "../../error";
-import type { Fields } from "./sacct-jobs";
+import { JobList, type Fields } from "./sacct-jobs";
 import { tableOfJobs } from "./sacct-table";
 import type { ToolFormat } from "./tool-format";
 import { wholeJson } from "./whole-json";
@@ -83,7 +83,9 @@ export const sacctJson: ToolFormat = {
       }));
       if (records.length === 0)
         throw new FleetlensError("This JSON has no list of jobs. Save sacct --json.", { file });
-      const accounts = { file, records, fields: Object.keys(OF_JOB), placeAt: placeIn(file) };
+      const list = new JobList(options);
+      for (const record of records) list.add(record);
+      const accounts = { file, list, fields: Object.keys(OF_JOB), placeAt: placeIn(file) };
       return tableOfJobs({ ...accounts, origin: { format: "sacct JSON" } }, layout, options);
     }),
 };

@@ -7,8 +7,8 @@ import { ObjectRow } from "../read-objects";
 import { simplified } from "../roles";
 import type { Layout, Table } from "../table";
 import { TableBuilder } from "../table-builder";
-import { hasFailed, isField, SETTINGS, stateIn, TIMES, USAGE } from "./sacct-fields";
-import { endedJob, idOf, partOf, SAVE_AGAIN, type EndedJob, type JobRecord } from "./sacct-jobs";
+import { isField, SETTINGS, TIMES, USAGE } from "./sacct-fields";
+import { idOf, partOf, SAVE_AGAIN, type EndedJob, type JobList } from "./sacct-jobs";
 import type { FormatOptions } from "./tool-format";
 
 /** The options that may name one of sacct's fields. */
@@ -21,26 +21,24 @@ export interface Accounts {
   readonly file: string;
   readonly origin: NonNullable<Table["origin"]>;
   readonly fields: readonly string[];
-  readonly records: readonly JobRecord[];
+  readonly list: JobList;
   readonly placeAt: (position: number) => Place;
   /** Tells the builder what was wrong with the lines that gave no record. */
   readonly onBuilder?: (builder: TableBuilder) => void;
 }
 
-type Job = EndedJob & JobRecord;
-
 interface Source {
   readonly header: string;
   readonly field?: string;
   readonly use: string;
-  cell(job: Job, node: string): string | number | undefined;
+  cell(job: EndedJob, node: string): string | number | undefined;
 }
 
 /** A row for each node of each job that ran to its end. */
 export function tableOfJobs(accounts: Accounts, layout: Layout, options: NamingOptions): Table {
   const { file, placeAt } = accounts;
   const fields = accounts.fields.filter((field) => !options.ignoreColumns?.includes(field));
-  const { jobs, unmeasured, damaged } = sorted(accounts.records, fields.includes("NodeList"));
+  const { jobs, unmeasured, damaged } = accounts.list;
   const sources = sourcesOf(accounts.fields, fields, jobs, options);
   refuseUseless(accounts, sources, jobs, options);
 
@@ -76,38 +74,17 @@ export function tableOfJobs(accounts: Accounts, layout: Layout, options: NamingO
     leftOut: new Map([...(table.leftOut ?? []), ...leftOut]),
     warnings: [...remarks, ...table.warnings],
     asStored: {
-      rowsRead: jobs.reduce((rows, { steps }) => rows + 1 + steps.length, 0),
+      rowsRead: jobs.reduce((rows, { stepCount }) => rows + 1 + stepCount, 0),
       columns: accounts.fields.map((name) => ({ name, use: useOf(name) })),
     },
   };
-}
-
-interface Sorted {
-  readonly jobs: Job[];
-  readonly unmeasured: string[];
-  readonly damaged: { cause: string; position: number }[];
-}
-
-function sorted(records: readonly JobRecord[], creditsNodes: boolean): Sorted {
-  const all: Sorted = { jobs: [], unmeasured: [], damaged: [] };
-  for (const record of records) {
-    try {
-      const job = endedJob(record, creditsNodes);
-      if (typeof job === "string") all.unmeasured.push(job);
-      else all.jobs.push({ ...job, ...record });
-    } catch (error) {
-      if (!(error instanceof FleetlensError)) throw error;
-      all.damaged.push({ cause: error.message, position: record.position });
-    }
-  }
-  return all;
 }
 
 /** The table's columns. A field that an option names keeps its name, so that the option finds it. */
 function sourcesOf(
   all: readonly string[],
   fields: readonly string[],
-  jobs: readonly Job[],
+  jobs: readonly EndedJob[],
   options: NamingOptions,
 ): Source[] {
   const fieldNamed = (name: unknown): string | undefined =>
@@ -140,7 +117,7 @@ function sourcesOf(
   ];
   const others = (names: readonly string[] = [], use: string): void => {
     for (const field of names.flatMap((name) => fieldNamed(name) ?? []))
-      if (!sources.some(({ header }) => header.split(" ")[0] === field))
+      if (!sources.some(({ header }) => simplified(header.split(" ")[0]) === simplified(field)))
         sources.push(asItIs(field, use));
   };
   others(options.series, "series key");
@@ -157,7 +134,7 @@ function sourcesOf(
 
 function metricSources(
   fields: readonly string[],
-  jobs: readonly Job[],
+  jobs: readonly EndedJob[],
   options: NamingOptions,
 ): Source[] {
   const wanted = namesGiven(options, "metric") ?? [];
@@ -168,24 +145,24 @@ function metricSources(
       USAGE.has(field) && (!hasCompleted || jobs.some(({ usage }) => usage.has(field)));
     if (!quantity || !(isGathered || wanted.includes(field))) return [];
     const header = quantity.unit ? `${field} (${quantity.unit})` : field;
-    const cell = (job: Job): number | undefined =>
+    const cell = (job: EndedJob): number | undefined =>
       USAGE.has(field) ? job.usage.get(field) : quantity.parse(job.fields(field) ?? "");
     return [{ header, field, use: "metric", cell }];
   });
   const hasSpan = fields.includes("Start") && fields.includes("End");
   if (!hasSpan || fields.some((field) => field.startsWith("Elapsed"))) return sources;
-  const timeOf = (job: Job, field: string): number =>
+  const timeOf = (job: EndedJob, field: string): number =>
     readTimeText(job.fields(field) ?? "", options);
-  const cell = (job: Job): number | undefined =>
+  const cell = (job: EndedJob): number | undefined =>
     job.failure ? undefined : (timeOf(job, "End") - timeOf(job, "Start")) / 1000 || undefined;
   return [{ header: "Elapsed (s)", field: "End", use: "metric", cell }, ...sources];
 }
 
 /** Such as the default columns, which say only how each job ended. */
 function refuseUseless(
-  { file, fields, records }: Accounts,
+  { file, fields, list }: Accounts,
   sources: readonly Source[],
-  jobs: readonly Job[],
+  jobs: readonly EndedJob[],
   { untimed }: NamingOptions,
 ): void {
   const has = (use: string): boolean => sources.some((source) => source.use === use);
@@ -205,7 +182,7 @@ function refuseUseless(
       ? `, of which ${formatCount(failed.length)} failed (${examples.join(", ")}${failed.length > 3 ? ", …" : ""})`
       : "";
   throw new FleetlensError(
-    `This is sacct's list of ${countOf(records.length, "job")}${failures}. ` +
+    `This is sacct's list of ${countOf(list.length, "job")}${failures}. ` +
       `Its columns do not say ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(lacking)}. ${SAVE_AGAIN}`,
     { file },
   );
@@ -213,15 +190,12 @@ function refuseUseless(
 
 function remarksOn(
   fields: readonly string[],
-  jobs: readonly Job[],
+  jobs: readonly EndedJob[],
   unmeasured: ReadonlyMap<string, number>,
 ): string[] {
   const counts = [...unmeasured].map(([why, count]) => `${formatCount(count)} ${why}`);
   const cutName = jobs.find(({ name }) => name.endsWith("+") && !name.endsWith("++"))?.name;
-  const shaky = jobs.filter(
-    ({ failure, steps }) =>
-      !failure && steps.some((step) => hasFailed(stateIn(step("State") ?? ""))),
-  );
+  const shaky = jobs.filter(({ failure, hasFailedStep }) => !failure && hasFailedStep);
   const isPlaced = jobs.some((job) => job.fields("NodeList") !== undefined);
   return [
     counts.length > 0 && `Left out the jobs that did not run to their end: ${counts.join(", ")}.`,

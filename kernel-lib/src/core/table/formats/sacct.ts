@@ -4,7 +4,7 @@ import { LONGEST_RECORD, tooLong } from "../records";
 import type { Layout, Table } from "../table";
 import type { TableBuilder } from "../table-builder";
 import { stateIn } from "./sacct-fields";
-import { idOf, isStep, SAVE_AGAIN, type Fields, type JobRecord } from "./sacct-jobs";
+import { idOf, isStep, JobList, SAVE_AGAIN, type Fields, type JobRecord } from "./sacct-jobs";
 import { headingIn, splitAt, splitUnder, type Heading } from "./sacct-lines";
 import { tableOfJobs } from "./sacct-table";
 import type { FormatOptions, TextReader, ToolFormat } from "./tool-format";
@@ -40,7 +40,7 @@ class SacctReader implements TextReader {
   private splitAligned = (line: string): string[] => line.trim().split(/ +/);
   private ruleLength = 0;
   private readonly fields = new Set<string>();
-  private readonly records: JobRecord[] = [];
+  private readonly list: JobList;
   private job?: JobRecord;
   private readonly faults: ((builder: TableBuilder) => void)[] = [];
 
@@ -48,7 +48,9 @@ class SacctReader implements TextReader {
     private readonly file: string,
     private readonly layout: Layout,
     private readonly options: FormatOptions,
-  ) {}
+  ) {
+    this.list = new JobList(options);
+  }
 
   push(text: string): void {
     const lines = text.split("\n");
@@ -60,13 +62,14 @@ class SacctReader implements TextReader {
 
   finish(): Table {
     this.take(this.rest, false);
-    const { file, heading, records, faults } = this;
+    this.endJob();
+    const { file, heading, list, faults } = this;
     if (!heading) {
       const cause = "This looks like the output of sacct --noheader, whose columns could be any.";
       throw new FleetlensError(`${cause} ${SAVE_AGAIN}`, { file });
     }
     const accounts = {
-      ...{ file, records, fields: [...this.fields], placeAt: placeIn(file) },
+      ...{ file, list, fields: [...this.fields], placeAt: placeIn(file) },
       origin: { format: "sacct", ...(heading.separator && { separator: heading.separator }) },
       onBuilder: (builder: TableBuilder) => faults.forEach((tell) => tell(builder)),
     };
@@ -106,6 +109,11 @@ class SacctReader implements TextReader {
     this.heading = heading;
     this.columns = new Map(heading.fields.map((field, column) => [field, column]));
     for (const field of heading.fields) this.fields.add(field);
+    this.endJob();
+  }
+
+  private endJob(): void {
+    if (this.job) this.list.add(this.job);
     this.job = undefined;
   }
 
@@ -115,8 +123,8 @@ class SacctReader implements TextReader {
     if (isOfJob === undefined)
       return this.reject("The JobID is cut short, so this could be a job or a step.");
     if (!isOfJob) {
+      this.endJob();
       this.job = { position: this.line, fields, steps: [] };
-      this.records.push(this.job);
     } else if (this.job && isStepOf(this.job, fields)) this.job.steps.push(fields);
     else this.reject("This step does not follow its job.");
   }
