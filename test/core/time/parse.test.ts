@@ -208,3 +208,9 @@ test("a date takes its time of day from the column beside it", () => {
   expect(() => readText(seconds)).toThrow('Both "date" and "time"');
   expect([...readText(seconds, { columns: { time: "date" } }).metrics[0].values]).toEqual([12.5]);
 });
+
+test("a column of zones is not passed over in silence", () => {
+  const text = "node,time,TimeZone,x\na,2020-03-01 14:00,Europe/Paris,1\n";
+  expect(readText(text).warnings).toEqual([expect.stringMatching(/"TimeZone".*--time-zone/)]);
+  expect(readText(text, { timeZone: "Europe/Paris" }).warnings).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { parseClock } from "./clock";
+import { parseClock, type ClockReading } from "./clock";
 import { instantWith } from "./suffix";
 import type { Zone } from "./zones";
 
@@ -76,26 +76,22 @@ function instant(
   const joiner = JOINER.exec(rest)?.[0];
   const clock = joiner === undefined ? undefined : parseClock(rest.slice(joiner.length));
   if (joiner === undefined || !clock) return NaN;
-  const { sinceMidnight, suffix, hasMinutes, hasColons } = clock;
-  const isStamp = /^[_:-]/.test(joiner);
+  const { sinceMidnight, suffix, hasMinutes } = clock;
   // The number may count the runs of a day, or be the minutes of a date that has no year.
-  if (!hasMinutes && (year.length === 2 || joiner === ":" || (isStamp && !/^\D+\d\d/.test(rest)))) {
-    return NaN;
-  }
+  const isLoneDigit = /^[_-]+\d(?!\d)/.test(rest);
+  if (!hasMinutes && (year.length === 2 || joiner === ":" || isLoneDigit)) return NaN;
   if (joiner === ":" && year.length === 2) return NaN;
   if (suffix === "") return zone(start + sinceMidnight);
-  // Where dashes join the parts, one more part looks like an offset.
-  const mayBePart =
-    !hasMinutes ||
-    (!hasColons && (isStamp || /^.\d\d?-/.test(rest))) ||
-    (isStamp && !/:\d\d:/.test(rest));
-  if (
-    mayBePart &&
-    rest.at(-suffix.length - 1) !== " " &&
-    (hasMinutes ? /^-\d\d?$/ : /^-\d+$/).test(suffix)
-  )
-    return NaN;
-  return instantWith(suffix, start + sinceMidnight, zone);
+  return mayBeLastPart(rest, clock) ? NaN : instantWith(suffix, start + sinceMidnight, zone);
+}
+
+/** Whether what looks like an offset may be one more part of a stamp, as in `_14-05-30-12`. */
+function mayBeLastPart(text: string, { suffix, hasMinutes, hasColons }: ClockReading): boolean {
+  if (text.at(-suffix.length - 1) === " ") return false;
+  if (!hasMinutes) return /^-\d+$/.test(suffix);
+  const isStamp = /^[_:-]/.test(text) && !/:\d\d:/.test(text);
+  const isDashed = !hasColons && /^.\d\d?-/.test(text);
+  return (isStamp || isDashed) && /^-\d\d?$/.test(suffix);
 }
 
 function midnight(year: number, month: number, day: number): number {

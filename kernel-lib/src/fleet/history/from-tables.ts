@@ -22,7 +22,7 @@ import { changesOf, outliersOf } from "./read-logs";
 import { DATED_RERUNS, rerunNumbers } from "./reruns";
 import { rowKeys } from "./row-keys";
 import { ScopeResolver, type Unread } from "./scopes";
-import { withWholeTimes } from "./time-of-day";
+import { withWholeTimes, zoneColumnWarnings } from "./time-of-day";
 import type { Coded } from "./combine";
 import { withStatuses } from "./status-columns";
 
@@ -49,7 +49,7 @@ export function historyFromTables(read: HistoryTables, options: HistoryOptions):
     warnings,
   );
   const { series, time, job, jobids } = arrangement;
-  warnings.push(...remarks);
+  warnings.push(...remarks, ...parts.flatMap(({ table }) => zoneColumnWarnings(table, options)));
   const { metrics } = gathered;
   const mayLackMetrics = Boolean(tables.unread?.clusters.length);
   if (metrics.length === 0 && !mayLackMetrics)

@@ -50,6 +50,20 @@ export function withWholeTimes(
   return table.length === 0 ? table : withTimeOfDay(table, date, clock, options);
 }
 
+/** A column that names each row's zone is not applied, which would otherwise go unseen. */
+export function zoneColumnWarnings(
+  { header, name: file }: Table,
+  options: HistoryOptions,
+): string[] {
+  const column = header.find((name) =>
+    /^(?:time ?zone|tz|(?:utc|gmt|tz) offset)$/.test(wordsIn(name)),
+  );
+  if (column === undefined || options.timeZone || options.ignoreColumns?.includes(column))
+    return [];
+  const message = `Not applied to the times, which are in UTC unless they name a zone. Set ${theOption("timeZone")}.`;
+  return [atPlace({ file, column }, message)];
+}
+
 /** Adds the times of day in the column `clockAt` to the dates. If they are none, it may be a metric. */
 function withTimeOfDay(
   table: Table,
