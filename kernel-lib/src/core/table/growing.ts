@@ -13,7 +13,10 @@ export function doubled<T extends NumberArray>(array: T): T {
   return enlarged(array, array.length * 2);
 }
 
+/** V8 copies a shorter part of a text anyway. */
+const SHORTEST_SLICE = 13;
+
 /** A slice keeps the whole text that it was cut from alive; this copy does not. */
 export function detached(text: string): string {
-  return ` ${text}`.slice(1);
+  return text.length < SHORTEST_SLICE ? text : ` ${text}`.slice(1);
 }

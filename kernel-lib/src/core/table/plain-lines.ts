@@ -108,6 +108,11 @@ export class PlainLines {
     }
   }
 
+  /** Writes the lines' numbers from index `at` on. */
+  number(into: Uint32Array, at: number, first: number): void {
+    for (let line = 0, { count } = this; line < count; line++) into[at + line] = first + line;
+  }
+
   /** It is good until the next call. */
   rowAt(line: number): Row {
     this.line = line;

@@ -91,8 +91,8 @@ export class TableBuilder {
   /** The same as `add` for each line, a column at a time. */
   addLines(lines: PlainLines, firstPosition: number): void {
     this.positions = lines.withRoom(this.positions, this.length);
-    for (let line = 0; line < lines.count; line++)
-      this.positions[this.length++] = firstPosition + line;
+    lines.number(this.positions, this.length, firstPosition);
+    this.length += lines.count;
     this.filling.forEach((builder, column) => builder?.addLines(lines, column));
     if (this.length >= this.sampleEnd) this.endSample();
   }

@@ -9,7 +9,7 @@ import type { TableOptions } from "./options";
 import type { PlainLines } from "./plain-lines";
 import { BAD, type Fault, type Row } from "./table";
 import { whyNoTime, YearFirstWatch } from "./time-advice";
-import { numberFormat } from "./time-numbers";
+import { numberFormat, type NumberFormat } from "./time-numbers";
 
 type DateOrder = keyof TimeReading;
 
@@ -147,20 +147,31 @@ export class TimeColumnBuilder {
 
     const failure = this.firstFailure[order];
     let fault = failure && { row: failure.row, cause: this.explain(failure.text, order) };
-    const texts = this[order];
-    for (let row = 0; row < values.length; row++) {
-      let time = numbers && isNumber[row] ? numbers.convert(values[row]) : texts[row];
-      // Beside dates in words, a small number is no time in 1970.
-      if (isNumber[row] && time < 1e11 && this.firstGood !== undefined) time = NaN;
-      if (Number.isNaN(time) && row < (fault?.row ?? Infinity)) {
-        fault = { row, cause: `"${values[row]}" is not a time like the others of this column.` };
-      }
-      values[row] = Number.isNaN(time) ? BAD : time;
-    }
+    const stray = this.settle(values, this[order], numbers);
+    if (stray && stray.row < (fault?.row ?? Infinity)) fault = stray;
     const format = [numbers?.name, this.textFormat(order)].filter(Boolean).join(" and ");
     const ambiguity = numberDoubt ?? (dateOrder ? undefined : this.orderDoubt(values));
     const warnings = [numbers?.warning ?? [], this.remarks(values, dateOrder)].flat();
     return { values, format, fault, ambiguity, warnings };
+  }
+
+  /** Makes each value a time or BAD, and returns the first that is BAD. */
+  private settle(values: Float64Array, ofTexts: Float64Array, numbers?: NumberFormat): Fault | undefined {
+    const { isNumber } = this;
+    // Beside dates in words, a small number is no time in 1970.
+    const earliest = this.firstGood === undefined ? -Infinity : 1e11;
+    let [count, converted, firstBad, itsValue] = [NaN, NaN, -1, NaN];
+    for (let row = 0; row < values.length; row++) {
+      if (numbers && isNumber[row] && values[row] !== count) {
+        converted = numbers.convert((count = values[row]));
+        if (converted < earliest) converted = NaN;
+      }
+      const time = isNumber[row] ? converted : ofTexts[row];
+      if (Number.isNaN(time) && firstBad < 0) [firstBad, itsValue] = [row, values[row]];
+      values[row] = Number.isNaN(time) ? BAD : time;
+    }
+    if (firstBad < 0) return undefined;
+    return { row: firstBad, cause: `"${itsValue}" is not a time like the others of this column.` };
   }
 
   private orderDoubt(values: Float64Array): Fault | undefined {

@@ -11,7 +11,12 @@ export interface Judge {
   forget(): void;
   learn(row: number): void;
   /** Judges the window that ends with `rows[last]`, and writes that row of the scores. */
-  judge(rows: Uint32Array, last: number, witness?: Witness): void;
+  judge(rows: readonly number[], last: number, witness?: Witness): void;
+  /**
+   * With a window of 1, judges rows that follow each other, each against all that is learned and
+   * those before it. This is most of a large history, so it is worth a loop of its own.
+   */
+  judgeEach?(start: number, end: number): void;
   /** The score of a row that was judged; 0 for any other. */
   scoreAt(row: number): number;
 }
@@ -27,7 +32,7 @@ export function createJudge(
 }
 
 /** Sums offsets from the last value, so that equal values give exactly that value. */
-function windowMean(column: Float64Array, rows: Uint32Array, last: number, size: number): number {
+function windowMean(column: Float64Array, rows: readonly number[], last: number, size: number): number {
   const value = column[rows[last]];
   let offsets = 0;
   for (let back = 1; back < size; back++) offsets += column[rows[last - back]] - value;
@@ -55,7 +60,7 @@ class SingleJudge implements Judge {
     this.reference.add(this.column[row]);
   }
 
-  judge(rows: Uint32Array, last: number, witness?: Witness): void {
+  judge(rows: readonly number[], last: number, witness?: Witness): void {
     const { scores, settings } = this;
     const { count, mean, sd } = this.reference;
     const yardstick = this.yardstickFor(count);
@@ -70,6 +75,23 @@ class SingleJudge implements Judge {
     scores.margin[row] = margin;
     scores.outcome[row] = sideOf(value - mean, margin);
     if (witness) witness.workings = { kind: "single", sigma, spread, reach: yardstick.reach };
+  }
+
+  judgeEach(start: number, end: number): void {
+    const { column, reference, yardstickFor } = this;
+    const { sdFloor } = this.settings;
+    const { n, mean: means, sd: sds, margin: margins, outcome } = this.scores;
+    for (let row = start; row < end; row++) {
+      const { count, mean, sd } = reference;
+      const { spread, reach } = yardstickFor(count);
+      const margin = flooredSd(sd, mean, column[row], sdFloor) * spread * reach;
+      n[row] = count;
+      means[row] = mean;
+      sds[row] = sd;
+      margins[row] = margin;
+      outcome[row] = sideOf(column[row] - mean, margin);
+      reference.add(column[row]);
+    }
   }
 
   scoreAt(row: number): number {
@@ -116,7 +138,7 @@ class JointJudge implements Judge {
     this.reference.add(point);
   }
 
-  judge(rows: Uint32Array, last: number, witness?: Witness): void {
+  judge(rows: readonly number[], last: number, witness?: Witness): void {
     const { columns, point, scores } = this;
     const { window: r, confidence } = this.settings;
     const n = this.reference.count;

@@ -49,6 +49,12 @@ function leaveOutMissing(column: Float64Array, { start, end }: Series, scores: S
   }
 }
 
+/** The row from which on none of a series is missing or marked. */
+function afterLastGap({ start, end }: Series, { outcome, marked }: ScoreColumns): number {
+  const lastAbsent = outcome.subarray(start, end).lastIndexOf(Outcome.absent);
+  return start + 1 + Math.max(lastAbsent, marked.subarray(start, end).lastIndexOf(1));
+}
+
 function scoreSeries(
   history: History,
   series: Series,
@@ -60,9 +66,10 @@ function scoreSeries(
 ): void {
   const { window, keep } = settings;
   const needed = referenceNeeded(settings);
+  const plainFrom = window === 1 && !witness ? afterLastGap(series, scores) : Infinity;
 
   // Positions below count unmarked rows. A marked row borrows the next one, and gives it back.
-  const rows = new Uint32Array(series.end - series.start);
+  const rows: number[] = [];
   const periodStarts = [0];
   let position = 0;
   let run = 0;
@@ -84,14 +91,17 @@ function scoreSeries(
     }
     while (learned <= position - window) judge.learn(rows[learned++]);
 
+    const isSettled = run === changes.length && learned - periodStarts[run] >= needed;
+    if (isSettled && row >= plainFrom && judge.judgeEach) return judge.judgeEach(row, series.end);
+
     rows[position] = row;
     scores.n[row] = learned - periodStarts[run];
     const watching = witness?.row === row ? witness : undefined;
     if (watching) {
       const period = periodStarts.length - 1;
       watching.placement = {
-        reference: [...rows.subarray(periodStarts[run], learned)],
-        window: [...rows.subarray(learned, position + 1)],
+        reference: rows.slice(periodStarts[run], learned),
+        window: rows.slice(learned, position + 1),
         since: run > 0 ? changes[run - 1] : undefined,
         kept:
           period > run

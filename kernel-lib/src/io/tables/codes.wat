@@ -3,8 +3,9 @@
 (module
   (import "host" "memory" (memory 1))
   (import "host" "codeOf" (func $codeOf (param $line i32) (result i32)))
-  ;; Where the table is. It has 2^17 slots of 64 bytes: a cell's text padded to 48 bytes with
-  ;; zeros, its length, its owner and its code. An owner of 0 marks a free slot.
+  ;; The table has 2^17 slots, each with the address of an entry or with 0. The entries follow it in
+  ;; the order in which they came. Each has 64 bytes: a cell's text padded to 48 bytes with zeros,
+  ;; its length, its owner and its code.
   (import "host" "table" (global $table i32))
   (global $used (mut i32) (i32.const 0))
 
@@ -13,7 +14,7 @@
   (func (export "encode")
     (param $cell i32) (param $stride i32) (param $lines i32) (param $owner i32) (param $out i32)
     (local $line i32) (local $start i32) (local $length i32) (local $slot i32) (local $entry i32)
-    (local $code i32) (local $key i64) (local $left v128) (local $mixed v128)
+    (local $place i32) (local $code i32) (local $key i64) (local $left v128) (local $mixed v128)
     (local $a v128) (local $b v128) (local $c v128)
 
     (loop $eachLine
@@ -51,21 +52,27 @@
               (i64.const 47))))
 
         (loop $eachSlot
-          (local.set $entry (i32.add (global.get $table) (i32.shl (local.get $slot) (i32.const 6))))
-          (local.set $code (i32.load offset=56 (local.get $entry)))
-          (br_if $found
-            (i32.and
-              (i64.eq (i64.load offset=48 (local.get $entry)) (local.get $key))
-              (i32.eqz
-                (v128.any_true
-                  (v128.or
-                    (v128.xor (local.get $a) (v128.load (local.get $entry)))
-                    (v128.or
-                      (v128.xor (local.get $b) (v128.load offset=16 (local.get $entry)))
-                      (v128.xor (local.get $c) (v128.load offset=32 (local.get $entry)))))))))
-          (local.set $slot (i32.and (i32.add (local.get $slot) (i32.const 1)) (i32.const 0x1ffff)))
-          (br_if $eachSlot (i32.load offset=52 (local.get $entry))))
+          (local.set $place (i32.add (global.get $table) (i32.shl (local.get $slot) (i32.const 2))))
+          (local.set $entry (i32.load (local.get $place)))
+          (if (local.get $entry)
+            (then
+              (local.set $code (i32.load offset=56 (local.get $entry)))
+              (br_if $found
+                (i32.and
+                  (i64.eq (i64.load offset=48 (local.get $entry)) (local.get $key))
+                  (i32.eqz
+                    (v128.any_true
+                      (v128.or
+                        (v128.xor (local.get $a) (v128.load (local.get $entry)))
+                        (v128.or
+                          (v128.xor (local.get $b) (v128.load offset=16 (local.get $entry)))
+                          (v128.xor (local.get $c) (v128.load offset=32 (local.get $entry)))))))))
+              (local.set $slot (i32.and (i32.add (local.get $slot) (i32.const 1)) (i32.const 0x1ffff)))
+              (br $eachSlot))))
 
+        (local.set $entry
+          (i32.add (i32.add (global.get $table) (i32.const 0x80000)) (i32.shl (global.get $used) (i32.const 6))))
+        (i32.store (local.get $place) (local.get $entry))
         (local.set $code (call $codeOf (local.get $line)))
         (v128.store (local.get $entry) (local.get $a))
         (v128.store offset=16 (local.get $entry) (local.get $b))
@@ -76,7 +83,7 @@
         ;; Once it is half full, the table starts afresh.
         (global.set $used (i32.and (i32.add (global.get $used) (i32.const 1)) (i32.const 0xffff)))
         (if (i32.eqz (global.get $used))
-          (then (memory.fill (global.get $table) (i32.const 0) (i32.const 0x800000)))))
+          (then (memory.fill (global.get $table) (i32.const 0) (i32.const 0x80000)))))
 
       (i32.store (i32.add (local.get $out) (i32.shl (local.get $line) (i32.const 2))) (local.get $code))
       (local.set $cell (i32.add (local.get $cell) (local.get $stride)))

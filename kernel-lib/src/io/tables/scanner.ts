@@ -18,7 +18,7 @@ const CAPACITY = 2 * PAGE;
 const ENDS = CAPACITY + PAGE;
 const CODES = ENDS + 4 * CAPACITY + PAGE;
 const TABLE = CODES + 4 * CAPACITY;
-const PAGES = (TABLE + (64 << 17)) / PAGE;
+const PAGES = (TABLE + (4 << 17) + (64 << 16)) / PAGE;
 
 let shared: { readonly scanner?: Scanner } | undefined;
 
