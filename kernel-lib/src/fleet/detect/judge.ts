@@ -42,6 +42,7 @@ function windowMean(column: Float64Array, rows: readonly number[], last: number,
 /** The prediction interval of one metric, from the reference's mean and standard deviation. */
 class SingleJudge implements Judge {
   private readonly reference = new Moments();
+  private readonly bySize: Yardstick[] = [];
   private readonly yardstickFor: (n: number) => Yardstick;
 
   constructor(
@@ -78,12 +79,13 @@ class SingleJudge implements Judge {
   }
 
   judgeEach(start: number, end: number): void {
-    const { column, reference, yardstickFor } = this;
+    const { column, reference } = this;
+    const bySize = this.yardsticksUpTo(reference.count + end - start);
     const { sdFloor } = this.settings;
     const { n, mean: means, sd: sds, margin: margins, outcome } = this.scores;
     for (let row = start; row < end; row++) {
       const { count, mean, sd } = reference;
-      const { spread, reach } = yardstickFor(count);
+      const { spread, reach } = bySize[count];
       const margin = flooredSd(sd, mean, column[row], sdFloor) * spread * reach;
       n[row] = count;
       means[row] = mean;
@@ -92,6 +94,14 @@ class SingleJudge implements Judge {
       outcome[row] = sideOf(column[row] - mean, margin);
       reference.add(column[row]);
     }
+  }
+
+  /** Made beforehand, since V8 would otherwise compile their search into the loop, which takes long. */
+  private yardsticksUpTo(size: number): readonly Yardstick[] {
+    const { bySize } = this;
+    // A reference of one value has no deviation, and is never judged against.
+    while (bySize.length < size) bySize.push(this.yardstickFor(Math.max(bySize.length, 2)));
+    return bySize;
   }
 
   scoreAt(row: number): number {
