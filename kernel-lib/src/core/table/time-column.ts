@@ -156,7 +156,11 @@ export class TimeColumnBuilder {
   }
 
   /** Makes each value a time or BAD, and returns the first that is BAD. */
-  private settle(values: Float64Array, ofTexts: Float64Array, numbers?: NumberFormat): Fault | undefined {
+  private settle(
+    values: Float64Array,
+    ofTexts: Float64Array,
+    numbers?: NumberFormat,
+  ): Fault | undefined {
     const { isNumber } = this;
     // Beside dates in words, a small number is no time in 1970.
     const earliest = this.firstGood === undefined ? -Infinity : 1e11;

@@ -32,7 +32,12 @@ export function createJudge(
 }
 
 /** Sums offsets from the last value, so that equal values give exactly that value. */
-function windowMean(column: Float64Array, rows: readonly number[], last: number, size: number): number {
+function windowMean(
+  column: Float64Array,
+  rows: readonly number[],
+  last: number,
+  size: number,
+): number {
   const value = column[rows[last]];
   let offsets = 0;
   for (let back = 1; back < size; back++) offsets += column[rows[last - back]] - value;
