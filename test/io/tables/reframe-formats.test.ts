@@ -6,6 +6,8 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { readBytes } from "../../../kernel-lib/src/core/table/read-bytes";
+import { detect } from "../../../kernel-lib/src/fleet/detect/detect";
+import { findingsOf } from "../../../kernel-lib/src/fleet/detect/findings";
 import { historyFromTables } from "../../../kernel-lib/src/fleet/history/from-tables";
 import type { History } from "../../../kernel-lib/src/fleet/history/history";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
@@ -334,7 +336,59 @@ describe("a crashed run", () => {
   });
 });
 
+describe("an all-clear", () => {
+  const crashed = (day: number) =>
+    lines(headerOf(""), lineOf(day, { result: "fail", block: "", name: "Fft" }));
+  const barsBeside = async (files: Record<string, string>) => {
+    const folder = folderOf({ "Copy.log": lines(headerOf(), lineOf(40)), ...files });
+    const history = await readHistory(folder, { metric: "bw" });
+    return findingsOf(detect(history, { metric: "bw" })).unread;
+  };
+
+  test.each([
+    ["a test that never worked", crashed(39), /failed "Fft"/],
+    ["a log that lost its header", lines(lineOf(39), lineOf(40)), /Fft.log/],
+    ["a log with no figures", lines(COMPAT.replace("bw=10.5", "null=null")), /no other runs/],
+  ])("is ruled out by %s", async (_, log, why) => {
+    expect(await barsBeside({ "Fft.log": log })).toEqual([expect.stringMatching(why)]);
+  });
+
+  test("is not ruled out by a retired test or by ReFrame's debug log", async () => {
+    const files = { "Fft.log": crashed(0), "reframe.log": lines("[2025] debug: reframe: go") };
+    expect(await barsBeside(files)).toEqual([]);
+  });
+});
+
 describe("a report", () => {
+  const beside = (log: string, ...cases: object[]) =>
+    readHistory(folderOf({ "Copy.log": log, "run.json": reportOf([cases]) }));
+
+  test("with no times leaves a run to the log that has it too", async () => {
+    const history = await beside(lines(headerOf(), lineOf(0, { unix: `${UNIX + 90}` })), olderCase);
+    expect([...history.time]).toEqual([(UNIX + 90) * 1000]);
+  });
+
+  test("gives the result that the log of a run lacks", async () => {
+    const history = await beside(lines(COMPAT), { ...olderCase, result: "failure" });
+    expect([keys(history), flags(history)]).toEqual([[OF_TEST], [1]]);
+  });
+
+  test("has its crash in the series of a log that names no nodes", async () => {
+    const crash = { ...olderCase, jobid: "9", result: "failure", perfvars: null };
+    const history = await beside(lines(COMPAT.replace("03-01", "03-02")), crash);
+    expect([keys(history), flags(history)]).toEqual([[OF_TEST], [1, 0]]);
+  });
+
+  test("keeps a run whose job id another has, with another value or weeks later", async () => {
+    const log = lines(COMPAT.replace("10.5", "11"), COMPAT.replace("03-01", "04-01"));
+    expect((await beside(log, olderCase)).length).toBe(3);
+  });
+
+  test("says that cases were aborted", async () => {
+    const history = await read(reportOf([[olderCase, { ...olderCase, result: "aborted" }]]));
+    expect(history.warnings).toEqual([expect.stringMatching(/1 test case that ReFrame aborted/)]);
+  });
+
   test("has each retry after the attempt before it, and no case that was not run", async () => {
     const failure = {
       ...olderCase,

@@ -1,7 +1,8 @@
 import { formatCount } from "../format";
 import { theOption } from "../options";
 
-const MOSTLY_UNREAD = "Most rows could not be read";
+/** Ends a warning that any result must repeat. */
+export const NO_ALL_CLEAR = "so this is no all-clear.";
 
 /** Leaving rows out is advised only where it leaves a table to speak of. */
 export function remedyForBad(
@@ -19,10 +20,9 @@ export function remedyForBad(
 
 export function mostlyUnread(file: string, bad: number, good: number): string {
   const share = `${formatCount(bad)} of ${formatCount(bad + good)}`;
-  return `${MOSTLY_UNREAD} in ${file} (${share}), so this is no all-clear.`;
+  return `Most rows could not be read in ${file} (${share}), ${NO_ALL_CLEAR}`;
 }
 
-/** The warnings of a load that any result must repeat. */
-export function saysMostlyUnread(warning: string): boolean {
-  return warning.startsWith(MOSTLY_UNREAD);
+export function barsAllClear(warning: string): boolean {
+  return warning.endsWith(NO_ALL_CLEAR);
 }

@@ -1,6 +1,6 @@
 import { quote } from "../../core/error";
 import { formatDay } from "../../core/format";
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import { FEWEST_NODES } from "../account/peer-groups";
 import { describeNodesOf } from "../account/wording";
 import type { Change, Series } from "../history/history";
@@ -13,7 +13,7 @@ import type { Track } from "./track";
 /** What "no fault" does not cover in a cluster, or on those of its nodes that are wanted. */
 export function notesOf(replay: Replay, isWanted: (one: Series) => boolean = () => true): string[] {
   const { history, cluster, series, panels, watched, silence, ledger, changes } = replay;
-  const notes = history.warnings.filter(saysMostlyUnread);
+  const notes = history.warnings.filter(barsAllClear);
   const note = (some: readonly Series[], sentence: (nodes: string) => string): void => {
     const wanted = some.filter(isWanted);
     if (wanted.length > 0) notes.push(sentence(describeNodesOf(wanted)));

@@ -1,4 +1,4 @@
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import { findMetric, timeExtent, type Metric, type Series } from "../history/history";
 import { scoresOf, type Result } from "./detect";
 import type { ResultRow } from "./rows";
@@ -23,7 +23,7 @@ export interface CheckFindings {
   readonly left: readonly (SilentSeries & { readonly wasAbnormal: boolean })[];
   /** The number of series that still run and are normal, with nothing to put that in doubt. */
   readonly clear: number;
-  /** A sentence for each file most of whose rows were left out. */
+  /** The load's warnings that rule out an all-clear. */
   readonly unread: readonly string[];
 }
 
@@ -53,7 +53,7 @@ export function findingsOf(result: Result): CheckFindings {
     unscored: result.rows({ latest: true, verdict: "unscored" }),
     left: left.map((series) => ({ ...series, wasAbnormal: wasAbnormal.has(keyOf(series)) })),
     clear: normal.filter((key) => !doubted.has(key) && !hasLeft.has(key)).length,
-    unread: history.warnings.filter(saysMostlyUnread),
+    unread: history.warnings.filter(barsAllClear),
   };
 }
 

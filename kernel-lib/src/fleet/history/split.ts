@@ -1,5 +1,5 @@
 import { group, max, min } from "d3-array";
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import type { Change, History, Metric, Outlier, Series } from "./history";
 
 /**
@@ -18,7 +18,7 @@ export function splitByCluster(history: History): Map<string, History> {
         changes: changes.get(cluster) ?? [],
         outliers: outliers.get(cluster) ?? [],
         synthetic: history.synthetic,
-        warnings: history.warnings.filter(saysMostlyUnread),
+        warnings: history.warnings.filter(barsAllClear),
       },
     ]),
   );

@@ -1,5 +1,5 @@
 import { countOf, formatDay } from "../../core/format";
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import { FEWEST_PEERS } from "../account/peer-groups";
 import { describeNodes } from "../account/wording";
 import type { History } from "../history/history";
@@ -14,7 +14,7 @@ export function describeLeftOut(history: History, { nodes, metrics }: Fit): stri
       nodes: some.map(({ visits }) => visits.name),
       wholeCluster: some.length > 1 && some.length === nodes.length,
     });
-  const notes = history.warnings.filter(saysMostlyUnread);
+  const notes = history.warnings.filter(barsAllClear);
 
   const failed = nodes.map((node) => ({ node, visits: failedVisits(history, node) }));
   const failing = failed.filter(({ visits }) => visits.size > 0);

@@ -1,7 +1,9 @@
 import { atPlace, FleetlensError } from "../../core/error";
+import { NO_ALL_CLEAR } from "../../core/table/bad-rows";
 import type { Layout, Table } from "../../core/table/table";
 
 const LOG_NAME = /\.log(?:\.h\d+)?(?:\.gz)?$/i;
+const DEBUG_LOG_NAME = /(?:^|[/\\])(?:reframe|rfm-)[^/\\]*$/;
 const TABLE_NAME = /\.(?:[ctp]sv|tab|xlsx)(?:\.gz)?$/i;
 
 /**
@@ -53,7 +55,10 @@ export class Strays {
     const warnings = this.found.map(({ file }) =>
       atPlace(
         { file },
-        "This could not be read as a table, and was left out. Give it alone to see why.",
+        "This could not be read as a table, and was left out. Give it alone to see why." +
+          (LOG_NAME.test(file) && !DEBUG_LOG_NAME.test(file)
+            ? ` It may be a test's log, ${NO_ALL_CLEAR}`
+            : ""),
       ),
     );
     return tables.with(at, { ...tables[at], warnings: [...tables[at].warnings, ...warnings] });

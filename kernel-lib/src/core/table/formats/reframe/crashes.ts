@@ -1,16 +1,19 @@
 // A run that crashes has no figures, so it does not say which metrics it has failed. The other runs
 // of its test do, though they are often in another file: the crash itself changes the log's header.
 
+import { max } from "d3-array";
 import { quote } from "../../../error";
 import { compareNaturally } from "../../../names";
-import { fromEpoch, parseTime } from "../../../time/parse";
 import type { Zone } from "../../../time/zones";
-import type { Figure, Run } from "./run";
+import { NO_ALL_CLEAR } from "../../bad-rows";
+import { timeOf, type Figure, type Run } from "./run";
 import type { Amend } from "./run-list";
 
 /** Stands for the metrics of a test that has never given one. */
 const UNKNOWN_FIGURE: Figure = { name: "result", value: "", unit: "" };
 const TESTS_NAMED = 5;
+/** A test that has not run for so long, while others have, is taken to be retired. */
+const RETIRED_AFTER_MS = 30 * 86_400_000;
 
 export const NO_FIGURES = "no performance variable";
 
@@ -18,10 +21,12 @@ export const NO_FIGURES = "no performance variable";
 interface Known {
   readonly names: Set<string>;
   readonly working: Run[];
-  hasNodes: boolean;
+  /** Whether any run with values names its nodes. Absent if there is no such run. */
+  hasNodes?: boolean;
   lastWorked?: number;
 }
 
+const hasValues = ({ figures }: Run): boolean => figures.some(({ value }) => value !== "");
 const testOf = ({ system, test }: Run): string => `${system}\n${test}`;
 const caseOf = (run: Run): string => `${testOf(run)}\n${run.partition}\n${run.environment}`;
 
@@ -32,7 +37,7 @@ export function placeCrashes(
 ): { amend: Amend; warnings: string[] } {
   const known = new Map<string, Known>();
   const knownAs = (key: string): Known => {
-    const found = known.get(key) ?? { names: new Set(), working: [], hasNodes: false };
+    const found = known.get(key) ?? { names: new Set(), working: [] };
     known.set(key, found);
     return found;
   };
@@ -43,12 +48,12 @@ export function placeCrashes(
       own.names.add(name);
       knownAs(testOf(run)).names.add(name);
     }
-    own.hasNodes ||= run.nodelist !== "";
     if (run.failure === "") own.working.push(run);
+    if (hasValues(run)) own.hasNodes ||= run.nodelist !== "";
   }
 
-  const timeOf = ({ time }: Run): number =>
-    /^[\d.]+$/.test(time) ? fromEpoch(Number(time)) : parseTime(time, zone).dmy;
+  const latestOf = (some: readonly Run[]): number =>
+    max(some, (run) => timeOf(run, zone)) ?? -Infinity;
   const namesOf = (run: Run): string[] => {
     const { names } = knownAs(caseOf(run));
     return [...(names.size > 0 ? names : knownAs(testOf(run)).names)];
@@ -57,30 +62,33 @@ export function placeCrashes(
   const isOver = (run: Run): boolean => {
     const own = knownAs(caseOf(run));
     if (own.names.size > 0 && (run.nodelist !== "" || !own.hasNodes)) return false;
-    own.lastWorked ??= own.working.reduce((last, one) => Math.max(last, timeOf(one)), -Infinity);
-    return own.lastWorked > timeOf(run);
+    own.lastWorked ??= latestOf(own.working);
+    return own.lastWorked > timeOf(run, zone);
   };
 
   const amend: Amend = (run) => {
     if (run.failure === "") return run.figures.length > 0 ? run : NO_FIGURES;
-    if (run.figures.some(({ value }) => value !== "")) return run;
+    if (hasValues(run)) return run;
     if (isOver(run)) return "failed with no node or no metric, and has worked since";
-    if (run.figures.length > 0) return run;
-    const figures = namesOf(run).map((name) => ({ ...UNKNOWN_FIGURE, name }));
-    return { ...run, figures: figures.length > 0 ? figures : [UNKNOWN_FIGURE] };
+    // A report names the nodes of a crash, where the log of the test's other runs may name none.
+    const nodelist = knownAs(caseOf(run)).hasNodes === false ? "" : run.nodelist;
+    const named = namesOf(run).map((name) => ({ ...UNKNOWN_FIGURE, name }));
+    const figures = [run.figures, named].find(({ length }) => length > 0) ?? [UNKNOWN_FIGURE];
+    return { ...run, nodelist, figures };
   };
   const nameless = failed.filter((run) => namesOf(run).length === 0 && !isOver(run));
-  return { amend, warnings: nameless.length > 0 ? [describe(nameless)] : [] };
+  if (nameless.length === 0) return { amend, warnings: [] };
+  const isCurrent = latestOf(runs) - latestOf(nameless) < RETIRED_AFTER_MS;
+  return { amend, warnings: [describe(nameless, isCurrent)] };
 }
 
-function describe(nameless: readonly Run[]): string {
+function describe(nameless: readonly Run[], isCurrent: boolean): string {
   const tests = [...new Set(nameless.map(({ test }) => test))].sort(compareNaturally);
+  const named = tests.slice(0, TESTS_NAMED).map((test) => quote(test));
   const more = tests.length > TESTS_NAMED ? ` and ${tests.length - TESTS_NAMED} more` : "";
   return (
-    `ReFrame failed ${tests
-      .slice(0, TESTS_NAMED)
-      .map((test) => quote(test))
-      .join(", ")}${more}. ` +
-    `No run that was read names their metrics, so these are failed runs of the metric "result".`
+    `ReFrame failed ${named.join(", ")}${more}. ` +
+    `No run that was read names their metrics, so these are failed runs of the metric "result".` +
+    (isCurrent ? ` They may be tests of any metric, ${NO_ALL_CLEAR}` : "")
   );
 }

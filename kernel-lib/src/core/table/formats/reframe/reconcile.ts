@@ -2,11 +2,17 @@ import { group } from "d3-array";
 import { atPlace } from "../../../error";
 import { countOf } from "../../../format";
 import { zoneNamed } from "../../../time/zones";
+import { NO_ALL_CLEAR } from "../../bad-rows";
 import type { Table } from "../../table";
+import { settleCopies } from "./copies";
 import { NO_FIGURES, placeCrashes } from "./crashes";
 import type { Run } from "./run";
 import type { RunList, Storage } from "./run-list";
 import { settleUnits } from "./units";
+
+export const REPORT = "ReFrame report";
+export const ABORTED = "aborted";
+const COPY = "also in a log";
 
 interface Source {
   readonly list: RunList;
@@ -25,22 +31,33 @@ export function pendingTable(list: RunList, storage: Storage): Table {
 
 /** Makes the tables of ReFrame's files, each in the light of all the others. */
 export function reconcile(tables: readonly Table[]): Table[] {
-  const lists = tables.flatMap(({ columns }) => sources.get(columns)?.list ?? []);
-  if (lists.length === 0) return [...tables];
+  const all = tables.flatMap(({ columns }) => sources.get(columns) ?? []);
+  if (all.length === 0) return [...tables];
+  const lists = all.map(({ list }) => list);
+  const zone = zoneNamed(lists[0].options.timeZone);
+  const runsOf = (isReport: boolean): Run[] =>
+    all.flatMap(({ list, storage }) =>
+      (storage.origin?.format === REPORT) === isReport ? list.runs : [],
+    );
+  const once = settleCopies(runsOf(true), runsOf(false), zone);
+  const kept = ({ runs }: RunList): Run[] => runs.flatMap((run) => once(run) ?? []);
   const located = locator(lists);
-  const units = settleUnits(lists.flatMap(({ runs }) => runs));
+  const units = settleUnits(lists.flatMap(kept));
   const settled = (list: RunList, run: Run): Run => units.amend(located(list, run));
   const crashes = placeCrashes(
-    lists.flatMap((list) => list.runs.map((run) => settled(list, run))),
-    zoneNamed(lists[0].options.timeZone),
+    lists.flatMap((list) => kept(list).map((run) => settled(list, run))),
+    zone,
   );
   const shared = [...units.warnings, ...crashes.warnings];
   return tables.map((table) => {
     const source = sources.get(table.columns);
     if (!source) return table;
     const { list, storage } = source;
-    const own = list.toTable(storage, (run) => crashes.amend(settled(list, run)));
-    const warnings = [...own.warnings, ...unmeasured(own), ...shared.splice(0)];
+    const own = list.toTable(storage, (found) => {
+      const run = once(found);
+      return run ? crashes.amend(settled(list, run)) : COPY;
+    });
+    const warnings = [...own.warnings, ...unmeasured(own), ...aborted(own), ...shared.splice(0)];
     return { ...own, origin: table.origin, warnings };
   });
 }
@@ -49,11 +66,17 @@ export function reconcile(tables: readonly Table[]): Table[] {
 function unmeasured({ name, leftOut, origin, length }: Table): string[] {
   const count = leftOut?.get(NO_FIGURES);
   const isLog = origin?.separator !== undefined;
-  if (!count || (!isLog && length > 0)) return [];
+  if (!count || (!isLog && (length > 0 || leftOut?.has(COPY)))) return [];
   const remedy = isLog ? " With check_perf_var in its format, ReFrame 4 needs perflog_compat." : "";
-  return [
-    atPlace({ file: name }, `Left out ${countOf(count, "run")} with ${NO_FIGURES}.${remedy}`),
-  ];
+  const outcome = isLog && length === 0 ? ` The log has no other runs, ${NO_ALL_CLEAR}` : "";
+  const message = `Left out ${countOf(count, "run")} with ${NO_FIGURES}.${remedy}${outcome}`;
+  return [atPlace({ file: name }, message)];
+}
+
+function aborted({ name, leftOut }: Table): string[] {
+  const count = leftOut?.get(ABORTED);
+  if (!count) return [];
+  return [atPlace({ file: name }, `Left out ${countOf(count, "test case")} that ReFrame aborted.`)];
 }
 
 /** Where a format names no partition, only the folder keeps a test's partitions apart. */

@@ -5,14 +5,14 @@ import type { Table } from "../../table";
 import type { ToolFormat } from "../tool-format";
 import { parseJoinedJson, wholeJson } from "../whole-json";
 import { isObject, objectsIn, runOfJson, textOf, usesOfKeys, type JsonObject } from "./json-run";
-import { pendingTable, reconcile } from "./reconcile";
+import { ABORTED, pendingTable, reconcile, REPORT } from "./reconcile";
 import { RunList } from "./run-list";
 
 const NOT_RUN = new Map([
   ["skip", "skipped"],
   ["skipped", "skipped"],
-  ["abort", "aborted"],
-  ["aborted", "aborted"],
+  ["abort", ABORTED],
+  ["aborted", ABORTED],
 ]);
 
 /** ReFrame's run report, and the lists of sessions and test cases that its database prints. */
@@ -47,7 +47,7 @@ function readReport(document: unknown, list: RunList): Table {
     if ("runs" in item || "session_info" in item) readSession(item, take, list.options.timeZone);
     else take(item, "");
   }
-  return pendingTable(list, { origin: { format: "ReFrame report" }, columns: usesOfKeys(keys) });
+  return pendingTable(list, { origin: { format: REPORT }, columns: usesOfKeys(keys) });
 }
 
 /** `otherwise` is the time of a case that has none of its own, and is absent for a restored one. */

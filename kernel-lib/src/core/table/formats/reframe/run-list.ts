@@ -40,6 +40,7 @@ export class RunList {
   private readonly remarks: ((builder: TableBuilder) => void)[] = [];
   private readonly skipped = new Map<string, number>();
   private readonly nodesByList = new Map<string, { names: string[]; count: number }>();
+  private readonly texts = new Map<string, string>();
   private readonly ignoresNodes: boolean;
   /** Gets no rows. It refuses a bad line at once, if that is what the options say. */
   private readonly judge: TableBuilder;
@@ -61,8 +62,22 @@ export class RunList {
       if (error instanceof FleetlensError) return this.reject(error.message, position);
       throw error;
     }
-    const system = run.system || (this.options.defaultCluster ?? "default");
-    this.runs.push({ ...run, system, test: run.test || testOfFile(this.file) });
+    const { shared } = this;
+    this.runs.push({
+      time: run.time,
+      jobid: run.jobid,
+      system: shared(run.system || (this.options.defaultCluster ?? "default")),
+      partition: shared(run.partition),
+      environment: shared(run.environment),
+      test: shared(run.test || testOfFile(this.file)),
+      nodelist: shared(run.nodelist),
+      failure: shared(run.failure),
+      figures: run.figures.map(({ name, value, unit }) => ({
+        name: shared(name),
+        value,
+        unit: shared(unit),
+      })),
+    });
     this.positions.push(position);
   }
 
@@ -89,17 +104,12 @@ export class RunList {
     const builder = this.newBuilder();
     const leftOut = new Map(this.skipped);
     for (const remark of this.remarks) remark(builder);
-    let rowsRead = 0;
     for (const [index, found] of this.runs.entries()) {
       const run = amend(found);
       if (typeof run === "string") leftOut.set(run, (leftOut.get(run) ?? 0) + 1);
       else this.addRows(builder, run, this.positions[index]);
     }
     const table = builder.finish();
-    for (let row = 0, last = ""; row < table.length; row++) {
-      const { file, line } = table.placeOf(row);
-      if (last !== (last = `${file} ${line}`)) rowsRead++;
-    }
     const uses = columns.map((column) =>
       this.ignoresNodes && column.name.endsWith("nodelist")
         ? { ...column, use: "not read" }
@@ -111,9 +121,16 @@ export class RunList {
       origin,
       isPartInWords: true,
       toleratesStrays: true,
-      asStored: { rowsRead, columns: uses },
+      asStored: { rowsRead: countPlaces(table), columns: uses },
     };
   }
+
+  /** Most of what a run says is the same on many lines, and is held once. */
+  private readonly shared = (text: string): string => {
+    const known = this.texts.get(text);
+    if (known === undefined) this.texts.set(text, text);
+    return known ?? text;
+  };
 
   private newBuilder(): TableBuilder {
     const { file, placeAt, options } = this;
@@ -148,6 +165,18 @@ export class RunList {
       }
     }
   }
+}
+
+/** The lines or records that a table's rows come from. */
+function countPlaces(table: Table): number {
+  let count = 0;
+  let last: Place | undefined;
+  for (let row = 0; row < table.length; row++) {
+    const place = table.placeOf(row);
+    if (place.file !== last?.file || place.line !== last?.line) count++;
+    last = place;
+  }
+  return count;
 }
 
 // A table keeps this function. Made in the list, it would keep the runs alive too.

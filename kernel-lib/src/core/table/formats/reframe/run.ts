@@ -1,3 +1,6 @@
+import { fromEpoch, parseTime } from "../../../time/parse";
+import type { Zone } from "../../../time/zones";
+
 /** One run of a ReFrame test, from any of its formats. What the source does not say is empty. */
 export interface Run {
   readonly time: string;
@@ -16,6 +19,10 @@ export interface Figure {
   readonly name: string;
   readonly value: string;
   readonly unit: string;
+}
+
+export function timeOf({ time }: Run, zone: Zone): number {
+  return /^[\d.]+$/.test(time) ? fromEpoch(Number(time)) : parseTime(time, zone).dmy;
 }
 
 /** Gives an attribute of the test by ReFrame's name for it, without `check_`. */
