@@ -42,7 +42,9 @@ it.each([
   "{ throw new Error('a bug'); }",
 ])("does not end with 1, which means anomalies, on %s", async (fault) => {
   const { at } = sandbox();
-  writeInFolder(at("fault.cjs"), `console.log = () => ${fault};`);
+  // Each command parses package.json, for its version.
+  const hook = `const { parse } = JSON; JSON.parse = (text) => { ${fault}; return parse(text); };`;
+  writeInFolder(at("fault.cjs"), hook);
   const env = { NODE_OPTIONS: `--require "${at("fault.cjs")}"` };
   const { status, stderr } = await fleetlens(["uninstall"], { env });
   expect(status).toBe(70);

@@ -1,3 +1,4 @@
+import { randomLcg } from "d3-random";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { AsciiText } from "../../../kernel-lib/src/core/table/ascii-text";
@@ -49,4 +50,20 @@ test("a separator is found wherever it lies within the bounds, and nowhere else"
 
 test.each(["é", "1,°C", "€".repeat(500), "\ud800"])("text beyond ASCII is declined (%#)", (text) =>
   expect(new AsciiText().load(text)).toBe(false),
+);
+
+test("the short cut rounds the long numbers that pandas writes as Number does", () => {
+  const random = randomLcg(1);
+  const cells = Array.from({ length: 60_000 }, (_, index) => {
+    const value = (1 + 9 * random() + random() / 2 ** 30) * 10 ** ((index % 13) - 3);
+    return index % 2 ? String(value) : value.toPrecision(17 + (index % 3));
+  });
+  const readings = cells.map((cell) => shortCut(cell)?.value);
+  expect(cells.filter((cell, at) => (readings[at] ?? Number(cell)) !== Number(cell))).toEqual([]);
+  expect(readings.filter((value) => value === undefined).length).toBeLessThan(cells.length / 100);
+});
+
+test.each(["4503599627370496.5", "4503599627370497.5", "1125899906842624.125"])(
+  "the short cut declines %s, which lies between two doubles",
+  (cell) => expect(shortCut(cell)).toBeUndefined(),
 );

@@ -1,3 +1,4 @@
+import { longDecimal } from "./long-decimal";
 import { EXACT_POWERS, Shape, type NumberReading } from "./numbers";
 
 const PLUS = 0x2b;
@@ -76,8 +77,12 @@ export class AsciiText {
     if (at < end && !(at + WORD === end && isExponent(view, at))) return false;
 
     const power = (at < end ? exponentAt(view, at) : 0) - decimals;
-    if (digits > Number.MAX_SAFE_INTEGER || Math.abs(power) >= EXACT_POWERS.length) return false;
-    const size = power < 0 ? digits / EXACT_POWERS[-power] : digits * EXACT_POWERS[power];
+    if (Math.abs(power) >= EXACT_POWERS.length) return false;
+    let size = power < 0 ? digits / EXACT_POWERS[-power] : digits * EXACT_POWERS[power];
+    if (digits > Number.MAX_SAFE_INTEGER) {
+      size = power < 0 && digits < 1e19 ? readLong(view, first, at, -power) : NaN;
+      if (Number.isNaN(size)) return false;
+    }
     into.value = first > start ? -size : size;
     // The point of `1.234` may set off thousands.
     const mayGroup =
@@ -85,6 +90,23 @@ export class AsciiText {
     into.shape = mayGroup ? Shape.MaybePoint : hasPoint ? Shape.Point : Shape.Neutral;
     return true;
   }
+}
+
+/** Up to 19 digits with a point among them, as a head that a double holds and a tail. */
+function readLong(view: DataView, start: number, end: number, decimals: number): number {
+  let head = 0;
+  let tail = 0;
+  let tailDigits = 0;
+  for (let at = start; at < end; at++) {
+    const digit = view.getUint8(at) - ZERO;
+    if (digit < 0) continue;
+    if (head < 1e14) head = head * 10 + digit;
+    else {
+      tail = tail * 10 + digit;
+      tailDigits++;
+    }
+  }
+  return longDecimal(head, tail, tailDigits, decimals);
 }
 
 function isDigit(code: number): boolean {

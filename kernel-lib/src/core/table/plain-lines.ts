@@ -36,7 +36,7 @@ export class PlainLines {
   expected = 0;
   readonly ascii: AsciiText;
   private readonly view: DataView;
-  private readonly bytes: Uint8Array;
+  readonly bytes: Uint8Array;
   private readonly ends: Int32Array;
   private line = 0;
   private readonly row: Row = {

@@ -35,6 +35,11 @@ export class YearFirstWatch {
   private readonly yearFirst = { least: Infinity, most: -Infinity };
   private readonly yearLast = { least: Infinity, most: -Infinity };
 
+  /** From then on it need not see any more dates. */
+  get isRuledOut(): boolean {
+    return !this.isPossible;
+  }
+
   see(text: string): void {
     if (!this.isPossible) return;
     const [, first, , month, last] = (SHORT_DATE.exec(text) ?? []).map(Number);

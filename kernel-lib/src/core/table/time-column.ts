@@ -2,6 +2,7 @@ import { quote } from "../error";
 import { theOption } from "../options";
 import { fromEpoch, parseTime, type TimeReading } from "../time/parse";
 import { zoneNamed, type Zone } from "../time/zones";
+import { isoInstant } from "./ascii-time";
 import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import type { Example } from "./number-column";
 import { Shape, type NumberReading } from "./numbers";
@@ -90,6 +91,7 @@ export class TimeColumnBuilder {
     this.mdy = lines.withRoom(this.mdy, this.length);
     this.isNumber = lines.withRoom(this.isNumber, this.length);
     const { dmy, mdy, isNumber, reading } = this;
+    const isUtc = this.timeZone === undefined;
     for (let line = 0; line < lines.count; line++) {
       const above = this.length - 1;
       if (lines.repeats(line, column) && (isNumber[above] || dmy[above] === mdy[above])) {
@@ -99,11 +101,16 @@ export class TimeColumnBuilder {
         continue;
       }
       this.lastNumberText = undefined;
-      const isPlain = lines.ascii.readNumber(
-        lines.start(line, column),
-        lines.end(line, column),
-        reading,
-      );
+      const start = lines.start(line, column);
+      const end = lines.end(line, column);
+      // The first such time goes through `add`, which keeps an example and rules out a short year.
+      const instant = this.yearFirst.isRuledOut ? isoInstant(lines.bytes, start, end, isUtc) : NaN;
+      if (!Number.isNaN(instant)) {
+        mdy[this.length] = instant;
+        dmy[this.length++] = instant;
+        continue;
+      }
+      const isPlain = lines.ascii.readNumber(start, end, reading);
       if (isPlain && this.length > 0 && !Number.isNaN(fromEpoch(reading.value))) this.addNumber();
       else this.add(lines.rowAt(line), column);
     }

@@ -94,7 +94,7 @@ function mayBeLastPart(text: string, { suffix, hasMinutes, hasColons }: ClockRea
   return (isStamp || isDashed) && /^-\d\d?$/.test(suffix);
 }
 
-function midnight(year: number, month: number, day: number): number {
+export function midnight(year: number, month: number, day: number): number {
   const time = Date.UTC(year, month - 1, day);
   const exists = year >= 1900 && month >= 1 && month <= 12 && day >= 1;
   return exists && (day <= 28 || time < Date.UTC(year, month)) ? time : NaN;
