@@ -2,11 +2,13 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, expect, test, vi } from "vitest";
 import { DelimitedReader } from "../../../kernel-lib/src/core/table/read-delimited";
 import { TableBuilder } from "../../../kernel-lib/src/core/table/table-builder";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
+import { narrowed } from "../../../kernel-lib/src/fleet/history/narrow";
 import { readHistory } from "../../../kernel-lib/src/io/fleet/read-history";
 import { scanner } from "../../../kernel-lib/src/io/tables/scanner";
 import { cliScript } from "../../support/cli-process";
@@ -27,10 +29,16 @@ const usualRows = (count: number) => Array.from({ length: count }, (_, row) => u
 const START = [HEADER, ...usualRows(900)];
 
 /** All that a reader makes of a text, or its error. */
-function read(text: Uint8Array, chunk: number, skipBadRows: boolean, scan?: typeof scanner) {
+function read(
+  text: Uint8Array,
+  chunk: number,
+  skipBadRows: boolean,
+  scan?: typeof scanner,
+  metrics?: string[],
+) {
   const reader = new DelimitedReader(
     "a.csv",
-    new MeasurementLayout({}),
+    narrowed(new MeasurementLayout({ metrics }), { metrics, since: -Infinity, until: Infinity }),
     { skipBadRows },
     { scanner: scan, bytes: text.length },
   );
@@ -80,6 +88,52 @@ test("plain lines are read as the general reader reads them, whatever lies betwe
   );
 });
 
+const clock = (row: number) => new Date(1000 * row).toISOString().slice(11, 19);
+
+test.each<[string, string, (row: number) => string, string]>([
+  ["units", "x", (row) => (row % 3 ? `${row} MB/s` : `1.${row} GB/s`), "12"],
+  ["units that start late", "x", (row) => (row < 2000 ? "0" : `${row} W`), "3 °C"],
+  ["durations", "x", (row) => (row % 5 ? clock(row) : `1-${clock(row)}`), "00:1"],
+  ["failed readings", "x", (row) => (row % 1700 ? `${row}.5` : "[GPU is lost]"), "ERR!"],
+  ["times of day", "hour", clock, "10:0"],
+  ["statuses", "status", (row) => (row % 900 ? "ok" : "FAILED"), "FAI"],
+  ["hostlists", "host", (row) => (row % 50 ? `cn[1-${row % 9}]` : '"cn1,cn2"'), '"cn1,c'],
+  ["a last column that fills late", "x", (row) => (row < 2000 ? "" : `${row}.2345`), "29"],
+])("a large file with %s is read alike by both paths", (_, name, cellAt, lastCell) => {
+  const line = (row: number, last = cellAt(row)) =>
+    `${usual(row)[2]},2024-03-${10 + (row >> 8)},${row}.5,${last}`;
+  const rows = Array.from({ length: 3000 }, (_, row) => line(row));
+  const header = `${name === "host" ? "note" : "node"},date,watts,${name}`;
+  for (const end of ["", line(3000, lastCell), `${line(3000, lastCell)}\n`]) {
+    const bytes = Buffer.from([header, ...rows, end].join("\n"));
+    for (const metrics of [undefined, ["watts"], [name]]) {
+      const [fast, general] = [scanner, undefined].map((scan) =>
+        read(bytes, 1 << 20, false, scan, metrics),
+      );
+      expect(fast.slice(-400)).toBe(general.slice(-400));
+      expect(fast === general).toBe(true);
+      if (end === "") expect(fast).toContain('"length":3000');
+    }
+  }
+});
+
+test("reads at once, packed or not, share the scanner and outlast one that is stopped", async () => {
+  const files = ["a.csv", "b.csv", "c.csv.gz"].map((name) => {
+    const rows = usualRows(20_000).map((cells) => cells.with(0, name[0] + cells[0]).join());
+    const text = `${[HEADER.join(), ...rows].join("\n")}\n`;
+    writeFileSync(path.join(folder, name), name.endsWith("gz") ? gzipSync(text) : text);
+    return path.join(folder, name);
+  });
+  const stop = new AbortController();
+  const stopped = readHistory(files[0], { signal: stop.signal, onProgress: () => stop.abort() });
+  const together = Promise.all(files.map((file) => readHistory(file)));
+  await expect(stopped).rejects.toThrow(/abort/i);
+  for (const [at, history] of (await together).entries()) {
+    expect(history.series[0].node).toBe(`${"abc"[at]}node-0`);
+    expect(JSON.stringify(history) === JSON.stringify(await readHistory(files[at]))).toBe(true);
+  }
+});
+
 function save(rows: string[][], lineEnd = "\n") {
   const file = path.join(folder, "log.csv");
   writeFileSync(file, rows.map((cells) => cells.join() + lineEnd).join(""));
@@ -118,14 +172,17 @@ test.each([10, 5000])(
   },
 );
 
-test("a metric that is not asked for still settles the decimal mark", async () => {
+test.each([
+  ["1,250", 1.25],
+  ["1.250", 1250],
+])("a metric that is not asked for still settles the mark of %s", async (cell, value) => {
   const file = path.join(folder, "marks.csv");
-  const line = (row: number) => `a;${1_700_000_000 + row};1,250;${row < 2500 ? "" : "0,5"}\n`;
+  const line = (row: number) => `a;${1_700_000_000 + row};${cell};${row < 2500 ? "" : "0,5"}\n`;
   writeFileSync(
     file,
     `node;time;watts;load\n${Array.from({ length: 3000 }, (_, row) => line(row)).join("")}`,
   );
-  expect((await readHistory(file, { metrics: ["watts"] })).metrics[0].values[0]).toBe(1.25);
+  expect((await readHistory(file, { metrics: ["watts"] })).metrics[0].values[0]).toBe(value);
 });
 
 test.runIf(process.platform === "linux")("a limit on virtual memory only makes it slower", () => {

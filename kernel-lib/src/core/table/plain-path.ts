@@ -1,11 +1,12 @@
 import { PlainLines, type Scanner } from "./plain-lines";
-import type { TableBuilder } from "./table-builder";
+import type { RowFilter } from "./row-filter";
+import type { ColumnKind } from "./table";
 
-/** Hands runs of plain lines straight to a table's builder. */
+/** Hands on runs of plain lines without splitting them into records. */
 export class PlainPath {
   private constructor(
     private readonly lines: PlainLines,
-    private readonly builder: TableBuilder,
+    private readonly filter: RowFilter,
     /** A digit in this column tells a row from a blank line and from the header again. */
     private readonly witness: number,
   ) {}
@@ -15,14 +16,14 @@ export class PlainPath {
     scanner: Scanner,
     header: readonly string[],
     separator: string,
-    builder: TableBuilder,
+    kinds: readonly ColumnKind[],
+    filter: RowFilter,
   ): PlainPath | undefined {
-    const { kinds } = builder;
     const witness = ["time", "number", "count", "number?"]
       .map((wanted) => kinds.findIndex((kind, at) => kind === wanted && !/\d/.test(header[at])))
       .find((column) => column >= 0);
     if (witness === undefined || !",;\t|".includes(separator)) return undefined;
-    return new PlainPath(new PlainLines(scanner, separator, header.length), builder, witness);
+    return new PlainPath(new PlainLines(scanner, separator, header.length), filter, witness);
   }
 
   /** Takes plain lines from the start of `bytes`, which is that of line `firstLine`. */
@@ -31,13 +32,13 @@ export class PlainPath {
     firstLine: number,
     expectedRows: number,
   ): { bytes: number; lines: number } {
-    const { lines, builder } = this;
+    const { lines, filter } = this;
     const taken = { bytes: 0, lines: 0 };
     lines.expected = expectedRows;
     do {
       lines.load(bytes.subarray(taken.bytes));
       lines.stopWithoutDigit(this.witness);
-      builder.addLines(lines, firstLine + taken.lines);
+      filter.takeLines(lines, firstLine + taken.lines);
       taken.bytes += lines.byteLength;
       taken.lines += lines.count;
     } while (lines.count > 0);

@@ -133,7 +133,7 @@ export class DelimitedReader {
     const filter = new RowFilter(header, separator, builder);
     const splitter = new RecordSplitter(name, separator, (row) => filter.take(row), bodyLine);
     splitter.push(sample.slice(bodyStart), false);
-    const plain = scanner && PlainPath.open(scanner, header, separator, builder);
+    const plain = scanner && PlainPath.open(scanner, header, separator, builder.kinds, filter);
     return { splitter, builder, plain };
   }
 }

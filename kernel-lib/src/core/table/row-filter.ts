@@ -1,6 +1,7 @@
 import { quote } from "../error";
 import { countOf } from "../format";
 import { judgeLastCell } from "./last-line";
+import type { PlainLines } from "./plain-lines";
 import type { TextRecord } from "./records";
 import type { TableBuilder } from "./table-builder";
 
@@ -32,12 +33,23 @@ export class RowFilter {
     if (record.width !== header.length && !this.hasOnlyTrailingSeparators(record)) {
       return builder.reject(this.explainWidth(record), record.line);
     }
-    if (this.lastCells.length < ROWS_SAMPLED) {
-      const last = record.text(header.length - 1);
-      if (last !== "") this.lastCells.push(last);
-      else this.hasEmptyLastCells = true;
-    }
+    if (this.lastCells.length < ROWS_SAMPLED) this.sample(record.text(header.length - 1));
     builder.add(record, record.line);
+  }
+
+  /** Plain lines are all rows. */
+  takeLines(lines: PlainLines, firstLine: number): void {
+    const last = lines.width - 1;
+    for (let line = 0; line < lines.count && this.lastCells.length < ROWS_SAMPLED; line++) {
+      const isEmpty = lines.start(line, last) === lines.end(line, last);
+      this.sample(isEmpty ? "" : lines.rowAt(line).text(last));
+    }
+    this.builder.addLines(lines, firstLine);
+  }
+
+  private sample(lastCell: string): void {
+    if (lastCell !== "") this.lastCells.push(lastCell);
+    else this.hasEmptyLastCells = true;
   }
 
   /** As in files joined with `cat`. */

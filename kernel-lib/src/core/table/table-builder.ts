@@ -102,7 +102,10 @@ export class TableBuilder {
     // Labels take far more memory than numbers, so a raw table is checked before it grows large.
     this.checkRaw();
     const numeric = this.builders.filter((builder) => builder instanceof NumberColumnBuilder);
-    const isInDoubt = !usualMark(numeric) && numeric.some((one) => one.count(Shape.MaybeComma) > 0);
+    const mayGroup = (one: NumberColumnBuilder): boolean =>
+      one.count(Shape.MaybeComma) > 0 ||
+      (this.start.suggestsDecimalComma === true && one.count(Shape.MaybePoint) > 0);
+    const isInDoubt = !usualMark(numeric) && numeric.some(mayGroup);
     this.sampleEnd = isInDoubt ? this.length + SAMPLED_ROWS : Infinity;
     if (isInDoubt) return;
     this.filling = this.builders.map((one, at) => (this.unwanted.includes(at) ? undefined : one));
