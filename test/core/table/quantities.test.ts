@@ -14,6 +14,13 @@ describe("a column of quantities", () => {
     ["Elapsed", ["00:10:00", "1-00:00:01", "UNLIMITED"], "s", [600, 86_401, NaN]],
     ["TotalCPU", ["01:02.500", "00:00:00", "1:00:00"], "s", [62.5, 0, 3600]],
     ["TIME_USED", ["5:23", "1:02:03"], "s", [323, 3723]],
+    ["TIME_USED", ["5:23", "1-00:00:01"], "s", [323, 86_401]],
+    ["mem", ["1024kb", "4gb"], "KiB", [1024, 4_194_304]],
+    ["mem (GB)", ["16Gb", "8Gb"], "GB", [16, 8]],
+    ["mem (G)", ["512M", "8"], "MiB", [512, 8192]],
+    ["sent (MB)", ["16 Mb"], "MB", [2]],
+    ["coolant (K)", ["300 K", "301"], "K", [300, 301]],
+    ["events (M)", ["5", "6k"], "", [5e6, 6000]],
     ["wall (mm:ss)", ["05:23"], "s", [323]],
     ["wall (hh:mm)", ["05:23"], "s", [19_380]],
     ["wall (min)", ["00:01:30", "2"], "min", [1.5, 2]],
@@ -103,6 +110,8 @@ describe("a column that is dropped", () => {
     [["9.5 ± 0.2"], 'text such as "9.5 ± 0.2"'],
     [["12 tokens"], 'text such as "12 tokens"'],
     [["05:23", "05:24"], "minutes and seconds, or hours and minutes"],
+    [["5mb", "6mb"], "bits or bytes"],
+    [["1h", "1h", "1h", "1h", "daily"], '"daily" is no number'],
     [["5m", "6m"], "minutes, metres"],
     [["512K", "2M"], "1000s or 1024s"],
   ])("%j is told, also to whoever asks for it", (cells, reason) => {
@@ -112,5 +121,40 @@ describe("a column that is dropped", () => {
       [expect.stringContaining(reason)],
     ]);
     expect(() => findMetric(history, "x")).toThrow(reason);
+  });
+});
+
+describe("a column of what a job asked for", () => {
+  const often = (cells: string[]) => cells.flatMap((cell) => Array<string>(4).fill(cell));
+
+  test.each([
+    ["mem", ["192G", "96G"]],
+    ["gpu_mem", ["80GB", "40GB"]],
+    ["walltime", ["02:00:00", "1-00:00:00"]],
+    ["ReqMem", ["4000M"]],
+  ])("%s with %j is a metric only by name", (header, cells) => {
+    const text = table(header, often(cells));
+    const history = readText(text);
+    expect([history.metrics.length, history.warnings]).toEqual([
+      1,
+      [expect.stringContaining("asked for or installed")],
+    ]);
+    expect(() => findMetric(history, header)).toThrow("asked for or installed");
+    expect(readText(text, { better: { [header]: "higher" } }).metrics).toHaveLength(2);
+  });
+
+  test("is told from all files together, and is read when it is asked for", async () => {
+    const files = often(["192G"]).map((cell, run) => fileOf(table("mem", [cell], run + 1)));
+    expect((await readHistory(files)).metrics).toHaveLength(1);
+    expect((await readHistory(files, { metrics: ["mem"] })).metrics[0].values[0]).toBe(192);
+  });
+
+  test.each([
+    ["mem", ["192G", "176G"]],
+    ["mem", ["192", "96"]],
+    ["walltime", ["02:00:00", "02:00:07"]],
+    ["clock_sm", ["1410 MHz", "705 MHz"]],
+  ])("%s with %j is measured", (header, cells) => {
+    expect(readText(table(header, often(cells))).metrics).toHaveLength(2);
   });
 });

@@ -197,6 +197,10 @@ test("two-digit years that come last are read so", () => {
   expect([...time, ...warnings]).toEqual([Date.UTC(2020, 3, 13), Date.UTC(2020, 3, 14)]);
 });
 
+test("a run on the 15th of each month is not taken for a year that comes first", () => {
+  expect(timesOf(["15/11/23", "15/12/23", "15/01/24", "15/12/24"]).at(2)).toBe("2024-01-15T00:00");
+});
+
 test("a date takes its time of day from the column beside it", () => {
   const text = "node,Date,Time,x\na,2020-03-01,3:05 PM,1\na,2020-03-01,17:10:00,2\n";
   for (const columns of [{}, { time: "Date" }]) {

@@ -7,7 +7,7 @@ import type { TableOptions } from "./options";
 import type { CellUnits } from "./quantities";
 import type { Column, ColumnKind, Fault } from "./table";
 import { TextColumnBuilder } from "./text-column";
-import { mayBeMeasured, whyNoQuantities } from "./text-or-measure";
+import { looksChosen, mayBeMeasured, whyNoQuantities } from "./text-or-measure";
 import { TimeColumnBuilder } from "./time-column";
 import { splitUnit } from "./units";
 
@@ -149,6 +149,15 @@ function finishNumbers(
   if (misfit && isAmbiguous && isMostlyText) {
     const text = cellUnits.notations[cellUnits.codes[misfit.row]].example;
     return drop({ text, row: misfit.row }, misfit.cause.slice(0, -1), true);
+  }
+  // A setting such as `1h`, `6h` or `daily` must not stop the load of what was measured.
+  const word = builder.otherText;
+  if (word && isMostlyText && !context.options.skipBadRows && looksChosen([values])) {
+    return drop(
+      word,
+      `it holds a few values again and again, and ${quote(word.text)} is no number`,
+      true,
+    );
   }
   const first = misfit && misfit.row < (fault?.row ?? Infinity) ? misfit : fault;
   return { column: { kind: "number", values, unit }, fault: first };

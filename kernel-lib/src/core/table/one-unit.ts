@@ -2,7 +2,7 @@ import { greatest, rollup } from "d3-array";
 import { quote } from "../error";
 import type { CellUnits, Notation } from "./quantities";
 import { BAD, type Fault } from "./table";
-import { commonUnit, multiplierNamed, scaled, unitNamed, type Unit } from "./units";
+import { carelessBytes, commonUnit, multiplierNamed, scaled, unitNamed, type Unit } from "./units";
 
 /** What a header, or a row in long form, says of some values. */
 interface Label {
@@ -44,8 +44,9 @@ export function toOneUnit(
   if (used.every((code) => code === 0)) return { unit: label.unit };
 
   const stated = unitNamed(label.unit);
-  const all = used.map((code) => notations[code]);
-  const meanings = notations.map((notation) => meaningOf(notation, all, label));
+  const meant = notations.map((notation) => asMeant(notation, label));
+  const all = used.map((code) => meant[code]);
+  const meanings = meant.map((notation) => meaningOf(notation, all, label));
   const known = used.flatMap((code) => {
     const meaning = meanings[code];
     return typeof meaning === "string" ? [] : { ...meaning, count: counts[code] };
@@ -91,6 +92,16 @@ function mismatch(own: string, unit: string, isStated: boolean): string {
   return `cannot be converted to ${quote(unit)}, ${whose}.`;
 }
 
+/** Under `mem (G)`, the cell `8` is `8G`. Under `mem`, `8gb` counts no bits. */
+function asMeant(notation: Notation, label: Label): Notation {
+  const isSize = SIZES.test(label.name);
+  if (notation.form === "plain" && multiplierNamed(label.unit) !== undefined) {
+    return { ...notation, form: isSize ? "joined" : "spaced", unit: label.unit };
+  }
+  const bytes = isSize ? carelessBytes(notation.unit) : undefined;
+  return bytes ? { ...notation, unit: bytes } : notation;
+}
+
 function meaningOf(notation: Notation, all: readonly Notation[], label: Label): Meaning {
   const { form, unit: name } = notation;
   if (form === "pair") return pairMeaning(all, label);
@@ -99,6 +110,7 @@ function meaningOf(notation: Notation, all: readonly Notation[], label: Label): 
   }
   const unit = unitNamed(name);
   if (unit) return { ...unit, name };
+  if (carelessBytes(name)) return 'may count bits or bytes. Write a unit such as "MB" or "Mbit".';
 
   const stated = unitNamed(label.unit);
   const hasMultipliers = all.some((other) => multiplierNamed(other.unit) !== undefined);
@@ -106,7 +118,7 @@ function meaningOf(notation: Notation, all: readonly Notation[], label: Label): 
   if (form === "plain") {
     if (stated) return { ...stated, name: label.unit };
     if (isBytes) return { measure: "B", size: 1, name: "B" };
-    return { measure: COUNT, size: multiplierNamed(label.unit) ?? 1, name: "" };
+    return { measure: COUNT, size: 1, name: "" };
   }
   const size = multiplierNamed(name) ?? 1;
   // Slurm and du count sizes in 1024s, and join the letter to the number. Grafana does neither.

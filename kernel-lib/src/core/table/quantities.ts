@@ -1,11 +1,11 @@
 import { parseDuration } from "../time/duration";
 import { detached, doubled, FIRST_CAPACITY } from "./growing";
 import { readNumber, Shape, type NumberReading } from "./numbers";
-import { multiplierNamed, unitNamed } from "./units";
+import { isUnitWord } from "./units";
 
 /** One way in which the cells of a column give a unit. */
 export interface Notation {
-  /** A "clock" is `1:02:03` or `02:03.5`, and a "pair" is `02:03`, held as minutes and seconds. */
+  /** A "clock" is `1-02:03:04` or `02:03.5`, and a "pair" is `02:03`, held as minutes and seconds. */
   readonly form: "plain" | "spaced" | "joined" | "clock" | "pair";
   readonly unit: string;
   /** The first cell that is written so. */
@@ -74,7 +74,7 @@ export class Quantities {
     reading.value = parseDuration(text, "minutes");
     if (Number.isNaN(reading.value)) return 0;
     if (/^\d+:\d\d$/.test(text)) return this.codeOf("pair", "s", text);
-    return this.codeOf(/^[\d:.,]+$/.test(text) ? "clock" : "spaced", "s", text);
+    return this.codeOf(/^(?:\d+-\d+:\d+:)?[\d:.,]+$/.test(text) ? "clock" : "spaced", "s", text);
   }
 
   private codeOf(form: Notation["form"], unit: string, text: string): number {
@@ -82,7 +82,7 @@ export class Quantities {
     let code = this.known.get(key);
     if (code !== undefined) return code;
     if (this.notations.length === MOST_NOTATIONS) return 0;
-    const isUnit = unitNamed(unit) !== undefined || multiplierNamed(unit) !== undefined;
+    const isUnit = isUnitWord(unit);
     code = isUnit
       ? this.notations.push({ form, unit: detached(unit), example: detached(text) }) - 1
       : 0;
@@ -96,6 +96,5 @@ export class Quantities {
 export function isQuantity(text: string): boolean {
   if (text.length > LONGEST_QUANTITY || !MAY_START.test(text)) return false;
   const unit = NUMBER_AND_UNIT.exec(text)?.[3];
-  if (unit === undefined) return !Number.isNaN(parseDuration(text, "minutes"));
-  return unitNamed(unit) !== undefined || multiplierNamed(unit) !== undefined;
+  return unit === undefined ? !Number.isNaN(parseDuration(text, "minutes")) : isUnitWord(unit);
 }

@@ -60,3 +60,23 @@ export function mayBeMeasured(header: string, text: string): boolean {
     splitUnit(header).unit !== ""
   );
 }
+
+const SETTING = { mostValues: 8, rowsPerValue: 4, leastStep: 1.2 };
+
+/** Whether numbers are a few values, far apart and often repeated, as those that someone chose are. */
+export function looksChosen(columns: readonly Float64Array[]): boolean {
+  const distinct = new Set<number>();
+  let filled = 0;
+  for (const values of columns) {
+    for (const value of values) {
+      if (!Number.isFinite(value)) continue;
+      filled++;
+      if (distinct.add(value).size > SETTING.mostValues) return false;
+    }
+  }
+  const sorted = [...distinct].sort((a, b) => a - b);
+  return (
+    filled >= SETTING.rowsPerValue * Math.max(sorted.length, 1) &&
+    sorted.every((value, at) => at === 0 || value >= SETTING.leastStep * sorted[at - 1])
+  );
+}

@@ -32,6 +32,8 @@ const SHORT_DATE = /^(\d\d)([-/.])(\d\d)\2(\d\d)(?!\d)/;
 /** Watches dates such as `24-03-01`, which are read with the year last, for signs that it is first. */
 export class YearFirstWatch {
   private isPossible = true;
+  private readonly months = new Set<number>();
+  private readonly lastParts = new Set<number>();
   private readonly yearFirst = { least: Infinity, most: -Infinity };
   private readonly yearLast = { least: Infinity, most: -Infinity };
 
@@ -49,6 +51,8 @@ export class YearFirstWatch {
       span.least = Math.min(span.least, date);
       span.most = Math.max(span.most, date);
     };
+    this.months.add(month);
+    this.lastParts.add(last);
     widen(this.yearFirst, first, last);
     widen(this.yearLast, last, first);
   }
@@ -58,7 +62,8 @@ export class YearFirstWatch {
     const { yearFirst, yearLast } = this;
     if (!this.isPossible || yearFirst.least === Infinity) return undefined;
     const gain = yearLast.most - yearLast.least - (yearFirst.most - yearFirst.least);
-    if (gain > 0) return "likely";
+    // So do those of a run on the 15th of each month, which has more months than years.
+    if (gain > 0) return this.months.size > this.lastParts.size ? "possible" : "likely";
     return gain === 0 && yearFirst.most > yearLast.most ? "possible" : undefined;
   }
 }

@@ -60,6 +60,17 @@ export function multiplierNamed(name: string): number | undefined {
   return /^(?:k|[KMGTP]i?)$/.test(name) ? PREFIXES.get(name) : COUNTS.get(name);
 }
 
+/** What `4gb` and `16Gb` mean where a size is meant. PBS writes the first, and counts in 1024s. */
+export function carelessBytes(name: string): string | undefined {
+  if (/^[kmgt]b$/.test(name)) return `${name[0].toUpperCase()}iB`;
+  return /^[KMGT]b$/.test(name) ? name.toUpperCase() : undefined;
+}
+
+/** Whether a number may be followed by this word. */
+export function isUnitWord(name: string): boolean {
+  return (unitNamed(name) ?? multiplierNamed(name) ?? carelessBytes(name)) !== undefined;
+}
+
 /** Undefined for a word that is no known unit. Anything may be counted per second, as in `img/s`. */
 export function unitNamed(name: string): Unit | undefined {
   const seconds = SECONDS_IN.get(name);

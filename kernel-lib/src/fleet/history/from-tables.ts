@@ -24,6 +24,7 @@ import { rowKeys } from "./row-keys";
 import { ScopeResolver, type Unread } from "./scopes";
 import { withWholeTimes, zoneColumnWarnings } from "./time-of-day";
 import type { Coded } from "./combine";
+import { withoutRequests } from "./requests";
 import { withStatuses } from "./status-columns";
 
 /** Tables of any format, each read with its own layout. */
@@ -44,7 +45,7 @@ export function historyFromTables(read: HistoryTables, options: HistoryOptions):
   const all = [...tables.measurements, ...tables.changelog, ...tables.outliers];
   const warnings = [tables, ...all].flatMap((one) => one.warnings ?? []);
   const { parts, arrangement, gathered, remarks } = assemble(
-    tables.measurements,
+    withoutRequests(tables.measurements, options, warnings),
     options,
     warnings,
   );
