@@ -348,7 +348,11 @@ describe("an all-clear", () => {
   test.each([
     ["a test that never worked", crashed(39), /failed "Fft"/],
     ["a log that lost its header", lines(lineOf(39), lineOf(40)), /Fft.log/],
-    ["a log with no figures", lines(COMPAT.replace("bw=10.5", "null=null")), /no other runs/],
+    [
+      "a log whose last run has no figure",
+      lines(COMPAT, COMPAT.replace("bw=10.5", "null=null")),
+      /latest run is among/,
+    ],
   ])("is ruled out by %s", async (_, log, why) => {
     expect(await barsBeside({ "Fft.log": log })).toEqual([expect.stringMatching(why)]);
   });

@@ -57,18 +57,24 @@ export function reconcile(tables: readonly Table[]): Table[] {
       const run = once(found);
       return run ? crashes.amend(settled(list, run)) : COPY;
     });
-    const warnings = [...own.warnings, ...unmeasured(own), ...aborted(own), ...shared.splice(0)];
+    const warnings = [
+      ...own.warnings,
+      ...unmeasured(own, list.runs.at(-1)),
+      ...aborted(own),
+      ...shared.splice(0),
+    ];
     return { ...own, origin: table.origin, warnings };
   });
 }
 
 /** A report lists tests that measure nothing as a matter of course, but a log should not. */
-function unmeasured({ name, leftOut, origin, length }: Table): string[] {
+function unmeasured({ name, leftOut, origin, length }: Table, last?: Run): string[] {
   const count = leftOut?.get(NO_FIGURES);
   const isLog = origin?.separator !== undefined;
   if (!count || (!isLog && (length > 0 || leftOut?.has(COPY)))) return [];
   const remedy = isLog ? " With check_perf_var in its format, ReFrame 4 needs perflog_compat." : "";
-  const outcome = isLog && length === 0 ? ` The log has no other runs, ${NO_ALL_CLEAR}` : "";
+  const isLast = isLog && last?.figures.length === 0 && last.failure === "";
+  const outcome = isLast ? ` The latest run is among them, ${NO_ALL_CLEAR}` : "";
   const message = `Left out ${countOf(count, "run")} with ${NO_FIGURES}.${remedy}${outcome}`;
   return [atPlace({ file: name }, message)];
 }
