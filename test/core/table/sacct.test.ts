@@ -173,9 +173,51 @@ test.each([
   [lines(HEADING, `1.0|x|cn1|${day(1)}|6|COMPLETED`), /line 2.*does not follow its job/],
   [lines(HEADING, `1|x|n[0-999999999]|${day(1)}|6|COMPLETED`), /line 2.*limit/],
   [lines("JobID|JobName|Comment|Start|ElapsedRaw", `1|a|b|c|${day(1)}|6`), /line 2.*unclear/],
+  [
+    lines("JobID|Start|MaxRSS|State", `1|${day(1)}||COMPLETED`),
+    /No job has a value for MaxRSS.*-X/,
+  ],
+  [lines("Start|ElapsedRaw|NodeList", `${day(1)}|6|cn1`, `${day(1)}|7|cn1`), /line 3.*no JobID/],
   [lines(HEADING, "1|hpl|None assigned|Unknown|0|PENDING"), /no measurements.*1 pending/],
 ])("refuses what it cannot read rightly: %#", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
+});
+
+test.each([
+  "Start|End|NodeList",
+  "JobID|Start|End",
+  "JobName|Start|End|NodeList",
+  "Start|Elapsed|State",
+  "JobID|End|Elapsed|NodeList",
+  "JobID|Submit|Elapsed",
+])("--format=%s needs no option", async (heading) => {
+  const job = {
+    ...{ JobID: "1", JobName: "hpl", NodeList: "cn1", State: "COMPLETED", Elapsed: "00:01:00" },
+    ...{ Submit: day(1), Start: day(1), End: "2025-03-01T10:01:00" },
+  };
+  const row = heading.replace(/\w+/g, (field) => job[field]);
+  expect(valuesOf(await read(lines(heading, row)))).toEqual({ "Elapsed s": [60] });
+});
+
+test("steps that cannot be told from jobs get a warning", async () => {
+  const warningsOf = async (...names: string[]) => {
+    const rows = names.map((name) => `${name}|${day(1)}|60|cn1|COMPLETED`);
+    return (await read(lines("JobName|Start|ElapsedRaw|NodeList|State", ...rows))).warnings;
+  };
+  expect(await warningsOf("hpl", "batch", "xhpl")).toEqual([expect.stringContaining("no JobID")]);
+  expect(await warningsOf("hpl")).toEqual([]);
+});
+
+test("a field that gives no metric says why when it is asked for", async () => {
+  const text = lines("JobID|Start|Elapsed|ReqMem|MaxRSS|State", `1|${day(1)}|9|4000Mc||COMPLETED`);
+  await expect(read(text, { metrics: ["ReqMem"] })).rejects.toThrow("4000Mc");
+  await expect(read(text, { metrics: ["MaxRSS"] })).rejects.toThrow(/for MaxRSS.*-X/);
+});
+
+test("a list of jobs serves as an outlier log", async () => {
+  const outliers = fileOf(lines("JobID|NodeList|State", "7|cn1|FAILED"));
+  const history = await read(joined("|"), { outliers });
+  expect(history.outliers).toMatchObject([{ jobid: "7", nodes: ["cn1"] }]);
 });
 
 test("a figure too small to show is missing, and an identifier is no metric", async () => {

@@ -34,6 +34,9 @@ export const idOf = (fields: Fields): string | undefined => fields("JobID") ?? f
 /** Only a job has these. */
 const OF_JOBS = ["Partition", "User", "UID", "QOS", "Timelimit", "ReqTRES"];
 
+export const tellsSteps = (fields: readonly string[]): boolean =>
+  ["JobID", "JobIDRaw", ...OF_JOBS].some((field) => fields.includes(field));
+
 /** Undefined if a narrow column has cut off what would tell. */
 export function isStep(fields: Fields): boolean | undefined {
   const ids = [fields("JobID"), fields("JobIDRaw")].filter((id) => id !== undefined);

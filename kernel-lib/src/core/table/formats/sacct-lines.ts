@@ -22,7 +22,7 @@ export interface Heading {
 const ORDINARY =
   /^(?:node|host)(?:.?name|.?id)?$|^(?:time(?:stamp)?|date(?:time)?|start.?time|metric|value|cpu|socket|job)$/i;
 const IDENTIFYING = ["JobID", "JobIDRaw", "JobName", "NodeList"];
-const IDENTIFIED = /job.?(?:id|name)|node.?list/i;
+const IDENTIFIED = /job.?(?:id|name)|node.?list|Elapsed/i;
 const LONGEST_HEADING = 10_000;
 
 /** Undefined unless the line is the heading of sacct's output. */
@@ -35,16 +35,26 @@ export function headingIn(line: string, inAnyCase = true): Heading | undefined {
     ? bare.split(separator).map((cell) => cell.trim())
     : bare.trim().split(/ +/).map(wholeField);
   const fields = cells.slice(0, cells.findLastIndex(Boolean) + 1).map(inAnyCase ? respelt : String);
+  const spare = cells.length - fields.length;
+  return areOfSacct(fields, cells.slice(0, fields.length))
+    ? { fields, separator, spare }
+    : undefined;
+}
+
+function areOfSacct(fields: readonly string[], asSpelt: readonly string[]): boolean {
+  const has = (...names: string[]): boolean => names.some((name) => fields.includes(name));
+  const isMeasured = has(...USAGE.keys()) || (has("Start") && has("End"));
+  if (!has(...IDENTIFYING))
+    return has(...TIMES) && has("State", "ExitCode") && isMeasured && asSpelt.every(isField);
   const isOfAccounts =
-    fields.some(
-      (field) => USAGE.has(field) || ["State", "ExitCode", "AllocCPUS"].includes(field),
-    ) || ["JobID", "NodeList", "Start"].every((field) => fields.includes(field));
-  const isOfSacct =
-    fields.some((field) => IDENTIFYING.includes(field)) &&
+    isMeasured ||
+    has("State", "ExitCode", "AllocCPUS") ||
+    (has("JobID") && has("NodeList") && has(...TIMES));
+  return (
     isOfAccounts &&
     2 * fields.filter(isField).length > fields.length &&
-    !fields.some((field) => ORDINARY.test(field));
-  return isOfSacct ? { fields, separator, spare: cells.length - fields.length } : undefined;
+    !fields.some((field) => ORDINARY.test(field))
+  );
 }
 
 /** sacct underlines its columns, and pads them by bytes. */

@@ -1,5 +1,5 @@
-import { rollup } from "d3-array";
-import { atPlace, FleetlensError, quote, type Place } from "../../error";
+import { pairs, rollup } from "d3-array";
+import { atPlace, FleetlensError, type Place } from "../../error";
 import { countOf, formatCount } from "../../format";
 import { namesGiven } from "../../options";
 import { readTimeText } from "../../time/option";
@@ -8,7 +8,8 @@ import { simplified } from "../roles";
 import type { Layout, Table } from "../table";
 import { TableBuilder } from "../table-builder";
 import { isField, SETTINGS, TIMES, USAGE } from "./sacct-fields";
-import { idOf, partOf, SAVE_AGAIN, type EndedJob, type JobList } from "./sacct-jobs";
+import { idOf, partOf, SAVE_AGAIN, tellsSteps, type EndedJob, type JobList } from "./sacct-jobs";
+import { remarksOn } from "./sacct-remarks";
 import type { FormatOptions } from "./tool-format";
 
 /** The options that may name one of sacct's fields. */
@@ -41,6 +42,7 @@ export function tableOfJobs(accounts: Accounts, layout: Layout, options: NamingO
   const { jobs, unmeasured, damaged } = accounts.list;
   const sources = sourcesOf(accounts.fields, fields, jobs, options);
   refuseUseless(accounts, sources, jobs, options);
+  refuseHiddenSteps(accounts);
 
   const header = sources.map((source) => source.header);
   const start = { name: file, header, headerPlace: { file }, placeAt };
@@ -60,7 +62,11 @@ export function tableOfJobs(accounts: Accounts, layout: Layout, options: NamingO
   const table = builder.finish();
   const counts = rollup(unmeasured, ({ length }) => length, String);
   const leftOut = [...counts].map(([why, rows]) => [`${why} job`, rows] as const);
-  const remarks = remarksOn(fields, jobs, counts).map((text) => atPlace({ file }, text));
+  const hasMetric = sources.some(({ use }) => use === "metric");
+  const needed = namesGiven(options, "metric") ?? (hasMetric ? [] : fields);
+  const remarks = remarksOn(accounts, fields, needed, counts).map((text) =>
+    atPlace({ file }, text),
+  );
   const useOf = (field: string): string => {
     const column = sources.findIndex((source) => source.field === field);
     const isRead = column >= 0 && table.columns[column].kind !== "skip";
@@ -144,6 +150,10 @@ function metricSources(
     const isGathered =
       USAGE.has(field) && (!hasCompleted || jobs.some(({ usage }) => usage.has(field)));
     if (!quantity || !(isGathered || wanted.includes(field))) return [];
+    // Left as text, it is refused with an example, such as the `4000Mc` of older releases.
+    const isUnread = (job: EndedJob): boolean =>
+      Number.isNaN(quantity.parse(job.fields(field) ?? ""));
+    if (SETTINGS.has(field) && jobs.every(isUnread)) return [];
     const header = quantity.unit ? `${field} (${quantity.unit})` : field;
     const cell = (job: EndedJob): number | undefined =>
       USAGE.has(field) ? job.usage.get(field) : quantity.parse(job.fields(field) ?? "");
@@ -156,6 +166,21 @@ function metricSources(
   const cell = (job: EndedJob): number | undefined =>
     job.failure ? undefined : (timeOf(job, "End") - timeOf(job, "Start")) / 1000 || undefined;
   return [{ header: "Elapsed (s)", field: "End", use: "metric", cell }, ...sources];
+}
+
+/** A batch step starts with its job and on its node, but need not last as long. */
+function refuseHiddenSteps({ fields, list, placeAt }: Accounts): void {
+  if (tellsSteps(fields) || fields.includes("JobName")) return;
+  const time = TIMES.find((field) => fields.includes(field));
+  const clash = pairs(list.jobs).find(
+    ([a, b]) =>
+      time !== undefined &&
+      [time, "NodeList"].every((field) => a.fields(field) === b.fields(field)) &&
+      [...b.usage].some(([field, value]) => value !== (a.usage.get(field) ?? value)),
+  );
+  if (!clash) return;
+  const cause = "This may be a step of the job above, but there is no JobID to tell.";
+  throw new FleetlensError(`${cause} ${SAVE_AGAIN}`, placeAt(clash[1].position));
 }
 
 /** Such as the default columns, which say only how each job ended. */
@@ -186,27 +211,4 @@ function refuseUseless(
       `Its columns do not say ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(lacking)}. ${SAVE_AGAIN}`,
     { file },
   );
-}
-
-function remarksOn(
-  fields: readonly string[],
-  jobs: readonly EndedJob[],
-  unmeasured: ReadonlyMap<string, number>,
-): string[] {
-  const counts = [...unmeasured].map(([why, count]) => `${formatCount(count)} ${why}`);
-  const cutName = jobs.find(({ name }) => name.endsWith("+") && !name.endsWith("++"))?.name;
-  const shaky = jobs.filter(({ failure, hasFailedStep }) => !failure && hasFailedStep);
-  const isPlaced = jobs.some((job) => job.fields("NodeList") !== undefined);
-  return [
-    counts.length > 0 && `Left out the jobs that did not run to their end: ${counts.join(", ")}.`,
-    jobs.length > 0 &&
-      !isPlaced &&
-      "There is no NodeList, so each job is a measurement of its name. Add NodeList to sacct's --format to judge nodes.",
-    !fields.includes("State") &&
-      "There is no State, so a job that was cancelled or has not ended may be read as one that completed. Add State to sacct's --format.",
-    cutName !== undefined &&
-      `The job name ${quote(cutName)} may be cut short, and names that start alike then share a series. Give sacct --parsable2.`,
-    shaky.length > 0 &&
-      `A step failed in ${countOf(shaky.length, "job")} that Slurm calls completed, such as ${quote(idOf(shaky[0].fields) ?? shaky[0].name)}. They count as completed.`,
-  ].filter((remark) => remark !== false);
 }

@@ -17,7 +17,9 @@ const JOB_LINE = /^\d+(?:[_+]\S+?)?(?:\|| {2})/;
 
 /** The text that Slurm's sacct prints: aligned, or with any delimiter. */
 export const sacctText: ToolFormat = {
-  recognises: (start, { columns }) => {
+  recognises: (start, { columns, sheetWord }) => {
+    // A list of jobs that is given as a log is an ordinary table.
+    if (sheetWord !== undefined) return false;
     // Whoever names the columns of a table that is not spelt as sacct's has a table of their own.
     const inAnyCase = Object.keys(columns ?? {}).length === 0;
     const lines = start.split("\n", LINES_SEARCHED);

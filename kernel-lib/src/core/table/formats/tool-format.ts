@@ -7,6 +7,8 @@ export interface FormatOptions extends TableOptions {
   readonly columns?: Readonly<Partial<Record<string, string>>>;
   readonly series?: readonly string[];
   readonly ignoreColumns?: readonly string[];
+  /** Given only for a changelog or an outlier log. */
+  readonly sheetWord?: string;
 }
 
 /** What one tool writes. It sees only text: decoded, with no byte order mark, and "\n" for a break. */
