@@ -29,6 +29,24 @@ describe("a hostlist in the node column", () => {
     },
   );
 
+  test.each([
+    ["are of one run", 1, 0],
+    ["keep coming back", 10, 1000],
+  ])("has a series of its own where lists share a node and %s", async (_, days, pause) => {
+    const rows = range(days).flatMap((at) =>
+      ["cn1,cn2", "cn1,cn3"].map((node, pair) => {
+        return { node, time: new Date(+day(at + 1) + pair * pause), latency: 1 + pair };
+      }),
+    );
+    const { series, metrics } = await readHistory(rows);
+    expect(series.map(({ node, cpu, start }) => [node, cpu, metrics[0].values[start]])).toEqual([
+      ["cn1", "on cn1,cn2", 1],
+      ["cn1", "on cn1,cn3", 2],
+      ["cn2", "on cn1,cn2", 1],
+      ["cn3", "on cn1,cn3", 2],
+    ]);
+  });
+
   test("is refused past the limit", async () => {
     await expect(withNodes("n[0-999999999]")).rejects.toThrow(/row 1.*limit/);
   });
@@ -58,6 +76,11 @@ describe("a column that says how a run ended", () => {
   test.each(Object.keys(WRITERS))("is understood in %s", async (format) => {
     const file = fileOf(await WRITERS[format](grid("status", "ok", "fail")));
     expect([...(await readHistory(file)).failed.slice(36)]).toEqual([0, 1, 1, 1]);
+  });
+
+  test.each(["Error free", "error: none"])("%s is no failure", async (text) => {
+    const { failed } = await readHistory(fileOf(delimited(grid("status", text, "error: 5"))));
+    expect([...failed.slice(36)]).toEqual([0, 1, 1, 1]);
   });
 
   test("is a metric if it holds numbers, and says nothing if it is ignored", async () => {

@@ -15,7 +15,7 @@ import { lookAlikeWarnings } from "./look-alikes";
 import { isNameOf, MeasurementLayout } from "./measurement-layout";
 import { metricSources, type MetricSource } from "./metric-sources";
 import { Conflict, gatherMetrics } from "./metrics";
-import { withListsSpread } from "./node-lists";
+import { areListsFixed, withListsSpread } from "./node-lists";
 import type { HistoryOptions } from "./options";
 import type { Part } from "./part";
 import { changesOf, outliersOf } from "./read-logs";
@@ -177,17 +177,16 @@ function partsOf(
   warnings: string[],
 ): Part[] {
   layout.checkNamed(tables.map(({ header }) => header));
-  let end = 0;
-  return [...tables]
+  const read = [...tables]
     .sort((a, b) => compareNaturally(a.name, b.name))
-    .map((read) => {
-      const uses = layout.usesOf(read.header, { file: read.name });
-      const { table, spans } = withListsSpread(read, uses.roles.node, warnings);
-      const offset = end;
-      end += table.length;
-      const part = { ...uses, table, offset, spans };
-      return withStatuses(part, layout.wanted ? undefined : options, warnings);
-    });
+    .map((table) => ({ ...layout.usesOf(table.header, { file: table.name }), table }));
+  const areFixed = areListsFixed(read);
+  let end = 0;
+  return read.map((one) => {
+    const part = { ...one, ...withListsSpread(one, areFixed, warnings), offset: end };
+    end += part.table.length;
+    return withStatuses(part, layout.wanted ? undefined : options, warnings);
+  });
 }
 
 function noMetricCause([{ table }]: readonly Part[]): string {

@@ -1,10 +1,11 @@
+import { group, sum, union } from "d3-array";
 import { atPlace, quote } from "../../core/error";
 import { countHostlist, expandHostlist, MOST_NODES_CREDITED } from "../../core/hostlist";
 import { splitNumber } from "../../core/names";
-import type { Table, TextColumn } from "../../core/table/table";
+import type { Table, TextColumn, ValueColumn } from "../../core/table/table";
 import { takeRows } from "../../core/table/take-rows";
 import { Dictionary } from "../../core/table/text-column";
-import type { Part } from "./part";
+import { textColumn, type Part } from "./part";
 
 const HOST = String.raw`[a-z](?:[\w.-]|\[\d+(?:-\d+)?(?:,\d+(?:-\d+)?)*\])*`;
 const HOSTLIST = new RegExp(`^${HOST}(?:, ?${HOST})*$`, "i");
@@ -17,21 +18,67 @@ function isList(text: string): boolean {
   return names.every(([stem, number]) => stem === names[0][0] && !Number.isNaN(number));
 }
 
-/** The codes of a cell's nodes, and of the words for how many they are. */
+type Listing = Pick<Part, "table" | "roles">;
+
+function columnWithLists({ table, roles }: Listing): TextColumn | undefined {
+  const column = roles.node === undefined ? undefined : table.columns[roles.node];
+  const hasLists = !table.isPartInWords && column?.kind === "text" && column.texts.some(isList);
+  return hasLists ? column : undefined;
+}
+
+/** Enough runs for a reference. */
+const RUNS_OF_A_FIXED_LIST = 10;
+
+/**
+ * Whether each list is a test of its own, as the pairs of a latency test are, and not whichever nodes
+ * a scheduler picked. Such lists share nodes, and either keep coming back or are of one run.
+ */
+export function areListsFixed(listings: readonly Listing[]): boolean {
+  const runs = new Map<string, Set<string>>();
+  for (const listing of listings) {
+    const column = columnWithLists(listing);
+    if (!column) continue;
+    const { table, roles } = listing;
+    const times = roles.time === undefined ? [] : (table.columns[roles.time] as ValueColumn).values;
+    const jobs = textColumn(table, roles.jobid, "");
+    for (let row = 0; row < table.length; row++) {
+      const text = column.texts[column.codes[row]];
+      if (!runs.has(text)) {
+        if (!isList(text) || countHostlist(text, table.placeOf(row)) > MOST_NODES_CREDITED)
+          continue;
+        runs.set(text, new Set());
+      }
+      runs.get(text)?.add(`${times[row]} ${jobs.texts[jobs.codes[row]]}`);
+    }
+  }
+  const places = [...runs].flatMap(([text, own]) =>
+    [...new Set(expandHostlist(text))].map((node, _, all) => ({
+      key: `${all.length} ${node}`,
+      own,
+    })),
+  );
+  const comeBack = sum(runs.values(), ({ size }) => size) >= RUNS_OF_A_FIXED_LIST * runs.size;
+  return [...group(places, ({ key }) => key).values()].some((sharing) => {
+    const sets = sharing.map(({ own }) => own);
+    const meet = union(sets.flatMap((own) => [...own])).size < sum(sets, ({ size }) => size);
+    return sets.length > 1 && (comeBack || meet);
+  });
+}
+
+/** The codes of a cell's nodes, and of the words for its series. */
 interface Spread {
   readonly members: readonly number[];
   readonly span: number;
 }
 
-/** A row whose node is a hostlist becomes a row for each node, in a series for runs of that size. */
+/** A row whose node is a hostlist becomes a row for each node, in a series for that list or its size. */
 export function withListsSpread(
-  table: Table,
-  nodeColumn: number | undefined,
+  { table, roles }: Listing,
+  areFixed: boolean,
   warnings: string[],
 ): Pick<Part, "table" | "spans"> {
-  const column = nodeColumn === undefined ? undefined : table.columns[nodeColumn];
-  if (table.isPartInWords || column?.kind !== "text" || !column.texts.some(isList))
-    return { table };
+  const column = columnWithLists({ table, roles });
+  if (!column) return { table };
   const { codes, texts } = column;
   const [nodes, spans] = [new Dictionary(), new Dictionary()];
   const told = new Set<boolean>();
@@ -42,13 +89,14 @@ export function withListsSpread(
     const place = table.placeOf(row);
     const isCredited = countHostlist(text, place) <= MOST_NODES_CREDITED;
     const remark = isCredited
-      ? `A run on several nodes, such as ${quote(text)}, counts for each of them, in a series for runs of that size.`
+      ? `A run on several nodes, such as ${quote(text)}, counts for each of them, in a series for ${areFixed ? "that list" : "runs of that size"}.`
       : `A run on more than ${MOST_NODES_CREDITED} nodes, such as ${quote(text)}, is a measurement of that list, and of no one node.`;
     if (!told.has(isCredited)) warnings.push(atPlace(place, remark));
     told.add(isCredited);
     if (!isCredited) return alone();
     const members = [...new Set(expandHostlist(text))].map((name) => nodes.codeOf(name));
-    return { members, span: spans.codeOf(members.length > 1 ? `${members.length} nodes` : "") };
+    const words = areFixed ? `on ${text}` : `${members.length} nodes`;
+    return { members, span: spans.codeOf(members.length > 1 ? words : "") };
   };
 
   const known: Spread[] = [];
@@ -67,7 +115,7 @@ export function withListsSpread(
   return {
     table: {
       ...longer,
-      columns: longer.columns.map((own, at) => (at === nodeColumn ? spreadNodes : own)),
+      columns: longer.columns.map((own, at) => (at === roles.node ? spreadNodes : own)),
     },
     spans: { kind: "text", codes: spanCodes, texts: spans.texts },
   };

@@ -9,8 +9,11 @@ import type { Part } from "./part";
 const OF_RUN = "(?:run|job|test|bench(?:mark)?|check)?";
 const FAILURE_WORD =
   /^(?:(?:node|boot)?fail(?:ed|ure)?|error(?:ed)?|err|crash(?:ed)?|abort(?:ed)?|killed|timed?out|outofmemory|oom(?:killed)?|segfault|invalid|notok|nok|ko)$/;
+/** Such as "error free" and "error: none", which start like a failure. */
+const DENIED = /^\w+[\s:=]+(?:free|none|no|false|0)$/i;
 /** "FAILED (signal 9)" and "error: no device" go by their first word. */
 const saysFailed = (text: string): boolean =>
+  !DENIED.test(text) &&
   [text, text.split(/[\s:(]/)[0]].some((words) => FAILURE_WORD.test(simplified(words)));
 const isNo = (text: string): boolean => /^(?:false|no)$/i.test(text);
 
