@@ -33,6 +33,7 @@ export function addJobFlags(command: Command): Command {
     .addOption(matrix.conflicts(["pattern", "grid", "ranks", "root", "periodic"]))
     .option("--skip-bad-rows", "leave out the rows of a CSV matrix that cannot be read")
     .addOption(new Option("--decimal-mark <mark>", "of a CSV matrix").choices([".", ","]))
+    .option("--sheet <name>", "the sheet of a workbook that holds the matrix")
     .addOption(encodingFlag())
     .option("--mapping <file|name>", "a map file, or zyx, blocks, hilbert, random, …")
     .option("--ranks-per-node <n>", "default: the fewest that fit", parseNumber)

@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { readTraffic } from "../../../kernel-lib/src/io/network/read-traffic";
+import { fileOf, xlsx } from "../../support/table-files";
 import { rowsOf } from "../../support/traffic";
 
 const root = mkdtempSync(path.join(tmpdir(), "fleetlens-traffic-"));
@@ -27,6 +28,8 @@ test.each([
   "0,1,2,\n0,5,0,\n0,0,0,\n7,0,0,\n",
   ",0,1,2,\n0,0,5,0,\n1,0,0,0,\n2,7,0,0,\n",
   "0,5,\n0,0,\n7,0,\n",
+  "\t5\t0\n0\t\t0\n7\t0\t\n",
+  "\t0\t1\t2\n0\t0\t5\t0\n1\t0\t0\t0\n2\t7\t0\t0\n",
   "Traffic report,,\n,,\n0,5,0\n,,\n7,0,0\n,,\n",
   "Run of 3 March, in bytes\n\n;0;1;2\n0;0;5,0;0\n1;0;0;0\n2;7;0;0\n",
 ])("reads %j", async (text) => {
@@ -46,6 +49,9 @@ test.each([
   ["source,target,bytes\n0,1,lots\n", 'line 2, column "bytes": "lots" is not a number'],
   ["0,1,5\n1,0,5\n", "add the header source,target,bytes"],
   ["0,1,5\n1,2,5\n2,0,5\n", "three pairs or a square matrix"],
+  ["#DIV/0!,1\n2,0\n", 'line 1: "#DIV/0!" is not a number'],
+  ["0,1\n#REF!,0\n", 'line 2: "#REF!" is not a number'],
+  ["0,x,1\n2,0,1\n2,1,0\n", 'line 1: "x" is not a number'],
   ["# POINT TO POINT\nE\t0\t1\t10 by", "line 2:"],
 ])("refuses %j", async (text, message) => {
   await expect(read(text)).rejects.toThrow(message);
@@ -65,6 +71,63 @@ test.each(["source;target;bytes\n0;1;1.200\n1;0;25.000\n", "0;1.200\n25.000;0\n"
 test("a square matrix settles its own thousands marks", async () => {
   expect([...(await read("0;1.200\n2.500.000;0\n")).volume]).toEqual([1200, 2_500_000]);
   expect([...(await read('0,"1,200"\n"2,500,000",0\n')).volume]).toEqual([1200, 2_500_000]);
+});
+
+describe("a workbook", () => {
+  const square = [
+    [0, 1.234, 0],
+    [null, 0, 0],
+    [7, 0, 0],
+  ];
+  const labelled = [[null, 0, 1, 2], ...square.map((row, rank) => [rank, ...row])];
+  const pairs = [
+    ["source", "target", "bytes"],
+    [0, 1, 1.234],
+    [2, 0, 7],
+  ];
+  const readBook = (sheets, options = {}) => readTraffic(fileOf(xlsx(sheets)), options);
+
+  test.each([
+    [{ m: square }, {}],
+    [{ m: square }, { decimalMark: "," }],
+    [{ notes: [["Run of March"]], m: [["Bytes; all"], [], ...labelled] }, {}],
+    [{ m: [[], ...square.map((row) => [null, ...row])] }, {}],
+    [
+      {
+        old: [
+          [0, 1],
+          [1, 0],
+        ],
+        m: square,
+      },
+      { sheet: "m" },
+    ],
+    [
+      {
+        old: [
+          [0, 1],
+          [1, 0],
+        ],
+        pairs,
+      },
+      {},
+    ],
+  ])("is read in shape %#", async (sheets, options) => {
+    const traffic = await readBook(sheets, options);
+    expect([traffic.ranks, traffic.warnings]).toEqual([3, []]);
+    expect(rowsOf(traffic).join(" ")).toBe("0,1,1.234 2,0,7");
+  });
+
+  test("with two matrices asks which", async () => {
+    await expect(readBook({ a: square, b: square })).rejects.toThrow(/"a", "b".*--sheet/);
+  });
+
+  test("with an error in a cell is refused at its row", async () => {
+    const m =
+      '<row r="1"><c r="A1"><v>0</v></c><c r="B1"><v>1</v></c></row>' +
+      '<row r="2"><c r="A2" t="e"><v>#DIV/0!</v></c><c r="B2"><v>0</v></c></row>';
+    await expect(readBook({ m })).rejects.toThrow(/sheet "m", row 2/);
+  });
 });
 
 test("skipped rows are counted in a warning", async () => {

@@ -79,11 +79,19 @@ function chooseSheet(
   if (named.length === 1) return named[0];
   // If none fits, reading the first says what it lacks.
   if (fitting.length <= 1) return fitting.at(0) ?? filled[0];
+  throw severalSheets(file, fitting, sheetWord);
+}
+
+export function severalSheets(
+  file: string,
+  fitting: readonly Pick<Sheet, "name">[],
+  sheetWord?: string,
+): FleetlensError {
   const remedy = sheetWord
     ? `Put ${quote(sheetWord)} in the name of just one.`
     : `Choose one with ${theOption("sheet")}.`;
   const names = fitting.map(({ name }) => quote(name)).join(", ");
-  throw new FleetlensError(`Several sheets could be the table: ${names}. ${remedy}`, { file });
+  return new FleetlensError(`Several sheets could be the table: ${names}. ${remedy}`, { file });
 }
 
 /** The row with the most known column names, then the most cells. Those above it are titles. */
@@ -131,6 +139,6 @@ function textOf(cell: SheetCell | undefined): string {
     .trim();
 }
 
-function placeInSheet(file: string, sheet: string): (index: number) => Place {
+export function placeInSheet(file: string, sheet: string): (index: number) => Place {
   return (index) => ({ file: `${file}, sheet ${quote(sheet)}, row ${index + 1}` });
 }

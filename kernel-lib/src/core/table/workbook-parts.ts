@@ -12,6 +12,7 @@ const WORKBOOK = "xl/workbook.xml";
 const RELATIONS = "xl/_rels/workbook.xml.rels";
 const FROM_1904 = /\sdate1904\s*=\s*["'](?:1|true)["']/;
 const TEXT_DATE = /(<(?:\w+:)?c\s[^<>]*?\bt=["'])d(?=["'])/g;
+const TEXT_DATE_OR_ERROR = /(<(?:\w+:)?c\s[^<>]*?\bt=["'])[de](?=["'])/g;
 
 const textOf = (parts: Unzipped, name: string): string =>
   Object.hasOwn(parts, name) ? strFromU8(parts[name]) : "";
@@ -35,13 +36,13 @@ export const countsFrom1904 = (parts: Unzipped): boolean => FROM_1904.test(textO
  * The parts that the library would misread, mended: it knows only one spelling of the 1904 epoch,
  * which is therefore applied later, and takes a date that is stored as text for local time.
  */
-export function mendedParts(parts: Unzipped): Unzipped {
+export function mendedParts(parts: Unzipped, keepsErrors: boolean): Unzipped {
+  const texts = keepsErrors ? TEXT_DATE_OR_ERROR : TEXT_DATE;
   return Object.fromEntries(
     Object.keys(parts).flatMap((name) => {
       if (name !== WORKBOOK && !name.startsWith("xl/worksheets/")) return [];
       const xml = textOf(parts, name);
-      const mended =
-        name === WORKBOOK ? xml.replace(FROM_1904, "") : xml.replace(TEXT_DATE, "$1str");
+      const mended = name === WORKBOOK ? xml.replace(FROM_1904, "") : xml.replace(texts, "$1str");
       return mended === xml ? [] : [[name, strToU8(mended)]];
     }),
   );

@@ -18,11 +18,16 @@ export function isWorkbook(start: Uint8Array): boolean {
   return String.fromCharCode(...start.subarray(0, 4)) === "PK\x03\x04";
 }
 
-export async function sheetsOf(file: string, bytes: Uint8Array): Promise<Sheet[]> {
+/** A cell with an error, such as `#DIV/0!`, is empty unless `keepsErrors` makes it text. */
+export async function sheetsOf(
+  file: string,
+  bytes: Uint8Array,
+  { keepsErrors = false }: { keepsErrors?: boolean } = {},
+): Promise<Sheet[]> {
   const library = await import("read-excel-file/universal");
   try {
     const parts = checkedParts(file, bytes);
-    const mended = mendedParts(parts);
+    const mended = mendedParts(parts, keepsErrors);
     const archive =
       Object.keys(mended).length > 0 ? zipSync({ ...parts, ...mended }, { level: 0 }) : bytes;
     const sheets = await library.default(new Blob([archive.slice()]), { parseNumber });

@@ -15,6 +15,7 @@ export interface JobSources {
   readonly matrix?: readonly string[];
   readonly skipBadRows?: boolean;
   readonly decimalMark?: "." | ",";
+  readonly sheet?: string;
   readonly pattern?: string;
   readonly grid?: readonly number[];
   readonly ranks?: number;
@@ -55,8 +56,19 @@ async function trafficFrom(
   topology: Topology,
   mapping?: Mapping,
 ): Promise<Traffic> {
-  const { matrix, skipBadRows, decimalMark, pattern = "", grid, periodic, root, seed } = options;
-  if (matrix) return readTraffic(matrix, { skipBadRows, decimalMark, encoding: options.encoding });
+  const {
+    matrix,
+    skipBadRows,
+    decimalMark,
+    sheet,
+    pattern = "",
+    grid,
+    periodic,
+    root,
+    seed,
+  } = options;
+  if (matrix)
+    return readTraffic(matrix, { skipBadRows, decimalMark, sheet, encoding: options.encoding });
   checkValues(options, { ranksPerNode: rankCount });
   const { ranksPerNode = 1 } = options;
   const enough =

@@ -1,8 +1,9 @@
 import { FleetlensError } from "../../core/error";
 import { rejectUnknownOptions } from "../../core/options";
+import { isWorkbook, sheetsOf } from "../../core/table/workbook";
 import { titleOf } from "../../network/topology/formats/text-file";
 import { checkFileSize } from "../../network/topology/limits";
-import { addTrafficFile } from "../../tuning/traffic/from-files";
+import { addTrafficFile, addTrafficSheet } from "../../tuning/traffic/from-files";
 import { Matrix } from "../../tuning/traffic/matrix";
 import {
   addPairTable,
@@ -29,7 +30,11 @@ export async function readTraffic(source: Source, options: TrafficOptions = {}):
   for (const location of await expand(items.includes("") ? [] : items, runIn)) {
     const file = await holdFile(location, options, checkFileSize);
     matrix ??= new Matrix(titleOf(file).replace(/\.\d+\.prof$/, ""));
-    if (!file.tables) addTrafficFile(matrix, file, options);
+    if (isWorkbook(file.bytes)) {
+      // In a square matrix, an error that was read as an empty cell would pass for 0.
+      const sheets = await sheetsOf(file.name, file.bytes, { keepsErrors: true });
+      addTrafficSheet(matrix, file.name, sheets, options);
+    } else if (!file.tables) addTrafficFile(matrix, file, options);
     else for (const table of await file.tables(PAIR_LAYOUT)) addPairTable(matrix, table);
   }
   if (!matrix)

@@ -2,89 +2,20 @@ import { FleetlensError, type Place } from "../../core/error";
 import { countOf } from "../../core/format";
 import { finishColumns } from "../../core/table/finish-columns";
 import { NumberColumnBuilder } from "../../core/table/number-column";
-import { readNumber, Shape } from "../../core/table/numbers";
+import { readNumber } from "../../core/table/numbers";
 import type { TableOptions } from "../../core/table/options";
-import { splitQuoted } from "../../core/table/quoted";
 import type { Row, ValueColumn } from "../../core/table/table";
-import { linesOf, type Line, type TextFile } from "../../network/topology/formats/text-file";
+import type { Line } from "../../network/topology/formats/text-file";
 import type { Matrix } from "./matrix";
-
-const MOST_TITLE_LINES = 100;
-
-/** A comma beside another separator is a decimal or a thousands mark. */
-const separatorOf = ({ text }: Line): string | undefined =>
-  [";", "\t", "|", ","].find((candidate) => text.includes(candidate));
-
-function cellsOf(line: Line): string[] {
-  const separator = separatorOf(line);
-  const cells = separator ? splitQuoted(line.text, 0, separator).cells : line.text.split(/ +/);
-  return cells.map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
-}
-
-function numberIn(cell: string): number {
-  const reading = { value: NaN, shape: Shape.Missing as number };
-  readNumber(cell, 0, cell.length, reading);
-  return reading.value;
-}
-
-const isNumber = (cell: string): boolean => Number.isFinite(numberIn(cell));
-
-/** A label may be written as its numbers are, such as `1.0` or `1e+00`. */
-const countsFrom = (first: number, cells: readonly string[]): boolean =>
-  cells.every((cell, at) => numberIn(cell) === first + at);
-
-const filledCells = (line: Line): string[] => cellsOf(line).filter(Boolean);
-
-/** The first cell may be a corner, with any text or none. */
-function isNumeric(line: Line): boolean {
-  const cells = cellsOf(line).slice(1).filter(Boolean);
-  return cells.length > 0 && cells.every(isNumber);
-}
-
-/** How many lines stand above the numbers, if none of them is as full as a header of pairs is. */
-function titleLength(file: TextFile): number | undefined {
-  const above: Line[] = [];
-  for (const line of linesOf(file)) {
-    if (isNumeric(line)) {
-      const width = cellsOf(line).length;
-      const isTitle = (one: Line): boolean =>
-        separatorOf(one) !== separatorOf(line) || filledCells(one).length < width;
-      return above.every(isTitle) ? above.length : undefined;
-    }
-    if (above.push(line) > MOST_TITLE_LINES) break;
-  }
-  return undefined;
-}
-
-/** Whether the file starts, below any title, with a line of numbers, where a table of pairs has names. */
-export function isSquare(file: TextFile): boolean {
-  return titleLength(file) !== undefined;
-}
-
-/** Without the title and the empty lines around it. With no title, one that is needed is a silent rank. */
-function matrixLines(file: TextFile): Line[] {
-  const all = [...linesOf(file)];
-  let [start, end] = [titleLength(file) ?? 0, all.length];
-  const width = cellsOf(all[start]).length;
-  const hasText = (line: Line): boolean => !filledCells(line).every(isNumber);
-  while (end - start > width && filledCells(all[end - 1]).length === 0) end--;
-  if (!all.slice(0, start).some(hasText)) start = Math.max(0, Math.min(start, end - width));
-  return all.slice(start, end);
-}
-
-/** A program that prints a separator after every cell leaves an empty column that is no rank's. */
-function withoutLastSeparators(lines: Line[]): Line[] {
-  const top = cellsOf(lines[0]);
-  const isHeader = countsFrom(0, top.slice(0, -1));
-  const isSurplus = top.length > lines.length || (isHeader && top.length === lines.length);
-  return isSurplus && lines.every(({ text }) => /[,;|]$/.test(text))
-    ? lines.map(({ text, place }) => ({ text: text.slice(0, -1), place }))
-    : lines;
-}
+import { cellsOf, countsFrom, isNumber, numberIn, separatorOf } from "./square-lines";
 
 /** Row i has what rank i sends to each rank. Ranks may label the columns and rows, as pandas does. */
-export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions): void {
-  const lines = withoutLastSeparators(matrixLines(file));
+export function addSquare(
+  matrix: Matrix,
+  name: string,
+  lines: readonly Line[],
+  options: TableOptions,
+): void {
   const top = cellsOf(lines[0]);
   const ranks = lines.length - 1;
   const countsUp = top.length >= ranks && countsFrom(0, top.slice(-ranks));
@@ -93,7 +24,7 @@ export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions)
     ranks > 0 && countsUp && (hasCorner || top.length === ranks) ? lines.slice(1) : lines;
   if (rows === lines && hasCorner) refuseOtherLabels(lines);
   const hasLabels = rows !== lines && cellsOf(rows[0]).length > rows.length;
-  matrix.measureIn("bytes", { file: file.name });
+  matrix.measureIn("bytes", { file: name });
   const volumes = new NumberColumnBuilder();
   for (const [source, line] of rows.entries()) {
     const cells = cellsOf(line);
@@ -116,7 +47,7 @@ export function addSquare(matrix: Matrix, file: TextFile, options: TableOptions)
 
   const placeOf = (cell: number): Place => rows[Math.floor(cell / rows.length)].place;
   const { columns, faults } = finishColumns([volumes], {
-    ...{ name: file.name, header: [], kinds: ["count"], warnings: matrix.warnings },
+    ...{ name, header: [], kinds: ["count"], warnings: matrix.warnings },
     ...{ options, placeOf, suggestsDecimalComma: separatorOf(rows[0]) === ";" },
   });
   if (faults.length > 0) throw new FleetlensError(faults[0].cause, placeOf(faults[0].row));
