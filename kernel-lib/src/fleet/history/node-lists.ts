@@ -2,7 +2,7 @@ import { group, sum, union } from "d3-array";
 import { atPlace, quote } from "../../core/error";
 import { countHostlist, expandHostlist, MOST_NODES_CREDITED } from "../../core/hostlist";
 import { splitNumber } from "../../core/names";
-import type { Table, TextColumn, ValueColumn } from "../../core/table/table";
+import type { TextColumn, ValueColumn } from "../../core/table/table";
 import { takeRows } from "../../core/table/take-rows";
 import { Dictionary } from "../../core/table/text-column";
 import { textColumn, type Part } from "./part";
@@ -21,8 +21,8 @@ function isList(text: string): boolean {
 type Listing = Pick<Part, "table" | "roles">;
 
 function columnWithLists({ table, roles }: Listing): TextColumn | undefined {
-  const column = roles.node === undefined ? undefined : table.columns[roles.node];
-  const hasLists = !table.isPartInWords && column?.kind === "text" && column.texts.some(isList);
+  const column = textColumn(table, roles.node, "");
+  const hasLists = !table.isPartInWords && column.texts.some(isList);
   return hasLists ? column : undefined;
 }
 
