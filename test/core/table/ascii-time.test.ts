@@ -20,7 +20,7 @@ test("it leaves a time with no offset to a zone that was named", () => {
 
 test("it reads a time as the general code does, or declines", () => {
   const time = fc.stringMatching(
-    /^[012][09][0-9]{2}-[01][0-3]-[0-3][0-19][T ][0-2][0-4]:[056][09]:[056][09](\.[0-9]{0,10})?(Z|[+-][01][0-5]:[036]0)?$/,
+    /^[012][09][0-9]{2}-[01][0-3]-[0-3][0-19][T ][0-2][0-4]:[056][09]:[056][09](\.[0-9]{0,10})?(Z|[+-][01][0-5]:[0136][05])?$/,
   );
   const intruder = fc.constantFrom("", "", "", "", "", "", ...".:-+ x5");
   let taken = 0;

@@ -41,7 +41,8 @@ function offsetAt(bytes: Uint8Array, at: number, end: number): number {
   if (end - at === 1 && bytes[at] === Z) return 0;
   if (end - at !== "+01:00".length || bytes[at + 3] !== COLON) return NaN;
   const sign = bytes[at] === PLUS ? 1 : bytes[at] === DASH ? -1 : NaN;
-  return sign * (60 * pair(bytes, at + 1, 12) + pair(bytes, at + 4, 59));
+  const minutes = 60 * pair(bytes, at + 1, 12) + pair(bytes, at + 4, 59);
+  return minutes % 15 === 0 ? sign * minutes : NaN;
 }
 
 /** Two digits as a number up to `most`, or NaN. */
