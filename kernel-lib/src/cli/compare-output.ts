@@ -1,4 +1,5 @@
 import { FleetlensError } from "../core/error";
+import { refuseMostlyUnread } from "../core/table/bad-rows";
 import type { Comparison, Estimate } from "../fleet/compare/comparison";
 import {
   compareHeadline,
@@ -48,7 +49,9 @@ export function hasFault({ fleet, rows, failing }: Comparison): boolean {
 /** Status 0 would be an all-clear. */
 export function refuseUnjudged(comparison: Comparison): void {
   const isOpen = ({ changeLower }: Estimate): boolean => changeLower === null;
-  if (hasFault(comparison) || ![...comparison.fleet, ...comparison.rows].some(isOpen)) return;
+  if (hasFault(comparison)) return;
+  refuseMostlyUnread(comparison.notes);
+  if (![...comparison.fleet, ...comparison.rows].some(isOpen)) return;
   throw new FleetlensError(
     "Some changes have no interval, so --fail-on has no answer. Run the benchmark more often.",
   );

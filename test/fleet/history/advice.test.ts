@@ -3,8 +3,19 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { describeFindings } from "../../../kernel-lib/src/cli/check-summary";
+import { refuseUnjudged as refuseUncompared } from "../../../kernel-lib/src/cli/compare-output";
+import { peersText, refuseUnjudged } from "../../../kernel-lib/src/cli/peers-output";
+import { DelimitedReader } from "../../../kernel-lib/src/core/table/read-delimited";
 import { findingsOf } from "../../../kernel-lib/src/fleet/detect/findings";
-import { alerts, detect, findIncidents, readHistory } from "../../../kernel-lib/src/index";
+import { measurementLayout } from "../../../kernel-lib/src/fleet/history/reshape";
+import {
+  alerts,
+  compare,
+  detect,
+  findIncidents,
+  peers,
+  readHistory,
+} from "../../../kernel-lib/src/index";
 import { withLogs } from "../../../kernel-lib/src/io/fleet/with-logs";
 import { readText, withValues } from "./read-text";
 
@@ -132,4 +143,46 @@ describe("skipBadRows", () => {
     expect(findIncidents(history).notes.join()).toContain(said);
     expect(alerts(history).notes.join()).toContain(said);
   });
+
+  test("leaves none for peers and compare either", () => {
+    const rows = Array.from(
+      { length: 200 },
+      (_, row) => `n${row % 10},2025-03-${10 + Math.floor(row / 10)},${100 + (row % 7) / 10}\n`,
+    );
+    const text = `node,time,x\n${rows.join("")}${"n0,never,1\n".repeat(201)}`;
+    const history = readText(text, { skipBadRows: true });
+    const ranked = peers(history);
+    expect(peersText(ranked, {})).toMatch(/^Found no fault in 10 nodes, but most rows could not/);
+    expect(() => refuseUnjudged(ranked)).toThrow("Most rows could not be read, so --fail-on");
+    const compared = compare(history, { at: "2025-03-20" });
+    expect(compared.notes.join()).toContain("(201 of 401)");
+    expect(() => refuseUncompared(compared)).toThrow("Most rows could not be read, so --fail-on");
+  });
+});
+
+describe("the first fault is the one told", () => {
+  const [good, ragged, noTime] = ["a,2025-03-01,1\n", "a,2025-03-01,1,2\n", "a,never,1\n"];
+  const table = (...rows: string[]) => `node,time,x\n${good}${rows.join("")}${good.repeat(5)}`;
+
+  test.each([
+    ["a bad cell above a ragged row", table(noTime, ragged), /line 3.*"never"/],
+    ["a ragged row above a bad cell", table(ragged, noTime), /line 3.*4 cells/],
+    ["a ragged row above an open quote", table(ragged, 'a,"2025,1\n'), /line 3.*4 cells/],
+  ])("%s", (_, text, told) => expect(messageOf(text)).toMatch(told));
+
+  test("and a long file is not read to its end for it", () => {
+    const reader = new DelimitedReader("m.csv", measurementLayout({}), {});
+    const start = Buffer.from(table(ragged, good.repeat(60_000)));
+    expect(() => reader.push(start)).toThrow(/line 3.*4 cells.*--skip-bad-rows/);
+  });
+});
+
+test("asking for a metric that no column has tells of a column per node", async () => {
+  const folder = mkdtempSync(join(tmpdir(), "fleetlens-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "m.csv"), "time,thor,odin\n2025-03-01,1,2\n");
+  const advice = /no metric "power".*"odin".*--column-per-node/;
+  await expect(readHistory(folder, { metric: "power" })).rejects.toThrow(advice);
+  const history = await readHistory(folder, { metric: "power", columnPerNode: "power" });
+  expect(history.series.map(({ node }) => node)).toEqual(["odin", "thor"]);
 });

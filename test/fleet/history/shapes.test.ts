@@ -36,6 +36,7 @@ describe("no node column", () => {
 
   test.each([
     ["rechner", lines("time,rechner,x", `${ONE},a,1`, `${TWO},b,2`)],
+    ["gpu_node", lines("time,gpu_node,x", `${ONE},1,1.5`, `${TWO},2,2.5`)],
     ["machine", lines("time,machine,x", `${ONE},1,1.5`, `${TWO},2,2.5`)],
     [
       "k",
@@ -45,6 +46,17 @@ describe("no node column", () => {
     expect(() => readText(text)).toThrow(`--column node=${name})`);
     expect(readText(text, { columns: { node: name } }).series).toHaveLength(2);
     expect(readText(text, { defaultNode: "a" }).series).toHaveLength(1);
+  });
+
+  test("a count for each node is a metric", () => {
+    const history = readText(lines("time,tasks_per_node", `${ONE},1`, `${TWO},2`));
+    expect(contents(history)).toEqual({ "default tasks_per_node": [1, 2] });
+  });
+
+  test("a long series keeps every value, also those that repeat", () => {
+    const values = Array.from({ length: 3000 }, (_, row) => (row % 1500) + 0.25);
+    const text = lines("time,x", ...values.map((value, row) => `${MS_ONE + row * 1000},${value}`));
+    expect(contents(readText(text))).toEqual({ "default x": values });
   });
 
   test("stored numbers are not read by the decimal mark", () => {
@@ -327,5 +339,47 @@ describe("nested JSON", () => {
     }));
     const history = read({ status: "success", data: { resultType: "matrix", result } });
     expect(contents(history)).toEqual({ "a GPU 0 t": [60], "a GPU 1 t": [61] });
+  });
+});
+
+describe("columns named by a path", () => {
+  test("JSON with an object for each node keeps its metrics apart", () => {
+    const nodes = { cn1: { power: 90, temp: 60 }, cn2: { power: 91, temp: 61 } };
+    const text = JSON.stringify([{ time: ONE, nodes }]);
+    expect(() => readText(text)).toThrow("--column-per-node");
+    expect(contents(readText(text, { columnPerNode: "power" }))).toEqual({
+      "cn1 power": [90],
+      "cn1 temp": [60],
+      "cn2 power": [91],
+      "cn2 temp": [61],
+    });
+  });
+
+  test.each([
+    ["cn01.local", "cn02.local"],
+    ["10.0.1.1", "10.0.2.1"],
+    ["cn01.a.org", "cn01.b.org"],
+  ])("%s is a node's whole name", (...nodes) => {
+    const history = readText(lines(`time,${nodes.join()}`, `${ONE},1,2`), { columnPerNode: "x" });
+    expect(history.series.map(({ node }) => node)).toEqual(nodes);
+  });
+});
+
+describe("nvidia-smi's log with a host added", () => {
+  const log = (first: string, second: string) =>
+    lines(
+      "host, timestamp, power.draw [W]",
+      ...[0, 1, 2, 3].flatMap((minute) => [
+        `${first}, 2025/03/01 10:0${minute}:00.100, 100.00 W`,
+        `${second}, 2025/03/01 10:0${minute}:00.103, 200.00 W`,
+      ]),
+    );
+
+  test("is refused if nothing tells a node's GPUs apart", () => {
+    expect(() => readText(log("a", "a"))).toThrow("Add index to its --query-gpu");
+  });
+
+  test("is read if each node has one GPU", () => {
+    expect(readText(log("a", "b")).series).toHaveLength(2);
   });
 });

@@ -1,3 +1,4 @@
+import { FleetlensError } from "../error";
 import { formatCount } from "../format";
 import { theOption } from "../options";
 
@@ -25,4 +26,10 @@ export function mostlyUnread(file: string, bad: number, good: number): string {
 
 export function barsAllClear(warning: string): boolean {
   return warning.endsWith(NO_ALL_CLEAR);
+}
+
+/** For a command whose status 0 would be an all-clear. */
+export function refuseMostlyUnread(notes: readonly string[]): void {
+  if (!notes.some(saysMostlyUnread)) return;
+  throw new FleetlensError(`${MOSTLY_UNREAD}, so --fail-on has no answer. Correct the file.`);
 }

@@ -1,4 +1,4 @@
-import type { Place } from "../error";
+import { FleetlensError, type Place } from "../error";
 import { ChunkDecoder } from "./decode";
 import { unpacked, type NamedBytes } from "./gzip";
 import type { TableOptions } from "./options";
@@ -56,6 +56,7 @@ export class DelimitedReader {
   private sample = "";
   private bytesRead = 0;
   private body?: Body;
+  private builder?: TableBuilder;
 
   constructor(
     private readonly name: string,
@@ -67,6 +68,20 @@ export class DelimitedReader {
   }
 
   push(bytes: Uint8Array): void {
+    this.withFirstFault(() => this.take(bytes));
+  }
+
+  /** A line that stops the reading must not hide a ragged row above it. */
+  private withFirstFault<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof FleetlensError && error.place.line) this.builder?.refuseBadRows();
+      throw error;
+    }
+  }
+
+  private take(bytes: Uint8Array): void {
     for (let start = 0; start < bytes.length;) {
       const plain = this.takePlainLines(bytes.subarray(start));
       start += plain;
@@ -100,16 +115,20 @@ export class DelimitedReader {
   }
 
   finish(): Table {
-    const text = this.decoder.decode();
-    if (!this.body) this.sample += text;
-    const rest = this.body ? text : "";
-    const { splitter, builder } = this.body ?? this.startBody();
-    splitter.push(rest, true);
+    const { splitter, builder } = this.withFirstFault(() => this.takeRest());
     const { encoding } = this.decoder;
     return {
       ...builder.finish(),
       origin: { format: "delimited text", separator: splitter.separator, encoding },
     };
+  }
+
+  private takeRest(): Body {
+    const text = this.decoder.decode();
+    if (!this.body) this.sample += text;
+    const body = this.body ?? this.startBody();
+    body.splitter.push(this.body ? text : "", true);
+    return body;
   }
 
   private addToSample(text: string): void {
@@ -129,7 +148,7 @@ export class DelimitedReader {
     const placeAt = placeInFile(name);
     const suggestsDecimalComma = separator === ";";
     const start = { name, header, headerPlace: placeAt(headerLine), placeAt, suggestsDecimalComma };
-    const builder = new TableBuilder(start, layout, this.options);
+    const builder = (this.builder = new TableBuilder(start, layout, this.options));
     const filter = new RowFilter(header, separator, builder);
     const splitter = new RecordSplitter(name, separator, (row) => filter.take(row), bodyLine);
     splitter.push(sample.slice(bodyStart), false);

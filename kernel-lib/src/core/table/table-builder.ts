@@ -1,6 +1,7 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { countOf } from "../format";
 import { mostlyUnread, remedyForBad } from "./bad-rows";
+import { areMostly, isTimeLike } from "./cell-looks";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
 import { doubled, FIRST_CAPACITY } from "./growing";
 import { NumberColumnBuilder, usualMark } from "./number-column";
@@ -22,6 +23,8 @@ import { TimeColumnBuilder } from "./time-column";
 const MOST_COLUMNS = 10_000;
 /** With this many malformed rows, and fewer good ones, the rest need not be read. */
 const ENOUGH_MALFORMED = 1000;
+/** So many rows after a malformed one tell whether leaving such rows out is a remedy. */
+const ROWS_AFTER_MALFORMED = 50_000;
 const SAMPLED_ROWS = 1000;
 
 /** What a format knows before its first row. */
@@ -50,7 +53,8 @@ export class TableBuilder {
   private length = 0;
   private skippedRows = 0;
   private readonly leftOut = new Map<string, number>();
-  private firstBad?: { readonly cause: string; readonly place: Place };
+  private firstBad?: { readonly cause: string; readonly place: Place; readonly position: number };
+  private lengthToRefuse = Infinity;
   private readonly isRaw: boolean;
   private readonly warnings: string[] = [];
 
@@ -85,7 +89,7 @@ export class TableBuilder {
     this.positions[this.length++] = position;
     const { filling } = this;
     for (let column = 0; column < filling.length; column++) filling[column]?.add(row, column);
-    if (this.length >= this.sampleEnd) this.endSample();
+    this.takeStock();
   }
 
   /** The same as `add` for each line, a column at a time. */
@@ -94,13 +98,19 @@ export class TableBuilder {
     lines.number(this.positions, this.length, firstPosition);
     this.length += lines.count;
     this.filling.forEach((builder, column) => builder?.addLines(lines, column));
+    this.takeStock();
+  }
+
+  private takeStock(): void {
     if (this.length >= this.sampleEnd) this.endSample();
+    if (this.length >= this.lengthToRefuse) this.refuseBadRows();
   }
 
   /** The first rows of an unwanted column tell whether it is a metric, and the decimal mark. */
   private endSample(): void {
     // Labels take far more memory than numbers, so a raw table is checked before it grows large.
     this.checkRaw();
+    if (this.isRaw) this.stopCodingMeasurements();
     const numeric = this.builders.filter((builder) => builder instanceof NumberColumnBuilder);
     const mayGroup = (one: NumberColumnBuilder): boolean =>
       one.count(Shape.MaybeComma) > 0 ||
@@ -111,12 +121,24 @@ export class TableBuilder {
     this.filling = this.builders.map((one, at) => (this.unwanted.includes(at) ? undefined : one));
   }
 
+  /** Measured numbers hardly repeat, and looking each up takes longer than all else. */
+  private stopCodingMeasurements(): void {
+    const isMeasured = (text: string): boolean => /^-?\d+[.,]\d/.test(text) && !isTimeLike(text);
+    this.start.header.forEach((name, column) => {
+      const builder = this.builders[column] as TextColumnBuilder;
+      const { texts } = builder.finish();
+      const isVaried = 2 * texts.length > this.length && !this.layout.recognises(name);
+      if (isVaried && areMostly(texts, isMeasured)) builder.mayRepeat = true;
+    });
+  }
+
   /** Counts a row that the format could not make out. The remedy depends on how many others are. */
   reject(cause: string, position: number): void {
-    this.firstBad ??= { cause, place: this.start.placeAt(position) };
+    this.firstBad ??= { cause, place: this.start.placeAt(position), position };
+    this.lengthToRefuse = Math.min(this.lengthToRefuse, this.length + ROWS_AFTER_MALFORMED);
     this.skippedRows++;
     this.countLeftOut("malformed", 1);
-    if (this.skippedRows > Math.max(ENOUGH_MALFORMED, this.length)) this.refuseBadRows(this.length);
+    if (this.skippedRows > Math.max(ENOUGH_MALFORMED, this.length)) this.refuseBadRows();
   }
 
   leaveOutCutLine(position: number): void {
@@ -152,7 +174,9 @@ export class TableBuilder {
       const isNumber = columns[header.indexOf(fault.column)].kind === "number";
       const place = placeOf(fault.row);
       const column = (isNumber ? place.column : undefined) ?? fault.column;
-      this.firstBad ??= { cause: fault.cause, place: { ...place, column } };
+      const position = positions[fault.row];
+      if (position < (this.firstBad?.position ?? Infinity))
+        this.firstBad = { cause: fault.cause, place: { ...place, column }, position };
       const isGood = goodRows(columns, this.length);
       const keep = (_: number, row: number): boolean => isGood[row] === 1;
       columns = columns.map((column) => filterColumn(column, keep));
@@ -186,7 +210,8 @@ export class TableBuilder {
     this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + rows);
   }
 
-  private refuseBadRows(good: number): void {
+  /** A reader calls this before it throws, since a malformed row above is the first fault. */
+  refuseBadRows(good: number = this.length): void {
     if (!this.firstBad || this.options.skipBadRows) return;
     const remedy = remedyForBad("rows", this.skippedRows, good, !this.layout.cannotSkip);
     throw new FleetlensError(`${this.firstBad.cause} ${remedy}`, this.firstBad.place);

@@ -19,6 +19,8 @@ export class Dictionary {
 }
 
 export class TextColumnBuilder {
+  /** Once set, a text is not looked up, and may be among the column's texts several times. */
+  mayRepeat = false;
   private readonly dictionary = new Dictionary();
   private codes = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
@@ -46,6 +48,7 @@ export class TextColumnBuilder {
   /** A log goes through its nodes in much the same order each time, and a guess beats a look-up. */
   private nextCode(text: string): number {
     const { dictionary, successors, lastCode } = this;
+    if (this.mayRepeat) return dictionary.texts.push(detached(text)) - 1;
     const guess = successors.at(lastCode);
     if (guess !== undefined && dictionary.texts[guess] === text) return guess;
     return (successors[lastCode] = dictionary.codeOf(text));

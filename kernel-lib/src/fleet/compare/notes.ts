@@ -1,5 +1,6 @@
 import { groups, sum } from "d3-array";
 import { formatCount } from "../../core/format";
+import { saysMostlyUnread } from "../../core/table/bad-rows";
 import { describeSubject } from "../account/subject";
 import { describeNodesOf } from "../account/wording";
 import type { History } from "../history/history";
@@ -24,7 +25,7 @@ export function notesOf(
     samples.some(({ rows, failed }) => rows.flat().length + sum(failed) > 0),
   );
   const all = measured.flatMap((batch) => gapsOf(batch, sides).map((text) => ({ text, batch })));
-  return groups(all, ({ text }) => text).map(([text, own]) => {
+  const gaps = groups(all, ({ text }) => text).map(([text, own]) => {
     if (own.length === measured.length) return text;
     const names = own.map(({ batch: { subject } }) =>
       describeSubject(
@@ -35,6 +36,7 @@ export function notesOf(
     );
     return `${names.join(", ")}: ${text}`;
   });
+  return [...history.warnings.filter(saysMostlyUnread), ...gaps];
 }
 
 function gapsOf({ samples, rows, failing, basis }: Batch, sides: Comparison["sides"]): string[] {

@@ -1,4 +1,4 @@
-import { group } from "d3-array";
+import { group, transpose } from "d3-array";
 import { atPlace, FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
 import { areMostly, isMissing, isWord } from "../../core/table/cell-looks";
@@ -28,9 +28,8 @@ interface Named {
 /** Whether these names are more like those of nodes than of metrics. */
 export function lookLikeNodes(names: readonly string[]): boolean {
   const isOfNode = (name: string): boolean => labelled(name) !== undefined || ADDRESS.test(name);
-  return (
-    names.some(isOfNode) || nodeLevel(names) !== undefined || areNumbered(names.map(withoutUnit))
-  );
+  const hasLevel = (nodeLevel(names) ?? namesOfPaths(names)) !== undefined;
+  return names.some(isOfNode) || hasLevel || areNumbered(names.map(withoutUnit));
 }
 
 const withoutUnit = (name: string): string => splitUnit(name).name;
@@ -71,6 +70,25 @@ function labelled(name: string): Named | undefined {
   return { node, labels, ...(metric !== "" && { metric }) };
 }
 
+/** Paths such as `nodes.cn01.power`, from Graphite or from JSON that has an object for each node. */
+function namesOfPaths(names: readonly string[]): Named[] | undefined {
+  const paths = names.map((name) => withoutUnit(name).split("."));
+  const isPath = (name: string, at: number): boolean =>
+    paths[at].length === paths[0].length &&
+    !ADDRESS.test(name) &&
+    !/[{(]| - /.test(withoutUnit(name));
+  if (!names.every(isPath)) return undefined;
+  const steps = transpose<string>(paths);
+  const level = steps.findIndex(areNumbered);
+  // `cn01.local` is a node's whole name.
+  if (level < 0 || (level === 0 && new Set(steps[0]).size === names.length)) return undefined;
+  const isOfMetric = steps.map((step, at) => at > level || (at < level && new Set(step).size > 1));
+  return paths.map((path) => ({
+    node: path[level],
+    metric: path.filter((_, at) => isOfMetric[at]).join("."),
+  }));
+}
+
 function namesOf(columns: readonly RawColumn[]): Named[] {
   const level = nodeLevel(columns.map(({ name }) => name)) ?? -1;
   return columns.map(({ name }): Named => {
@@ -109,7 +127,7 @@ export function rowPerNode(
   columns: readonly RawColumn[],
   metric: string,
 ): Rearranged {
-  const asNamed = namesOf(columns);
+  const asNamed = namesOfPaths(columns.map(({ name }) => name)) ?? namesOf(columns);
   const withoutPort = portRemover(asNamed.map(({ node }) => node));
   const hasSeveral = new Set(asNamed.map((one) => one.metric)).size > 1;
   const named = asNamed.map((one, at) => {

@@ -8,7 +8,7 @@ import type { Column, Table } from "../../core/table/table";
 import { columnsOfNodes, lookLikeNodes, PER_NODE_OPTION, rowPerNode } from "./column-per-node";
 import { MeasurementLayout, type LayoutOptions } from "./measurement-layout";
 import { noNodeColumn, noTimeColumn } from "./missing-columns";
-import { comesInBursts, describesGpu, gpuColumn, isNvidiaSmi } from "./nvidia-smi";
+import { describesGpu, isNvidiaSmi, refuseUnnamedGpus } from "./nvidia-smi";
 import { USUAL_NAMES } from "./options";
 import {
   couldNameNodes,
@@ -17,6 +17,7 @@ import {
   namesOfFiles,
   ONE_NODE_OPTION,
   overlapInTime,
+  refuseUnknownMetric,
   takenForNodes,
   takenForOneNode,
 } from "./unnamed-node";
@@ -34,8 +35,9 @@ export function reshaped(tables: readonly Table[], options: LayoutOptions): Tabl
   const shaped = tables.map((table): Shaped =>
     layout.isRaw(table.header) ? shape(table, layout, options) : { table },
   );
+  for (const { table } of shaped) refuseUnnamedGpus(table);
   const nodeless = options.defaultNode === undefined ? shaped.filter(({ spare }) => spare) : [];
-  const named = withNodesNamed(nodeless, tables.length);
+  const named = withNodesNamed(nodeless, tables.length, layout);
   return shaped.map((one) => withoutRowNumbers(named.get(one) ?? one.table, layout));
 }
 
@@ -96,9 +98,7 @@ function shape(raw: Table, layout: MeasurementLayout, options: LayoutOptions): S
   }
   // A column that is ignored keeps its name.
   const name = USUAL_NAMES.node.find((usual) => !header.includes(usual)) ?? "node";
-  const whole = withCells([name], [options.defaultNode ?? DEFAULT_NODE]);
-  refuseUnnamedGpus(whole);
-  return { table: whole, spare };
+  return { table: withCells([name], [options.defaultNode ?? DEFAULT_NODE]), spare };
 }
 
 /** Among columns with levels, `reset_index` names the time `('time', '')`. */
@@ -165,18 +165,12 @@ function refuseSeveralNodes(raw: Table, spare: readonly RawColumn[], time?: RawC
   );
 }
 
-function refuseUnnamedGpus({ name, header, columns }: Table): void {
-  if (!isNvidiaSmi(header) || gpuColumn(header) !== undefined) return;
-  if (!columns.some((column) => column.kind === "time" && comesInBursts(column.values))) return;
-  throw new FleetlensError(
-    "This looks like nvidia-smi's log of several GPUs, and no column tells them apart. " +
-      "Add index to its --query-gpu.",
-    { file: name },
-  );
-}
-
 /** Decides whether the files with no node column are of one node or of one each, and says so. */
-function withNodesNamed(nodeless: readonly Shaped[], files: number): Map<Shaped, Table> {
+function withNodesNamed(
+  nodeless: readonly Shaped[],
+  files: number,
+  layout: MeasurementLayout,
+): Map<Shaped, Table> {
   if (nodeless.length === 0) return new Map();
   const tables = nodeless.map(({ table }) => table);
   const spare = nodeless.flatMap((one) => one.spare ?? []);
@@ -187,12 +181,13 @@ function withNodesNamed(nodeless: readonly Shaped[], files: number): Map<Shaped,
     if (alike.length > 1 && texts.length > 1) throw noNodeColumn(tables[0], { ...alike[0], texts });
   }
   const nodes = overlapInTime(tables) ? namesOfFiles(tables.map(({ name }) => name)) : undefined;
-  const metrics = spare.filter(({ texts }) => areMostly(texts, isNumeral)).map(({ name }) => name);
+  const numeric = spare.filter(({ texts }) => areMostly(texts, isNumeral)).map(({ name }) => name);
+  const mayBeNodes = isNvidiaSmi(numeric) ? [] : [...new Set(numeric)];
+  const isLong = tables.some(({ header }) => layout.columnsOf("metric", header).length > 0);
+  if (tables.length === files && !isLong) refuseUnknownMetric(layout.wanted, tables, mayBeNodes);
   // A time and one value can mean nothing else.
   const isPlain = files === 1 && spare.length <= 1;
-  const warning = nodes
-    ? takenForNodes(nodes)
-    : takenForOneNode(tables.length, [...new Set(metrics)]);
+  const warning = nodes ? takenForNodes(nodes) : takenForOneNode(tables.length, mayBeNodes);
   return new Map(
     nodeless.map((one, at) => {
       const { columns, warnings } = one.table;

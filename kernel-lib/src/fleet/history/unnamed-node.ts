@@ -1,5 +1,6 @@
 import { extent, pairs, sort } from "d3-array";
-import { listNames } from "../../core/names";
+import { FleetlensError } from "../../core/error";
+import { listNames, unknownName } from "../../core/names";
 import { theOption } from "../../core/options";
 import { areMostly, isMissing, isNumeral, isTimeLike, isWord } from "../../core/table/cell-looks";
 import type { RawColumn } from "../../core/table/raw-table";
@@ -9,23 +10,30 @@ import { PER_NODE_OPTION } from "./column-per-node";
 import { combine } from "./combine";
 import { mayBeVersion, mayTellSeriesApart } from "./label-names";
 import { columnOption } from "./measurement-layout";
+import { splitUnit } from "./units";
 
 export const DEFAULT_NODE = "default";
 export const ONE_NODE_OPTION: string = theOption("defaultNode", "--default-node NAME");
 
 const MACHINE =
   /^(?:machine|server|srv|host|node|instance|system|box|worker|blade|runner|agent|vm|computer|nid)(?:name|id|no|nr|num|number)?$|^id$/;
+/** Such as `gpu_node` or `Compute Host ID`, unlike `tasks_per_node` and `num_node`. */
+const ENDS_IN_MACHINE =
+  /^(?!n_|num|.*per[\W_])\w+[\W_](?:node|host|machine|server)(?:[\W_]?(?:id|no|nr|number))?$/i;
 /** Text that changes from run to run on one machine. */
 const OF_A_RUN =
   /(?:status|state|result|comments?|notes?|description|message|branch|sha|hash|author|user|url|run|build)(?:id)?$/;
 
+const isNamedForMachine = ({ name }: RawColumn): boolean =>
+  MACHINE.test(simplified(name)) || ENDS_IN_MACHINE.test(name);
 const filled = ({ texts }: RawColumn): string[] => texts.filter((text) => !isMissing(text));
 const isWhole = (text: string): boolean => /^\d+$/.test(text);
 
 /** Whether a column could name nodes, going by its cells, and even if it has one value here. */
 export function couldNameNodes(column: RawColumn): boolean {
   const name = simplified(column.name);
-  if (MACHINE.test(name)) return column.texts.every((text) => isWhole(text) || !isNumeral(text));
+  if (isNamedForMachine(column))
+    return column.texts.every((text) => isWhole(text) || !isNumeral(text));
   if (name === "index" && column.texts.every(isWhole))
     return column.texts.length < column.codes.length;
   const isKnown =
@@ -48,11 +56,7 @@ export function likelyNodeColumn(
     !mayTellSeriesApart(column.name) &&
     column.texts.every(isWhole) &&
     new Set(combine([time, column]).codes).size === time.codes.length;
-  return (
-    named.find(({ name }) => MACHINE.test(simplified(name))) ??
-    named.at(0) ??
-    varying.find(numbersRows)
-  );
+  return named.find(isNamedForMachine) ?? named.at(0) ?? varying.find(numbersRows);
 }
 
 /** Whether files cover the same time, as those of several nodes do, or follow one another. */
@@ -75,6 +79,19 @@ export function namesOfFiles(files: readonly string[]): string[] {
     for (const path of paths) path.splice(at, 1);
   }
   return paths.map((path) => path.join("/"));
+}
+
+/** Whoever asks for `power` among `thor` and `odin` most likely has a column for each node. */
+export function refuseUnknownMetric(
+  wanted: readonly string[] | undefined,
+  tables: readonly Table[],
+  mayBeNodes: readonly string[],
+): void {
+  const names = tables.flatMap(({ header }) => header.map((name) => splitUnit(name).name));
+  if (wanted?.length !== 1 || names.includes(wanted[0]) || mayBeNodes.length < 2) return;
+  const known = mayBeNodes.map((name) => splitUnit(name).name);
+  const { message } = unknownName("metric", wanted[0], known);
+  throw new FleetlensError(`${message} If those are nodes, use ${PER_NODE_OPTION}.`);
 }
 
 export function takenForOneNode(files: number, metrics: readonly string[]): string {
