@@ -84,7 +84,7 @@ describe("fleetlens peers", () => {
   });
 
   it("is what other commands point to for such a table", async () => {
-    expect((await run("alerts", untimed)).stderr).toContain("can be ranked by peers");
+    expect((await run("alerts", untimed)).stderr).toContain("ranked by `fleetlens peers`");
   });
 });
 

@@ -383,3 +383,9 @@ describe("nvidia-smi's log with a host added", () => {
     expect(readText(log("a", "b")).series).toHaveLength(2);
   });
 });
+
+test("JSON with a list for each node may have an empty one", () => {
+  const rows = [{ time: ONE, x: 1 }];
+  const history = readText(JSON.stringify({ a: rows, b: [], c: rows }));
+  expect(contents(history)).toEqual({ "a x": [1], "c x": [1] });
+});

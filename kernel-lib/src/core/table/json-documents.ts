@@ -40,8 +40,8 @@ export function rowsOfDocuments(file: string, text: string, layout: Layout): Cel
 function rowsByName(document: Cells, layout: Layout): Cells[] | undefined {
   const lists = listsIn(document, "", DEEPEST);
   const headers = new Set(lists.map(([, [first]]) => Object.keys(first).join("\n")));
-  const isAlike =
-    lists.length > 1 && lists.length === Object.keys(document).length && headers.size === 1;
+  const filled = Object.values(document).filter((one) => !Array.isArray(one) || one.length > 0);
+  const isAlike = lists.length > 1 && lists.length === filled.length && headers.size === 1;
   if (!isAlike || isReadAsItStands(layout, Object.keys(lists[0][1][0]))) return undefined;
   const rows = lists.flatMap(([name, items]) =>
     items.map((item) => flattened({ "Unnamed: 0": name, ...item })),

@@ -50,7 +50,9 @@ export function noTimeColumn(
     time
       ? `${quote(time.name)} has times such as ${quote(time.texts.find(isTimeLike) ?? "")}, so use ${naming("time", time)}.`
       : "No column seems to hold times, so add one.",
-    !time && canRank && "A table with no times can be ranked by peers, with the option untimed.",
+    !time &&
+      canRank &&
+      "A table with no times can be ranked by `fleetlens peers`, or by peers() once it is read with the option untimed.",
     node && (time ?? canRank) && `There is no node column either. ${mayBeNode(node)}`,
   ];
   const cause = otherKind(table) ?? [lacks("time", table), ...remedies].filter(Boolean).join(" ");
