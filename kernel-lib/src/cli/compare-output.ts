@@ -1,5 +1,5 @@
 import { FleetlensError } from "../core/error";
-import { refuseMostlyUnread } from "../core/table/bad-rows";
+import { refuseAllClear } from "../core/table/bad-rows";
 import type { Comparison, Estimate } from "../fleet/compare/comparison";
 import {
   compareHeadline,
@@ -50,7 +50,7 @@ export function hasFault({ fleet, rows, failing }: Comparison): boolean {
 export function refuseUnjudged(comparison: Comparison): void {
   const isOpen = ({ changeLower }: Estimate): boolean => changeLower === null;
   if (hasFault(comparison)) return;
-  refuseMostlyUnread(comparison.notes);
+  refuseAllClear(comparison.notes);
   if (![...comparison.fleet, ...comparison.rows].some(isOpen)) return;
   throw new FleetlensError(
     "Some changes have no interval, so --fail-on has no answer. Run the benchmark more often.",

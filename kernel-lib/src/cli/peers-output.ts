@@ -3,7 +3,7 @@ import { FleetlensError } from "../core/error";
 import { countOf, formatNumber, withUnit } from "../core/format";
 import { listNames } from "../core/names";
 import { median } from "../core/stats/quantile";
-import { refuseMostlyUnread } from "../core/table/bad-rows";
+import { refuseAllClear } from "../core/table/bad-rows";
 import { benchmarkOf } from "../fleet/history/part-words";
 import {
   describeFindings,
@@ -37,7 +37,7 @@ export function peersText(
 
 /** Status 0 would be an all-clear. */
 export function refuseUnjudged({ rows, findings, notes }: Peers): void {
-  if (!findings.some(({ severity }) => severity === "fault")) refuseMostlyUnread(notes);
+  if (!findings.some(({ severity }) => severity === "fault")) refuseAllClear(notes);
   if (findings.length > 0 || rows.some(({ verdict }) => verdict !== "not judged")) return;
   throw new FleetlensError(
     "Nothing was judged, so --fail-on has no answer. Measure more nodes, or give --floor.",

@@ -152,11 +152,13 @@ describe("skipBadRows", () => {
     const text = `node,time,x\n${rows.join("")}${"n0,never,1\n".repeat(201)}`;
     const history = readText(text, { skipBadRows: true });
     const ranked = peers(history);
-    expect(peersText(ranked, {})).toMatch(/^Found no fault in 10 nodes, but most rows could not/);
-    expect(() => refuseUnjudged(ranked)).toThrow("Most rows could not be read, so --fail-on");
+    expect(peersText(ranked, {})).toMatch(
+      /^Found no fault in 10 nodes, but not everything was read/,
+    );
+    expect(() => refuseUnjudged(ranked)).toThrow("Too much was not read, so --fail-on");
     const compared = compare(history, { at: "2025-03-20" });
     expect(compared.notes.join()).toContain("(201 of 401)");
-    expect(() => refuseUncompared(compared)).toThrow("Most rows could not be read, so --fail-on");
+    expect(() => refuseUncompared(compared)).toThrow("Too much was not read, so --fail-on");
   });
 });
 

@@ -29,7 +29,7 @@ export function barsAllClear(warning: string): boolean {
 }
 
 /** For a command whose status 0 would be an all-clear. */
-export function refuseMostlyUnread(notes: readonly string[]): void {
-  if (!notes.some(saysMostlyUnread)) return;
-  throw new FleetlensError(`${MOSTLY_UNREAD}, so --fail-on has no answer. Correct the file.`);
+export function refuseAllClear(notes: readonly string[]): void {
+  if (!notes.some(barsAllClear)) return;
+  throw new FleetlensError("Too much was not read, so --fail-on has no answer. See the warnings.");
 }

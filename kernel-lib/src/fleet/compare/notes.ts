@@ -1,6 +1,6 @@
 import { groups, sum } from "d3-array";
 import { formatCount } from "../../core/format";
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import { describeSubject } from "../account/subject";
 import { describeNodesOf } from "../account/wording";
 import type { History } from "../history/history";
@@ -36,7 +36,7 @@ export function notesOf(
     );
     return `${names.join(", ")}: ${text}`;
   });
-  return [...history.warnings.filter(saysMostlyUnread), ...gaps];
+  return [...history.warnings.filter(barsAllClear), ...gaps];
 }
 
 function gapsOf({ samples, rows, failing, basis }: Batch, sides: Comparison["sides"]): string[] {

@@ -1,6 +1,6 @@
 import { group, groups, sum } from "d3-array";
 import { countOf, digitsToResolve, formatCount, formatNumber, withUnit } from "../../core/format";
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import { describeSubject } from "../account/subject";
 import { describeNodes } from "../account/wording";
 import { deviceIn } from "../history/part-words";
@@ -19,8 +19,8 @@ export function peersHeadline({ rows, findings, notes }: Peers): string {
   const judged = countNodes(bad.concat(rows.filter(({ verdict }) => verdict !== "not judged")));
   if (judged === 0) return "No node could be judged.";
   const nodes = countOf(judged, "node");
-  if (faulty === 0 && notes.some(saysMostlyUnread))
-    return `Found no fault in ${nodes}, but most rows could not be read.`;
+  if (faulty === 0 && notes.some(barsAllClear))
+    return `Found no fault in ${nodes}, but not everything was read.`;
   if (faulty === 0) return `No fault in the ${nodes} that could be judged.`;
   return `${formatCount(faulty)} of ${nodes} ${faulty === 1 ? "has" : "have"} a fault.`;
 }

@@ -4,7 +4,7 @@ import { formatDay } from "../../core/format";
 import { fitsHostlist } from "../../core/hostlist";
 import { listNames } from "../../core/names";
 import { DAY } from "../../core/time/zones";
-import { saysMostlyUnread } from "../../core/table/bad-rows";
+import { barsAllClear } from "../../core/table/bad-rows";
 import { FEWEST_NODES } from "../account/peer-groups";
 import { describeNodesOf } from "../account/wording";
 import type { History, Series } from "../history/history";
@@ -57,7 +57,7 @@ export function notesOf(
   const unfit = [...new Set(faults.flatMap(({ nodes }) => nodes))].filter((n) => !fitsHostlist(n));
   if (unfit.length > 0)
     notes.push(`The hostlist leaves out ${listNames(unfit)}: it cannot hold such a name safely.`);
-  return [...history.warnings.filter(saysMostlyUnread), ...notes];
+  return [...history.warnings.filter(barsAllClear), ...notes];
 }
 
 function gapsOf(metric: string, rows: Peers["rows"], series: readonly Series[]): string[] {
