@@ -54,7 +54,6 @@ describe("a column of quantities", () => {
     ["x (W)", ["99 %"], /line 2.*"99 %" cannot be converted to "W", the unit that is stated/],
     ["x", ["1.5 GB/s", "2 GB/s", "950"], /line 4.*"950" has no unit/],
     ["x", ["1", "2", "3 ms"], /line 4.*"3 ms" is not a number like most/],
-    ["x", ["300 W", "301 W", "broken"], /line 4.*"broken" is not a number/],
     ["x", ["1,234 W"], /decimal mark or a thousands mark/],
   ])("%s with %j is refused", (header, cells, message) => {
     expect(() => readText(table(header, cells))).toThrow(message);
@@ -112,6 +111,7 @@ describe("a column that is dropped", () => {
     [["05:23", "05:24"], "minutes and seconds, or hours and minutes"],
     [["5mb", "6mb"], "bits or bytes"],
     [["1h", "1h", "1h", "1h", "daily"], '"daily" is no number'],
+    [["300 W", "301 W", "broken"], '"broken" is not a number'],
     [["5m", "6m"], "minutes, metres"],
     [["512K", "2M"], "1000s or 1024s"],
   ])("%j is told, also to whoever asks for it", (cells, reason) => {

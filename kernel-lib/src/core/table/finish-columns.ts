@@ -20,6 +20,8 @@ interface TableContext {
   readonly options: TableOptions;
   /** Only their first rows were read. */
   readonly unwanted?: readonly number[];
+  /** Whether nobody asked for a column. */
+  readonly isSpare?: (column: string) => boolean;
   readonly suggestsDecimalComma?: boolean;
   readonly plainNumbers?: boolean;
   /** That of columns which were finished before. */
@@ -145,6 +147,7 @@ function finishNumbers(
     unit,
     fault: misfit,
     isAmbiguous,
+    doubt,
   } = toOneUnit(values, cellUnits, rows, splitUnit(context.column));
   if (misfit && isAmbiguous && isMostlyText) {
     const text = cellUnits.notations[cellUnits.codes[misfit.row]].example;
@@ -159,6 +162,14 @@ function finishNumbers(
       true,
     );
   }
+  if (word && isMostlyText && !context.options.skipBadRows && context.isSpare?.(context.column)) {
+    const reason = `${quote(word.text)} is not a number`;
+    const remedy = `To read the column, correct it, or leave out such rows with ${theOption("skipBadRows")}.`;
+    const message = `This column is not read, since ${reason}. ${remedy}`;
+    context.warnings.push(atPlace(context.placeOf(word.row), message));
+    return drop(word, reason, false);
+  }
+  if (doubt) context.warnings.push(atPlace(context.placeOf(doubt.row), doubt.cause));
   const first = misfit && misfit.row < (fault?.row ?? Infinity) ? misfit : fault;
   return { column: { kind: "number", values, unit }, fault: first };
 }

@@ -1,4 +1,4 @@
-import { greatest, rollup } from "d3-array";
+import { extent, greatest, rollup } from "d3-array";
 import { quote } from "../error";
 import type { CellUnits, Notation } from "./quantities";
 import { BAD, type Fault } from "./table";
@@ -16,12 +16,15 @@ interface Outcome {
   readonly fault?: Fault;
   /** Whether that cell is well formed, but may mean two things. */
   readonly isAmbiguous?: boolean;
+  /** The first bare number that was converted, but may have lost its unit. */
+  readonly doubt?: Fault;
 }
 
 /** A notation's unit, or else why it has none that is certain. */
 type Meaning = (Unit & { readonly name: string }) | string;
 
 const COUNT = "";
+const PREFIX_STEP = 1024;
 const SIZES = /mem|rss|vmsize|disk|byte|size|swap|storage|(?<![a-z])ram(?![a-z])/i;
 const DECIMAL_COUNTS = /freq|energy|power|param|token|flop|count/i;
 
@@ -80,7 +83,37 @@ export function toOneUnit(
     const why = isAmbiguous ? meaning : mismatch(meaning.name, unit, stated !== undefined);
     failure = { fault: { row, cause: `${cell} ${why}` }, isAmbiguous };
   }
-  return { unit: unit || (multiplierNamed(label.unit) ? "" : label.unit), ...failure };
+  const isMixed = !stated && counts[0] > 0 && meant[0].form === "plain";
+  // Grafana, which sets a space before the letter, leaves small counts bare on purpose.
+  const mayLackUnit = isMixed && (measure === "B" || all.some(({ form }) => form === "joined"));
+  const row = mayLackUnit ? farBareRow(values, codes, rows) : undefined;
+  const doubt = row === undefined ? undefined : { row, cause: bare(values[row] * size, measure) };
+  return { unit: unit || (multiplierNamed(label.unit) ? "" : label.unit), doubt, ...failure };
+}
+
+/** The first bare number that is over a prefix's step away from all the cells that have a unit. */
+function farBareRow(
+  values: Float64Array,
+  codes: Uint8Array,
+  rows: Iterable<number>,
+): number | undefined {
+  const sizeAt = (row: number): number =>
+    values[row] === BAD ? NaN : Math.abs(values[row]) || NaN;
+  const [least, most] = extent(rows, (row) => (codes[row] === 0 ? NaN : sizeAt(row)));
+  if (least === undefined) return undefined;
+  for (const row of rows) {
+    const size = codes[row] === 0 ? sizeAt(row) : NaN;
+    if (size * PREFIX_STEP < least || size > most * PREFIX_STEP) return row;
+  }
+  return undefined;
+}
+
+function bare(value: number, measure?: string): string {
+  const reading = measure === "B" ? "as bytes" : "as it stands";
+  return (
+    `"${Number(value.toPrecision(15))}" has no unit and is read ${reading}, which is far from ` +
+    "the cells that have one. If it means something else, write its unit."
+  );
 }
 
 const nameOf = ({ name }: { name: string }): string => name;

@@ -1,5 +1,6 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { countOf } from "../format";
+import { theOption } from "../options";
 import { mostlyUnread, remedyForBad } from "./bad-rows";
 import { areMostly, isTimeLike } from "./cell-looks";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
@@ -7,6 +8,7 @@ import { doubled, FIRST_CAPACITY } from "./growing";
 import { NumberColumnBuilder, usualMark } from "./number-column";
 import { Shape } from "./numbers";
 import type { TableOptions } from "./options";
+import { isUnnamed } from "./pandas-names";
 import type { PlainLines } from "./plain-lines";
 import {
   BAD,
@@ -19,6 +21,7 @@ import {
 } from "./table";
 import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";
+import { FirstCells, unnamedWarning } from "./unnamed-column";
 
 const MOST_COLUMNS = 10_000;
 /** With this many malformed rows, and fewer good ones, the rest need not be read. */
@@ -26,6 +29,7 @@ const ENOUGH_MALFORMED = 1000;
 /** So many rows after a malformed one tell whether leaving such rows out is a remedy. */
 const ROWS_AFTER_MALFORMED = 50_000;
 const SAMPLED_ROWS = 1000;
+const WITHOUT_COLUMN = ` To do without the column, use ${theOption("ignoreColumns", "--ignore-column")}, or ask for others with ${theOption("metric")}.`;
 
 /** What a format knows before its first row. */
 export interface TableStart {
@@ -47,7 +51,10 @@ export class TableBuilder {
   /** The metrics that were not asked for. A fault in one of them does not count. */
   private readonly unwanted: readonly number[];
   /** The builders that still take cells. */
-  private filling: readonly (ColumnBuilder | undefined)[];
+  private filling: readonly (ColumnBuilder | FirstCells | undefined)[];
+  private readonly unnamed: readonly (FirstCells | undefined)[];
+  /** What else can be done about the first bad row. */
+  private otherRemedy = "";
   private sampleEnd = SAMPLED_ROWS;
   private positions = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
@@ -80,7 +87,11 @@ export class TableBuilder {
         ? new TimeColumnBuilder(options.timeZone, start.extraDays)
         : new NumberColumnBuilder();
     });
-    this.filling = this.builders;
+    this.unnamed = header.map((name, at) => {
+      const isLost = this.kinds[at] === "skip" && isUnnamed(name) && layout.isSpare?.(name);
+      return isLost && layout.warnsOfUnnamed ? new FirstCells() : undefined;
+    });
+    this.filling = this.builders.map((builder, at) => builder ?? this.unnamed[at]);
     this.unwanted = layout.narrow?.(header, headerPlace).unwanted ?? [];
   }
 
@@ -165,7 +176,9 @@ export class TableBuilder {
       warnings,
       unwanted,
       plainNumbers: this.layout.plainNumbers,
+      isSpare: (column) => this.layout.isSpare?.(column) ?? false,
     });
+    this.warnOfUnnamed();
     let { columns } = finished;
 
     const fault = finished.faults.sort((a, b) => a.row - b.row).at(0);
@@ -175,8 +188,12 @@ export class TableBuilder {
       const place = placeOf(fault.row);
       const column = (isNumber ? place.column : undefined) ?? fault.column;
       const position = positions[fault.row];
-      if (position < (this.firstBad?.position ?? Infinity))
+      if (position < (this.firstBad?.position ?? Infinity)) {
         this.firstBad = { cause: fault.cause, place: { ...place, column }, position };
+        const hasUnits = "unit" in columns[header.indexOf(fault.column)];
+        if (hasUnits && column === fault.column && this.layout.isSpare?.(column))
+          this.otherRemedy = WITHOUT_COLUMN;
+      }
       const isGood = goodRows(columns, this.length);
       const keep = (_: number, row: number): boolean => isGood[row] === 1;
       columns = columns.map((column) => filterColumn(column, keep));
@@ -206,6 +223,14 @@ export class TableBuilder {
     };
   }
 
+  private warnOfUnnamed(): void {
+    const { name: file, header } = this.start;
+    this.unnamed.forEach((cells, at) => {
+      const message = cells && unnamedWarning(header, at, cells.texts);
+      if (message) this.warnings.push(atPlace({ file }, message));
+    });
+  }
+
   private countLeftOut(reason: string, rows: number): void {
     this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + rows);
   }
@@ -214,7 +239,10 @@ export class TableBuilder {
   refuseBadRows(good: number = this.length): void {
     if (!this.firstBad || this.options.skipBadRows) return;
     const remedy = remedyForBad("rows", this.skippedRows, good, !this.layout.cannotSkip);
-    throw new FleetlensError(`${this.firstBad.cause} ${remedy}`, this.firstBad.place);
+    throw new FleetlensError(
+      `${this.firstBad.cause} ${remedy}${this.otherRemedy}`,
+      this.firstBad.place,
+    );
   }
 
   private checkRaw(): void {

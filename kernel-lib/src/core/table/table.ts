@@ -26,6 +26,10 @@ export interface Layout {
   recognises(name: string): boolean;
   /** The kind of each column. Throws if one that is needed is not there. */
   plan(header: readonly string[], place: Place): readonly ColumnKind[];
+  /** Whether nobody asked for this column, so that the table is of use without it. */
+  isSpare?(name: string): boolean;
+  /** Set where a column with no name, which is not read, may hold what was measured. */
+  readonly warnsOfUnnamed?: boolean;
   /** Set where a cell with a unit, such as `5 MB`, is to count as text. */
   readonly plainNumbers?: boolean;
   /** Whether the header leaves so much open that every column is read as labels, to be rearranged. */

@@ -1,6 +1,7 @@
 import { quote } from "../error";
 import { theOption } from "../options";
 import { parseClock } from "../time/clock";
+import { monthNamed } from "../time/parse";
 import { isSharedAbbreviation } from "../time/suffix";
 import { DAY } from "../time/zones";
 import { readNumber, Shape } from "./numbers";
@@ -27,9 +28,9 @@ export function whyNoTime(text: string): string {
   return `${start}. ${EXAMPLES}`;
 }
 
-const SHORT_DATE = /^(\d\d)([-/.])(\d\d)\2(\d\d)(?!\d)/;
+const SHORT_DATE = /^(\d\d)(?:([-/.])(\d\d)\2|[ /-]?([a-z]{3,9})[ /-]?)(\d\d)(?!\d)/i;
 
-/** Watches dates such as `24-03-01`, which are read with the year last, for signs that it is first. */
+/** Watches dates such as `24-03-01` and `24-Mar-01` for signs that the year is first, not last. */
 export class YearFirstWatch {
   private isPossible = true;
   private readonly months = new Set<number>();
@@ -44,7 +45,10 @@ export class YearFirstWatch {
 
   see(text: string): void {
     if (!this.isPossible) return;
-    const [, first, , month, last] = (SHORT_DATE.exec(text) ?? []).map(Number);
+    const match = SHORT_DATE.exec(text) ?? [];
+    const [, first, , digits, , last] = match.map(Number);
+    const name = match.at(4);
+    const month = name === undefined ? digits : monthNamed(name);
     this.isPossible = month <= 12 && last >= 1 && last <= 31;
     const widen = (span: typeof this.yearFirst, year: number, day: number): void => {
       const date = Date.UTC(2000 + year, month - 1, day) / DAY;

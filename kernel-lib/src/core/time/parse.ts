@@ -54,7 +54,8 @@ function either(time: number): TimeReading {
   return { dmy: time, mdy: time };
 }
 
-function monthNamed(name: string): number {
+/** From 1 for January; 0 for a word that is no month. */
+export function monthNamed(name: string): number {
   return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
 }
 

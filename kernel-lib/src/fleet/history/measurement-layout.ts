@@ -63,6 +63,8 @@ export class MeasurementLayout implements Layout {
   /** The metrics that are asked for by name, if only some are. */
   readonly wanted: readonly string[] | undefined;
 
+  readonly warnsOfUnnamed: boolean = true;
+
   constructor(private readonly options: LayoutOptions) {
     this.wanted = namesGiven(options, "metric");
     this.roles = new Roles<Role>({
@@ -76,6 +78,12 @@ export class MeasurementLayout implements Layout {
     const { series = [], tags = [] } = this.options;
     const isNamed = [...series, ...tags].some((key) => isNameOf(name, key));
     return isNamed || markOf(name) !== undefined || this.roles.recognises(name);
+  }
+
+  isSpare(name: string): boolean {
+    const { units, better } = this.options;
+    const asked = [...(this.wanted ?? []), ...Object.keys({ ...units, ...better })];
+    return !asked.includes(splitUnit(name).name) && this.visible([name])[0] === name;
   }
 
   mayJoin(headerLine: string): boolean {

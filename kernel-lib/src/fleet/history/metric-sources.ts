@@ -1,5 +1,6 @@
 import { group } from "d3-array";
 import { atPlace, FleetlensError, quote } from "../../core/error";
+import { theOption } from "../../core/options";
 import { toOneUnit } from "../../core/table/one-unit";
 import type { ValueColumn } from "../../core/table/table";
 import { commonUnit, conversion, multiplierNamed, scaled } from "../../core/table/units";
@@ -28,7 +29,7 @@ export function metricSources(parts: readonly Part[], warnings: string[]): Metri
       const message = "Not read, since a table in long form has its numbers in the value column.";
       warnings.push(atPlace({ file: part.table.name, column }, message));
     }
-    return longSources(part, part.roles.value);
+    return longSources(part, part.roles.value, warnings);
   });
   refuseTextInMetrics(parts, sources);
   return [...group(sources, ({ name }) => name).values()].flatMap(inCommonUnit);
@@ -59,7 +60,7 @@ function wideSources(part: Part): MetricSource[] {
   });
 }
 
-function longSources(part: Part, valueColumn: number): MetricSource[] {
+function longSources(part: Part, valueColumn: number, warnings: string[]): MetricSource[] {
   const { table, roles } = part;
   const { values: asWritten, cellUnits } = table.columns[valueColumn] as ValueColumn;
   const values = cellUnits ? asWritten.slice() : asWritten;
@@ -79,9 +80,10 @@ function longSources(part: Part, valueColumn: number): MetricSource[] {
     const [label, subgroup, ownUnit] = labels.map(({ codes, texts }) => texts[codes[rows[0]]]);
     const { name, unit: inLabel } = splitUnit(label);
     const stated = ownUnit || inLabel;
-    const { unit, fault } = cellUnits
+    const { unit, fault, doubt } = cellUnits
       ? toOneUnit(values, cellUnits, rows, { name, unit: stated })
-      : { unit: stated, fault: undefined };
+      : { unit: stated, fault: undefined, doubt: undefined };
+    if (doubt) warnings.push(atPlace({ ...table.placeOf(doubt.row), column }, doubt.cause));
     if (fault) {
       const place = { ...table.placeOf(fault.row), column };
       throw new FleetlensError(`In the metric ${quote(name)}, ${fault.cause}`, place);
@@ -110,7 +112,7 @@ function refuseTextInMetrics(parts: readonly Part[], sources: readonly MetricSou
       if (!other) return;
       throw new FleetlensError(
         `${quote(column.example.text)} is not a number, but this column has numbers in ` +
-          `${other.part.table.name}. Correct it, or leave this file out.`,
+          `${other.part.table.name}. Correct it, or leave this file out. To do without the column, use ${theOption("ignoreColumns", "--ignore-column")}.`,
         column.example.place,
       );
     });

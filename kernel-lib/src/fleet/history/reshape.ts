@@ -5,6 +5,7 @@ import { isIndexName, isUnnamed, levelsOf } from "../../core/table/pandas-names"
 import { cellAt, rawColumns, readRearranged, type RawColumn } from "../../core/table/raw-table";
 import { simplified } from "../../core/table/roles";
 import type { Column, Table } from "../../core/table/table";
+import { SAMPLED_CELLS, unnamedWarning } from "../../core/table/unnamed-column";
 import { columnsOfNodes, lookLikeNodes, PER_NODE_OPTION, rowPerNode } from "./column-per-node";
 import { MeasurementLayout, type LayoutOptions } from "./measurement-layout";
 import { noNodeColumn, noTimeColumn } from "./missing-columns";
@@ -142,10 +143,13 @@ function withIndexNamed(
   const node = isNodeOpen && names.length === 1 && names[0];
   if (node)
     warnings.push(`The index, with names such as ${quote(node.texts[0])}, is read as the node.`);
-  return columns.flatMap((column) => {
+  return columns.flatMap((column, at) => {
     if (column === time || column === node)
       return { ...column, name: column === time ? "time" : "node" };
     if (!isUnnamed(column.name)) return column;
+    const cells = Array.from(column.codes.subarray(0, SAMPLED_CELLS), (code) => column.texts[code]);
+    const loss = layout.isSpare(column.name) && unnamedWarning(header, at, cells);
+    if (loss) warnings.push(loss);
     // Other names tell series apart, and row numbers are of no use.
     const isKey = names.includes(column) && column.texts.length < column.codes.length;
     return isKey ? { ...column, name: `series:level_${index.indexOf(column)}` } : [];

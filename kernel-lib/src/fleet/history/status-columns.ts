@@ -1,3 +1,5 @@
+import { atPlace } from "../../core/error";
+import { isMissing } from "../../core/table/cell-looks";
 import { readsAsNumbers, withNumbersIn } from "../../core/table/labels";
 import type { TableOptions } from "../../core/table/options";
 import { simplified } from "../../core/table/roles";
@@ -15,7 +17,11 @@ const DENIED = /^\w+[\s:=]+(?:free|none|no|false|0)$/i;
 const saysFailed = (text: string): boolean =>
   !DENIED.test(text) &&
   [text, text.split(/[\s:(]/)[0]].some((words) => FAILURE_WORD.test(simplified(words)));
-const isNo = (text: string): boolean => /^(?:false|no)$/i.test(text);
+const isNo = (text: string): boolean => /^(?:false|no|f|n)$/i.test(text);
+const SUCCEEDED = new RegExp(
+  `^(?:is)?${OF_RUN}(?:success(?:ful)?|succeeded|pass(?:ed)?|ok|valid)$`,
+);
+const FAILED = new RegExp(`^(?:is|has)?${OF_RUN}failed$`);
 
 /** The usual names of columns that say how a run ended, and the cells that mean a failure. */
 const STATUSES: readonly (readonly [RegExp, (text: string) => boolean])[] = [
@@ -25,11 +31,8 @@ const STATUSES: readonly (readonly [RegExp, (text: string) => boolean])[] = [
     (text) => (/^-?[\d.:]+$/.test(text) && /[1-9]/.test(text)) || saysFailed(text),
   ],
   // A number under these names may count requests, so only a word tells.
-  [
-    /^(?:success(?:ful)?|succeeded|pass(?:ed)?|ok|valid)$/,
-    (text) => isNo(text) || saysFailed(text),
-  ],
-  [/^failed$/, (text) => /^(?:true|yes)$/i.test(text)],
+  [SUCCEEDED, (text) => isNo(text) || saysFailed(text)],
+  [FAILED, (text) => /^(?:true|yes|t|y)$/i.test(text)],
 ];
 
 const testOf = (header: string): ((text: string) => boolean) | undefined =>
@@ -52,12 +55,29 @@ export function withStatuses(
     const isSpare = !keyColumns.includes(at) && !tagColumns.includes(at);
     return isSpare && column.kind === "text" && readsAsNumbers(column);
   });
+  warnings.push(...numeric.flatMap((at) => flagWarning(part, at) ?? []));
   const isConverted = options && numeric.length > 0;
   return {
     ...part,
     reasons: reasonsIn(part),
     table: isConverted ? withNumbersIn(table, numeric, options, warnings) : table,
   };
+}
+
+/** 0 and 1 may be counts, and are a metric, so the failures that they may stand for are only told. */
+function flagWarning({ table }: Part, at: number): string | undefined {
+  const column = table.header[at];
+  const name = simplified(unmarked(column));
+  const failure = SUCCEEDED.test(name) ? 0 : FAILED.test(name) ? 1 : undefined;
+  const { texts, codes } = table.columns[at] as TextColumn;
+  if (!texts.every((text) => isMissing(text) || /^[01](?:[.,]0+)?$/.test(text))) return undefined;
+  const meansFailure = texts.map((text) => parseInt(text) === failure);
+  const row = codes.findIndex((code) => meansFailure[code]);
+  if (row < 0) return undefined;
+  return atPlace(
+    { ...table.placeOf(row), column },
+    `0 and 1 are read as numbers, and mark no run as failed. If ${String(failure)} means that the run failed, write true and false.`,
+  );
 }
 
 function reasonsIn({ table, failureColumn, statusColumns }: Part): TextColumn | undefined {

@@ -1,9 +1,11 @@
 import { atPlace, FleetlensError, quote } from "../../core/error";
 import { theOption } from "../../core/options";
+import { isMissing } from "../../core/table/cell-looks";
 import { withNumbersIn } from "../../core/table/labels";
 import type { Table, TextColumn, ValueColumn } from "../../core/table/table";
 import { wordsIn } from "../../core/table/text-or-measure";
 import { parseClock } from "../../core/time/clock";
+import { parseDuration } from "../../core/time/duration";
 import { parseTime } from "../../core/time/parse";
 import { DAY, zoneNamed, type Zone } from "../../core/time/zones";
 import type { MeasurementLayout } from "./measurement-layout";
@@ -81,6 +83,8 @@ function withTimeOfDay(
   );
   const days = dates.values.map((time) => dayStartingAt(time, zone));
   const filled = clocks.texts.filter((text) => text !== "");
+  if (holdsDurations(table, dateAt, clockAt, options))
+    return { ...withNumbersIn(table, [clockAt], options, warnings), warnings };
   if (2 * readings.length <= filled.length || days.some(Number.isNaN)) {
     if (
       options.columns?.time === undefined &&
@@ -123,6 +127,29 @@ function withTimeOfDay(
       .with(dateAt, { kind: "time", values, format })
       .with(clockAt, { kind: "skip", reason: JOINED }),
   };
+}
+
+/** Whether a column `time` holds durations such as `1h05m`. Throws if all could be times of day. */
+function holdsDurations(
+  table: Table,
+  dateAt: number,
+  clockAt: number,
+  options: HistoryOptions,
+): boolean {
+  const column = table.header[clockAt];
+  if (!/(?<!start )time$/.test(wordsIn(column))) return false;
+  const { texts, codes } = table.columns[clockAt] as TextColumn;
+  const filled = texts.filter((text) => !isMissing(text));
+  const durations = filled.filter((text) => /^[^:]*[a-z]$/i.test(text) && parseDuration(text) >= 0);
+  if (2 * durations.length <= filled.length) return false;
+  const mayBeClocks = durations.every((text) => parseClock(text)?.suffix === "");
+  if (!mayBeClocks || options.columns?.time !== undefined) return true;
+  throw new FleetlensError(
+    `${quote(durations[0])} may be a duration or a time of day. If it is a duration, name ` +
+      `${quote(table.header[dateAt])} with ${theOption("columns.time", "--column time=NAME")}. ` +
+      `If it is a time of day, write it as 14:05, or call the column "time of day".`,
+    { ...table.placeOf(Math.max(codes.indexOf(texts.indexOf(durations[0])), 0)), column },
+  );
 }
 
 /** The date whose first instant this is, as midnight in UTC; NaN for any other time. */

@@ -15,7 +15,7 @@ export function whyUnread(table: Table, at: number, options: HistoryOptions): st
   if (options.ignoreColumns?.includes(name)) {
     return `${theOption("ignoreColumns", "--ignore-column")} names it`;
   }
-  if (isUnnamed(name)) return "a column with no name of its own is taken for row numbers";
+  if (isUnnamed(name)) return "it has no name of its own";
   if (column.kind === "number") {
     return column.values.every(Number.isNaN)
       ? "all of its values are missing"

@@ -88,7 +88,13 @@ export async function readRelation(
   const start = { name, header, headerPlace, placeAt };
   const builder = new TableBuilder(
     start,
-    { recognises: () => false, plan, plainNumbers: layout.plainNumbers, isRaw: () => isRaw },
+    {
+      recognises: () => false,
+      plan,
+      plainNumbers: layout.plainNumbers,
+      isRaw: () => isRaw,
+      isSpare: (column) => layout.isSpare?.(column) ?? false,
+    },
     options,
   );
   const row = new ChunkRow(fetches);
