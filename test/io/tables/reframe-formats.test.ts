@@ -336,6 +336,77 @@ describe("a crashed run", () => {
   });
 });
 
+describe("a failed run with only some variables", () => {
+  const runOn = (day: number, names: string[], result = "pass", node = "n1") => ({
+    ...testcase,
+    jobid: `${day}`,
+    job_nodelist: [node],
+    job_completion_time_unix: UNIX + day * 86400,
+    result,
+    perfvalues: Object.fromEntries(names.map((name) => [name, [1, 0, null, null, "s"]])),
+  });
+  const passes = (from: number, count: number, names: string[], node?: string) =>
+    Array.from({ length: count }, (_, day) => runOn(from + day, names, "pass", node));
+  const failuresOfLag = async (...cases: object[]) => {
+    const { metrics } = await read(reportOf([cases]));
+    return metrics.find(({ name }) => name === "lag")!.failures?.size ?? 0;
+  };
+  const BOTH = ["bw", "lag"];
+
+  test("fails the others, however often it does so", async () => {
+    const failed = Array.from({ length: 8 }, (_, day) => runOn(30 + day, ["bw"], "fail"));
+    const history = await read(reportOf([[...passes(0, 30, BOTH), ...failed]]), { metric: "lag" });
+    expect(history.metrics[0].failures!.size).toBe(8);
+    expect(detect(history, { metric: "lag" }).summary().doubts).toMatchObject([{ kind: "failed" }]);
+  });
+
+  test("fails them on a node where the test has not run before", async () => {
+    expect(await failuresOfLag(...passes(0, 3, BOTH), runOn(3, ["bw"], "fail", "n2"))).toBe(1);
+  });
+
+  test.each([
+    ["was dropped", [...passes(0, 9, BOTH), ...passes(9, 5, ["bw"])]],
+    ["is rare", [...passes(0, 4, ["bw"]), runOn(4, BOTH)]],
+    ["only another node gives", [...passes(0, 3, ["bw"]), ...passes(3, 9, BOTH, "n2")]],
+  ])("does not fail one that %s", async (_, before) => {
+    expect(await failuresOfLag(...before, runOn(20, ["bw"], "fail"))).toBe(0);
+  });
+
+  test("is told from a whole one in a log with a line for each variable", async () => {
+    const line = (day: number, name: string, result: string) =>
+      `2025-03-0${day}T10:00:00|reframe 4.6.0|${INFO}|jobid=${day}|${name}=1|ref=0 (l=null, u=null)|s|${result}`;
+    const whole = (day: number, result: string) => BOTH.map((name) => line(day, name, result));
+    const log = lines(...whole(1, "pass"), ...whole(2, "fail"), line(3, "bw", "fail"));
+    const history = await read(log);
+    expect(history.metrics[1].failures?.has(2)).toBe(true);
+    expect(figures(history)).toEqual([
+      ["bw", "s", 1, 1, 1],
+      ["lag", "s", 1, 1, NaN],
+    ]);
+  });
+});
+
+describe("a crashed 4.0 log that has lost a last comma", () => {
+  const header = `${COMMAS},${BW.replaceAll("|", ",")}`;
+  const good = `${T},4.0.0,Copy,elm,big,gnu,7,pass,10.5,GB/s,0,None,None`;
+  const crash = "2025-03-02T10:00:00,4.0.0,Copy,elm,big,gnu,8,fail";
+
+  test.each([
+    ["in its header", lines(COMMAS, `${crash},`)],
+    ["on every line", lines(COMMAS, crash)],
+    ["below a whole header", lines(header, crash)],
+  ])("%s is a failed run", async (_, log) => {
+    const files = { "Copy.log.h0": lines(header, good), "Copy.log": log };
+    const history = await readHistory(folderOf(files));
+    expect([figures(history), flags(history)]).toEqual([[["bw", "GB/s", 10.5, NaN]], [0, 1]]);
+  });
+
+  test("is not confused with a site's table that has a measurement", async () => {
+    const text = lines(`${COMMAS},bw`, `${crash},3`);
+    await expect(read(text)).rejects.toThrow(/column/);
+  });
+});
+
 describe("an all-clear", () => {
   const crashed = (day: number) =>
     lines(headerOf(""), lineOf(day, { result: "fail", block: "", name: "Fft" }));
@@ -355,6 +426,33 @@ describe("an all-clear", () => {
     ],
   ])("is ruled out by %s", async (_, log, why) => {
     expect(await barsBeside({ "Fft.log": log })).toEqual([expect.stringMatching(why)]);
+  });
+
+  const abortedOn = (day: number, changes: object = {}) =>
+    JSON.stringify({
+      session_info: { time_start_unix: UNIX + day * 86400 },
+      runs: [{ testcases: [{ ...olderCase, result: "aborted", perfvars: null, ...changes }] }],
+    });
+
+  test.each([
+    ["the latest session", abortedOn(41)],
+    ["a case that was never set up", abortedOn(41, { system: "elm", environment: null })],
+    ["a test that has not run since", abortedOn(39, { name: "Fft" })],
+  ])("is ruled out by the abort of %s", async (_, report) => {
+    expect(await barsBeside({ "run.json": report })).toEqual([expect.stringMatching(/aborted/)]);
+  });
+
+  test.each([
+    ["has run since", abortedOn(39)],
+    ["was never set up, and has run since", abortedOn(39, { system: "elm", environment: null })],
+    ["is retired", abortedOn(0, { name: "Fft" })],
+    [
+      "measures nothing",
+      reportOf([[{ ...olderCase, name: "Hello", perfvars: null }]]) +
+        abortedOn(41, { name: "Hello" }),
+    ],
+  ])("is not ruled out by an aborted test that %s", async (_, report) => {
+    expect(await barsBeside({ "run.json": report })).toEqual([]);
   });
 
   test("is not ruled out by a retired test or by ReFrame's debug log", async () => {

@@ -6,14 +6,13 @@ import { quote } from "../../../error";
 import { compareNaturally } from "../../../names";
 import type { Zone } from "../../../time/zones";
 import { NO_ALL_CLEAR } from "../../bad-rows";
-import { timeOf, type Figure, type Run } from "./run";
+import { completeFailures } from "./partial-failures";
+import { caseOf, RETIRED_AFTER_MS, testOf, timeOf, type Figure, type Run } from "./run";
 import type { Amend } from "./run-list";
 
 /** Stands for the metrics of a test that has never given one. */
 const UNKNOWN_FIGURE: Figure = { name: "result", value: "", unit: "" };
 const TESTS_NAMED = 5;
-/** A test that has not run for so long, while others have, is taken to be retired. */
-const RETIRED_AFTER_MS = 30 * 86_400_000;
 
 export const NO_FIGURES = "no performance variable";
 
@@ -27,8 +26,6 @@ interface Known {
 }
 
 const hasValues = ({ figures }: Run): boolean => figures.some(({ value }) => value !== "");
-const testOf = ({ system, test }: Run): string => `${system}\n${test}`;
-const caseOf = (run: Run): string => `${testOf(run)}\n${run.partition}\n${run.environment}`;
 
 /** Gives each failed run the metrics of its test, and leaves out the other runs that have none. */
 export function placeCrashes(
@@ -66,7 +63,9 @@ export function placeCrashes(
     return own.lastWorked > timeOf(run, zone);
   };
 
-  const amend: Amend = (run) => {
+  const complete = completeFailures(runs, zone);
+  const amend: Amend = (found) => {
+    const run = complete(found);
     if (run.failure === "") return run.figures.length > 0 ? run : NO_FIGURES;
     if (hasValues(run)) return run;
     if (isOver(run)) return "failed with no node or no metric, and has worked since";

@@ -60,8 +60,15 @@ export function headedParser(header: Header): HeadedParser {
   const joined = (fitted: readonly (string[] | undefined)[]): string[] =>
     fitted.map((cells) => cells?.join(separator).trim() ?? "");
 
+  // Below a header with variables, a short line that does not say that it failed may be damaged.
+  const mayLackLastSeparator = (cells: readonly string[]): boolean =>
+    block?.end === names.length && (variables.length === 0 || cells.at(-1)?.trim() === "fail");
+
   const readLoosely = (cells: readonly string[]): Run | string => {
-    const fitted = fitCells(cells, noFigures) ?? fitCells(cells, anyFigures);
+    const fitted =
+      fitCells(cells, noFigures) ??
+      (mayLackLastSeparator(cells) ? fitCells([...cells, ""], noFigures) : undefined) ??
+      fitCells(cells, anyFigures);
     const own = block && fitted?.[block.start];
     if (!own) return wrongWidth;
     const figures = own.join("") === "" ? [] : namedFigures(own, variables);

@@ -53,7 +53,7 @@ function headerOf(cells: readonly string[], separator: string): Header | undefin
   if (!TIME_NAMES.some((name) => attributes.includes(name))) return undefined;
   const filled = all.findLastIndex(Boolean) + 1;
   const found = variablesIn(all.slice(0, filled));
-  const gap = all.indexOf("", 1);
+  const gap = endsBeforeBlock(attributes) ? all.length : all.indexOf("", 1);
   const hasGap = gap > 0 && (gap < filled || found.length === 0);
   // Beside the gap that a crashed run leaves, `init_value` can only be a variable of the test.
   const isCrashed =
@@ -68,7 +68,7 @@ function headerOf(cells: readonly string[], separator: string): Header | undefin
   const isPlain = separator !== "|" && (!namesTest || attributes.includes("node"));
   if (!isOwn || isPlain) return undefined;
 
-  const names = attributes.slice(0, isCrashed ? Math.max(filled, gap + 1) : filled);
+  const names = [...attributes, ""].slice(0, isCrashed ? Math.max(filled, gap + 1) : filled);
   const uses = usesAmong(names);
   const useOf = (column: number): string | undefined => {
     const variable = variables.find(({ start, end }) => start <= column && column < end);
@@ -85,6 +85,17 @@ function headerOf(cells: readonly string[], separator: string): Header | undefin
       name === "" ? [] : { name: cells[column], use: useOf(column) ?? "not read" },
     ),
   };
+}
+
+/** A crashed run's header that has lost its last separator: it tells of a job, but of no figure. */
+function endsBeforeBlock(attributes: readonly string[]): boolean {
+  const known = ["version", "reframe version", ...TIME_NAMES, ...TEST_NAMES];
+  const uses = usesAmong(attributes);
+  return (
+    uses.has("jobid") &&
+    (uses.has("environ") || uses.has("info")) &&
+    attributes.every((name) => uses.has(name) || known.includes(name))
+  );
 }
 
 function variablesIn(cells: readonly string[]): Variable[] {

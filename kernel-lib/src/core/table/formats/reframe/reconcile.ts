@@ -1,9 +1,10 @@
 import { group } from "d3-array";
 import { atPlace } from "../../../error";
-import { countOf } from "../../../format";
+import { countOf, formatCount } from "../../../format";
 import { zoneNamed } from "../../../time/zones";
 import { NO_ALL_CLEAR } from "../../bad-rows";
 import type { Table } from "../../table";
+import { openAborts } from "./aborts";
 import { settleCopies } from "./copies";
 import { NO_FIGURES, placeCrashes } from "./crashes";
 import type { Run } from "./run";
@@ -48,6 +49,11 @@ export function reconcile(tables: readonly Table[]): Table[] {
     lists.flatMap((list) => kept(list).map((run) => settled(list, run))),
     zone,
   );
+  const open = openAborts(
+    lists.flatMap(({ aborted }) => aborted),
+    lists.flatMap((list) => list.runs.map((run) => located(list, run))),
+    zone,
+  );
   const shared = [...units.warnings, ...crashes.warnings];
   return tables.map((table) => {
     const source = sources.get(table.columns);
@@ -60,7 +66,7 @@ export function reconcile(tables: readonly Table[]): Table[] {
     const warnings = [
       ...own.warnings,
       ...unmeasured(own, list.runs.at(-1)),
-      ...aborted(own),
+      ...aborted(own, list.aborted.filter((run) => open.has(run)).length),
       ...shared.splice(0),
     ];
     return { ...own, origin: table.origin, warnings };
@@ -79,10 +85,13 @@ function unmeasured({ name, leftOut, origin, length }: Table, last?: Run): strin
   return [atPlace({ file: name }, message)];
 }
 
-function aborted({ name, leftOut }: Table): string[] {
+function aborted({ name, leftOut }: Table, open: number): string[] {
   const count = leftOut?.get(ABORTED);
   if (!count) return [];
-  return [atPlace({ file: name }, `Left out ${countOf(count, "test case")} that ReFrame aborted.`)];
+  const message = `Left out ${countOf(count, "test case")} that ReFrame aborted.`;
+  const outcome =
+    open > 0 ? ` No later run makes up for ${formatCount(open)}, ${NO_ALL_CLEAR}` : "";
+  return [atPlace({ file: name }, message + outcome)];
 }
 
 /** Where a format names no partition, only the folder keeps a test's partitions apart. */

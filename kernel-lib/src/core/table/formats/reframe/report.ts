@@ -37,6 +37,8 @@ function readReport(document: unknown, list: RunList): Table {
     for (const key of Object.keys(testcase)) keys.add(key);
     const run = runOfJson(testcase);
     const notRun = NOT_RUN.get(textOf(testcase.result));
+    if (notRun === ABORTED && otherwise !== undefined)
+      list.aborted.push({ ...run, time: run.time || otherwise });
     if (notRun) list.skip(notRun);
     else if (run.time !== "") list.add(run, position);
     else if (otherwise === undefined) list.skip("restored from another session");

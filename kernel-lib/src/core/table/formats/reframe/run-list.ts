@@ -36,6 +36,8 @@ export function namesOwnColumns({ columns = {}, series = [] }: FormatOptions): b
 /** The runs of one file. They are kept, since what other files say may change their table. */
 export class RunList {
   readonly runs: Run[] = [];
+  /** The cases that ReFrame aborted. They give no rows. */
+  readonly aborted: Run[] = [];
   private readonly positions: number[] = [];
   private readonly remarks: ((builder: TableBuilder) => void)[] = [];
   private readonly skipped = new Map<string, number>();

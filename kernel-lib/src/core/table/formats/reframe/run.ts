@@ -25,6 +25,13 @@ export function timeOf({ time }: Run, zone: Zone): number {
   return /^[\d.]+$/.test(time) ? fromEpoch(Number(time)) : parseTime(time, zone).dmy;
 }
 
+export const testOf = ({ system, test }: Run): string => `${system}\n${test}`;
+/** A test on one partition and in one environment. */
+export const caseOf = (run: Run): string => `${testOf(run)}\n${run.partition}\n${run.environment}`;
+
+/** A test that has not run for so long, while others have, is taken to be retired. */
+export const RETIRED_AFTER_MS: number = 30 * 86_400_000;
+
 /** Gives an attribute of the test by ReFrame's name for it, without `check_`. */
 export type Attributes = (name: string) => string;
 
