@@ -60,6 +60,22 @@ test("a healthy fleet is green, and says how much was judged", async () => {
   expect(front).toContain("Judged: 12 of 12 nodes.");
 });
 
+test("a healthy fleet is not green beside a test that crashed", async () => {
+  const log = path.join(scratchFolder(), "Copy.log");
+  const runs = speedRows(() => 1).map(
+    ({ node, gflops }, at, all) =>
+      `${1.7e9 + 86400 * all.slice(0, at).filter((row) => row.node === node).length}|Copy|${node}|pass|${gflops}|s`,
+  );
+  const header = "job_completion_time_unix|name|job_nodelist|result|bw_value|bw_unit";
+  writeFileSync(log, [header, ...runs, `${1.7e9 + 86400 * 59}|Fft|cn1|fail|`, ""].join("\n"));
+  const { summary, tone, banner, front } = await reportOn(log, { metrics: ["bw"] });
+  expect([summary, tone]).toEqual(["Not everything was read, so this is no all-clear.", "unsure"]);
+  expect(banner).toContain("Fft");
+  expect(front).not.toMatch(/No node is abnormal|cell good/);
+  const { stdout } = await fleetlens(["alerts", log, "--metric", "bw"]);
+  expect(stdout).toMatch(/^Open now: .* no all-clear\.\n/);
+});
+
 test("the user's changelog resolves an alert, and suggested logs do not", async () => {
   const changelog = [{ date: "2024-02-29", cluster: "tiny", node: "cn3", description: "capped" }];
   expect((await reportOn(speedRows(), { changelog })).summary).not.toContain("open fault");

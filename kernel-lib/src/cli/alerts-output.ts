@@ -1,4 +1,5 @@
 import { countOf, formatCount, formatMinute } from "../core/format";
+import { barsAllClear, NOT_ALL_READ } from "../core/table/bad-rows";
 import { describeNodes } from "../fleet/account/wording";
 import { describeAlert } from "../fleet/alerts/describe";
 import { drainList, type DrainOptions } from "../fleet/outlets/drain-list";
@@ -68,7 +69,7 @@ function newsOf(standing: Standing): string[] {
   ];
 }
 
-function headline({ open, clusters }: Standing): string {
+function headline({ open, clusters, notes }: Standing): string {
   const faults = open.filter(({ severity }) => severity === "fault");
   const quiet = faults.filter(({ acknowledged }) => acknowledged).length;
   const notices = open.length - faults.length;
@@ -78,7 +79,8 @@ function headline({ open, clusters }: Standing): string {
     return `Open now: ${countOf(faults.length, "fault")}${acknowledged}${rest}.`;
   }
   if (clusters.every(({ judged }) => judged === 0)) return "No node could be judged yet.";
-  return `Open now: no fault in what was judged${rest}.`;
+  const caveat = notes.some(barsAllClear) ? ` ${NOT_ALL_READ}` : "";
+  return `Open now: no fault in what was judged${rest}.${caveat}`;
 }
 
 export function openLine(alert: OpenAlert): string {

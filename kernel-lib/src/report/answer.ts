@@ -1,6 +1,7 @@
 import { groups, sum } from "d3-array";
 import { countOf, formatCount } from "../core/format";
 import { compareNaturally } from "../core/names";
+import { barsAllClear, NOT_ALL_READ } from "../core/table/bad-rows";
 import { describeNodes } from "../fleet/account/wording";
 import type { Alert, Alerts } from "../fleet/alerts/alert";
 import { describeRemembered, openFaults, standingOf } from "../views/alerts/standing";
@@ -20,7 +21,7 @@ export interface Answer {
   readonly rest: string;
   /** The nodes that `rest` counts and no fault names, by what is the matter. */
   readonly named: readonly (readonly Phrase[])[];
-  /** Says why the banner is amber, if only the notes of the alerts make it so. Otherwise empty. */
+  /** What was not read, or else the note of the alerts that alone makes the banner amber. May be empty. */
   readonly caveat: string;
   readonly tone: Tone;
 }
@@ -60,6 +61,7 @@ export function answerFor(
   const unscored = sum(metrics, (one) => one.unscored);
   const reporting = sum(metrics, (one) => one.reporting);
   const unjudged = sum(found.clusters, ({ nodes, judged }) => nodes - judged);
+  const unread = found.notes.find(barsAllClear);
 
   const sentences = [
     describeRemembered(found, known),
@@ -69,7 +71,7 @@ export function answerFor(
         : "The latest run cannot be judged yet."),
     // The test forgets a node that stays bad, so its "no node" is not said beside a fault or a doubt.
     unscored < reporting &&
-      (abnormal > 0 || faults.length + doubts.length === 0) &&
+      (abnormal > 0 || (faults.length + doubts.length === 0 && !unread)) &&
       `${subject(abnormal, "node", "is", "are")} abnormal in the latest run.`,
     doubts.length > 0 && `The test cannot vouch for ${countOf(countNodes(doubts), "node")}.`,
     silent.length > 0 && `${subject(silent.length, "node", "has", "have")} gone silent.`,
@@ -78,11 +80,13 @@ export function answerFor(
       unscored < reporting &&
       `No verdict yet on ${formatCount(unscored)} of ${formatCount(reporting)} measurements.`,
     unscored === 0 && unjudged > 0 && `Alerts could not judge ${countOf(unjudged, "node")}.`,
+    unread && NOT_ALL_READ,
   ];
   const namesCluster = clusters.length > 1;
   const lists = { Abnormal: alarms, "In doubt": doubts, Silent: silent };
   const { tone } = standingOf(found, known);
   const isDoubtful = doubts.length + silent.length + silentClusters + unscored > 0;
+  const note = unread ?? (faults.length + abnormal === 0 && !isDoubtful && found.notes.at(0));
   return {
     faults: faultSentence(
       faults,
@@ -100,10 +104,7 @@ export function answerFor(
       const heading = places.every(isUnnamed) ? matter : `${matter}, with no open fault`;
       return nodes.length > 0 ? [[`${heading}: `, ...listed(nodes, ", ")]] : [];
     }),
-    caveat:
-      faults.length + abnormal === 0 && !isDoubtful && found.notes.length > 0
-        ? found.notes[0] + (found.notes.length > 1 ? " More notes are under Open alerts." : "")
-        : "",
+    caveat: note ? note + (found.notes.length > 1 ? " More notes are under Open alerts." : "") : "",
     tone: alarms.some(isUnnamed) ? "bad" : tone === "good" && isDoubtful ? "unsure" : tone,
   };
 }

@@ -1,5 +1,6 @@
 import { sum } from "d3-array";
 import { countOf, formatCount, formatDay, formatMinute } from "../core/format";
+import { barsAllClear } from "../core/table/bad-rows";
 import { packageVersion } from "../jupyter/locations";
 import type { Tone } from "../views/alerts/stored";
 import { formatConfidence, SYNTHETIC_LABEL } from "../views/shared/captions";
@@ -99,6 +100,8 @@ export function describeMetric(
   if (bad.length > 0) return { text: bad.join(", "), tone: "bad" };
   if (doubts.length > 0)
     return { text: `${formatCount(countNodes(doubts))} in doubt`, tone: "unsure" };
+  if (unscored < reporting && report.inputs.history.warnings.some(barsAllClear))
+    return { text: "not all read", tone: "unsure" };
   if (unscored === 0) return { text: "normal", tone: "good" };
   if (unscored === reporting) return { text: "no verdict", tone: "unsure" };
   return { text: `normal, ${formatCount(unscored)} unscored`, tone: "unsure" };

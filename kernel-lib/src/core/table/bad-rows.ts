@@ -5,6 +5,9 @@ import { theOption } from "../options";
 /** Ends a warning that any result must repeat. */
 export const NO_ALL_CLEAR = "so this is no all-clear.";
 
+/** For a verdict that has no room for the warnings themselves. */
+export const NOT_ALL_READ: string = `Not everything was read, ${NO_ALL_CLEAR}`;
+
 /** Leaving rows out is advised only where it leaves a table to speak of. */
 export function remedyForBad(
   what: "rows" | "cells",

@@ -1,5 +1,6 @@
 import { sum } from "d3-array";
 import { countOf, formatCount, formatDay, formatMinute } from "../../core/format";
+import { barsAllClear, NOT_ALL_READ } from "../../core/table/bad-rows";
 import { describeNodes } from "../../fleet/account/wording";
 import type { Alert, Alerts, Coverage } from "../../fleet/alerts/alert";
 import { describeSymptom } from "../../fleet/alerts/describe";
@@ -34,6 +35,7 @@ export function standingOf(
         ? `No open fault on the ${countOf(judged, "node")} judged.`
         : "No node could be judged yet.",
     judged > 0 && judged < nodes && `${countOf(nodes - judged, "node")} could not be judged.`,
+    found.notes.some(barsAllClear) && NOT_ALL_READ,
     describeRemembered(found, known),
     notices > 0 && `${countOf(notices, "notice")} of an improvement.`,
   ];
