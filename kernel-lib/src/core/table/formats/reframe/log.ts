@@ -2,8 +2,8 @@ import { splitQuoted } from "../../quoted";
 import type { Table } from "../../table";
 import { lineByLine } from "../lines";
 import type { ToolFormat } from "../tool-format";
-import { headedParser, NO_VALUES, type HeadedParser } from "./headed-line";
-import { parseHeader, type Header } from "./header";
+import { HeadedParser, NO_VALUES } from "./headed-line";
+import { parseHeader } from "./header";
 import { LABELLED_USES, labelledFields, NOT_LABELLED, parseLabelled } from "./labelled-line";
 import { reconcile, pendingTable } from "./reconcile";
 import type { Run } from "./run";
@@ -51,7 +51,7 @@ interface Unread {
 }
 
 class LogReader {
-  private headed?: { readonly header: Header; readonly parse: HeadedParser };
+  private headed?: HeadedParser;
   private hasStarted = false;
   private readonly units = new Map<string, string>();
   /** Lines that are no run alone. A description with line breaks makes several of one run. */
@@ -65,7 +65,7 @@ class LogReader {
     const header = parseHeader(text, split);
     if (header) {
       this.rejectUnread();
-      this.headed = { header, parse: headedParser(header) };
+      this.headed = new HeadedParser(header);
       this.hasStarted = true;
       return;
     }
