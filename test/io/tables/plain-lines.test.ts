@@ -5,8 +5,11 @@ import path from "node:path";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { afterAll, expect, test, vi } from "vitest";
+import { readNumber, Shape } from "../../../kernel-lib/src/core/table/numbers";
+import { PlainLines } from "../../../kernel-lib/src/core/table/plain-lines";
 import { DelimitedReader } from "../../../kernel-lib/src/core/table/read-delimited";
 import { TableBuilder } from "../../../kernel-lib/src/core/table/table-builder";
+import { Dictionary } from "../../../kernel-lib/src/core/table/text-column";
 import { MeasurementLayout } from "../../../kernel-lib/src/fleet/history/measurement-layout";
 import { narrowed } from "../../../kernel-lib/src/fleet/history/narrow";
 import { readHistory } from "../../../kernel-lib/src/io/fleet/read-history";
@@ -210,4 +213,39 @@ test("names keep their rows past the size of the scanner's table, and among long
     -1,
   );
   expect(history.series.map(({ start, end }) => end - start)).toEqual([70_000, 70_000]);
+});
+
+test("the scanner reads a number as the general code does, or declines", () => {
+  const lines = new PlainLines(scanner()!, ";", 2);
+  const number = fc.stringMatching(/^-?\d{0,5}\.?\d{0,13}([eE][+-]?[0-3]?\d)?$/);
+  const intruder = fc.constantFrom("", "", "", "", ...".,/:-+e \t\x7f\0");
+  let taken = 0;
+  fc.assert(
+    fc.property(number, intruder, fc.nat(20), (text, extra, at) => {
+      const cell = text.slice(0, at) + extra + text.slice(at);
+      const general = { value: NaN, shape: -1 };
+      readNumber(cell, 0, cell.length, general);
+      lines.load(Buffer.from(`${cell};${cell}\r\n`));
+      for (const column of [0, 1]) {
+        const { values, shapes } = lines.numbersOf(column);
+        if (shapes[0] === Shape.Text) continue;
+        taken++;
+        expect({ value: values[0], shape: shapes[0] }).toEqual(general);
+      }
+    }),
+    { seed: 1, numRuns: 10_000 },
+  );
+  expect(taken).toBeGreaterThan(2000);
+});
+
+test("a dictionary numbers texts in the order they are met, rising or not", () => {
+  fc.assert(
+    fc.property(fc.array(fc.stringMatching(/^[0-2]{0,3}$/), { maxLength: 40 }), (texts) => {
+      const [dictionary, distinct] = [new Dictionary(), [...new Set(texts)]];
+      expect(texts.map((text) => dictionary.codeOf(text))).toEqual(
+        texts.map((text) => distinct.indexOf(text)),
+      );
+    }),
+    { seed: 1 },
+  );
 });

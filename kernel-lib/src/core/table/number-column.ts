@@ -49,20 +49,33 @@ export class NumberColumnBuilder {
   }
 
   addLines(lines: PlainLines, column: number): void {
-    const { ascii, count } = lines;
-    const { reading, counts } = this;
-    this.values = lines.withRoom(this.values, this.length);
-    this.shapes = lines.withRoom(this.shapes, this.length);
-    for (let line = 0; line < count; line++) {
-      const start = lines.start(line, column);
-      const end = lines.end(line, column);
-      // The first cell of each shape is kept as an example, which `add` sees to.
-      if (ascii.readNumber(start, end, reading) && counts[reading.shape] > 0) {
-        counts[reading.shape]++;
-        this.values[this.length] = reading.value;
-        this.shapes[this.length++] = reading.shape;
-      } else this.add(lines.rowAt(line), column);
+    const { counts, length } = this;
+    const values = (this.values = lines.withRoom(this.values, length));
+    const shapes = (this.shapes = lines.withRoom(this.shapes, length));
+    const plain = lines.numbersOf(column);
+    values.set(plain.values.subarray(0, lines.count), length);
+    shapes.set(plain.shapes.subarray(0, lines.count), length);
+    for (let line = 0, { count } = lines; line < count; line++) {
+      const shape = shapes[length + line];
+      if (shape !== Shape.Text && counts[shape] > 0) counts[shape]++;
+      else this.addUnusual(lines, line, column, length + line);
     }
+    this.length = length + lines.count;
+  }
+
+  /** A long number, or the first cell of its shape, which `add` keeps as an example. */
+  private addUnusual(lines: PlainLines, line: number, column: number, row: number): void {
+    const { reading, counts } = this;
+    const isNumber = lines.ascii.readNumber(
+      lines.start(line, column),
+      lines.end(line, column),
+      reading,
+    );
+    this.length = row;
+    if (!isNumber || counts[reading.shape] === 0) return this.add(lines.rowAt(line), column);
+    counts[reading.shape]++;
+    this.values[row] = reading.value;
+    this.shapes[row] = reading.shape;
   }
 
   private addText(row: Row, column: number): void {

@@ -14,6 +14,7 @@ export interface Scanner {
   /** The number of plain lines at the start of `bytes`: ASCII, with `width` cells and none split. */
   scan(separator: number, width: number): number;
   text(start: number, end: number): string;
+  numbers(lines: Pick<PlainLines, "width" | "count">, column: number): PlainNumbers;
   /** The codes of a column's cells. It asks `codeOf` only for those that are new to it. */
   encode(
     lines: Pick<PlainLines, "width" | "count">,
@@ -21,6 +22,12 @@ export interface Scanner {
     dictionary: object,
     codeOf: (line: number) => number,
   ): Uint32Array;
+}
+
+/** A column's cells by line. One that is no short, plain number has the shape `Text`. */
+export interface PlainNumbers {
+  readonly values: Float64Array;
+  readonly shapes: Uint8Array;
 }
 
 const RETURN = 0x0d;
@@ -119,7 +126,12 @@ export class PlainLines {
     return this.row;
   }
 
-  /** It is good until the next call. */
+  /** They are good until the next call. */
+  numbersOf(column: number): PlainNumbers {
+    return this.scanner.numbers(this, column);
+  }
+
+  /** They are good until the next call. */
   codesOf(column: number, dictionary: { codeOf(text: string): number }): Uint32Array {
     const codeOf = (line: number): number => dictionary.codeOf(this.textAt(line, column));
     return this.scanner.encode(this, column, dictionary, codeOf);

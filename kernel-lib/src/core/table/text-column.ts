@@ -5,16 +5,22 @@ import type { Row, TextColumn } from "./table";
 /** Numbers distinct texts in the order they are met. */
 export class Dictionary {
   readonly texts: string[] = [];
+  /** It lacks the latest texts for as long as each has been greater than all before it. */
   private readonly codes = new Map<string, number>();
+  private indexed = 0;
+  private greatest = -1;
 
   codeOf(text: string): number {
-    let code = this.codes.get(text);
-    if (code === undefined) {
-      const copy = detached(text);
-      code = this.texts.push(copy) - 1;
-      this.codes.set(copy, code);
+    const { texts, codes } = this;
+    // Job ids rise, so a new one needs no search among a million.
+    const top = this.greatest < 0 ? undefined : texts[this.greatest];
+    if (text === top) return this.greatest;
+    if (top === undefined || (text.length === top.length ? text > top : text.length > top.length)) {
+      return (this.greatest = texts.push(detached(text)) - 1);
     }
-    return code;
+    for (; this.indexed < texts.length; this.indexed++)
+      codes.set(texts[this.indexed], this.indexed);
+    return codes.get(text) ?? texts.push(detached(text)) - 1;
   }
 }
 

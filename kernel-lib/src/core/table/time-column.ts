@@ -26,6 +26,9 @@ export interface TimeColumnResult {
 /** As a spreadsheet and awk print a large number, to six digits. */
 const ROUNDED = /^\d[.,]\d{3,5}e\+?\d+$/i;
 
+/** Any count below this is a time, in one unit or another. */
+const LARGEST_COUNT = 1e20;
+
 /** Collects times in both date orders. Which holds, and what bare numbers count, is settled last. */
 export class TimeColumnBuilder {
   private dmy = new Float64Array(FIRST_CAPACITY);
@@ -90,31 +93,35 @@ export class TimeColumnBuilder {
     this.dmy = lines.withRoom(this.dmy, this.length);
     this.mdy = lines.withRoom(this.mdy, this.length);
     this.isNumber = lines.withRoom(this.isNumber, this.length);
-    const { dmy, mdy, isNumber, reading } = this;
-    const isUtc = this.timeZone === undefined;
-    for (let line = 0; line < lines.count; line++) {
-      const above = this.length - 1;
-      if (lines.repeats(line, column) && (isNumber[above] || dmy[above] === mdy[above])) {
-        if (isNumber[above]) isNumber[this.length] = 1;
-        else mdy[this.length] = mdy[above];
-        dmy[this.length++] = dmy[above];
-        continue;
-      }
-      this.lastNumberText = undefined;
-      const start = lines.start(line, column);
-      const end = lines.end(line, column);
-      // The first such time goes through `add`, which keeps an example and rules out a short year.
-      const instant = this.yearFirst.isRuledOut ? isoInstant(lines.bytes, start, end, isUtc) : NaN;
-      if (!Number.isNaN(instant)) {
-        mdy[this.length] = instant;
-        dmy[this.length++] = instant;
-        continue;
-      }
-      const isPlain = lines.ascii.readNumber(start, end, reading);
-      if (isPlain && this.length > 0 && !Number.isNaN(fromEpoch(reading.value))) this.addNumber();
-      else this.add(lines.rowAt(line), column);
+    const { values, shapes } = lines.numbersOf(column);
+    const { dmy, isNumber } = this;
+    for (let line = 0, { count } = lines; line < count; line++) {
+      // The first cell goes through `add`, which keeps it as an example.
+      if (
+        shapes[line] !== Shape.Text &&
+        Math.abs(values[line]) < LARGEST_COUNT &&
+        this.length > 0
+      ) {
+        isNumber[this.length] = 1;
+        dmy[this.length++] = values[line];
+      } else this.addLine(lines, line, column);
     }
-    this.lastNumberText = undefined;
+  }
+
+  private addLine(lines: PlainLines, line: number, column: number): void {
+    const { dmy, mdy, isNumber } = this;
+    const above = this.length - 1;
+    let instant = NaN;
+    if (lines.repeats(line, column) && !isNumber[above] && dmy[above] === mdy[above])
+      instant = dmy[above];
+    // The first ISO time goes through `add` too, which rules out a short year.
+    else if (this.yearFirst.isRuledOut) {
+      const isUtc = this.timeZone === undefined;
+      instant = isoInstant(lines.bytes, lines.start(line, column), lines.end(line, column), isUtc);
+    }
+    if (Number.isNaN(instant)) return this.add(lines.rowAt(line), column);
+    mdy[this.length] = instant;
+    dmy[this.length++] = instant;
   }
 
   private addNumber(): void {

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { EXACT_POWERS, Shape } from "../../core/table/numbers";
 import type { Scanner } from "../../core/table/plain-lines";
 
 /** Node has these, but only the DOM's types declare them. */
@@ -17,7 +18,10 @@ const CAPACITY = 2 * PAGE;
 // The memory holds the text, and then these. Any byte may end a cell or a line.
 const ENDS = CAPACITY + PAGE;
 const CODES = ENDS + 4 * CAPACITY + PAGE;
-const TABLE = CODES + 4 * CAPACITY;
+const VALUES = CODES + 4 * CAPACITY;
+const SHAPES = VALUES + 8 * CAPACITY;
+const POWERS = SHAPES + CAPACITY;
+const TABLE = POWERS + PAGE;
 const PAGES = (TABLE + (4 << 17) + (64 << 16)) / PAGE;
 
 let shared: { readonly scanner?: Scanner } | undefined;
@@ -25,7 +29,7 @@ let shared: { readonly scanner?: Scanner } | undefined;
 /** Undefined where WebAssembly cannot run, as under a login node's `ulimit -v`. */
 export function scanner(): Scanner | undefined {
   if (shared) return shared.scanner;
-  const code = ["scan", "codes"].map((name) =>
+  const code = ["scan", "codes", "numbers"].map((name) =>
     readFileSync(path.join(__dirname, `../../../dist/io/tables/${name}.wasm`)),
   );
   try {
@@ -39,12 +43,20 @@ export function scanner(): Scanner | undefined {
 function start(code: readonly Uint8Array[]): Scanner {
   const memory = new WebAssembly.Memory({ initial: PAGES, maximum: PAGES });
   let codeOfLine: ((line: number) => number) | undefined;
-  const host = { memory, table: TABLE, codeOf: (line: number) => codeOfLine?.(line) };
-  const [{ scan }, { encode }] = code.map(
-    (one) => new WebAssembly.Instance(new WebAssembly.Module(one), { host }).exports,
+  const host = {
+    memory,
+    table: TABLE,
+    powers: POWERS,
+    codeOf: (line: number) => codeOfLine?.(line),
+  };
+  const [{ scan }, { encode }, { readNumbers }] = code.map(
+    (one) => new WebAssembly.Instance(new WebAssembly.Module(one), { host, shape: Shape }).exports,
   );
   const bytes = Buffer.from(memory.buffer, 0, ENDS);
   const codes = new Uint32Array(memory.buffer, CODES, CAPACITY);
+  const values = new Float64Array(memory.buffer, VALUES, CAPACITY);
+  const shapes = new Uint8Array(memory.buffer, SHAPES, CAPACITY);
+  new Float64Array(memory.buffer, POWERS).set(EXACT_POWERS);
   const owners = new WeakMap<object, number>();
   let lastOwner = 0;
   return {
@@ -53,6 +65,10 @@ function start(code: readonly Uint8Array[]): Scanner {
     ends: new Int32Array(memory.buffer, ENDS, (CODES - ENDS) / 4),
     text: (from, to) => bytes.toString("latin1", from, to),
     scan: (separator, width) => scan(0, separator, width, ENDS + 4),
+    numbers({ width, count }, column) {
+      readNumbers(ENDS + 4 * column, 4 * width, count, VALUES, SHAPES);
+      return { values, shapes };
+    },
     encode({ width, count }, column, dictionary, codeOf) {
       if (!owners.has(dictionary)) owners.set(dictionary, ++lastOwner);
       codeOfLine = codeOf;
