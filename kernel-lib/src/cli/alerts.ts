@@ -1,4 +1,5 @@
 import { Option, type Command } from "commander";
+import { refuseAllClear } from "../core/table/bad-rows";
 import type { Subjects } from "../fleet/history/history";
 import type { Standing } from "../fleet/told/standing";
 import { addSubjectFlags, historiesOf } from "./histories";
@@ -72,4 +73,5 @@ async function alerts(files: string[], flags: AlertFlags): Promise<void> {
   });
   if (!printsNews) await print(told);
   refuseUndelivered(told);
+  if (failOn === "open" && process.exitCode !== FAULT_FOUND) refuseAllClear(told.notes);
 }

@@ -1,4 +1,5 @@
 import { Option, type Command } from "commander";
+import { refuseAllClear } from "../core/table/bad-rows";
 import type { Alert } from "../fleet/alerts/alert";
 import type { CheckFindings } from "../fleet/detect/findings";
 import { DEFAULTS, resolveSettings, type TestSettings } from "../fleet/detect/settings";
@@ -49,11 +50,15 @@ export function addCheckCommand(program: Command): void {
 async function check(files: string[], flags: CheckFlags): Promise<void> {
   // A mistyped flag is refused before the long read.
   resolveSettings({ ...testOptionsFrom(flags), metrics: flags.metrics });
-  const work = (print: Print): Promise<void> => checkTo(print, files, flags);
+  let findings: CheckFindings | undefined;
+  const work = async (print: Print): Promise<void> => {
+    findings = await checkTo(print, files, flags);
+  };
   await (flags.format && (await comesInParts(files, flags)) ? writeOutAtEnd(work) : work(writeOut));
+  if (flags.failOnAnomaly && findings?.abnormal.length === 0) refuseAllClear(findings.unread);
 }
 
-async function checkTo(print: Print, files: string[], flags: CheckFlags): Promise<void> {
+async function checkTo(print: Print, files: string[], flags: CheckFlags): Promise<CheckFindings> {
   const { detect } = await import("../fleet/detect/detect.js");
   const suggest = flags.suggestedLogs && (await import("../fleet/incidents/suggest.js"));
   const { findingsOf, mergeFindings } = await import("../fleet/detect/findings.js");
@@ -85,6 +90,7 @@ async function checkTo(print: Print, files: string[], flags: CheckFlags): Promis
   const findings = parts.reduce(mergeFindings);
   if (writer) for (const note of notesBesideRows(findings)) tell("note", note);
   await print([writer ? writer.end : describeFindings(findings, faults)]);
+  return findings;
 }
 
 /** Most checks need no alerts, so the engine is loaded only here. */
