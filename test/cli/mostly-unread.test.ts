@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { fleetlens } from "../support/cli-process";
+import { fleetlens } from "../support/cli";
 
 const folder = mkdtempSync(join(tmpdir(), "fleetlens-unread-"));
 afterAll(() => rmSync(folder, { recursive: true }));

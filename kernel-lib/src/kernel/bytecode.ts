@@ -18,9 +18,14 @@ export interface Loaded {
  * Runs a large CommonJS file that has no `import()`, from the bytecode that the build saved if that
  * fits. The bytecode keeps `label` and gets packed, so that is no path of the building machine.
  */
-export function loadWithBytecode(filename: string, label: string, bytecodeFile: string): Loaded {
+export function loadWithBytecode(
+  filename: string,
+  label: string,
+  bytecodeFile: string,
+  encoding: BufferEncoding = "utf8",
+): Loaded {
   const source = readFileSync(filename);
-  const script = new Script(Module.wrap(source.toString()), {
+  const script = new Script(Module.wrap(source.toString(encoding)), {
     filename: label,
     cachedData: savedBytecode(bytecodeFile, source),
   });

@@ -9,6 +9,8 @@ export const compiler: Loaded = loadWithBytecode(
   filename,
   `node_modules/${PACKAGE}/lib/typescript.js`,
   join(__dirname, "compiler.bytecode"),
+  // This takes half the memory and time, and the pinned version is ASCII but for four comments.
+  "latin1",
 );
 
 const names = compiler.module.exports as object;

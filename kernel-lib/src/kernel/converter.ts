@@ -5,6 +5,7 @@ import { compileFunction } from "node:vm";
 import * as ts from "@tslab/typescript-for-tslab";
 import type * as tslab from "tslab/dist/converter";
 import { withDeferredTypes } from "./deferred-types";
+import { createPlainBuilder } from "./plain-builder";
 
 /** tslab's converter, whose outputs are ES modules that end with a source map. */
 export interface Converter extends tslab.Converter {
@@ -24,6 +25,7 @@ export function createConverter(): Converter {
     ...ts,
     createWatchProgram: (host: Host) => {
       Object.assign(host.options, { inlineSourceMap: true, inlineSources: true });
+      host.createProgram = createPlainBuilder;
       return (watch = ts.createWatchProgram(host));
     },
     transpileModule: (code: string | undefined) => ({ outputText: code }),
