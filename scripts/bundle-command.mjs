@@ -1,7 +1,7 @@
 // Replaces the compiled command by one file and its bytecode. To load its hundreds of modules one
 // by one takes a fifth of a second. The command works the same without this step.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { fromRoot } from "./shell.mjs";
@@ -47,16 +47,25 @@ await build({
   bundle: true,
   platform: "node",
   target: "node20",
+  // Saved bytecode cannot run `import()`, so each becomes a `require`.
   supported: { "dynamic-import": false },
   plugins: [packages, folders],
   logLevel: "warning",
 });
 
-const licenceOf = (name) => {
+function licenceOf(name) {
   const folder = fromRoot("node_modules", name);
-  const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-  return [name, ...files.map((file) => readFileSync(path.join(folder, file), "utf8"))].join("\n\n");
-};
+  const read = (file) => readFileSync(path.join(folder, file), "utf8");
+  const texts = readdirSync(folder)
+    .filter((file) => /^licen[cs]e/i.test(file))
+    .map(read);
+  if (texts.length > 0) return [name, ...texts].join("\n\n");
+  // Some packages only name their licence. The terms of the MIT licence are those of our own.
+  const { license, author } = JSON.parse(read("package.json"));
+  if (!/^(?:\S+ OR )?MIT$/.test(license)) throw new Error(`${name} has no licence text to bundle.`);
+  const terms = readFileSync(fromRoot("LICENSE"), "utf8").replace(/^[^]*?(?=Permission)/, "");
+  return [name, `By ${author}, under the MIT licence.`, terms].join("\n\n");
+}
 writeFileSync(path.join(FOLDER, "third-party-licences.txt"), INCLUDED.map(licenceOf).join("\n\n"));
 
 const main = path.join(FOLDER, "main.js");
@@ -71,12 +80,15 @@ module.exports = require("../kernel/bytecode").loadWithBytecode(
 );
 `,
 );
+// npm sets this only when it links the command, which a later build from scratch would undo.
+chmodSync(main, 0o755);
 
 // A check of a synthetic log runs the functions whose bytecode is worth saving.
 const rows = Array.from(
   { length: 9000 },
   (_, row) => `n${row % 9},${16e8 + 600 * row},${row % 7}.5\n`,
 );
+// With `-e` the arguments have no script before them, so "fleetlens" stands in for one.
 const saving = `process.on("exit", require(${JSON.stringify(main)}).saveBytecode)`;
 execFileSync(process.execPath, ["-e", saving, "fleetlens", "check", "-", "--metric", "watts"], {
   input: `node,time,watts\n${rows.join("")}`,
