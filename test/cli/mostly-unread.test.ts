@@ -23,10 +23,19 @@ test.each([
   "alerts --fail-on open --until 2025-03-31",
   "peers --fail-on fault",
 ])("%s passes after a few rows were skipped, but not after most", async (command) => {
+  const [flag] = /--fail-on\S*/.exec(command)!;
   const run = (bad: number) => fleetlens([...command.split(" "), log(bad), "--skip-bad-rows"]);
   expect((await run(3)).status).toBe(0);
   expect(await run(200)).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining("Too much was not read"),
+    stderr: expect.stringContaining(`Too much was not read, so ${flag} has no answer`),
   });
+});
+
+test("alerts --fail-on open does not pass on the next run either, when nothing is new", async () => {
+  const flags = ["--fail-on", "open", "--until", "2025-03-31", "--skip-bad-rows"];
+  const run = () =>
+    fleetlens(["alerts", log(200), ...flags, "--state", join(folder, "state.json")]);
+  expect((await run()).status).toBe(2);
+  expect((await run()).status).toBe(2);
 });

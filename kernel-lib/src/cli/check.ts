@@ -55,7 +55,8 @@ async function check(files: string[], flags: CheckFlags): Promise<void> {
     findings = await checkTo(print, files, flags);
   };
   await (flags.format && (await comesInParts(files, flags)) ? writeOutAtEnd(work) : work(writeOut));
-  if (flags.failOnAnomaly && findings?.abnormal.length === 0) refuseAllClear(findings.unread);
+  if (flags.failOnAnomaly && findings?.abnormal.length === 0)
+    refuseAllClear(findings.unread, "--fail-on-anomaly");
 }
 
 async function checkTo(print: Print, files: string[], flags: CheckFlags): Promise<CheckFindings> {

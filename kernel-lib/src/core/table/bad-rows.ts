@@ -32,7 +32,7 @@ export function barsAllClear(warning: string): boolean {
 }
 
 /** For a command whose status 0 would be an all-clear. */
-export function refuseAllClear(notes: readonly string[]): void {
+export function refuseAllClear(notes: readonly string[], flag = "--fail-on"): void {
   if (!notes.some(barsAllClear)) return;
-  throw new FleetlensError("Too much was not read, so --fail-on has no answer. See the warnings.");
+  throw new FleetlensError(`Too much was not read, so ${flag} has no answer. See the warnings.`);
 }

@@ -5,9 +5,10 @@ import type { Row, TextColumn } from "./table";
 /** Numbers distinct texts in the order they are met. */
 export class Dictionary {
   readonly texts: string[] = [];
-  /** It lacks the latest texts for as long as each has been greater than all before it. */
+  /** The codes of the first `indexed` texts. It catches up only when a text has to be looked up. */
   private readonly codes = new Map<string, number>();
   private indexed = 0;
+  /** The code of the text that sorts last, by length and then by characters. */
   private greatest = -1;
 
   codeOf(text: string): number {

@@ -91,6 +91,7 @@ function scoreSeries(
     }
     while (learned <= position - window) judge.learn(rows[learned++]);
 
+    // With no change to come and enough learned, every later row is judged in the same way.
     const isSettled = run === changes.length && learned - periodStarts[run] >= needed;
     if (isSettled && row >= plainFrom && judge.judgeEach) return judge.judgeEach(row, series.end);
 
