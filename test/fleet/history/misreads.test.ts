@@ -1,5 +1,7 @@
 import { range } from "d3-array";
 import { describe, expect, test } from "vitest";
+import { readDelimited } from "../../../kernel-lib/src/core/table/read-delimited";
+import { changelogLayout } from "../../../kernel-lib/src/fleet/history/read-logs";
 import { readHistory } from "../../../kernel-lib/src/io/fleet/read-history";
 import { fileOf, WRITERS } from "../../support/table-files";
 import { readText } from "./read-text";
@@ -57,6 +59,15 @@ describe("a short year beside a month's name", () => {
 
   test.each(["24-Mar-0", "24Mar0"])("is refused if the rows show it first, as in %s1", (start) => {
     expect(() => readText(dated(`${start}1`, `${start}2`))).toThrow("may have the year first");
+  });
+
+  test("is last in a log, whose few dates show nothing", () => {
+    const log = `date,cluster,node,type\n24-Mar-01,all,all,fan\n24-Mar-02,all,all,fan\n`;
+    const table = readDelimited({ name: "log", bytes: Buffer.from(log) }, changelogLayout, {});
+    expect(table.columns[0]).toMatchObject({
+      values: Float64Array.of(Date.UTC(2001, 2, 24), Date.UTC(2002, 2, 24)),
+    });
+    expect(table.warnings).toEqual([expect.stringContaining("read with the year last")]);
   });
 
   test("is last if the rows show that", () => {

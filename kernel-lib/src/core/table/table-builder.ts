@@ -1,7 +1,7 @@
 import { atPlace, FleetlensError, quote, type Place } from "../error";
 import { countOf } from "../format";
 import { theOption } from "../options";
-import { mostlyUnread, remedyForBad } from "./bad-rows";
+import { BadRowTally, filterColumn, withoutBadCells } from "./bad-row-tally";
 import { areMostly, isTimeLike } from "./cell-looks";
 import { finishColumns, type ColumnBuilder } from "./finish-columns";
 import { doubled, FIRST_CAPACITY } from "./growing";
@@ -10,24 +10,12 @@ import { Shape } from "./numbers";
 import type { TableOptions } from "./options";
 import { isUnnamed } from "./pandas-names";
 import type { PlainLines } from "./plain-lines";
-import {
-  BAD,
-  isTextKind,
-  type Column,
-  type ColumnKind,
-  type Layout,
-  type Row,
-  type Table,
-} from "./table";
+import { isTextKind, type ColumnKind, type Layout, type Row, type Table } from "./table";
 import { TextColumnBuilder } from "./text-column";
 import { TimeColumnBuilder } from "./time-column";
 import { FirstCells, unnamedWarning } from "./unnamed-column";
 
 const MOST_COLUMNS = 10_000;
-/** With this many malformed rows, and fewer good ones, the rest need not be read. */
-const ENOUGH_MALFORMED = 1000;
-/** So many rows after a malformed one tell whether leaving such rows out is a remedy. */
-const ROWS_AFTER_MALFORMED = 50_000;
 const SAMPLED_ROWS = 1000;
 const WITHOUT_COLUMN = ` To do without the column, use ${theOption("ignoreColumns", "--ignore-column")}, or ask for others with ${theOption("metric")}.`;
 
@@ -53,15 +41,10 @@ export class TableBuilder {
   /** The builders that still take cells. */
   private filling: readonly (ColumnBuilder | FirstCells | undefined)[];
   private readonly unnamed: readonly (FirstCells | undefined)[];
-  /** What else can be done about the first bad row. */
-  private otherRemedy = "";
   private sampleEnd = SAMPLED_ROWS;
   private positions = new Uint32Array(FIRST_CAPACITY);
   private length = 0;
-  private skippedRows = 0;
-  private readonly leftOut = new Map<string, number>();
-  private firstBad?: { readonly cause: string; readonly place: Place; readonly position: number };
-  private lengthToRefuse = Infinity;
+  private readonly bad: BadRowTally;
   private readonly isRaw: boolean;
   private readonly warnings: string[] = [];
 
@@ -72,6 +55,7 @@ export class TableBuilder {
   ) {
     const { header, headerPlace } = start;
     checkWidth(header.length, headerPlace);
+    this.bad = new BadRowTally(options.skipBadRows ?? false, !layout.cannotSkip);
     this.kinds = layout.plan(header, headerPlace);
     this.isRaw = layout.isRaw?.(header) ?? false;
     const read = header.filter((_, column) => !this.isRaw && this.kinds[column] !== "skip");
@@ -84,7 +68,7 @@ export class TableBuilder {
       if (kind === "skip") return undefined;
       if (isTextKind(kind)) return new TextColumnBuilder();
       return kind === "time"
-        ? new TimeColumnBuilder(options.timeZone, start.extraDays)
+        ? new TimeColumnBuilder(options.timeZone, start.extraDays, layout.hasSparseDates)
         : new NumberColumnBuilder();
     });
     this.unnamed = header.map((name, at) => {
@@ -114,7 +98,7 @@ export class TableBuilder {
 
   private takeStock(): void {
     if (this.length >= this.sampleEnd) this.endSample();
-    if (this.length >= this.lengthToRefuse) this.refuseBadRows();
+    if (this.length >= this.bad.goodRowsToRefuse) this.refuseBadRows();
   }
 
   /** The first rows of an unwanted column tell whether it is a metric, and the decimal mark. */
@@ -145,16 +129,12 @@ export class TableBuilder {
 
   /** Counts a row that the format could not make out. The remedy depends on how many others are. */
   reject(cause: string, position: number): void {
-    this.firstBad ??= { cause, place: this.start.placeAt(position), position };
-    this.lengthToRefuse = Math.min(this.lengthToRefuse, this.length + ROWS_AFTER_MALFORMED);
-    this.skippedRows++;
-    this.countLeftOut("malformed", 1);
-    if (this.skippedRows > Math.max(ENOUGH_MALFORMED, this.length)) this.refuseBadRows();
+    this.bad.addMalformed({ cause, place: this.start.placeAt(position), position }, this.length);
   }
 
   leaveOutCutLine(position: number): void {
     this.warn("The last line has no end and is cut short, so it was left out.", position);
-    this.countLeftOut("cut short", 1);
+    this.bad.countLeftOut("cut short", 1);
   }
 
   warn(message: string, position: number): void {
@@ -162,7 +142,7 @@ export class TableBuilder {
   }
 
   finish(): Table {
-    if (this.length >= this.skippedRows) this.checkRaw();
+    if (this.length >= this.bad.count) this.checkRaw();
     const { name, header } = this.start;
     let positions = this.positions.subarray(0, this.length);
     const { placeAt } = this.start;
@@ -187,29 +167,23 @@ export class TableBuilder {
       const isNumber = columns[header.indexOf(fault.column)].kind === "number";
       const place = placeOf(fault.row);
       const column = (isNumber ? place.column : undefined) ?? fault.column;
-      const position = positions[fault.row];
-      if (position < (this.firstBad?.position ?? Infinity)) {
-        this.firstBad = { cause: fault.cause, place: { ...place, column }, position };
-        const hasUnits = "unit" in columns[header.indexOf(fault.column)];
-        if (hasUnits && column === fault.column && this.layout.isSpare?.(column))
-          this.otherRemedy = WITHOUT_COLUMN;
-      }
-      const isGood = goodRows(columns, this.length);
+      const hasUnits = "unit" in columns[header.indexOf(fault.column)];
+      const isSpare = hasUnits && column === fault.column && this.layout.isSpare?.(column);
+      const first = {
+        cause: fault.cause,
+        place: { ...place, column },
+        position: positions[fault.row],
+        otherRemedy: isSpare ? WITHOUT_COLUMN : "",
+      };
+      const isGood = withoutBadCells(columns, this.length);
       const keep = (_: number, row: number): boolean => isGood[row] === 1;
       columns = columns.map((column) => filterColumn(column, keep));
       positions = positions.filter(keep);
-      this.skippedRows += this.length - positions.length;
       const names = finished.faults.map(({ column }) => quote(column)).join(" or ");
-      this.countLeftOut(`bad cell in ${names}`, this.length - positions.length);
+      this.bad.add(first, `bad cell in ${names}`, this.length - positions.length);
     }
-    this.refuseBadRows(positions.length);
-    const { skippedRows, firstBad, leftOut } = this;
-    if (firstBad) {
-      const example = atPlace(firstBad.place, firstBad.cause);
-      warnings.push(`Left out ${countOf(skippedRows, "bad row")}, such as ${example}`);
-      if (skippedRows > positions.length)
-        warnings.push(mostlyUnread(name, skippedRows, positions.length));
-    }
+    this.bad.refuse(positions.length);
+    warnings.push(...this.bad.warnings(name, positions.length));
     return {
       name,
       header,
@@ -217,8 +191,8 @@ export class TableBuilder {
       length: positions.length,
       placeOf,
       ...(finished.decimalMark && { decimalMark: finished.decimalMark }),
-      skippedRows,
-      leftOut,
+      skippedRows: this.bad.count,
+      leftOut: this.bad.leftOut,
       warnings,
     };
   }
@@ -231,18 +205,9 @@ export class TableBuilder {
     });
   }
 
-  private countLeftOut(reason: string, rows: number): void {
-    this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + rows);
-  }
-
   /** A reader calls this before it throws, since a malformed row above is the first fault. */
-  refuseBadRows(good: number = this.length): void {
-    if (!this.firstBad || this.options.skipBadRows) return;
-    const remedy = remedyForBad("rows", this.skippedRows, good, !this.layout.cannotSkip);
-    throw new FleetlensError(
-      `${this.firstBad.cause} ${remedy}${this.otherRemedy}`,
-      this.firstBad.place,
-    );
+  refuseBadRows(): void {
+    this.bad.refuse(this.length);
   }
 
   private checkRaw(): void {
@@ -250,7 +215,8 @@ export class TableBuilder {
     const { name, header, placeAt } = this.start;
     const columns = this.builders.map((builder) => (builder as TextColumnBuilder).finish());
     const placeOf = (row: number): Place => placeAt(this.positions[row]);
-    const { length, skippedRows, warnings } = this;
+    const { length, warnings } = this;
+    const skippedRows = this.bad.count;
     this.layout.checkRaw?.({ name, header, columns, length, placeOf, skippedRows, warnings });
   }
 }
@@ -259,25 +225,4 @@ export function checkWidth(columns: number, place: Place): void {
   if (columns <= MOST_COLUMNS) return;
   const limit = countOf(MOST_COLUMNS, "column");
   throw new FleetlensError(`The header is past the limit of ${limit}.`, place);
-}
-
-function goodRows(columns: readonly Column[], length: number): Uint8Array {
-  const isGood = new Uint8Array(length).fill(1);
-  for (const column of columns) {
-    for (let row = 0; row < length; row++) {
-      if ("values" in column && column.values[row] === BAD) isGood[row] = 0;
-      if (column.kind === "text" && column.codes[row] === column.badCode) isGood[row] = 0;
-    }
-  }
-  return isGood;
-}
-
-function filterColumn(column: Column, keep: (cell: number, row: number) => boolean): Column {
-  if (column.kind === "skip") return column;
-  if (column.kind === "text") return { ...column, codes: column.codes.filter(keep) };
-  const cellUnits = column.cellUnits && {
-    ...column.cellUnits,
-    codes: column.cellUnits.codes.filter(keep),
-  };
-  return { ...column, values: column.values.filter(keep), ...(cellUnits && { cellUnits }) };
 }

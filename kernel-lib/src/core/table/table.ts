@@ -38,6 +38,8 @@ export interface Layout {
   checkRaw?(firstRows: Table): void;
   /** Set where whoever reads the table has no option `skipBadRows`, which is then not advised. */
   readonly cannotSkip?: boolean;
+  /** Set for a log, whose few dates tell little about how they are written. */
+  readonly hasSparseDates?: boolean;
   /** The columns that an empty file is taken to have. Without them, it is refused. */
   readonly headerIfEmpty?: readonly string[];
   /** A row that was given as an object, with its cells made plain to read. */

@@ -38,6 +38,9 @@ export class YearFirstWatch {
   private readonly yearFirst = { least: Infinity, most: -Infinity };
   private readonly yearLast = { least: Infinity, most: -Infinity };
 
+  /** Among a few dates that lie far apart, a pattern may be chance, and is never "likely". */
+  constructor(private readonly isSparse = false) {}
+
   /** From then on it need not see any more dates. */
   get isRuledOut(): boolean {
     return !this.isPossible;
@@ -67,7 +70,8 @@ export class YearFirstWatch {
     if (!this.isPossible || yearFirst.least === Infinity) return undefined;
     const gain = yearLast.most - yearLast.least - (yearFirst.most - yearFirst.least);
     // So do those of a run on the 15th of each month, which has more months than years.
-    if (gain > 0) return this.months.size > this.lastParts.size ? "possible" : "likely";
+    if (gain > 0)
+      return this.isSparse || this.months.size > this.lastParts.size ? "possible" : "likely";
     return gain === 0 && yearFirst.most > yearLast.most ? "possible" : undefined;
   }
 }

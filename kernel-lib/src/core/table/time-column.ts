@@ -45,7 +45,7 @@ export class TimeColumnBuilder {
   private firstAmbiguous?: Example;
 
   private firstText?: string;
-  private readonly yearFirst = new YearFirstWatch();
+  private readonly yearFirst: YearFirstWatch;
   /** The instants that were taken for readings at a change of the clocks. */
   private readonly atChanges = new Map<number, { text: string; kind: string }>();
   private textBeingRead?: string;
@@ -54,7 +54,9 @@ export class TimeColumnBuilder {
   constructor(
     private readonly timeZone?: string,
     private readonly extraDays = 0,
+    isSparse = false,
   ) {
+    this.yearFirst = new YearFirstWatch(isSparse);
     this.zone = zoneNamed(timeZone, (time, kind) => {
       const text = this.textBeingRead;
       // An abbreviation says which instant is meant.

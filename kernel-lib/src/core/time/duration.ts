@@ -40,9 +40,8 @@ export function parseDuration(text: string, pairStartsWith?: "minutes" | "hours"
 }
 
 function clockSeconds(match: RegExpExecArray, pairStartsWith?: "minutes" | "hours"): number {
-  const [, slurmDays, namedDays, minus, first, second, third, fraction]: (string | undefined)[] = [
-    ...match,
-  ];
+  const groups: readonly (string | undefined)[] = match;
+  const [, slurmDays, namedDays, minus, first, second, third, fraction] = groups;
   const days = slurmDays ?? namedDays;
   const leading = (third ?? days) ? "hours" : fraction ? "minutes" : pairStartsWith;
   if (leading === undefined || (days && (Number(first) > 23 || (fraction && !third)))) return NaN;

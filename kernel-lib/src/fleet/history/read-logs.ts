@@ -47,6 +47,7 @@ function logLayout(required: LogRole, kinds: Partial<Record<LogRole, ColumnKind>
     recognises: (name) => roles.recognises(name),
     refuseKnown: (file, start) => refuseOtherKinds(file, start, layout),
     adapt,
+    hasSparseDates: true,
     headerIfEmpty: [required, "node"],
     plan(header, place) {
       for (const role of [required, "node" as const]) roles.require(role, header, place);

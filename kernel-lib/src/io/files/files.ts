@@ -69,10 +69,10 @@ async function* readChunks(
 ): AsyncIterable<Uint8Array> {
   const resolved = resolvePath(file);
   try {
-    if (size !== undefined && size > LARGE_CHUNK) return yield* readAhead(resolved, buffers);
     // Each read takes a buffer of this size, however little there is.
     const highWaterMark = size !== undefined && size < SMALL_CHUNK ? SMALL_CHUNK : LARGE_CHUNK;
-    yield* createReadStream(resolved, { highWaterMark });
+    const isLarge = size !== undefined && size > LARGE_CHUNK;
+    yield* isLarge ? readAhead(resolved, buffers) : createReadStream(resolved, { highWaterMark });
   } catch (error) {
     throw new FleetlensError(explain(error as NodeJS.ErrnoException, file, resolved), { file });
   }
