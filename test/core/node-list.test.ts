@@ -1,6 +1,9 @@
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatNodeList, parseNameList, parseNodeList } from "../../kernel-lib/src/core/node-list";
+import { projectRoot } from "../support/shared";
 
 const among =
   (...names) =>
@@ -56,4 +59,11 @@ test("any names read back as written, by a reader that knows none of them", () =
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+test("a huge name is refused too once V8 has stopped optimising regular expressions", () => {
+  const built = JSON.stringify(join(projectRoot, "kernel-lib/dist/core/node-list.js"));
+  const script = `require(${built}).parseNodeList("n".repeat(1e7))`;
+  const { stderr } = spawnSync(process.execPath, ["--no-regexp-optimization", "-e", script]);
+  expect(`${stderr}`).toContain("has a name longer than the limit of 255");
 });

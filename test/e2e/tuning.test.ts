@@ -255,6 +255,9 @@ const panel = await whatIf(torus([6, 6, 6]), pattern("halo", { grid: [18, 12] })
       `import { pattern, torus, whatIf } from "fleetlens";
 await whatIf(torus([24, 24, 24]), pattern("all-to-all", { ranks: 24 ** 3 }));`,
     ]);
+    // The notebook above has no kernel. Were it still the current one, running would ask for one.
+    await lab.stop();
+    lab = await openLab(folder, { viewport: { width: 1400, height: 1500 } });
     await lab.openNotebook("heavy.ipynb");
     await lab.runAllCells();
     const panel = inNotebook();

@@ -88,7 +88,8 @@ function checkedPatterns(hostlist: string, place?: Place): Piece[][] {
 function parsePatterns(hostlist: string, refuse: (cause: string) => never): Piece[][] {
   let pieces: Piece[] = [];
   const patterns = [pieces];
-  for (const [token, ranges] of hostlist.matchAll(/\[([^[\]]*)\]|[^[\],\s]+|[^]/g)) {
+  // A huge name comes in pieces, since one match of it could overflow V8's stack.
+  for (const [token, ranges] of hostlist.matchAll(/\[([^[\]]*)\]|[^[\],\s]{1,256}|[^]/g)) {
     if (token === "[" || token === "]") refuse(`has a "${token}" without its pair`);
     else if (/^[,\s]$/.test(token)) patterns.push((pieces = []));
     else if (token.startsWith("[")) pieces.push(ranges.split(",").map(parseRange));

@@ -18,7 +18,8 @@ const noneKnown: IsKnown = () => false;
 
 /** A whole item in double quotes, in which a quote is doubled. */
 const QUOTED = /("(?<=(?:^|[/;,])\s*")(?:[^"]|""){0,1000}")(?=\s*(?:[/;,]|$))/;
-const TERM = /(?:\[[^\][]*\]|[^\s,[]+|\[)+/g;
+// A look-ahead leaves nothing to backtrack to, which for a huge name could overflow V8's stack.
+const TERM = /(?:\[[^\][]*\]|(?=([^\s,[]{1,1000}))\1|\[)+/g;
 
 /** The names in a node list, in order. */
 export function parseNodeList(list: string, isKnown: IsKnown = noneKnown, place?: Place): string[] {
