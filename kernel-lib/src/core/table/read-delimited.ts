@@ -1,10 +1,10 @@
-import { FleetlensError, type Place } from "../error";
+import { FleetlensError } from "../error";
 import { ChunkDecoder } from "./decode";
 import { unpacked, type NamedBytes } from "./gzip";
 import type { TableOptions } from "./options";
 import type { Scanner } from "./plain-lines";
 import { PlainPath } from "./plain-path";
-import { LONGEST_RECORD, RecordSplitter, tooLong } from "./records";
+import { LONGEST_RECORD, placeInFile, RecordSplitter, tooLong } from "./records";
 import { RowFilter } from "./row-filter";
 import { sniff } from "./sniff";
 import type { Layout, Table } from "./table";
@@ -155,9 +155,4 @@ export class DelimitedReader {
     const plain = scanner && PlainPath.open(scanner, header, separator, builder.kinds, filter);
     return { splitter, builder, plain };
   }
-}
-
-// A table keeps this function. Made in the reader, it would keep the reader's buffers alive too.
-function placeInFile(file: string): (line: number) => Place {
-  return (line) => ({ file, line });
 }

@@ -1,4 +1,4 @@
-import { FleetlensError } from "../error";
+import { FleetlensError, type Place } from "../error";
 import { countOf } from "../format";
 import { AsciiText } from "./ascii-text";
 import { readNumber, type NumberReading } from "./numbers";
@@ -160,4 +160,9 @@ function find(text: string, sought: string, from: number): number {
 export function tooLong(file: string, line: number): FleetlensError {
   const limit = countOf(LONGEST_RECORD, "character");
   return new FleetlensError(`The line is longer than the limit of ${limit}.`, { file, line });
+}
+
+// A table keeps this function. Made in a reader, it would keep the reader's buffers alive too.
+export function placeInFile(file: string): (line: number) => Place {
+  return (line) => ({ file, line });
 }

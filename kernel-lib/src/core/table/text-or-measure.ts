@@ -1,4 +1,4 @@
-import { parseTime } from "../time/parse";
+import { isWrittenTime } from "./cell-looks";
 import type { Quantities } from "./quantities";
 import { multiplierNamed, splitUnit, unitNamed } from "./units";
 
@@ -52,8 +52,7 @@ const ODD_DURATION = /^(?:\d+[-.+ ])?\d{1,3}:\d\d:\d\d|^P\d+[YM]|^\d+[dhm] ?\d/;
 export function mayBeMeasured(header: string, text: string): boolean {
   const words = wordsIn(header);
   if (NAMING.test(words) || MOMENT.test(words) || /^\d+\.\d+\.\d/.test(text)) return false;
-  const { dmy, mdy } = parseTime(text, (clock) => clock);
-  if (!Number.isNaN(dmy) || !Number.isNaN(mdy)) return false;
+  if (isWrittenTime(text)) return false;
   const start = text.slice(0, 60);
   return (
     [DECORATED_NUMBER, ODD_DURATION, RECORD].some((form) => form.test(start)) ||

@@ -4,7 +4,7 @@ import { parseClock } from "../time/clock";
 import { monthNamed } from "../time/parse";
 import { isSharedAbbreviation } from "../time/suffix";
 import { DAY } from "../time/zones";
-import { readNumber, Shape } from "./numbers";
+import { isMissing } from "./cell-looks";
 
 const EXAMPLES = "Times look like 2020-03-01T14:00:00Z, 1 Mar 2020 or 1583071200.";
 /** As syslog and Slurm's relative format write them. */
@@ -14,9 +14,7 @@ const NO_YEAR = /^(?:[a-z]{3,6}(?: +\d\d?)?|\d\d? [a-z]{3}|\d\d\/\d\d)[ -]\d\d:\
 export function whyNoTime(text: string): string {
   if (text === "") return "The time is missing.";
   const start = `${quote(text)} is not a time`;
-  const reading = { value: NaN, shape: Shape.Text };
-  readNumber(text, 0, text.length, reading);
-  if (reading.shape === (Shape.Missing as number)) return `${start}, but stands for a missing one.`;
+  if (isMissing(text)) return `${start}, but stands for a missing one.`;
   const shared = text.split(" ").find(isSharedAbbreviation);
   if (shared) {
     return `${start} that is certain, since several zones are called ${shared}. Name yours with ${theOption("timeZone")}, such as "America/Chicago".`;

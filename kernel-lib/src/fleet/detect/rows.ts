@@ -84,6 +84,7 @@ export function rowReader(history: History, settings: Settings, scores: Scores):
   return (series, row) => {
     const outcome = scores.outcome[row];
     const scored = isScored(outcome);
+    const score = scored ? scores.scoreAt(row) : null;
     const hasRegion = scored && metrics.length === 1;
     const verdict = verdictOf(outcome);
     const { better } = metrics[0];
@@ -102,8 +103,8 @@ export function rowReader(history: History, settings: Settings, scores: Scores):
       sd: hasRegion ? scores.sd[row] : null,
       lower: hasRegion ? scores.mean[row] - scores.margin[row] : null,
       upper: hasRegion ? scores.mean[row] + scores.margin[row] : null,
-      score: scored ? scores.scoreAt(row) : null,
-      likelihood: scored ? Math.exp(-Math.abs(scores.scoreAt(row))) : null,
+      score,
+      likelihood: score === null ? null : Math.exp(-Math.abs(score)),
       verdict,
       ...(hasEffect && {
         effect: (verdict === "high") === (better === "higher") ? "better" : "worse",

@@ -1,13 +1,14 @@
-import { FleetlensError, type Place } from "../../error";
+import { FleetlensError } from "../../error";
 import { countOf } from "../../format";
-import { LONGEST_RECORD, tooLong } from "../records";
+import { placeInFile } from "../records";
 import type { Layout, Table } from "../table";
 import type { TableBuilder } from "../table-builder";
+import { lineByLine } from "./lines";
 import { stateIn } from "./sacct-fields";
 import { idOf, isStep, JobList, SAVE_AGAIN, type Fields, type JobRecord } from "./sacct-jobs";
 import { headingIn, splitAt, splitUnder, type Heading } from "./sacct-lines";
 import { tableOfJobs } from "./sacct-table";
-import type { FormatOptions, TextReader, ToolFormat } from "./tool-format";
+import type { FormatOptions, ToolFormat } from "./tool-format";
 
 const LINES_SEARCHED = 20;
 /** An empty row, a comment, or what sacct wrote to standard error. */
@@ -25,7 +26,14 @@ export const sacctText: ToolFormat = {
     const lines = start.split("\n", LINES_SEARCHED);
     return lines.some((line) => headingIn(line, inAnyCase)) || isHeadless(start);
   },
-  open: (file, layout, options) => new SacctReader(file, layout, options),
+  open(file, layout, options) {
+    const reader = new SacctReader(file, layout, options);
+    return lineByLine(
+      file,
+      (...line) => reader.take(...line),
+      () => reader.finish(),
+    );
+  },
 };
 
 function isHeadless(start: string): boolean {
@@ -34,8 +42,7 @@ function isHeadless(start: string): boolean {
   return JOB_LINE.test(line) && (hasState() || /^[\d_+]+\.(?:batch|extern)[| ]/m.test(start));
 }
 
-class SacctReader implements TextReader {
-  private rest = "";
+class SacctReader {
   private line = 0;
   private heading?: Heading;
   private columns = new Map<string, number>();
@@ -54,16 +61,7 @@ class SacctReader implements TextReader {
     this.list = new JobList(options);
   }
 
-  push(text: string): void {
-    const lines = text.split("\n");
-    lines[0] = this.rest + lines[0];
-    this.rest = lines.pop() ?? "";
-    for (const line of lines) this.take(line, true);
-    if (this.rest.length > LONGEST_RECORD) throw tooLong(this.file, this.line + 1);
-  }
-
   finish(): Table {
-    this.take(this.rest, false);
     this.endJob();
     const { file, heading, list, faults } = this;
     if (!heading) {
@@ -71,15 +69,15 @@ class SacctReader implements TextReader {
       throw new FleetlensError(`${cause} ${SAVE_AGAIN}`, { file });
     }
     const accounts = {
-      ...{ file, list, fields: [...this.fields], placeAt: placeIn(file) },
+      ...{ file, list, fields: [...this.fields], placeAt: placeInFile(file) },
       origin: { format: "sacct", ...(heading.separator && { separator: heading.separator }) },
       onBuilder: (builder: TableBuilder) => faults.forEach((tell) => tell(builder)),
     };
     return tableOfJobs(accounts, this.layout, this.options);
   }
 
-  private take(text: string, isEnded: boolean): void {
-    const line = ++this.line;
+  take(text: string, line: number, isEnded: boolean): void {
+    this.line = line;
     // Exports joined with `cat` bring a new heading part of the way down.
     const next = headingIn(text);
     if (next) return this.startTable(next);
@@ -143,9 +141,4 @@ function isStepOf(job: JobRecord, step: Fields): boolean {
   const [own = "", other = ""] = [idOf(job.fields), idOf(step)];
   const [base] = other.split(".");
   return base === own || (base.endsWith("+") && own.startsWith(base.slice(0, -1)));
-}
-
-// A table keeps this function. Made in the reader, it would keep every job alive too.
-function placeIn(file: string): (line: number) => Place {
-  return (line) => ({ file, line });
 }

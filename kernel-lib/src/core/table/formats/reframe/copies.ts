@@ -1,11 +1,11 @@
 // A run that is in both a report and a log need not have the same time or nodes in the two, but it
 // has the same job and values.
 
-import type { Zone } from "../../../time/zones";
+import { DAY, type Zone } from "../../../time/zones";
 import { timeOf, type Run } from "./run";
 
 /** A local job's id is a process id, which comes round again. */
-const LONGEST_SESSION_MS = 7 * 86_400_000;
+const LONGEST_SESSION_MS = 7 * DAY;
 
 /** One for each value, since a log may have a line for each. A crashed run has one too. */
 function keysOf({ system, partition, environment, jobid, figures }: Run): string[] {

@@ -1,6 +1,7 @@
 import { FleetlensError, type Place } from "../../../error";
 import { countHostlist, expandHostlist, MOST_NODES_CREDITED } from "../../../hostlist";
 import { joinKey } from "../../../names";
+import { placeInFile } from "../../records";
 import type { ColumnUse, Layout, Table } from "../../table";
 import { TableBuilder } from "../../table-builder";
 import { rowOf, type FormatOptions } from "../tool-format";
@@ -179,11 +180,6 @@ function countPlaces(table: Table): number {
     last = place;
   }
   return count;
-}
-
-// A table keeps this function. Made in the list, it would keep the runs alive too.
-function placeInFile(file: string): (line: number) => Place {
-  return (line) => ({ file, line });
 }
 
 /** ReFrame names a log after its test, and adds `.h0`, `.h1`… to those with older headers. */

@@ -1,5 +1,5 @@
 import { fromEpoch, parseTime } from "../../../time/parse";
-import type { Zone } from "../../../time/zones";
+import { DAY, type Zone } from "../../../time/zones";
 
 /** One run of a ReFrame test, from any of its formats. What the source does not say is empty. */
 export interface Run {
@@ -30,7 +30,7 @@ export const testOf = ({ system, test }: Run): string => `${system}\n${test}`;
 export const caseOf = (run: Run): string => `${testOf(run)}\n${run.partition}\n${run.environment}`;
 
 /** A test that has not run for so long, while others have, is taken to be retired. */
-export const RETIRED_AFTER_MS: number = 30 * 86_400_000;
+export const RETIRED_AFTER_MS: number = 30 * DAY;
 
 /** Gives an attribute of the test by ReFrame's name for it, without `check_`. */
 export type Attributes = (name: string) => string;
